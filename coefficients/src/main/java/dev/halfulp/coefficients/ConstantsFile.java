@@ -1,0 +1,49 @@
+package dev.halfulp.coefficients;
+
+import java.nio.file.Path;
+
+/** The source of a class of constants in the math library, laid out as the formatter would. */
+final class ConstantsFile {
+    private final String className;
+    private final StringBuilder fields = new StringBuilder();
+
+    ConstantsFile(String className) {
+        this.className = className;
+    }
+
+    void bits(String name, String meaning, int value) {
+        field("int", name, meaning, "0x" + Integer.toHexString(value));
+    }
+
+    void number(String name, String meaning, double value) {
+        field("double", name, meaning, Double.toHexString(value));
+    }
+
+    void numbers(String name, String meaning, double[] values) {
+        var list = new StringBuilder("{\n");
+        for (int i = 0; i < values.length; i++) {
+            list.append("        " + Double.toHexString(values[i]) + ", // " + i + "\n");
+        }
+        field("double[]", name, meaning, list + "    }");
+    }
+
+    private void field(String type, String name, String meaning, String value) {
+        fields.append("    /** " + meaning + " */\n    static final " + type + " " + name + " = " + value + ";\n\n");
+    }
+
+    /** Where the file belongs, from the root of the repository. */
+    Path path() {
+        return Path.of("runtime/src/main/java/dev/halfulp/internal/math", className + ".java");
+    }
+
+    String source() {
+        return """
+            package dev.halfulp.internal.math;
+
+            /** Written by {@code scripts/generate-constants}. Change the generator, not this file. */
+            final class %s {
+            %s    private %s() {}
+            }
+            """.formatted(className, fields, className);
+    }
+}

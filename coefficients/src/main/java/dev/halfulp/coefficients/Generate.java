@@ -1,0 +1,21 @@
+package dev.halfulp.coefficients;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+
+/** Rewrites the files of constants under the repository root that the one argument names. */
+public final class Generate {
+    private Generate() {}
+
+    public static void main(String[] args) throws IOException {
+        for (ConstantsFile file : files()) {
+            Files.writeString(Path.of(args[0]).resolve(file.path()), file.source());
+        }
+    }
+
+    static List<ConstantsFile> files() {
+        return List.of(LogGenerator.generate());
+    }
+}

@@ -1,0 +1,109 @@
+package dev.halfulp.coefficients;
+
+import java.math.BigDecimal;
+import ch.obermuhlner.math.big.BigDecimalMath;
+
+import static dev.halfulp.coefficients.Precision.DOUBLE;
+import static dev.halfulp.coefficients.Precision.FLOAT;
+import static dev.halfulp.coefficients.Precision.WORKING;
+
+/** Derives the constants of the exact, fast and f64 logarithms. */
+final class LogGenerator {
+    private static final int ROWS = 8;
+    private static final int ROW_WIDTH = (1 << 23) / ROWS;
+
+    /** Puts 1.0 in the middle of a row, whose reciprocal is then 1, so that nothing cancels near log(1) = 0. */
+    private static final int TABLE_START = Float.floatToRawIntBits(1f) - ROWS / 2 * ROW_WIDTH - ROW_WIDTH / 2;
+
+    /** Any f32 logarithm is under 2^7, which leaves 17 of a float's 24 bits for the fraction. */
+    private static final int F32_LEADING_BITS = 17;
+
+    /** Any f64 exponent has 11 bits, which leaves 42 of a double's 53. */
+    private static final int F64_LEADING_BITS = 42;
+
+    private static final BigDecimal LN2 = log(BigDecimal.TWO);
+
+    private LogGenerator() {}
+
+    static ConstantsFile generate() {
+        var file = new ConstantsFile("LogConstants");
+        file.number("LN2", "ln(2).", LN2.doubleValue());
+        exact(file);
+        fast(file);
+        wide(file);
+        return file;
+    }
+
+    private static void exact(ConstantsFile file) {
+        var reciprocals = new double[ROWS];
+        var leading = new double[ROWS];
+        var trailing = new double[ROWS];
+        double low = 0;
+        double high = 0;
+        for (int row = 0; row < ROWS; row++) {
+            float first = Float.intBitsToFloat(TABLE_START + row * ROW_WIDTH);
+            float last = Float.intBitsToFloat(TABLE_START + (row + 1) * ROW_WIDTH - 1);
+            reciprocals[row] = first <= 1 && 1 <= last ? 1 : shortReciprocal(first, last);
+            BigDecimal logarithm = log(new BigDecimal(reciprocals[row])).negate();
+            leading[row] = Precision.toFixedPoint(logarithm, F32_LEADING_BITS);
+            trailing[row] = DOUBLE.remainder(logarithm, leading[row]);
+            low = Math.min(low, first * reciprocals[row] - 1);
+            high = Math.max(high, last * reciprocals[row] - 1);
+        }
+        double ln2Leading = Precision.toFixedPoint(LN2, F32_LEADING_BITS);
+        file.number("LN2_LEADING", "ln(2) as a multiple of 2^-17.", ln2Leading);
+        file.number("LN2_TRAILING", "The rest of ln(2).", DOUBLE.remainder(LN2, ln2Leading));
+        file.bits("TABLE_START", "The bits of the least mantissa in the table's first row.", TABLE_START);
+        file.numbers("RECIPROCALS", "For each row, a c so short that m * c - 1 is exact in f32.", reciprocals);
+        file.numbers("LOGS_LEADING", "-log(c) as a multiple of 2^-17.", leading);
+        file.numbers("LOGS_TRAILING", "The rest of -log(c).", trailing);
+        var fit = new MinimaxFit(LogGenerator::curvature, _ -> 1, low, high);
+        file.numbers("EXACT_SERIES", "(log(1 + r) - r) / r^2 for every r = m * c - 1.", fit.polynomial(4, FLOAT));
+        file.numbers("ACCURATE_SERIES", "The same function, to double precision.", fit.polynomial(10, DOUBLE));
+    }
+
+    /** The c that keeps m * c - 1 smallest over a row, among those for which it always fits in 24 bits. */
+    private static double shortReciprocal(float first, float last) {
+        double best = Double.NaN;
+        double bestReach = Double.POSITIVE_INFINITY;
+        for (int numerator = 128; numerator <= 512; numerator++) {
+            double c = numerator / 256.0;
+            double reach = Math.max(Math.abs(first * c - 1), Math.abs(last * c - 1));
+            double lastBit = Math.ulp(first) * (Integer.lowestOneBit(numerator) / 256.0);
+            if (reach <= lastBit * 0x1p24 && reach < bestReach) {
+                best = c;
+                bestReach = reach;
+            }
+        }
+        return best;
+    }
+
+    private static void fast(ConstantsFile file) {
+        // The series is multiplied by f^2, and what counts is the error relative to the result.
+        var fit = new MinimaxFit(LogGenerator::curvature, f -> f * f / StrictMath.log1p(f), -1.0 / 3, 1.0 / 3);
+        file.numbers("FAST_SERIES", "(log(1 + f) - f) / f^2 for |f| up to 1/3.", fit.polynomial(8, FLOAT));
+    }
+
+    private static void wide(ConstantsFile file) {
+        double ln2Leading = Precision.toFixedPoint(LN2, F64_LEADING_BITS);
+        file.number("WIDE_LN2_LEADING", "ln(2) as a multiple of 2^-42.", ln2Leading);
+        file.number("WIDE_LN2_TRAILING", "The rest of ln(2).", DOUBLE.remainder(LN2, ln2Leading));
+        double largest = (Math.sqrt(2) - 1) / (Math.sqrt(2) + 1);
+        var fit = new MinimaxFit(LogGenerator::atanhTail, z -> z, 0, largest * largest);
+        file.numbers("WIDE_SERIES", "(2 atanh(s) - 2s) / s^3 as a function of s^2.", fit.polynomial(6, DOUBLE));
+    }
+
+    private static BigDecimal curvature(BigDecimal r) {
+        return log(BigDecimal.ONE.add(r)).subtract(r).divide(r.multiply(r), WORKING);
+    }
+
+    private static BigDecimal atanhTail(BigDecimal square) {
+        BigDecimal s = square.sqrt(WORKING);
+        BigDecimal tail = BigDecimalMath.atanh(s, WORKING).subtract(s);
+        return tail.multiply(BigDecimal.TWO).divide(s.multiply(square), WORKING);
+    }
+
+    private static BigDecimal log(BigDecimal x) {
+        return BigDecimalMath.log(x, WORKING);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.halfulp;
+
+import dev.halfulp.internal.spi.Backend;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.halfulp.internal.spi.Memory;
+
+/** Owns a device's allocations: holds them to the limits, and closes the back end after the last of them. */
+final class Allocator {
+    private final Backend backend;
+    private final long limit;
+    private final Lifetime lifetime;
+    private final Map<Memory, Allocation> live = new IdentityHashMap<>();
+    private long bytesInUse;
+
+    Allocator(Backend backend, long limit) {
+        this.backend = backend;
+        this.limit = limit;
+        this.lifetime = new Lifetime(backend::close);
+    }
+
+    synchronized Allocation allocate(long bytes) {
+        if (!lifetime.acquire()) {
+            throw closed();
+        }
+        Memory memory;
+        try {
+            memory = obtain(bytes);
+        } catch (RuntimeException e) {
+            lifetime.release();
+            throw e;
+        }
+        var allocation = new Allocation(memory, new Lifetime(() -> free(memory, bytes)));
+        live.put(memory, allocation);
+        bytesInUse += bytes;
+        return allocation;
+    }
+
+    private Memory obtain(long bytes) {
+        try {
+            if (bytes > limit - bytesInUse) {
+                throw new DeviceMemoryException("its memory limit is " + limit + " bytes");
+            }
+            if (bytes > backend.maxBytes()) {
+                throw new DeviceMemoryException("its largest buffer is " + backend.maxBytes() + " bytes");
+            }
+            return backend.allocate(Math.max(bytes, 1));
+        } catch (DeviceMemoryException e) {
+            throw new DeviceMemoryException(backend.name() + " has no room for " + bytes + " bytes beside the "
+                    + bytesInUse + " in use: " + e.getMessage());
+        }
+    }
+
+    private void free(Memory memory, long bytes) {
+        try {
+            memory.close();
+        } finally {
+            synchronized (this) {
+                live.remove(memory);
+                bytesInUse -= bytes;
+            }
+            lifetime.release();
+        }
+    }
+
+    synchronized long bytesInUse() {
+        return bytesInUse;
+    }
+
+    void requireOpen() {
+        if (lifetime.isClosed()) {
+            throw closed();
+        }
+    }
+
+    private IllegalStateException closed() {
+        return new IllegalStateException("device " + backend.name() + " is closed");
+    }
+
+    void close() {
+        List<Allocation> remaining;
+        synchronized (this) {
+            lifetime.close();
+            remaining = List.copyOf(live.values());
+        }
+        remaining.forEach(allocation -> allocation.lifetime().close());
+    }
+}

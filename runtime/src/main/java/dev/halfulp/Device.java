@@ -1,0 +1,146 @@
+package dev.halfulp;
+
+import java.util.ArrayList;
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.Backends;
+import dev.halfulp.internal.spi.BoundedCache;
+import dev.halfulp.internal.spi.Executable;
+import java.util.function.Function;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+
+/**
+ * A CPU or GPU that holds {@link Buffer}s and evaluates {@link Expr}s. Calls block, and may come from many threads.
+ *
+ * {@snippet :
+ * try (Device device = Device.open("auto");
+ *         Buffer x = device.upload(new float[] {0.25f, 0.75f})) {
+ *     double entropy = -x.mul(x.log()).sum();
+ * }
+ * }
+ */
+public final class Device implements AutoCloseable {
+    private static final int CACHED_KERNELS = 256;
+
+    final Allocator allocator;
+    private final Backend backend;
+    private final List<String> passedOver;
+    private final BoundedCache<Shape, Executable> kernels = new BoundedCache<>(CACHED_KERNELS);
+    private final Function<Shape, Executable> compiler;
+
+    Device(Backend backend) {
+        this(backend, Long.MAX_VALUE, List.of());
+    }
+
+    private Device(Backend backend, long memoryLimit, List<String> passedOver) {
+        this.backend = backend;
+        this.allocator = new Allocator(backend, memoryLimit);
+        this.passedOver = List.copyOf(passedOver);
+        this.compiler = shape -> backend.compile(shape.toKernel());
+    }
+
+    /**
+     * Opens a device, with all cores and no memory limit of its own.
+     *
+     * @param name {@code cpu}, {@code reference}, {@code cuda:N}, {@code opencl:N}, {@code tornado:N}, or {@code auto}
+     *     for the first usable GPU of those families, else {@code cpu}
+     * @throws IllegalArgumentException if the name has none of those forms
+     * @throws DeviceException if the device is absent or cannot keep the contract
+     */
+    public static Device open(String name) {
+        return open(name, Runtime.getRuntime().availableProcessors(), Long.MAX_VALUE);
+    }
+
+    /**
+     * Opens a device as {@link #open(String)} does, with limits.
+     *
+     * @param threads the most threads that one call on {@code cpu} computes on
+     * @param memoryLimit the most bytes that the device's buffers may hold together
+     */
+    public static Device open(String name, int threads, long memoryLimit) {
+        Objects.requireNonNull(name, "name");
+        if (threads < 1 || memoryLimit < 0) {
+            throw new IllegalArgumentException("a device needs at least 1 thread and a memory limit of at least 0, not "
+                    + threads + " and " + memoryLimit);
+        }
+        var passedOver = new ArrayList<String>();
+        return new Device(Backends.open(name, threads, passedOver::add), memoryLimit, passedOver);
+    }
+
+    /** {@return the name that opens this device, which is never {@code auto}} */
+    public String name() {
+        return backend.name();
+    }
+
+    /** {@return the hardware and driver, in words} */
+    public String description() {
+        return backend.description();
+    }
+
+    /** {@return why {@code auto} did not take each device ahead of this one; empty if this one was named} */
+    public List<String> passedOver() {
+        return passedOver;
+    }
+
+    /** {@return the most elements that one buffer can have, if there is memory for them} */
+    public long maxLength(DType dtype) {
+        return backend.maxBytes() / dtype.bytes();
+    }
+
+    /** {@return the bytes that this device's open buffers hold} */
+    public long bytesInUse() {
+        return allocator.bytesInUse();
+    }
+
+    /**
+     * {@return a new buffer of zeros}
+     *
+     * @throws DeviceMemoryException if there is no room
+     */
+    public Buffer allocate(DType dtype, long length) {
+        return Buffer.create(this, dtype, length, memory -> memory.clear(length * dtype.bytes()));
+    }
+
+    /** {@return a new f32 buffer with a copy of the values} */
+    public Buffer upload(float[] values) {
+        return upload(DType.F32, MemorySegment.ofArray(values));
+    }
+
+    /** {@return a new f64 buffer with a copy of the values} */
+    public Buffer upload(double[] values) {
+        return upload(DType.F64, MemorySegment.ofArray(values));
+    }
+
+    /** {@return a new f16 buffer with a copy of the binary16 bit patterns} */
+    public Buffer uploadHalf(short[] bits) {
+        return upload(DType.F16, MemorySegment.ofArray(bits));
+    }
+
+    /** {@return a new f32 buffer with a copy of the segment, which holds floats in native byte order} */
+    public Buffer upload(MemorySegment values) {
+        return upload(DType.F32, values);
+    }
+
+    /** {@return a new buffer with a copy of the segment, which holds elements in native byte order} */
+    public Buffer upload(DType dtype, MemorySegment values) {
+        long length = Buffer.elementsIn(values, dtype);
+        return Buffer.create(this, dtype, length, memory -> memory.write(0, values));
+    }
+
+    Executable executable(Shape shape) {
+        return kernels.get(shape, compiler);
+    }
+
+    /** Closes the device and all its buffers. Calls in progress finish first or throw. Closing again does nothing. */
+    @Override
+    public void close() {
+        allocator.close();
+        kernels.clear();
+    }
+
+    @Override
+    public String toString() {
+        return name() + " (" + description() + ")";
+    }
+}

@@ -1,0 +1,16 @@
+package dev.halfulp;
+
+/** A device is absent, cannot keep the contract, or has failed. */
+public class DeviceException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** Makes one with a message that names the cause. */
+    public DeviceException(String message) {
+        super(message);
+    }
+
+    /** Makes one with a message and the failure behind it. */
+    public DeviceException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.halfulp.internal.cpu;
+
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.Executable;
+import dev.halfulp.internal.spi.HostMemory;
+import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.spi.Memory;
+
+/** The {@code cpu} device. */
+public final class CpuBackend implements Backend {
+    public static final String NAME = "cpu";
+
+    private final CpuSettings settings;
+    private final Workers workers;
+
+    public CpuBackend(CpuSettings settings) {
+        this.settings = settings;
+        this.workers = new Workers(settings.threads());
+    }
+
+    /** Whether any vector code is still waiting for the JIT, so that scalar code stands in for it. */
+    public static boolean isWarmingUp() {
+        return Warmer.isBusy();
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public String description() {
+        return System.getProperty("os.arch") + ", "
+                + (settings.vectorBits() == 0 ? "scalar code, " : settings.vectorBits() + "-bit vectors, ")
+                + settings.threads() + (settings.threads() == 1 ? " thread" : " threads");
+    }
+
+    @Override
+    public long maxBytes() {
+        return HostMemory.MAX_BYTES;
+    }
+
+    @Override
+    public Memory allocate(long bytes) {
+        return new HostMemory(bytes);
+    }
+
+    @Override
+    public Executable compile(Kernel kernel) {
+        return new CpuExecutable(kernel, settings, workers);
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+    }
+}

@@ -1,0 +1,203 @@
+package dev.halfulp.internal.cpu;
+
+import java.util.ArrayList;
+import java.lang.constant.ClassDesc;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.CodeBuilder;
+import java.lang.constant.ConstantDescs;
+import java.util.function.Consumer;
+import java.lang.constant.DynamicConstantDesc;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.constant.MethodTypeDesc;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Table;
+import dev.halfulp.internal.ir.Type;
+import java.lang.classfile.TypeKind;
+import static java.lang.constant.ConstantDescs.CD_float;
+import static java.lang.constant.ConstantDescs.CD_long;
+import static java.lang.constant.ConstantDescs.CD_Float;
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_void;
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_Double;
+import static java.lang.constant.ConstantDescs.CD_int;
+
+/** The bytecode of one {@link Loop}: what scalar and vector loops have in common. */
+final class LoopCode {
+    static final ClassDesc SEGMENT = describe(MemorySegment.class);
+    static final ClassDesc FRAME = describe(Frame.class);
+
+    private static final int FRAME_SLOT = 1;
+    private static final int INDEX_SLOT = 2;
+    private static final int END_SLOT = 3;
+
+    final CodeBuilder code;
+    private final List<Object> tables;
+    private final List<Local> segments = new ArrayList<>();
+    private final List<Local> offsets = new ArrayList<>();
+
+    /** A local variable. */
+    record Local(TypeKind kind, int slot) {}
+
+    private LoopCode(CodeBuilder code, List<Object> tables) {
+        this.code = code;
+        this.tables = tables;
+    }
+
+    /** Defines a loop as a hidden class, which is unloaded once nothing uses it. The body leaves its result on the stack. */
+    static Loop define(String name, int arrays, Consumer<LoopCode> body) {
+        var tables = new ArrayList<Object>();
+        var noArguments = MethodTypeDesc.of(CD_void);
+        byte[] bytes = ClassFile.of().build(ClassDesc.of(Loop.class.getPackageName(), name), type -> type
+                .withInterfaceSymbols(describe(Loop.class))
+                .withMethodBody("<init>", noArguments, 0, code -> code.aload(0)
+                        .invokespecial(CD_Object, "<init>", noArguments)
+                        .return_())
+                .withMethodBody("run", MethodTypeDesc.of(CD_long, FRAME, CD_int, CD_int), ClassFile.ACC_PUBLIC, code -> {
+                    var loop = new LoopCode(code, tables);
+                    loop.fetchArrays(arrays);
+                    body.accept(loop);
+                    code.lreturn();
+                }));
+        try {
+            return MethodHandles.lookup()
+                    .defineHiddenClassWithClassData(bytes, List.copyOf(tables), true)
+                    .lookupClass()
+                    .asSubclass(Loop.class)
+                    .getDeclaredConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("cannot load a generated loop", e);
+        }
+    }
+
+    /** The Java type that holds a value. Conditions and the bits of halves are ints. */
+    static TypeKind kindOf(Type type) {
+        return switch (type) {
+            case BOOL, I32, F16 -> TypeKind.INT;
+            case I64 -> TypeKind.LONG;
+            case F32 -> TypeKind.FLOAT;
+            case F64 -> TypeKind.DOUBLE;
+        };
+    }
+
+    private static ClassDesc describe(Class<?> type) {
+        return ClassDesc.of(type.getName());
+    }
+
+    private void fetchArrays(int count) {
+        for (int array = 0; array < count; array++) {
+            pushField("segments", SEGMENT.arrayType()).loadConstant(array).aaload();
+            segments.add(keep(TypeKind.REFERENCE));
+            pushField("offsets", CD_long.arrayType()).loadConstant(array).laload();
+            offsets.add(keep(TypeKind.LONG));
+        }
+    }
+
+    /** Moves the top of the stack to a new local. */
+    Local keep(TypeKind kind) {
+        var local = new Local(kind, code.allocateLocal(kind));
+        pop(local);
+        return local;
+    }
+
+    void pop(Local local) {
+        code.storeLocal(local.kind(), local.slot());
+    }
+
+    CodeBuilder push(Local local) {
+        return code.loadLocal(local.kind(), local.slot());
+    }
+
+    CodeBuilder pushField(String name, ClassDesc type) {
+        return code.aload(FRAME_SLOT).getfield(FRAME, name, type);
+    }
+
+    CodeBuilder pushIndex() {
+        return code.iload(INDEX_SLOT);
+    }
+
+    /** Pushes an array's segment, and the offset of the element that is {@code ahead} past the current one. */
+    void pushAddress(int array, Type type, int ahead) {
+        push(segments.get(array));
+        push(offsets.get(array));
+        pushIndex().i2l().loadConstant((long) type.bytes()).lmul().ladd();
+        if (ahead != 0) {
+            code.loadConstant((long) ahead * type.bytes()).ladd();
+        }
+    }
+
+    /** Pushes the primitive value of a constant or a scalar argument. */
+    void pushUniform(Node node) {
+        Type type = node.type();
+        if (node instanceof Node.Constant constant) {
+            switch (type) {
+                case BOOL, I32, F16 -> code.loadConstant((int) constant.pattern());
+                case I64 -> code.loadConstant(constant.pattern());
+                case F32 -> code.loadConstant(Float.intBitsToFloat((int) constant.pattern()));
+                case F64 -> code.loadConstant(Double.longBitsToDouble(constant.pattern()));
+            }
+            return;
+        }
+        pushField("scalars", CD_long.arrayType()).loadConstant(((Node.Scalar) node).slot()).laload();
+        code.conversion(TypeKind.LONG, kindOf(type.bitsType()));
+        fromBits(type);
+    }
+
+    /** Turns the int or long on the stack into the value with those bits. */
+    void fromBits(Type type) {
+        if (type == Type.F32) {
+            code.invokestatic(CD_Float, "intBitsToFloat", MethodTypeDesc.of(CD_float, CD_int));
+        } else if (type == Type.F64) {
+            code.invokestatic(CD_Double, "longBitsToDouble", MethodTypeDesc.of(CD_double, CD_long));
+        }
+    }
+
+    /** Turns the value on the stack into the int or long with its bits. */
+    void toBits(Type type) {
+        if (type == Type.F32) {
+            code.invokestatic(CD_Float, "floatToRawIntBits", MethodTypeDesc.of(CD_int, CD_float));
+        } else if (type == Type.F64) {
+            code.invokestatic(CD_Double, "doubleToRawLongBits", MethodTypeDesc.of(CD_long, CD_double));
+        }
+    }
+
+    /** Reads an element from the segment and offset on the stack. */
+    void loadElement(Type type) {
+        var signature = MethodTypeDesc.of(kindOf(type).upperBound(), SEGMENT, CD_long);
+        code.invokestatic(describe(Elements.class), "load" + type, signature);
+    }
+
+    /** Writes the value on the stack to the segment and offset above it. */
+    void storeElement(Type type) {
+        var signature = MethodTypeDesc.of(CD_void, kindOf(type).upperBound(), SEGMENT, CD_long);
+        code.invokestatic(describe(Elements.class), "store" + type, signature);
+    }
+
+    /**
+     * Pushes the bits of a table's column as an int or long array, repeated to fill at least the given length. Call it
+     * ahead of any branch: the JIT refuses a method with a constant that has never been loaded.
+     */
+    void pushColumn(Table table, int column, int minimumLength) {
+        LongStream bits = IntStream.range(0, Math.max(minimumLength, table.rows()))
+                .mapToLong(row -> table.bits(row, column));
+        boolean wide = table.type().bytes() == Long.BYTES;
+        tables.add(wide ? bits.toArray() : bits.mapToInt(entry -> (int) entry).toArray());
+        ClassDesc type = (wide ? CD_long : CD_int).arrayType();
+        code.ldc(DynamicConstantDesc.ofNamed(
+                ConstantDescs.BSM_CLASS_DATA_AT, ConstantDescs.DEFAULT_NAME, type, tables.size() - 1));
+    }
+
+    /** Emits the loop over the range that {@link Loop#run} was given. */
+    void forEach(int step, Runnable body) {
+        var end = code.newLabel();
+        var start = code.newBoundLabel();
+        pushIndex().iload(END_SLOT).if_icmpge(end);
+        body.run();
+        code.iinc(INDEX_SLOT, step).goto_(start).labelBinding(end);
+    }
+}

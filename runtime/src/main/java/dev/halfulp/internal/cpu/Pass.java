@@ -1,0 +1,98 @@
+package dev.halfulp.internal.cpu;
+
+import java.util.Arrays;
+import dev.halfulp.internal.spi.BoundedCache;
+import dev.halfulp.internal.ir.HalfArithmetic;
+import dev.halfulp.internal.ir.Routine;
+import java.util.function.Supplier;
+
+/**
+ * A short routine over a tile, in up to three forms that give the same bits: a lean vector loop for ordinary inputs, a
+ * general one for tiles that are full of special inputs, and scalar code for what either leaves unfinished.
+ */
+final class Pass {
+    /** Passes are shared by all kernels and devices, so that each is warmed once. */
+    private static final BoundedCache<Key, Pass> CACHE = new BoundedCache<>(512);
+
+    /** With more than one lane in this many unfinished, the general loop is cheaper than scalar code. */
+    private static final int DENSE = 24;
+
+    /** The tiles that go straight to the general loop before the lean one is tried again. */
+    private static final int GENERAL_STREAK = 31;
+
+    private static final short[] NONE_UNFINISHED = new short[Frame.TILE / 2];
+
+    private record Key(String fingerprint, int vectorBits, boolean eager) {}
+
+    private record Form(LazyLoop loop, int lanes) {}
+
+    private final Loop scalar;
+    private final Form lean;
+    private final Form general;
+    private final boolean rereadsInputs;
+
+    static Pass of(Routine routine, CpuSettings settings) {
+        var key = new Key(routine.fingerprint(), settings.vectorBits(), settings.eager());
+        return CACHE.get(key, _ -> new Pass(routine.inlined().rewrite(HalfArithmetic::lower), settings));
+    }
+
+    private Pass(Routine routine, CpuSettings settings) {
+        var ordinary = VectorRoutine.of(routine, false);
+        var special = VectorRoutine.of(routine, true);
+        scalar = ScalarEmitter.generate(routine);
+        lean = form(ordinary, settings);
+        general = special.unfinished().size() < ordinary.unfinished().size() ? form(special, settings) : null;
+        rereadsInputs = !ordinary.unfinished().isEmpty();
+    }
+
+    private static Form form(VectorRoutine source, CpuSettings settings) {
+        int lanes = source.lanes(settings.vectorBits());
+        if (lanes == 0) {
+            return null;
+        }
+        Routine routine = source.routine();
+        int arrays = routine.inputs().size() + routine.outputs().size();
+        Supplier<Loop> generator = () -> VectorEmitter.generate(source, lanes);
+        return new Form(new LazyLoop(generator, arrays, routine.scalars().size(), settings.eager()), lanes);
+    }
+
+    /** Whether inputs are read again after outputs are written, so that the two must not share memory. */
+    boolean rereadsInputs() {
+        return rereadsInputs;
+    }
+
+    /**
+     * Computes the first elements of a tile.
+     *
+     * @param streak what this method returned for the previous tile, or 0
+     */
+    int run(Frame frame, int count, int streak) {
+        Form form = streak > 0 ? general : lean;
+        int whole = form == null ? 0 : count & -form.lanes();
+        Loop vector = whole == 0 ? null : form.loop().forElements(count);
+        if (vector == null) {
+            scalar.run(frame, 0, count);
+            return Math.max(streak - 1, 0);
+        }
+        int unfinished = (int) vector.run(frame, 0, whole);
+        if (streak == 0 && general != null && unfinished * DENSE > Math.max(whole, 2 * DENSE)) {
+            return run(frame, count, GENERAL_STREAK);
+        }
+        finish(frame, unfinished, form.lanes());
+        if (whole < count) {
+            scalar.run(frame, whole, count);
+        }
+        return Math.max(streak - 1, 0);
+    }
+
+    private void finish(Frame frame, int unfinished, int lanes) {
+        int end = frame.unfinished.length;
+        for (int vector = 0, left = unfinished; left > 0; vector++) {
+            vector += Arrays.mismatch(frame.unfinished, vector, end, NONE_UNFINISHED, vector, end);
+            for (int bits = frame.unfinished[vector] & 0xffff; bits != 0; bits &= bits - 1, left--) {
+                int element = vector * lanes + Integer.numberOfTrailingZeros(bits);
+                scalar.run(frame, element, element + 1);
+            }
+        }
+    }
+}

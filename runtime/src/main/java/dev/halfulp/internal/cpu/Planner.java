@@ -1,0 +1,127 @@
+package dev.halfulp.internal.cpu;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import dev.halfulp.internal.ir.Graphs;
+import java.util.IdentityHashMap;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Routine;
+import java.util.Set;
+import dev.halfulp.internal.ir.Type;
+import java.util.function.UnaryOperator;
+
+/** Cuts a routine into passes that the JIT compiles well. A call is never cut, so its rare elements stay its own. */
+final class Planner {
+    /** About the most instructions in a pass. Longer loops run out of registers, and in the end are not inlined. */
+    private static final int BUDGET = 32;
+
+    /** Halves are widened and narrowed with integer arithmetic. */
+    private static final int HALF_COST = 24;
+
+    private final Routine routine;
+    private final CpuSettings settings;
+    private final int firstScratch;
+
+    /** The place of each value that an earlier pass has stored. */
+    private final IdentityHashMap<Node, Integer> places = new IdentityHashMap<>();
+
+    private final Deque<Integer> freePlaces = new ArrayDeque<>();
+    private int scratchTiles;
+
+    private Planner(Routine routine, CpuSettings settings) {
+        this.routine = routine;
+        this.settings = settings;
+        this.firstScratch = routine.inputs().size() + routine.outputs().size();
+    }
+
+    static Plan plan(Routine routine, CpuSettings settings) {
+        return new Planner(routine, settings).plan();
+    }
+
+    private Plan plan() {
+        List<Node> work = Graphs.inOrder(routine.outputs()).stream().filter(Planner::canBeStored).toList();
+        var steps = new ArrayList<Plan.Step>();
+        int total = 1;
+        int start = 0;
+        int spent = 0;
+        for (int i = 0; i < work.size(); i++) {
+            int cost = cost(work.get(i));
+            if (spent > 0 && spent + cost > BUDGET) {
+                steps.add(cut(work.subList(start, i), work.subList(i, work.size())));
+                start = i;
+                spent = 0;
+            }
+            spent += cost;
+            total += cost;
+        }
+        steps.add(step(routine.outputs(), IntStream.range(routine.inputs().size(), firstScratch).boxed().toList()));
+        return new Plan(List.copyOf(steps), scratchTiles, total);
+    }
+
+    /** Leaves and conditions are made again by each pass that needs them. */
+    private static boolean canBeStored(Node node) {
+        return !node.operands().isEmpty() && node.type() != Type.BOOL;
+    }
+
+    private static int cost(Node node) {
+        if (node instanceof Node.Call) {
+            return BUDGET;
+        } else if (node instanceof Node.Apply apply && apply.op() == Op.BITCAST) {
+            return 0;
+        }
+        int loads = (int) node.operands().stream().filter(Node.Input.class::isInstance).count();
+        return loads + (node.operands().getLast().type() == Type.F16 ? HALF_COST : 1);
+    }
+
+    /** Makes a pass of some nodes, which stores those that later nodes or the outputs need. */
+    private Plan.Step cut(List<Node> nodes, List<Node> later) {
+        Set<Node> needed = Collections.newSetFromMap(new IdentityHashMap<>());
+        needed.addAll(routine.outputs());
+        for (Node node : later) {
+            needed.addAll(Graphs.inOrder(node.operands(), next -> canBeStored(next) ? List.of() : next.operands()));
+        }
+        List<Node> stored = nodes.stream().filter(needed::contains).toList();
+        var targets = new ArrayList<Integer>();
+        for (int k = 0; k < stored.size(); k++) {
+            targets.add(freePlaces.isEmpty() ? firstScratch + scratchTiles++ : freePlaces.pop());
+        }
+        Plan.Step step = step(stored, targets);
+        for (Node earlier : List.copyOf(places.keySet())) {
+            if (!needed.contains(earlier)) {
+                freePlaces.push(places.remove(earlier));
+            }
+        }
+        for (int k = 0; k < stored.size(); k++) {
+            places.put(stored.get(k), targets.get(k));
+        }
+        return step;
+    }
+
+    /** Makes the pass that computes the results from the inputs and from what is stored. */
+    private Plan.Step step(List<Node> results, List<Integer> targets) {
+        var arrays = new ArrayList<Integer>();
+        var inputTypes = new ArrayList<Type>();
+        var slots = new ArrayList<Integer>();
+        var scalarTypes = new ArrayList<Type>();
+        var leaves = new IdentityHashMap<Node, Node>();
+        for (Node node : Graphs.inOrder(results, next -> places.containsKey(next) ? List.of() : next.operands())) {
+            if (node instanceof Node.Scalar scalar) {
+                leaves.put(node, new Node.Scalar(node.type(), slots.size()));
+                slots.add(scalar.slot());
+                scalarTypes.add(node.type());
+            } else if (node instanceof Node.Input || places.containsKey(node)) {
+                leaves.put(node, new Node.Input(node.type(), arrays.size()));
+                arrays.add(node instanceof Node.Input input ? input.slot() : places.get(node));
+                inputTypes.add(node.type());
+            }
+        }
+        arrays.addAll(targets);
+        var body = new Routine(inputTypes, scalarTypes, Graphs.rewrite(results, leaves, UnaryOperator.identity()));
+        return new Plan.Step(Pass.of(body, settings), arrays, slots);
+    }
+}

@@ -1,0 +1,171 @@
+package dev.halfulp.internal.cpu;
+
+import java.lang.constant.ClassDesc;
+import java.lang.classfile.CodeBuilder;
+import java.util.Collections;
+import dev.halfulp.internal.ir.Graphs;
+import java.util.IdentityHashMap;
+import dev.halfulp.internal.ir.Linearizer;
+import java.util.List;
+import java.lang.constant.MethodTypeDesc;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
+import java.lang.classfile.Opcode;
+import dev.halfulp.internal.ir.Routine;
+import java.util.function.Supplier;
+import dev.halfulp.internal.ir.Type;
+import java.lang.classfile.TypeKind;
+import static java.lang.constant.ConstantDescs.CD_Float;
+import static java.lang.constant.ConstantDescs.CD_short;
+import static java.lang.constant.ConstantDescs.CD_float;
+
+import dev.halfulp.internal.cpu.LoopCode.Local;
+import java.lang.classfile.instruction.OperatorInstruction;
+
+/** Generates the scalar form of a pass. It finishes every element, the rare ones behind branches. */
+final class ScalarEmitter extends Linearizer<Local> {
+    private static final ClassDesc MATH = ClassDesc.of(Math.class.getName());
+
+    private final LoopCode loop;
+    private final CodeBuilder code;
+    private final IdentityHashMap<Node, Local> columns = new IdentityHashMap<>();
+
+    private ScalarEmitter(LoopCode loop) {
+        this.loop = loop;
+        this.code = loop.code;
+    }
+
+    /** Takes a routine with no calls and no f16 arithmetic. */
+    static Loop generate(Routine routine) {
+        int arrays = routine.inputs().size() + routine.outputs().size();
+        return LoopCode.define("ScalarLoop", arrays, loop -> new ScalarEmitter(loop).emitLoop(routine));
+    }
+
+    /** Applies an operation to the values of one type on the stack. */
+    static void operate(LoopCode loop, Op op, Type type) {
+        new ScalarEmitter(loop).operate(op, type, type);
+    }
+
+    private void emitLoop(Routine routine) {
+        for (Node node : Graphs.inOrder(routine.outputs())) {
+            if (node instanceof Node.Lookup lookup) {
+                loop.pushColumn(lookup.table(), lookup.column(), 1);
+                columns.put(node, loop.keep(TypeKind.REFERENCE));
+            }
+        }
+        loop.forEach(1, () -> {
+            List<Local> results = linearize(routine.outputs());
+            for (int k = 0; k < results.size(); k++) {
+                Type type = routine.outputs().get(k).type();
+                loop.push(results.get(k));
+                loop.pushAddress(routine.inputs().size() + k, type, 0);
+                loop.storeElement(type);
+            }
+        });
+        code.lconst_0();
+    }
+
+    @Override
+    protected Local emit(Node node, List<Local> operands) {
+        Type type = node.type();
+        switch (node) {
+            case Node.Constant _, Node.Scalar _ -> loop.pushUniform(node);
+            case Node.Input input -> {
+                loop.pushAddress(input.slot(), type, 0);
+                loop.loadElement(type);
+            }
+            case Node.Lookup lookup -> {
+                loop.push(columns.get(node));
+                loop.push(operands.getFirst()).loadConstant(lookup.table().rows() - 1).iand();
+                code.arrayLoad(LoopCode.kindOf(type.bitsType()));
+                loop.fromBits(type);
+            }
+            case Node.Apply apply when apply.op() == Op.SELECT ->
+                loop.push(operands.get(0)).ifThenElse(
+                        _ -> loop.push(operands.get(1)), _ -> loop.push(operands.get(2)));
+            case Node.Apply apply -> {
+                operands.forEach(loop::push);
+                operate(apply.op(), apply.operands().getFirst().type(), type);
+            }
+            case Node.Rare _, Node.Call _, Node.Variable _ -> throw new IllegalArgumentException("not lowered");
+        }
+        return loop.keep(LoopCode.kindOf(type));
+    }
+
+    @Override
+    protected Local branch(Type type, Local condition, Local usual, Supplier<Local> exception) {
+        loop.push(usual);
+        Local result = loop.keep(usual.kind());
+        var after = code.newLabel();
+        loop.push(condition).ifeq(after);
+        loop.push(exception.get());
+        loop.pop(result);
+        code.labelBinding(after);
+        return result;
+    }
+
+    private void operate(Op op, Type from, Type to) {
+        TypeKind kind = LoopCode.kindOf(from);
+        switch (op) {
+            case ADD, SUB, MUL, DIV, NEG, AND, OR, XOR -> instruction(kind, op.name());
+            case SHIFT_LEFT -> shift(kind, "SHL");
+            case SHIFT_RIGHT -> shift(kind, "SHR");
+            case SHIFT_RIGHT_UNSIGNED -> shift(kind, "USHR");
+            case ABS -> math("abs", kind, 1);
+            case MIN -> math("min", kind, 2);
+            case MAX -> math("max", kind, 2);
+            case FMA -> math("fma", kind, 3);
+            case SQRT -> {
+                code.conversion(kind, TypeKind.DOUBLE);
+                math("sqrt", TypeKind.DOUBLE, 1);
+                code.conversion(TypeKind.DOUBLE, kind);
+            }
+            case EQUAL -> compare(kind, "EQ");
+            case NOT_EQUAL -> compare(kind, "NE");
+            case LESS -> compare(kind, "LT");
+            case LESS_OR_EQUAL -> compare(kind, "LE");
+            case CONVERT -> convert(from, to);
+            case BITCAST -> {
+                loop.toBits(from);
+                loop.fromBits(to);
+            }
+            case SELECT -> throw new IllegalArgumentException("a select is a branch");
+        }
+    }
+
+    /** The JVM names its instructions by the initial of the type and the operation. */
+    private void instruction(TypeKind kind, String operation) {
+        code.with(OperatorInstruction.of(
+                Opcode.valueOf(kind.name().charAt(0) + operation)));
+    }
+
+    private void shift(TypeKind kind, String operation) {
+        code.conversion(kind, TypeKind.INT);
+        instruction(kind, operation);
+    }
+
+    private void math(String name, TypeKind kind, int arity) {
+        ClassDesc type = kind.upperBound();
+        code.invokestatic(MATH, name, MethodTypeDesc.of(type, Collections.nCopies(arity, type)));
+    }
+
+    private void compare(TypeKind kind, String relation) {
+        if (kind != TypeKind.INT) {
+            // CMPG counts NaN as greater, which fails every relation used here but NE.
+            instruction(kind, kind == TypeKind.LONG ? "CMP" : "CMPG");
+        }
+        Opcode jump = Opcode.valueOf((kind == TypeKind.INT ? "IF_ICMP" : "IF") + relation);
+        code.ifThenElse(jump, CodeBuilder::iconst_1, CodeBuilder::iconst_0);
+    }
+
+    private void convert(Type from, Type to) {
+        if (from == Type.F16) {
+            code.i2s().invokestatic(CD_Float, "float16ToFloat", MethodTypeDesc.of(CD_float, CD_short));
+        } else if (to == Type.F16) {
+            code.invokestatic(CD_Float, "floatToFloat16", MethodTypeDesc.of(CD_short, CD_float));
+            code.loadConstant(0xffff).iand();
+        } else {
+            code.conversion(LoopCode.kindOf(from), LoopCode.kindOf(to));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.halfulp.internal.cpu;
+
+import java.lang.foreign.Arena;
+import dev.halfulp.internal.spi.Arguments;
+import java.util.Arrays;
+import dev.halfulp.internal.spi.HostMemory;
+import dev.halfulp.internal.ir.Kernel;
+import java.lang.foreign.MemorySegment;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Routine;
+import dev.halfulp.internal.ir.Summation;
+import dev.halfulp.internal.ir.Type;
+
+/** One thread's scratch memory for a kernel, and the running of the kernel's passes over one tile. */
+final class TileRunner {
+    private final Plan.Step[] steps;
+    private final Frame[] frames;
+    private final Frame foldFrame;
+    private final int[] streaks;
+    private final int[] elementBytes;
+    private final int inputs;
+    private final Type termType;
+
+    /** Whether the terms of a reduction are its first input as it stands. */
+    private final boolean foldsInput;
+
+    /** Whether an output that is also an input must be computed aside. */
+    private final boolean unsafeInPlace;
+
+    /** A tile for each output and each scratch place. */
+    private final MemorySegment scratch;
+
+    /** For each place, its segment, its offset at element 0, and its bytes an element; scratch tiles have 0 there. */
+    private final MemorySegment[] segments;
+
+    private final long[] origins;
+    private final int[] strides;
+    private Arguments arguments;
+    private boolean outputsAside;
+
+    TileRunner(Kernel kernel, Plan plan) {
+        Routine routine = kernel.routine();
+        steps = plan.steps().toArray(new Plan.Step[0]);
+        streaks = new int[steps.length];
+        elementBytes = kernel.arrayTypes().stream().mapToInt(Type::bytes).toArray();
+        inputs = routine.inputs().size();
+        termType = kernel.termType();
+        foldsInput = routine.outputs().getFirst() instanceof Node.Input input && input.slot() == 0;
+        unsafeInPlace = steps[steps.length - 1].pass.rereadsInputs();
+
+        int tiles = routine.outputs().size() + plan.scratchTiles();
+        scratch = Arena.ofAuto().allocate(scratchOffset(inputs + tiles) + HostMemory.ALIGNMENT, HostMemory.ALIGNMENT);
+        MemorySegment lanes = scratch.asSlice(scratchOffset(inputs + tiles));
+        foldFrame = new Frame(1, 0, lanes);
+        frames = new Frame[steps.length];
+        Arrays.setAll(frames, k -> new Frame(steps[k].places.length, steps[k].scalarSlots.length, lanes));
+        segments = new MemorySegment[inputs + tiles];
+        origins = new long[segments.length];
+        strides = new int[segments.length];
+    }
+
+    private long scratchOffset(int place) {
+        return (long) (place - inputs) * Frame.TILE_BYTES;
+    }
+
+    void bind(Arguments next) {
+        arguments = next;
+        outputsAside = unsafeInPlace && writesAnInput();
+        int direct = outputsAside ? inputs : elementBytes.length;
+        for (int place = 0; place < segments.length; place++) {
+            strides[place] = place < direct ? elementBytes[place] : 0;
+            segments[place] = place < direct ? segment(place) : scratch;
+            origins[place] = place < direct ? next.offset(place) * strides[place] : scratchOffset(place);
+        }
+        for (int k = 0; k < steps.length; k++) {
+            for (int array = 0; array < steps[k].places.length; array++) {
+                frames[k].segments[array] = segments[steps[k].places[array]];
+            }
+            for (int scalar = 0; scalar < steps[k].scalarSlots.length; scalar++) {
+                frames[k].scalars[scalar] = next.scalar(steps[k].scalarSlots[scalar]);
+            }
+        }
+    }
+
+    private boolean writesAnInput() {
+        for (int output = inputs; output < elementBytes.length; output++) {
+            for (int input = 0; input < inputs; input++) {
+                if (arguments.memory(input).equals(arguments.memory(output))
+                        && arguments.offset(input) == arguments.offset(output)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private MemorySegment segment(int array) {
+        return ((HostMemory) arguments.memory(array)).segment();
+    }
+
+    /** Computes the outputs of the tile that starts at an element. */
+    void map(long start, int count) {
+        for (int k = 0; k < steps.length; k++) {
+            int[] places = steps[k].places;
+            for (int array = 0; array < places.length; array++) {
+                frames[k].offsets[array] = origins[places[array]] + start * strides[places[array]];
+            }
+            streaks[k] = steps[k].pass.run(frames[k], count, streaks[k]);
+        }
+        for (int output = inputs; outputsAside && output < elementBytes.length; output++) {
+            long bytes = elementBytes[output];
+            long target = (arguments.offset(output) + start) * bytes;
+            MemorySegment.copy(scratch, origins[output], segment(output), target, count * bytes);
+        }
+    }
+
+    /** Computes the terms of a tile and folds them. */
+    long fold(Fold fold, long start, int count) {
+        int padded = (count + Summation.LANES - 1) & -Summation.LANES;
+        int place = foldsInput && padded == count ? 0 : inputs;
+        if (place == inputs) {
+            map(start, count);
+            for (int i = count; i < padded; i++) {
+                termType.write(scratch, (long) i * termType.bytes(), Fold.identity(termType));
+            }
+        }
+        foldFrame.segments[0] = segments[place];
+        foldFrame.offsets[0] = origins[place] + start * strides[place];
+        return fold.run(foldFrame, padded);
+    }
+
+    /** The first position in a tile whose integer term is the given one, or the last position. */
+    int find(long term, long start, int count) {
+        map(start, count);
+        int i = 0;
+        while (i < count - 1 && termType.read(scratch, (long) i * termType.bytes()) != termType.truncate(term)) {
+            i++;
+        }
+        return i;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.halfulp.internal.cpu;
+
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.concurrent.Executor;
+import dev.halfulp.internal.spi.HostMemory;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
+import java.lang.management.ManagementFactory;
+import java.lang.foreign.MemorySegment;
+import dev.halfulp.internal.ir.Summation;
+import java.util.function.Supplier;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** Runs new vector loops on made-up data, on one background thread, until the JIT has compiled them. */
+final class Warmer {
+    /** A loop that still boxes after this long has no vector instructions here, and stays scalar. */
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+    /** Enough calls to pass the JIT's thresholds. After them the warmer mostly sleeps, and leaves it the core. */
+    private static final int BUSY_CALLS = 1200;
+
+    private static final AtomicInteger PENDING = new AtomicInteger();
+    private static final Executor THREAD = new ThreadPoolExecutor(
+            0,
+            1,
+            1,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            Thread.ofPlatform().daemon().name("halfulp-warmer").factory());
+
+    private Warmer() {}
+
+    static void submit(Supplier<Loop> generator, int arrays, int scalars, Consumer<Loop> whenCompiled) {
+        PENDING.incrementAndGet();
+        THREAD.execute(() -> {
+            try {
+                Loop loop = generator.get();
+                if (warm(loop, madeUpFrame(arrays, scalars))) {
+                    whenCompiled.accept(loop);
+                }
+            } finally {
+                PENDING.decrementAndGet();
+            }
+        });
+    }
+
+    static boolean isBusy() {
+        return PENDING.get() > 0;
+    }
+
+    private static Frame madeUpFrame(int arrays, int scalars) {
+        MemorySegment zeros = Arena.ofAuto().allocate((arrays + 1L) * Frame.TILE_BYTES, HostMemory.ALIGNMENT);
+        var frame = new Frame(arrays, scalars, zeros.asSlice((long) arrays * Frame.TILE_BYTES));
+        Arrays.fill(frame.segments, zeros);
+        Arrays.setAll(frame.offsets, array -> (long) array * Frame.TILE_BYTES);
+        return frame;
+    }
+
+    /** Compiled vector code is told from any other by what it allocates: nothing. */
+    private static boolean warm(Loop loop, Frame frame) {
+        LongSupplier allocated = allocationCounter();
+        long start = System.nanoTime();
+        for (int call = 0; System.nanoTime() - start < PATIENCE_NANOS; call++) {
+            long before = allocated.getAsLong();
+            // Lengths vary, so that the JIT assumes nothing about them.
+            loop.run(frame, 0, Summation.LANES << (call % 5));
+            if (call >= BUSY_CALLS) {
+                if (allocated.getAsLong() == before) {
+                    return true;
+                }
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+            }
+        }
+        return false;
+    }
+
+    /** Where the JVM cannot count, the count stands still and a loop is trusted after its busy calls. */
+    private static LongSupplier allocationCounter() {
+        if (ModuleLayer.boot().findModule("jdk.management").isPresent()
+                && ManagementFactory.getThreadMXBean() instanceof com.sun.management.ThreadMXBean threads
+                && threads.isThreadAllocatedMemorySupported()) {
+            return threads::getCurrentThreadAllocatedBytes;
+        }
+        return () -> 0;
+    }
+}

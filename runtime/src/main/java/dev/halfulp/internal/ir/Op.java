@@ -1,0 +1,38 @@
+package dev.halfulp.internal.ir;
+
+/**
+ * The primitive operations. Float arithmetic rounds once, to nearest even, and may give any NaN; integer arithmetic
+ * wraps. The reference device defines each one.
+ */
+public enum Op {
+    ADD,
+    SUB,
+    MUL,
+    /** Floats only, like the four that follow. */
+    DIV,
+    FMA,
+    SQRT,
+    NEG,
+    ABS,
+    /** As {@link Math#min}: NaN wins, and -0 is less than +0. Integers are signed. */
+    MIN,
+    MAX,
+    /** Bitwise on integers, logical on conditions, like {@link #OR}. */
+    AND,
+    OR,
+    XOR,
+    /** The count of a shift has the type of the value, and is less than its width. */
+    SHIFT_LEFT,
+    SHIFT_RIGHT,
+    SHIFT_RIGHT_UNSIGNED,
+    EQUAL,
+    NOT_EQUAL,
+    LESS,
+    LESS_OR_EQUAL,
+    /** The second operand if the first holds, else the third. */
+    SELECT,
+    /** By value: f16 and f32, f32 and f64, i32 and i64 in both directions, and i32 to f32 or f64. */
+    CONVERT,
+    /** By bits, between a float type and its {@link Type#bitsType}. An f16 pairs with an i32 below 2^16. */
+    BITCAST
+}

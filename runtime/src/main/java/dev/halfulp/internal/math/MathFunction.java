@@ -1,0 +1,34 @@
+package dev.halfulp.internal.math;
+
+import dev.halfulp.Accuracy;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Routine;
+import dev.halfulp.internal.ir.Type;
+import java.util.function.UnaryOperator;
+
+/** The functions of one argument. Each stores any NaN as the canonical one. */
+public enum MathFunction {
+    LOG(ExactLog::of, FastLog::of, WideLog::of);
+
+    private final Routine half;
+    private final Routine exact;
+    private final Routine fast;
+    private final Routine wide;
+
+    MathFunction(UnaryOperator<Node> exact, UnaryOperator<Node> fast, UnaryOperator<Node> wide) {
+        this.half = Routine.of(Type.F16, x -> HalfFunctions.round(x, exact, wide));
+        this.exact = Routine.of(Type.F32, exact);
+        this.fast = Routine.of(Type.F32, fast);
+        this.wide = Routine.of(Type.F64, wide);
+    }
+
+    /** The function for a float type. Only f32 has a fast form. */
+    public Routine routine(Type type, Accuracy accuracy) {
+        return switch (type) {
+            case F16 -> half;
+            case F32 -> accuracy == Accuracy.FAST ? fast : exact;
+            case F64 -> wide;
+            case BOOL, I32, I64 -> throw new IllegalArgumentException(this + " is not defined on " + type);
+        };
+    }
+}

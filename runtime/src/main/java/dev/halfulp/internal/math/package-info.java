@@ -1,0 +1,2 @@
+/** The math library. Each function is written once, in the IR, and every back end compiles the same graph. */
+package dev.halfulp.internal.math;

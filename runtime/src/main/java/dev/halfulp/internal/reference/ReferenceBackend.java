@@ -1,0 +1,40 @@
+package dev.halfulp.internal.reference;
+
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.Executable;
+import dev.halfulp.internal.spi.HostMemory;
+import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.spi.Memory;
+
+/** The {@code reference} device. */
+public final class ReferenceBackend implements Backend {
+    public static final String NAME = "reference";
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public String description() {
+        return "plain interpreter that defines each operation";
+    }
+
+    @Override
+    public long maxBytes() {
+        return HostMemory.MAX_BYTES;
+    }
+
+    @Override
+    public Memory allocate(long bytes) {
+        return new HostMemory(bytes);
+    }
+
+    @Override
+    public Executable compile(Kernel kernel) {
+        return arguments -> new ReferenceRun(kernel, arguments).run();
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,27 @@
+package dev.halfulp.internal.spi;
+
+import dev.halfulp.internal.ir.Kernel;
+
+/**
+ * One open device. Every method may be called from many threads, and blocks until its work is done. Callers check
+ * bounds and types, and never use memory after freeing it or the back end after closing it.
+ */
+public interface Backend extends AutoCloseable {
+    /** The name that opens it, such as {@code opencl:0}. */
+    String name();
+
+    /** The hardware and driver, in words. */
+    String description();
+
+    /** The size of the largest allocation. */
+    long maxBytes();
+
+    /** Allocates at least one byte, with undefined contents. */
+    Memory allocate(long bytes);
+
+    /** Prepares a kernel. The result holds nothing that needs closing. */
+    Executable compile(Kernel kernel);
+
+    @Override
+    void close();
+}

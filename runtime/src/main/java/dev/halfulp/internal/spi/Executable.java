@@ -1,0 +1,13 @@
+package dev.halfulp.internal.spi;
+
+/** A kernel that is ready to run. */
+@FunctionalInterface
+public interface Executable {
+    /**
+     * Runs over at least one element.
+     *
+     * @return by {@link Kernel.Kind}: nothing for a map, the bits of a double for a sum, the signed value for a maximum,
+     *     and the index for an argmax
+     */
+    long run(Arguments arguments);
+}

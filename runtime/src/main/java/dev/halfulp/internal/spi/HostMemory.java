@@ -1,0 +1,49 @@
+package dev.halfulp.internal.spi;
+
+import java.lang.foreign.Arena;
+import dev.halfulp.DeviceMemoryException;
+import java.lang.foreign.MemorySegment;
+
+/** Memory of the devices that compute on the host. It is off the heap, so that it can exceed 2 GiB and be aligned. */
+public final class HostMemory implements Memory {
+    /** A cache line, and the widest vector. */
+    public static final int ALIGNMENT = 64;
+
+    /** Larger requests are refused without asking the system, which might grant them and fail on first touch. */
+    public static final long MAX_BYTES = 1L << 46;
+
+    private final Arena arena = Arena.ofShared();
+    private final MemorySegment segment;
+
+    public HostMemory(long bytes) {
+        try {
+            segment = arena.allocate(bytes, ALIGNMENT);
+        } catch (OutOfMemoryError e) {
+            throw new DeviceMemoryException("the host cannot allocate " + bytes + " bytes");
+        }
+    }
+
+    public MemorySegment segment() {
+        return segment;
+    }
+
+    @Override
+    public void clear(long bytes) {
+        segment.asSlice(0, bytes).fill((byte) 0);
+    }
+
+    @Override
+    public void write(long offset, MemorySegment source) {
+        MemorySegment.copy(source, 0, segment, offset, source.byteSize());
+    }
+
+    @Override
+    public void read(long offset, MemorySegment target) {
+        MemorySegment.copy(segment, offset, target, 0, target.byteSize());
+    }
+
+    @Override
+    public void close() {
+        arena.close();
+    }
+}

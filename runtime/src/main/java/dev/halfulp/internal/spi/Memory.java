@@ -1,0 +1,16 @@
+package dev.halfulp.internal.spi;
+
+import java.lang.foreign.MemorySegment;
+
+/** An allocation on a device. Offsets and sizes are in bytes. */
+public interface Memory extends AutoCloseable {
+    /** Sets the first bytes to zero. */
+    void clear(long bytes);
+
+    void write(long offset, MemorySegment source);
+
+    void read(long offset, MemorySegment target);
+
+    @Override
+    void close();
+}
