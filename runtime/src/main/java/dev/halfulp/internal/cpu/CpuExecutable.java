@@ -34,7 +34,7 @@ final class CpuExecutable implements Executable {
     public long run(Arguments arguments) {
         long length = arguments.length();
         long chunk = Long.highestOneBit(Math.max(Math.max(CHUNK_WORK / plan.cost(), length / MAX_CHUNKS), Frame.TILE));
-        Partial whole = length <= chunk ? runRange(arguments, 0, length) : runChunks(arguments, chunk);
+        Partial whole = length <= chunk || !workers.hasHelpers() ? runRange(arguments, 0, length) : runChunks(arguments, chunk);
         if (kernel.kind() != Kernel.Kind.ARGMAX) {
             return whole.value();
         }
@@ -82,8 +82,11 @@ final class CpuExecutable implements Executable {
 
     private Partial sum(TileRunner runner, long from, long to) {
         var sum = new Summation(Math.ceilDiv(to - from, Frame.TILE));
-        for (long start = from; start < to; start += Frame.TILE) {
-            sum.add(Double.longBitsToDouble(runner.fold(fold, start, tileLength(start, to))));
+        for (long start = from; start < to; ) {
+            int blocks = runner.fold(fold, start, to);
+            for (int block = 0; block < blocks; block++, start += Frame.TILE) {
+                sum.add(Double.longBitsToDouble(runner.folded(block)));
+            }
         }
         return new Partial(Double.doubleToRawLongBits(sum.total()), from);
     }
@@ -91,11 +94,13 @@ final class CpuExecutable implements Executable {
     private Partial max(TileRunner runner, long from, long to) {
         long best = Long.MIN_VALUE;
         long bestStart = from;
-        for (long start = from; start < to; start += Frame.TILE) {
-            long largest = runner.fold(fold, start, tileLength(start, to));
-            if (largest > best) {
-                best = largest;
-                bestStart = start;
+        for (long start = from; start < to; ) {
+            int blocks = runner.fold(fold, start, to);
+            for (int block = 0; block < blocks; block++, start += Frame.TILE) {
+                if (runner.folded(block) > best) {
+                    best = runner.folded(block);
+                    bestStart = start;
+                }
             }
         }
         return new Partial(best, bestStart);

@@ -10,7 +10,16 @@ final class Frame {
 
     static final int TILE_BYTES = TILE * Double.BYTES;
 
-    /** The loop's inputs, then its outputs. */
+    /** How many arrays of 32-bit values a pass may use between its loops. */
+    static final int SPILLS = 3;
+
+    /** The most blocks that one call folds. */
+    static final int FOLD_BLOCKS = 64;
+
+    /** The class of every segment here. */
+    static final Class<?> SEGMENT_CLASS = MemorySegment.NULL.getClass();
+
+    /** The loop's inputs, its outputs, and the spills. */
     final MemorySegment[] segments;
 
     /** Where the tile starts in each segment, in bytes. */
@@ -21,13 +30,19 @@ final class Frame {
     /** For each vector, a bit for each lane that the vector loop could not finish. */
     final short[] unfinished = new short[TILE / 2];
 
-    /** Room for a fold to take a vector apart. */
-    final MemorySegment lanes;
+    /** The result of each block of a fold. */
+    final long[] folded = new long[FOLD_BLOCKS];
 
-    Frame(int arrays, int scalarCount, MemorySegment lanes) {
-        this.segments = new MemorySegment[arrays];
-        this.offsets = new long[arrays];
+    final Staging staging;
+
+    Frame(int arrays, int scalarCount, Staging staging) {
+        this.segments = new MemorySegment[arrays + SPILLS];
+        this.offsets = new long[arrays + SPILLS];
         this.scalars = new long[scalarCount];
-        this.lanes = lanes;
+        this.staging = staging;
+        for (int spill = 0; spill < SPILLS; spill++) {
+            segments[arrays + spill] = staging.spills;
+            offsets[arrays + spill] = spill * Staging.SPILL_STRIDE;
+        }
     }
 }

@@ -12,14 +12,16 @@ final class LazyLoop {
     private static final int THRESHOLD = 1 << 18;
 
     private final Supplier<Loop> generator;
+    private final int warmUpCount;
     private final int arrays;
     private final int scalars;
     private final boolean eager;
     private final AtomicLong demand = new AtomicLong();
     private volatile Loop ready;
 
-    LazyLoop(Supplier<Loop> generator, int arrays, int scalars, boolean eager) {
+    LazyLoop(Supplier<Loop> generator, int warmUpCount, int arrays, int scalars, boolean eager) {
         this.generator = generator;
+        this.warmUpCount = warmUpCount;
         this.arrays = arrays;
         this.scalars = scalars;
         this.eager = eager;
@@ -37,7 +39,7 @@ final class LazyLoop {
         } else if (demand.get() < THRESHOLD) {
             long before = demand.getAndAdd(count);
             if (before < THRESHOLD && before + count >= THRESHOLD) {
-                Warmer.submit(generator, arrays, scalars, loop -> ready = loop);
+                Warmer.submit(generator, warmUpCount, arrays, scalars, loop -> ready = loop);
             }
         }
         return ready;

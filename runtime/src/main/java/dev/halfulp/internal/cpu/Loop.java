@@ -1,11 +1,11 @@
 package dev.halfulp.internal.cpu;
 
-/** A generated loop over part of a tile. */
+/** A generated loop over a tile. Vector loops work on the frame's segments, and scalar loops on its {@link Staging}. */
 interface Loop {
     /**
-     * Runs from one element up to another. A vector loop takes whole vectors only.
+     * Runs over the first elements. A vector loop takes whole vectors only.
      *
-     * @return for a map, the number of bits that it set in {@link Frame#unfinished}; for a fold, the bits of the result
+     * @return the number of bits that it set in {@link Frame#unfinished}
      */
-    long run(Frame frame, int from, int to);
+    int run(Frame frame, int count);
 }

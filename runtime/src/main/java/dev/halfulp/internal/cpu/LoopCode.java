@@ -28,17 +28,14 @@ import static java.lang.constant.ConstantDescs.CD_int;
 
 /** The bytecode of one {@link Loop}: what scalar and vector loops have in common. */
 final class LoopCode {
-    static final ClassDesc SEGMENT = describe(MemorySegment.class);
     static final ClassDesc FRAME = describe(Frame.class);
 
     private static final int FRAME_SLOT = 1;
-    private static final int INDEX_SLOT = 2;
-    private static final int END_SLOT = 3;
+    private static final int COUNT_SLOT = 2;
 
     final CodeBuilder code;
     private final List<Object> tables;
-    private final List<Local> segments = new ArrayList<>();
-    private final List<Local> offsets = new ArrayList<>();
+    private Local index;
 
     /** A local variable. */
     record Local(TypeKind kind, int slot) {}
@@ -49,7 +46,7 @@ final class LoopCode {
     }
 
     /** Defines a loop as a hidden class, which is unloaded once nothing uses it. The body leaves its result on the stack. */
-    static Loop define(String name, int arrays, Consumer<LoopCode> body) {
+    static Loop define(String name, Consumer<LoopCode> body) {
         var tables = new ArrayList<Object>();
         var noArguments = MethodTypeDesc.of(CD_void);
         byte[] bytes = ClassFile.of().build(ClassDesc.of(Loop.class.getPackageName(), name), type -> type
@@ -57,11 +54,9 @@ final class LoopCode {
                 .withMethodBody("<init>", noArguments, 0, code -> code.aload(0)
                         .invokespecial(CD_Object, "<init>", noArguments)
                         .return_())
-                .withMethodBody("run", MethodTypeDesc.of(CD_long, FRAME, CD_int, CD_int), ClassFile.ACC_PUBLIC, code -> {
-                    var loop = new LoopCode(code, tables);
-                    loop.fetchArrays(arrays);
-                    body.accept(loop);
-                    code.lreturn();
+                .withMethodBody("run", MethodTypeDesc.of(CD_int, FRAME, CD_int), ClassFile.ACC_PUBLIC, code -> {
+                    body.accept(new LoopCode(code, tables));
+                    code.ireturn();
                 }));
         try {
             return MethodHandles.lookup()
@@ -85,17 +80,13 @@ final class LoopCode {
         };
     }
 
-    private static ClassDesc describe(Class<?> type) {
-        return ClassDesc.of(type.getName());
+    /** The Java type that holds a value's bits in memory. */
+    static TypeKind storageKindOf(Type type) {
+        return type == Type.F16 ? TypeKind.SHORT : kindOf(type.bitsType());
     }
 
-    private void fetchArrays(int count) {
-        for (int array = 0; array < count; array++) {
-            pushField("segments", SEGMENT.arrayType()).loadConstant(array).aaload();
-            segments.add(keep(TypeKind.REFERENCE));
-            pushField("offsets", CD_long.arrayType()).loadConstant(array).laload();
-            offsets.add(keep(TypeKind.LONG));
-        }
+    static ClassDesc describe(Class<?> type) {
+        return ClassDesc.of(type.getName());
     }
 
     /** Moves the top of the stack to a new local. */
@@ -117,18 +108,22 @@ final class LoopCode {
         return code.aload(FRAME_SLOT).getfield(FRAME, name, type);
     }
 
-    CodeBuilder pushIndex() {
-        return code.iload(INDEX_SLOT);
+    boolean isInLoop() {
+        return index != null;
     }
 
-    /** Pushes an array's segment, and the offset of the element that is {@code ahead} past the current one. */
-    void pushAddress(int array, Type type, int ahead) {
-        push(segments.get(array));
-        push(offsets.get(array));
-        pushIndex().i2l().loadConstant((long) type.bytes()).lmul().ladd();
-        if (ahead != 0) {
-            code.loadConstant((long) ahead * type.bytes()).ladd();
-        }
+    CodeBuilder pushIndex() {
+        return push(index);
+    }
+
+    /** Pushes the {@link Staging} copy of an array. */
+    CodeBuilder pushStaged(int array, Type type) {
+        ClassDesc staging = describe(Staging.class);
+        return pushField("staging", staging)
+                .loadConstant(array)
+                .loadConstant(type.bytes())
+                .invokevirtual(staging, "copy", MethodTypeDesc.of(CD_Object, CD_int, CD_int))
+                .checkcast(storageKindOf(type).upperBound().arrayType());
     }
 
     /** Pushes the primitive value of a constant or a scalar argument. */
@@ -166,18 +161,6 @@ final class LoopCode {
         }
     }
 
-    /** Reads an element from the segment and offset on the stack. */
-    void loadElement(Type type) {
-        var signature = MethodTypeDesc.of(kindOf(type).upperBound(), SEGMENT, CD_long);
-        code.invokestatic(describe(Elements.class), "load" + type, signature);
-    }
-
-    /** Writes the value on the stack to the segment and offset above it. */
-    void storeElement(Type type) {
-        var signature = MethodTypeDesc.of(CD_void, kindOf(type).upperBound(), SEGMENT, CD_long);
-        code.invokestatic(describe(Elements.class), "store" + type, signature);
-    }
-
     /**
      * Pushes the bits of a table's column as an int or long array, repeated to fill at least the given length. Call it
      * ahead of any branch: the JIT refuses a method with a constant that has never been loaded.
@@ -192,12 +175,17 @@ final class LoopCode {
                 ConstantDescs.BSM_CLASS_DATA_AT, ConstantDescs.DEFAULT_NAME, type, tables.size() - 1));
     }
 
-    /** Emits the loop over the range that {@link Loop#run} was given. */
-    void forEach(int step, Runnable body) {
+    /** Emits a loop over a whole tile, or else over the count that {@link Loop#run} was given. */
+    void forEach(int step, boolean wholeTile, Runnable body) {
+        Local outer = index;
+        code.iconst_0();
+        index = keep(TypeKind.INT);
         var end = code.newLabel();
         var start = code.newBoundLabel();
-        pushIndex().iload(END_SLOT).if_icmpge(end);
+        pushIndex();
+(wholeTile ? code.loadConstant(Frame.TILE) : code.iload(COUNT_SLOT)).if_icmpge(end);
         body.run();
-        code.iinc(INDEX_SLOT, step).goto_(start).labelBinding(end);
+        code.iinc(index.slot(), step).goto_(start).labelBinding(end);
+        index = outer;
     }
 }

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cpu;
 
+import dev.halfulp.internal.ir.Type;
+
 import java.util.Arrays;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.ir.HalfArithmetic;
@@ -24,8 +26,10 @@ final class Pass {
 
     private record Key(String fingerprint, int vectorBits, boolean eager) {}
 
-    private record Form(LazyLoop loop, int lanes) {}
+    private record Form(VectorLoops loops, int lanes) {}
 
+    private final int inputs;
+    private final int[] elementBytes;
     private final Loop scalar;
     private final Form lean;
     private final Form general;
@@ -39,6 +43,8 @@ final class Pass {
     private Pass(Routine routine, CpuSettings settings) {
         var ordinary = VectorRoutine.of(routine, false);
         var special = VectorRoutine.of(routine, true);
+        inputs = routine.inputs().size();
+        elementBytes = routine.arrayTypes().stream().mapToInt(Type::bytes).toArray();
         scalar = ScalarEmitter.generate(routine);
         lean = form(ordinary, settings);
         general = special.unfinished().size() < ordinary.unfinished().size() ? form(special, settings) : null;
@@ -51,9 +57,9 @@ final class Pass {
             return null;
         }
         Routine routine = source.routine();
-        int arrays = routine.inputs().size() + routine.outputs().size();
-        Supplier<Loop> generator = () -> VectorEmitter.generate(source, lanes);
-        return new Form(new LazyLoop(generator, arrays, routine.scalars().size(), settings.eager()), lanes);
+        int arrays = routine.arrayTypes().size();
+        VectorLoops.Generator generator = whole -> VectorEmitter.generate(source, lanes, whole);
+        return new Form(new VectorLoops(generator, arrays, routine.scalars().size(), settings.eager()), lanes);
     }
 
     /** Whether inputs are read again after outputs are written, so that the two must not share memory. */
@@ -69,30 +75,48 @@ final class Pass {
     int run(Frame frame, int count, int streak) {
         Form form = streak > 0 ? general : lean;
         int whole = form == null ? 0 : count & -form.lanes();
-        Loop vector = whole == 0 ? null : form.loop().forElements(count);
+        Loop vector = whole == 0 ? null : form.loops().forElements(count);
         if (vector == null) {
-            scalar.run(frame, 0, count);
+            runScalar(frame, 0, count);
             return Math.max(streak - 1, 0);
         }
-        int unfinished = (int) vector.run(frame, 0, whole);
+        int unfinished = vector.run(frame, whole);
         if (streak == 0 && general != null && unfinished * DENSE > Math.max(whole, 2 * DENSE)) {
             return run(frame, count, GENERAL_STREAK);
         }
-        finish(frame, unfinished, form.lanes());
+        if (unfinished > 0) {
+ finish(frame, unfinished, form.lanes());
+}
         if (whole < count) {
-            scalar.run(frame, whole, count);
+            runScalar(frame, whole, count - whole);
         }
         return Math.max(streak - 1, 0);
     }
 
+    private void runScalar(Frame frame, int from, int count) {
+        for (int array = 0; array < inputs; array++) {
+            frame.staging.read(frame, array, elementBytes[array], from, count);
+        }
+        scalar.run(frame, count);
+        for (int array = inputs; array < elementBytes.length; array++) {
+            frame.staging.write(frame, array, elementBytes[array], from, count);
+        }
+    }
+
     private void finish(Frame frame, int unfinished, int lanes) {
         int end = frame.unfinished.length;
-        for (int vector = 0, left = unfinished; left > 0; vector++) {
+        for (int vector = 0, found = 0; found < unfinished; vector++) {
             vector += Arrays.mismatch(frame.unfinished, vector, end, NONE_UNFINISHED, vector, end);
-            for (int bits = frame.unfinished[vector] & 0xffff; bits != 0; bits &= bits - 1, left--) {
-                int element = vector * lanes + Integer.numberOfTrailingZeros(bits);
-                scalar.run(frame, element, element + 1);
+            for (int bits = frame.unfinished[vector] & 0xffff; bits != 0; bits &= bits - 1) {
+                frame.staging.elements[found++] = vector * lanes + Integer.numberOfTrailingZeros(bits);
             }
+        }
+        for (int array = 0; array < inputs; array++) {
+            frame.staging.gather(frame, array, elementBytes[array], unfinished);
+        }
+        scalar.run(frame, unfinished);
+        for (int array = inputs; array < elementBytes.length; array++) {
+            frame.staging.scatter(frame, array, elementBytes[array], unfinished);
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cpu;
 
+import java.util.ArrayList;
+
 import java.lang.constant.ClassDesc;
 import java.lang.classfile.CodeBuilder;
 import java.util.Collections;
@@ -28,6 +30,7 @@ final class ScalarEmitter extends Linearizer<Local> {
 
     private final LoopCode loop;
     private final CodeBuilder code;
+    private final List<Local> arrays = new ArrayList<>();
     private final IdentityHashMap<Node, Local> columns = new IdentityHashMap<>();
 
     private ScalarEmitter(LoopCode loop) {
@@ -37,32 +40,32 @@ final class ScalarEmitter extends Linearizer<Local> {
 
     /** Takes a routine with no calls and no f16 arithmetic. */
     static Loop generate(Routine routine) {
-        int arrays = routine.inputs().size() + routine.outputs().size();
-        return LoopCode.define("ScalarLoop", arrays, loop -> new ScalarEmitter(loop).emitLoop(routine));
-    }
-
-    /** Applies an operation to the values of one type on the stack. */
-    static void operate(LoopCode loop, Op op, Type type) {
-        new ScalarEmitter(loop).operate(op, type, type);
+        return LoopCode.define("ScalarLoop", loop -> new ScalarEmitter(loop).emitLoop(routine));
     }
 
     private void emitLoop(Routine routine) {
+        for (Type type : routine.arrayTypes()) {
+            loop.pushStaged(arrays.size(), type);
+            arrays.add(loop.keep(TypeKind.REFERENCE));
+        }
         for (Node node : Graphs.inOrder(routine.outputs())) {
             if (node instanceof Node.Lookup lookup) {
                 loop.pushColumn(lookup.table(), lookup.column(), 1);
                 columns.put(node, loop.keep(TypeKind.REFERENCE));
             }
         }
-        loop.forEach(1, () -> {
+        loop.forEach(1, false, () -> {
             List<Local> results = linearize(routine.outputs());
             for (int k = 0; k < results.size(); k++) {
                 Type type = routine.outputs().get(k).type();
+                loop.push(arrays.get(routine.inputs().size() + k));
+                loop.pushIndex();
                 loop.push(results.get(k));
-                loop.pushAddress(routine.inputs().size() + k, type, 0);
-                loop.storeElement(type);
+                loop.toBits(type);
+                code.arrayStore(LoopCode.storageKindOf(type));
             }
         });
-        code.lconst_0();
+        code.iconst_0();
     }
 
     @Override
@@ -71,8 +74,10 @@ final class ScalarEmitter extends Linearizer<Local> {
         switch (node) {
             case Node.Constant _, Node.Scalar _ -> loop.pushUniform(node);
             case Node.Input input -> {
-                loop.pushAddress(input.slot(), type, 0);
-                loop.loadElement(type);
+                loop.push(arrays.get(input.slot()));
+                loop.pushIndex().arrayLoad(LoopCode.storageKindOf(type));
+                loop.fromBits(type);
+                zeroExtendHalf(type);
             }
             case Node.Lookup lookup -> {
                 loop.push(columns.get(node));
@@ -163,9 +168,15 @@ final class ScalarEmitter extends Linearizer<Local> {
             code.i2s().invokestatic(CD_Float, "float16ToFloat", MethodTypeDesc.of(CD_float, CD_short));
         } else if (to == Type.F16) {
             code.invokestatic(CD_Float, "floatToFloat16", MethodTypeDesc.of(CD_short, CD_float));
-            code.loadConstant(0xffff).iand();
+            zeroExtendHalf(to);
         } else {
             code.conversion(LoopCode.kindOf(from), LoopCode.kindOf(to));
+        }
+    }
+
+    private void zeroExtendHalf(Type type) {
+        if (type == Type.F16) {
+            code.i2c();
         }
     }
 }

@@ -49,11 +49,11 @@ final class TileRunner {
         unsafeInPlace = steps[steps.length - 1].pass.rereadsInputs();
 
         int tiles = routine.outputs().size() + plan.scratchTiles();
-        scratch = Arena.ofAuto().allocate(scratchOffset(inputs + tiles) + HostMemory.ALIGNMENT, HostMemory.ALIGNMENT);
-        MemorySegment lanes = scratch.asSlice(scratchOffset(inputs + tiles));
-        foldFrame = new Frame(1, 0, lanes);
+        scratch = Arena.ofAuto().allocate(scratchOffset(inputs + tiles), HostMemory.ALIGNMENT);
+        var staging = new Staging();
+        foldFrame = new Frame(1, 0, staging);
         frames = new Frame[steps.length];
-        Arrays.setAll(frames, k -> new Frame(steps[k].places.length, steps[k].scalarSlots.length, lanes));
+        Arrays.setAll(frames, k -> new Frame(steps[k].places.length, steps[k].scalarSlots.length, staging));
         segments = new MemorySegment[inputs + tiles];
         origins = new long[segments.length];
         strides = new int[segments.length];
@@ -114,19 +114,30 @@ final class TileRunner {
         }
     }
 
-    /** Computes the terms of a tile and folds them. */
-    long fold(Fold fold, long start, int count) {
-        int padded = (count + Summation.LANES - 1) & -Summation.LANES;
-        int place = foldsInput && padded == count ? 0 : inputs;
+    /**
+     * Computes and folds one or more blocks from the start of a range.
+     *
+     * @return how many of {@link #folded} it has set
+     */
+    int fold(Fold fold, long start, long end) {
+        int count = (int) Math.min(end - start, Frame.TILE);
+        int place = foldsInput && count % Summation.LANES == 0 ? 0 : inputs;
         if (place == inputs) {
             map(start, count);
-            for (int i = count; i < padded; i++) {
-                termType.write(scratch, (long) i * termType.bytes(), Fold.identity(termType));
+            for (; count % Summation.LANES != 0; count++) {
+                termType.write(scratch, (long) count * termType.bytes(), Fold.identity(termType));
             }
+        } else if (count == Frame.TILE) {
+            count *= (int) Math.min((end - start) / Frame.TILE, Frame.FOLD_BLOCKS);
         }
         foldFrame.segments[0] = segments[place];
         foldFrame.offsets[0] = origins[place] + start * strides[place];
-        return fold.run(foldFrame, padded);
+        fold.run(foldFrame, count);
+        return Math.ceilDiv(count, Frame.TILE);
+    }
+
+    long folded(int block) {
+        return foldFrame.folded[block];
     }
 
     /** The first position in a tile whose integer term is the given one, or the last position. */

@@ -1,5 +1,14 @@
 package dev.halfulp.internal.cpu;
 
+import java.lang.classfile.Opcode;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import dev.halfulp.internal.ir.Type;
+import static java.lang.constant.ConstantDescs.CD_Class;
+import static java.lang.constant.ConstantDescs.CD_Object;
+
 import java.nio.ByteOrder;
 import java.lang.constant.ClassDesc;
 import java.lang.classfile.CodeBuilder;
@@ -23,12 +32,59 @@ final class VectorCode {
     private static final ClassDesc OPERATORS = ClassDesc.of(PACKAGE, "VectorOperators");
     private static final ClassDesc BYTE_ORDER = ClassDesc.of(ByteOrder.class.getName());
 
+    private static final ClassDesc SEGMENT = LoopCode.describe(MemorySegment.class);
+
+    private final LoopCode loop;
     private final CodeBuilder code;
     private final int lanes;
+    private final boolean wholeTile;
+    private final List<LoopCode.Local> segments = new ArrayList<>();
+    private final List<LoopCode.Local> offsets = new ArrayList<>();
 
-    VectorCode(CodeBuilder code, int lanes) {
-        this.code = code;
+    /**
+     * Emits the fetching of the frame's arrays, from the current element of any enclosing loop.
+     *
+     * @param wholeTile whether the count is always a tile, which lets the JIT drop every bounds check
+     */
+    VectorCode(LoopCode loop, int lanes, List<Type> arrays, boolean wholeTile) {
+        this.loop = loop;
+        this.code = loop.code;
         this.lanes = lanes;
+        this.wholeTile = wholeTile;
+        for (int array = 0; array < arrays.size(); array++) {
+            loop.pushField("segments", SEGMENT.arrayType()).loadConstant(array).aaload();
+            LoopCode.Local segment = loop.keep(TypeKind.REFERENCE);
+            requireNative(segment);
+            loop.push(segment);
+            loop.pushField("offsets", CD_long.arrayType()).loadConstant(array).laload();
+            if (loop.isInLoop()) {
+                loop.pushIndex().i2l().loadConstant((long) arrays.get(array).bytes()).lmul().ladd();
+            }
+            if (wholeTile) {
+                code.loadConstant((long) Frame.TILE * arrays.get(array).bytes())
+                        .invokeinterface(SEGMENT, "asSlice", MethodTypeDesc.of(SEGMENT, CD_long, CD_long))
+                        .lconst_0();
+            }
+            offsets.add(loop.keep(TypeKind.LONG));
+            segments.add(loop.keep(TypeKind.REFERENCE));
+        }
+    }
+
+    /** Tells the JIT the segment's class, or it would test for every other kind that the process has used. */
+    private void requireNative(LoopCode.Local segment) {
+        ClassDesc error = LoopCode.describe(AssertionError.class);
+        loop.push(segment)
+                .invokevirtual(CD_Object, "getClass", MethodTypeDesc.of(CD_Class))
+                .getstatic(LoopCode.FRAME, "SEGMENT_CLASS", CD_Class)
+                .ifThen(Opcode.IF_ACMPNE, _ -> code.new_(error)
+                        .dup()
+                        .invokespecial(error, "<init>", MethodTypeDesc.of(CD_void))
+                        .athrow());
+    }
+
+    /** Emits a loop over the elements. */
+    void forEach(int step, Runnable body) {
+        loop.forEach(step, wholeTile, body);
     }
 
     /** The name that the API gives to elements of a kind: Int, Float and so on. */
@@ -56,22 +112,50 @@ final class VectorCode {
         code.invokestatic(vector(kind), "fromArray", signature);
     }
 
-    /** Species, segment, offset. */
-    void load(TypeKind kind) {
-        pushByteOrder();
-        var signature = MethodTypeDesc.of(vector(kind), SPECIES, LoopCode.SEGMENT, CD_long, BYTE_ORDER);
+    /** Vector. */
+    void firstLane(TypeKind kind) {
+        code.iconst_0().invokevirtual(vector(kind), "lane", MethodTypeDesc.of(kind.upperBound(), CD_int));
+    }
+
+    /** Pushes the vector that starts {@code ahead} past the current element of an array. Halves widen to ints. */
+    void load(int array, Type type, int ahead) {
+        TypeKind kind = type == Type.F16 ? TypeKind.SHORT : LoopCode.kindOf(type);
+        pushSpecies(kind);
+        pushAddress(array, type, ahead);
+        var signature = MethodTypeDesc.of(vector(kind), SPECIES, SEGMENT, CD_long, BYTE_ORDER);
         code.invokestatic(vector(kind), "fromMemorySegment", signature);
+        if (type == Type.F16) {
+            convert(kind, TypeKind.INT);
+            applyConstant(TypeKind.INT, "AND", 0xffff);
+        }
     }
 
-    /** Vector, segment, offset. */
-    void store(TypeKind kind) {
-        pushByteOrder();
-        var signature = MethodTypeDesc.of(CD_void, LoopCode.SEGMENT, CD_long, BYTE_ORDER);
-        code.invokevirtual(vector(kind), "intoMemorySegment", signature);
+    /** Vector. Stores it at the current element of an array. */
+    void store(int array, Type type) {
+        TypeKind kind = type == Type.F16 ? TypeKind.SHORT : LoopCode.kindOf(type);
+        if (type == Type.F16) {
+            convert(TypeKind.INT, kind);
+        }
+        pushAddress(array, type, 0);
+        code.invokevirtual(vector(kind), "intoMemorySegment", MethodTypeDesc.of(CD_void, SEGMENT, CD_long, BYTE_ORDER));
     }
 
-    private void pushByteOrder() {
+    private void pushAddress(int array, Type type, int ahead) {
+        loop.push(segments.get(array));
+        loop.pushIndex().i2l().loadConstant((long) type.bytes()).lmul();
+        loop.push(offsets.get(array)).loadConstant((long) ahead * type.bytes()).ladd().ladd();
         code.getstatic(BYTE_ORDER, ByteOrder.nativeOrder().toString(), BYTE_ORDER);
+    }
+
+    /** Vector, for an operator such as {@code AND}. */
+    void applyConstant(TypeKind kind, String operator, long value) {
+        pushBinary(operator);
+        code.loadConstant(value).conversion(TypeKind.LONG, kind);
+        lanewise(kind, true);
+    }
+
+    void pushBinary(String operator) {
+        pushOperator(operator, operator.equals("AND") || operator.equals("XOR") ? "Associative" : "Binary");
     }
 
     /** The given number of vectors, for a method such as {@code add}. */

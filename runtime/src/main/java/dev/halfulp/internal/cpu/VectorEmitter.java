@@ -1,5 +1,9 @@
 package dev.halfulp.internal.cpu;
 
+import dev.halfulp.internal.ir.Graphs;
+import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
+
 import java.util.ArrayList;
 import java.lang.classfile.CodeBuilder;
 import java.util.IdentityHashMap;
@@ -27,75 +31,101 @@ final class VectorEmitter {
     private final VectorCode vectors;
     private final int lanes;
     private final IdentityHashMap<Node, Value> values = new IdentityHashMap<>();
-    private final IdentityHashMap<Node, List<Local>> columns = new IdentityHashMap<>();
+    private final IdentityHashMap<Node, Local> fetched = new IdentityHashMap<>();
 
     /** A vector or a mask, and the kind of its lanes. */
     private record Value(Local local, TypeKind kind) {}
 
-    private VectorEmitter(LoopCode loop, int lanes) {
+    private VectorEmitter(LoopCode loop, VectorCode vectors, int lanes) {
         this.loop = loop;
         this.code = loop.code;
-        this.vectors = new VectorCode(code, lanes);
+        this.vectors = vectors;
         this.lanes = lanes;
     }
 
-    static Loop generate(VectorRoutine source, int lanes) {
-        int arrays = source.routine().inputs().size() + source.routine().outputs().size();
-        return LoopCode.define("VectorLoop", arrays, loop -> new VectorEmitter(loop, lanes).emitLoop(source));
+    static Loop generate(VectorRoutine source, int lanes, boolean wholeTile) {
+        // With 16 lanes come 32 registers, which is room enough for one loop.
+        List<Node> spills = wholeTile && lanes < 16 ? source.spills() : List.of();
+        var arrays = new ArrayList<>(source.routine().arrayTypes());
+        spills.forEach(spill -> arrays.add(spill.type()));
+        return LoopCode.define("VectorLoop", loop -> {
+            var vectors = new VectorCode(loop, lanes, arrays, wholeTile);
+            new VectorEmitter(loop, vectors, lanes).emitLoops(source, spills);
+        });
     }
 
-    private void emitLoop(VectorRoutine source) {
-        List<Node> nodes = source.nodes();
-        nodes.forEach(this::hoist);
+    private void emitLoops(VectorRoutine source, List<Node> spills) {
+        Routine routine = source.routine();
         code.iconst_0();
         Local count = loop.keep(TypeKind.INT);
-        Routine routine = source.routine();
-        loop.forEach(lanes, () -> {
-            nodes.forEach(this::emit);
-            for (int k = 0; k < routine.outputs().size(); k++) {
-                store(routine.inputs().size() + k, routine.outputs().get(k));
-            }
-            if (!source.unfinished().isEmpty()) {
-                recordUnfinished(source.unfinished(), count);
-            }
-        });
-        loop.push(count).i2l();
+        int firstSpill = routine.arrayTypes().size();
+        if (!spills.isEmpty()) {
+            emitLoop(spills, firstSpill, List.of(), count);
+        }
+        var reloads = new IdentityHashMap<Node, Node>();
+        for (Node spill : spills) {
+            reloads.put(spill, new Node.Input(spill.type(), firstSpill + reloads.size()));
+        }
+        List<Node> outputs = Graphs.rewrite(routine.outputs(), reloads, UnaryOperator.identity());
+        List<Node> unfinished = Graphs.rewrite(source.unfinished(), reloads, UnaryOperator.identity());
+        emitLoop(outputs, routine.inputs().size(), unfinished, count);
+        loop.push(count);
     }
 
-    /** Emits what is the same in every iteration. */
-    private void hoist(Node node) {
-        if (node instanceof Node.Constant || node instanceof Node.Scalar) {
-            TypeKind kind = LoopCode.kindOf(node.type());
-            vectors.pushSpecies(kind);
-            loop.pushUniform(node);
-            vectors.broadcast(kind);
-            keep(node, kind);
-        } else if (node instanceof Node.Lookup lookup) {
-            TypeKind kind = LoopCode.kindOf(node.type().bitsType());
-            var parts = new ArrayList<Local>();
-            for (int row = 0; row < lookup.table().rows(); row += lanes) {
-                vectors.pushSpecies(kind);
-                loop.pushColumn(lookup.table(), lookup.column(), lanes);
-                code.loadConstant(row);
-                vectors.fromArray(kind);
-                parts.add(loop.keep(TypeKind.REFERENCE));
+    private void emitLoop(List<Node> results, int firstArray, List<Node> unfinished, Local count) {
+        List<Node> nodes = Graphs.inOrder(Stream.concat(results.stream(), unfinished.stream()).toList());
+        nodes.forEach(this::fetch);
+        vectors.forEach(lanes, () -> {
+            nodes.forEach(this::emit);
+            // Ahead of the stores: a mask that is live at a bounds check is turned into bits by a slower route.
+            if (!unfinished.isEmpty()) {
+                recordUnfinished(unfinished, count);
             }
-            columns.put(node, parts);
+            for (int k = 0; k < results.size(); k++) {
+                push(results.get(k));
+                vectors.store(firstArray + k, results.get(k).type());
+            }
+        });
+    }
+
+    /**
+     * Fetches what is the same in every iteration. Making vectors of it is left to the loop, from which the JIT lifts
+     * it: a vector that is live across iterations is boxed if the JIT compiles the loop while it runs.
+     */
+    private void fetch(Node node) {
+        if (node instanceof Node.Scalar) {
+            loop.pushUniform(node);
+            fetched.put(node, loop.keep(LoopCode.kindOf(node.type())));
+        } else if (node instanceof Node.Lookup lookup) {
+            loop.pushColumn(lookup.table(), lookup.column(), lanes);
+            fetched.put(node, loop.keep(TypeKind.REFERENCE));
         }
     }
 
     private void emit(Node node) {
         TypeKind kind = LoopCode.kindOf(node.type());
         switch (node) {
-            case Node.Constant _, Node.Scalar _ -> {}
-            case Node.Input input -> load(input);
+            case Node.Constant _, Node.Scalar _ -> {
+                vectors.pushSpecies(kind);
+                if (node instanceof Node.Scalar) {
+                    loop.push(fetched.get(node));
+                } else {
+                    loop.pushUniform(node);
+                }
+                vectors.broadcast(kind);
+                keep(node, kind);
+            }
+            case Node.Input input -> {
+                vectors.load(input.slot(), input.type(), 0);
+                keep(node, kind);
+            }
             case Node.Lookup lookup -> {
-                TypeKind bits = LoopCode.kindOf(node.type().bitsType());
+                TypeKind bits = LoopCode.storageKindOf(node.type());
                 push(lookup.row());
                 if (bits != TypeKind.INT) {
                     vectors.convert(TypeKind.INT, bits);
                 }
-                pick(loop.keep(TypeKind.REFERENCE), bits, columns.get(node));
+                pick(loop.keep(TypeKind.REFERENCE), bits, fetched.get(node), 0, lookup.table().rows());
                 vectors.reinterpret(bits, kind);
                 keep(node, kind);
             }
@@ -104,45 +134,24 @@ final class VectorEmitter {
         }
     }
 
-    private void load(Node.Input input) {
-        boolean half = input.type() == Type.F16;
-        TypeKind kind = LoopCode.kindOf(input.type());
-        vectors.pushSpecies(half ? TypeKind.SHORT : kind);
-        loop.pushAddress(input.slot(), input.type(), 0);
-        vectors.load(half ? TypeKind.SHORT : kind);
-        if (half) {
-            vectors.convert(TypeKind.SHORT, kind);
-            applyConstant(kind, "AND", 0xffff);
-        }
-        keep(input, kind);
-    }
-
-    private void store(int array, Node node) {
-        TypeKind kind = push(node);
-        if (node.type() == Type.F16) {
-            vectors.convert(kind, TypeKind.SHORT);
-            kind = TypeKind.SHORT;
-        }
-        loop.pushAddress(array, node.type(), 0);
-        vectors.store(kind);
-    }
-
     /** Permutes each register of a column by the rows, and chooses among the results by the rows' higher bits. */
-    private void pick(Local rows, TypeKind kind, List<Local> parts) {
-        if (parts.size() == 1) {
+    private void pick(Local rows, TypeKind kind, Local column, int from, int count) {
+        if (count <= lanes) {
             loop.push(rows);
-            loop.push(parts.getFirst());
+            vectors.pushSpecies(kind);
+            loop.push(column).loadConstant(from);
+            vectors.fromArray(kind);
             vectors.call(kind, "selectFrom", 2);
             return;
         }
-        int half = parts.size() / 2;
-        pick(rows, kind, parts.subList(0, half));
-        pick(rows, kind, parts.subList(half, parts.size()));
+        int half = count / 2;
+        pick(rows, kind, column, from, half);
+        pick(rows, kind, column, from + half, half);
         loop.push(rows);
-        applyConstant(kind, "AND", half * lanes);
+        vectors.applyConstant(kind, "AND", half);
         vectors.pushOperator("EQ", "Comparison");
         vectors.pushSpecies(kind);
-        code.loadConstant(half * lanes).conversion(TypeKind.INT, kind);
+        code.loadConstant(half).conversion(TypeKind.INT, kind);
         vectors.broadcast(kind);
         vectors.compare(kind);
         vectors.blend(kind);
@@ -188,22 +197,12 @@ final class VectorEmitter {
 
     private void lanewise(TypeKind kind, String operator, Node second) {
         if (second instanceof Node.Constant constant) {
-            applyConstant(kind, operator, constant.pattern());
+            vectors.applyConstant(kind, operator, constant.pattern());
         } else {
-            pushBinary(operator);
+            vectors.pushBinary(operator);
             push(second);
             vectors.lanewise(kind, false);
         }
-    }
-
-    private void applyConstant(TypeKind kind, String operator, long value) {
-        pushBinary(operator);
-        code.loadConstant(value).conversion(TypeKind.LONG, kind);
-        vectors.lanewise(kind, true);
-    }
-
-    private void pushBinary(String operator) {
-        vectors.pushOperator(operator, operator.equals("AND") || operator.equals("XOR") ? "Associative" : "Binary");
     }
 
     private void compare(TypeKind kind, String relation, Node second) {

@@ -21,8 +21,10 @@ final class Warmer {
     /** A loop that still boxes after this long has no vector instructions here, and stays scalar. */
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-    /** Enough calls to pass the JIT's thresholds. After them the warmer mostly sleeps, and leaves it the core. */
-    private static final int BUSY_CALLS = 1200;
+    /** Enough calls to pass the JIT's thresholds. After them the warmer sleeps between bursts. */
+    private static final int BUSY_CALLS = 600;
+
+    private static final int BURST = 64;
 
     private static final AtomicInteger PENDING = new AtomicInteger();
     private static final Executor THREAD = new ThreadPoolExecutor(
@@ -35,12 +37,13 @@ final class Warmer {
 
     private Warmer() {}
 
-    static void submit(Supplier<Loop> generator, int arrays, int scalars, Consumer<Loop> whenCompiled) {
+    /** Queues a loop, to be run on the given count and on twice that. */
+    static void submit(Supplier<Loop> generator, int shortest, int arrays, int scalars, Consumer<Loop> whenCompiled) {
         PENDING.incrementAndGet();
         THREAD.execute(() -> {
             try {
                 Loop loop = generator.get();
-                if (warm(loop, madeUpFrame(arrays, scalars))) {
+                if (warm(loop, madeUpFrame(arrays, scalars), shortest)) {
                     whenCompiled.accept(loop);
                 }
             } finally {
@@ -55,25 +58,29 @@ final class Warmer {
 
     private static Frame madeUpFrame(int arrays, int scalars) {
         MemorySegment zeros = Arena.ofAuto().allocate((arrays + 1L) * Frame.TILE_BYTES, HostMemory.ALIGNMENT);
-        var frame = new Frame(arrays, scalars, zeros.asSlice((long) arrays * Frame.TILE_BYTES));
-        Arrays.fill(frame.segments, zeros);
-        Arrays.setAll(frame.offsets, array -> (long) array * Frame.TILE_BYTES);
+        var frame = new Frame(arrays, scalars, new Staging());
+        for (int array = 0; array < arrays; array++) {
+            frame.segments[array] = zeros;
+            frame.offsets[array] = (long) array * Frame.TILE_BYTES;
+        }
         return frame;
     }
 
     /** Compiled vector code is told from any other by what it allocates: nothing. */
-    private static boolean warm(Loop loop, Frame frame) {
+    private static boolean warm(Loop loop, Frame frame, int shortest) {
         LongSupplier allocated = allocationCounter();
         long start = System.nanoTime();
         for (int call = 0; System.nanoTime() - start < PATIENCE_NANOS; call++) {
             long before = allocated.getAsLong();
             // Lengths vary, so that the JIT assumes nothing about them.
-            loop.run(frame, 0, Summation.LANES << (call % 5));
+            loop.run(frame, shortest << (call % 2));
             if (call >= BUSY_CALLS) {
                 if (allocated.getAsLong() == before) {
                     return true;
                 }
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+                if (call % BURST == 0) {
+                    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+                }
             }
         }
         return false;

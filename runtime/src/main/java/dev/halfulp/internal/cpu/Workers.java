@@ -25,6 +25,10 @@ final class Workers implements AutoCloseable {
         pool.allowCoreThreadTimeOut(true);
     }
 
+    boolean hasHelpers() {
+        return helpers > 0;
+    }
+
     /** Runs every job, and returns when all have ended, even if interrupted: they use the caller's buffers. */
     void run(int jobs, IntConsumer job) {
         var next = new AtomicLong();

@@ -27,10 +27,6 @@ public record Kernel(Kind kind, Routine routine) {
 
     /** The type of each array: the inputs, then the outputs of a map. */
     public List<Type> arrayTypes() {
-        var types = new ArrayList<>(routine.inputs());
-        if (kind == Kind.MAP) {
-            routine.outputs().forEach(output -> types.add(output.type()));
-        }
-        return types;
+        return kind == Kind.MAP ? routine.arrayTypes() : routine.inputs();
     }
 }

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.ir;
 
+import java.util.ArrayList;
+
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -14,6 +16,15 @@ public record Routine(List<Type> inputs, List<Type> scalars, List<Node> outputs)
     /** A function of one argument. */
     public static Routine of(Type argument, UnaryOperator<Node> body) {
         return new Routine(List.of(argument), List.of(), List.of(body.apply(new Node.Input(argument, 0))));
+    }
+
+    /** The type of each input, then of each output. */
+    public List<Type> arrayTypes() {
+        var types = new ArrayList<>(inputs);
+        for (Node output : outputs) {
+            types.add(output.type());
+        }
+        return types;
     }
 
     public Node call(Node... arguments) {

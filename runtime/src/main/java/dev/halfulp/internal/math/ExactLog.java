@@ -37,7 +37,7 @@ final class ExactLog {
         Node trailing = e.fma(0x1p-23 * LogConstants.LN2_TRAILING, TABLE.lookup(row, 2));
         Node linear = leading.sub(head).add(r).add(trailing);
         Node square = r.mul(r);
-        Node tail = square.fma(Polynomials.horner(r, LogConstants.EXACT_SERIES), linear);
+        Node tail = square.fma(Polynomials.inPairs(r, square, LogConstants.EXACT_SERIES), linear);
 
         // Magnitudes order as integers do, and an integer maximum is one instruction everywhere.
         Node largerTerm = square.bits().max(trailing.abs().bits()).bitcast(F32);

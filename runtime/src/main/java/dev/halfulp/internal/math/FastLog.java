@@ -14,7 +14,8 @@ final class FastLog {
     static Node of(Node x) {
         var argument = new LogArgument(x, Float.floatToRawIntBits(2f / 3));
         Node f = argument.mantissa().sub(1);
-        Node logM = Polynomials.horner(f, LogConstants.FAST_SERIES).mul(f).fma(f, f);
+        Node square = f.mul(f);
+        Node logM = square.fma(Polynomials.inPairs(f, square, LogConstants.FAST_SERIES), f);
         return argument.withSpecialValues(argument.scaledExponent().fma(0x1p-23 * LogConstants.LN2, logM));
     }
 }

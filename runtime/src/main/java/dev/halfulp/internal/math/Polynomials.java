@@ -14,4 +14,17 @@ final class Polynomials {
         }
         return sum;
     }
+
+    /**
+     * The same polynomial, of even degree, with half the chain of dependent operations: terms pair up, and the pairs go
+     * by Horner's rule in the square of x. The constant term comes last, so that only one rounding is of its size.
+     */
+    static Node inPairs(Node x, Node square, double[] coefficients) {
+        Node sum = null;
+        for (int degree = coefficients.length - 1; degree > 0; degree -= 2) {
+            Node pair = x.fma(coefficients[degree], x.like(coefficients[degree - 1]));
+            sum = sum == null ? pair : sum.fma(square, pair);
+        }
+        return x.fma(sum, x.like(coefficients[0]));
+    }
 }
