@@ -12,6 +12,12 @@
   <modules>
     <module>coefficients</module>
     <module>runtime</module>
+    <module>kernels-opencl</module>
+    <module>kernels-ptx</module>
+    <module>toolchain</module>
+    <module>test-support</module>
+    <module>conformance</module>
+    <module>ptx-simulator</module>
   </modules>
 
   <properties>

@@ -14,4 +14,18 @@
   <properties>
     <module.name>dev.halfulp</module.name>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.halfulp</groupId>
+      <artifactId>halfulp-test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>ch.obermuhlner</groupId>
+      <artifactId>big-math</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,85 @@
+package dev.halfulp.internal.opencl;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import dev.halfulp.DeviceException;
+import java.util.List;
+import dev.halfulp.internal.simt.Schedules;
+import java.nio.charset.StandardCharsets;
+
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.cl_device_id;
+import org.jocl.cl_platform_id;
+
+/** An OpenCL device, and what it says of itself. */
+record ClDevice(cl_platform_id platform, cl_device_id id) {
+    /** Every device of every platform. A broken platform does not hide the others. */
+    static List<ClDevice> all() {
+        var devices = new ArrayList<ClDevice>();
+        var count = new int[1];
+        if (ClErrors.statusOf(() -> CL.clGetPlatformIDs(0, null, count)) != CL.CL_SUCCESS || count[0] == 0) {
+            return devices;
+        }
+        var platforms = new cl_platform_id[count[0]];
+        ClErrors.check("clGetPlatformIDs", () -> CL.clGetPlatformIDs(platforms.length, platforms, null));
+        for (cl_platform_id platform : platforms) {
+            if (ClErrors.statusOf(() -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, 0, null, count)) == 0) {
+                var ids = new cl_device_id[count[0]];
+                ClErrors.check("clGetDeviceIDs", () -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, ids.length, ids, null));
+                Arrays.stream(ids).forEach(id -> devices.add(new ClDevice(platform, id)));
+            }
+        }
+        return devices;
+    }
+
+    String description() {
+        return text(CL.CL_DEVICE_NAME) + ", " + text(CL.CL_DEVICE_VERSION) + ", driver " + text(CL.CL_DRIVER_VERSION);
+    }
+
+    /** Simulators claim to be every kind of device at once. */
+    boolean isGpu() {
+        return (number(CL.CL_DEVICE_TYPE) & (CL.CL_DEVICE_TYPE_GPU | CL.CL_DEVICE_TYPE_CPU)) == CL.CL_DEVICE_TYPE_GPU;
+    }
+
+    long maxBytes() {
+        return number(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    }
+
+    String buildOptions() {
+        boolean exact = (number(CL.CL_DEVICE_SINGLE_FP_CONFIG) & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+        return exact ? OpenClEmitter.EXACT_DIVIDE_OPTIONS : "";
+    }
+
+    /** Refuses a device that lacks what the kernels need. Its arithmetic is probed later, since claims can be wrong. */
+    void requireCapable() {
+        if (!text(CL.CL_DEVICE_EXTENSIONS).contains("cl_khr_fp64")) {
+            throw new DeviceException("it has no f64 arithmetic, which sums and correct rounding need");
+        }
+        if (number(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE) < Schedules.GROUP) {
+            throw new DeviceException("its work-groups hold fewer than " + Schedules.GROUP + " threads");
+        }
+        if ((number(CL.CL_DEVICE_ENDIAN_LITTLE) != 0) != ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)) {
+            throw new DeviceException("its byte order differs from the host's");
+        }
+    }
+
+    private long number(int property) {
+        ByteBuffer value = ByteBuffer.wrap(bytes(property)).order(ByteOrder.nativeOrder());
+        return value.capacity() == Integer.BYTES ? value.getInt() : value.getLong();
+    }
+
+    private String text(int property) {
+        return new String(bytes(property), StandardCharsets.UTF_8).trim();
+    }
+
+    private byte[] bytes(int property) {
+        var size = new long[1];
+        ClErrors.check("clGetDeviceInfo", () -> CL.clGetDeviceInfo(id, property, 0, null, size));
+        var value = new byte[(int) size[0]];
+        ClErrors.check("clGetDeviceInfo", () -> CL.clGetDeviceInfo(id, property, value.length, Pointer.to(value), null));
+        return value;
+    }
+}

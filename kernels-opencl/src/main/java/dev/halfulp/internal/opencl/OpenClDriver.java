@@ -1,0 +1,81 @@
+package dev.halfulp.internal.opencl;
+
+import dev.halfulp.DeviceException;
+import dev.halfulp.internal.simt.Dialect;
+import dev.halfulp.internal.simt.Driver;
+import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.simt.Program;
+
+import org.jocl.CL;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_context;
+import org.jocl.cl_context_properties;
+import org.jocl.cl_device_id;
+
+/** A context and an in-order queue on one OpenCL device. */
+final class OpenClDriver implements Driver {
+    private final String name;
+    private final ClDevice device;
+    private final String description;
+    private final long maxBytes;
+    private final cl_context context;
+    private final cl_command_queue queue;
+
+    @SuppressWarnings("deprecation") // The replacement of clCreateCommandQueue needs OpenCL 2.0.
+    OpenClDriver(String name, ClDevice device) {
+        this.name = name;
+        this.device = device;
+        this.description = device.description();
+        this.maxBytes = device.maxBytes();
+        var properties = new cl_context_properties();
+        properties.addProperty(CL.CL_CONTEXT_PLATFORM, device.platform());
+        cl_device_id[] ids = {device.id()};
+        context = ClErrors.create("clCreateContext", status -> CL.clCreateContext(properties, 1, ids, null, null, status));
+        try {
+            queue = ClErrors.create(
+                    "clCreateCommandQueue",
+                    status -> CL.clCreateCommandQueue(context, device.id(), CL.CL_QUEUE_PROFILING_ENABLE, status));
+        } catch (DeviceException e) {
+            CL.clReleaseContext(context);
+            throw e;
+        }
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public String description() {
+        return description;
+    }
+
+    @Override
+    public Dialect dialect() {
+        return Dialect.OPENCL;
+    }
+
+    @Override
+    public long maxBytes() {
+        return maxBytes;
+    }
+
+    @Override
+    public Memory allocate(long bytes) {
+        return new ClMemory(
+                queue,
+                ClErrors.create("clCreateBuffer", status -> CL.clCreateBuffer(context, CL.CL_MEM_READ_WRITE, bytes, null, status)));
+    }
+
+    @Override
+    public Launcher compile(Program program) {
+        return new ClKernel(context, queue, device, program, OpenClEmitter.emit(program));
+    }
+
+    @Override
+    public void close() {
+        CL.clReleaseCommandQueue(queue);
+        CL.clReleaseContext(context);
+    }
+}

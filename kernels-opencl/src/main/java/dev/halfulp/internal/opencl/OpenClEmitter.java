@@ -1,0 +1,215 @@
+package dev.halfulp.internal.opencl;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.List;
+import java.util.Map;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.simt.Program;
+import dev.halfulp.internal.simt.Region;
+import dev.halfulp.internal.simt.Statement;
+import java.util.StringJoiner;
+import dev.halfulp.internal.ir.Table;
+import dev.halfulp.internal.ir.Type;
+
+/** Prints a program as OpenCL C. */
+public final class OpenClEmitter {
+    /** The build options for a device whose own f32 division and square root can round correctly. */
+    public static final String EXACT_DIVIDE_OPTIONS = "-cl-fp32-correctly-rounded-divide-sqrt -DHALFULP_EXACT_DIVIDE";
+
+    private static final String PRELUDE = """
+        #if defined(__FAST_RELAXED_MATH__) || __FINITE_MATH_ONLY__
+        #error halfulp kernels must not be built with fast math
+        #endif
+        #pragma OPENCL FP_CONTRACT OFF
+        #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+        """;
+
+    /** The functions that expressions may call. Each is printed only where it is used. */
+    private static final List<Map.Entry<String, String>> HELPERS = List.of(
+            Map.entry("halfulp_divide(", """
+                #ifdef HALFULP_EXACT_DIVIDE
+                #define halfulp_divide(a, b) ((a) / (b))
+                #else
+                #define halfulp_divide(a, b) ((float) ((double) (a) / (double) (b)))
+                #endif
+                """),
+            Map.entry("halfulp_sqrt(", """
+                #ifdef HALFULP_EXACT_DIVIDE
+                #define halfulp_sqrt(a) sqrt(a)
+                #else
+                #define halfulp_sqrt(a) ((float) sqrt((double) (a)))
+                #endif
+                """),
+            Map.entry("halfulp_widen(", """
+                static float halfulp_widen(ushort bits) {
+                  return vload_half(0, (__private half *) &bits);
+                }
+                """),
+            Map.entry("halfulp_narrow(", """
+                static ushort halfulp_narrow(float value) {
+                  ushort bits;
+                  vstore_half_rte(value, 0, (__private half *) &bits);
+                  return bits;
+                }
+                """));
+
+    private final Program program;
+    private final StringBuilder text = new StringBuilder();
+    private int depth = 1;
+
+    private OpenClEmitter(Program program) {
+        this.program = program;
+    }
+
+    public static String emit(Program program) {
+        return new OpenClEmitter(program).source();
+    }
+
+    private String source() {
+        declare();
+        print(program.body());
+        var source = new StringBuilder(PRELUDE);
+        for (Map.Entry<String, String> helper : HELPERS) {
+            if (text.indexOf(helper.getKey()) >= 0) {
+                source.append(helper.getValue()).append('\n');
+            }
+        }
+        program.tables().forEach(table -> source.append(table(table)));
+        return source + "__kernel __attribute__((reqd_work_group_size(" + program.groupSize() + ", 1, 1)))\nvoid "
+                + program.name() + "(" + String.join(", ", parameters()) + ") {\n" + text + "}\n";
+    }
+
+    private List<String> parameters() {
+        var parameters = new ArrayList<String>();
+        for (int pointer = 0; pointer < program.pointers(); pointer++) {
+            parameters.add("__global uchar *p" + pointer);
+        }
+        for (int word = 0; word < program.words(); word++) {
+            parameters.add("ulong w" + word);
+        }
+        return parameters;
+    }
+
+    private static String table(Table table) {
+        var rows = new StringBuilder();
+        for (int row = 0; row < table.rows(); row++) {
+            var entries = new StringJoiner(", ", "  {", "},\n");
+            for (int column = 0; column < table.columns().size(); column++) {
+                entries.add(CExpressions.literal(table.type(), table.bits(row, column)));
+            }
+            rows.append(entries);
+        }
+        return "__constant " + CExpressions.typeName(table.type()) + " " + CExpressions.tableName(table) + "["
+                + table.rows() + "][" + table.columns().size() + "] = {\n" + rows + "};\n\n";
+    }
+
+    private void declare() {
+        for (Region region : program.regions()) {
+            line(qualifier(region) + " " + CExpressions.typeName(region.type()) + " r" + region.id() + "["
+                    + region.length() + "];");
+        }
+        for (Type type : Type.values()) {
+            program.variables().stream()
+                    .filter(variable -> variable.type() == type)
+                    .map(CExpressions::of)
+                    .gather(Gatherers.windowFixed(16))
+                    .forEach(names -> line(CExpressions.typeName(type) + " " + String.join(", ", names) + ";"));
+        }
+    }
+
+    private void print(List<Statement> statements) {
+        for (Statement statement : statements) {
+            switch (statement) {
+                case Statement.Assign assign -> assign(assign.target(), CExpressions.of(assign.value()));
+                case Statement.ReadWord read -> assign(read.target(), "w" + read.word());
+                case Statement.Query query -> assign(query.target(), builtin(query.builtin()));
+                case Statement.Load load -> load(load);
+                case Statement.Store store -> store(store);
+                case Statement.Barrier _ -> line("barrier(CLK_LOCAL_MEM_FENCE);");
+                case Statement.If branch -> branch(branch);
+                case Statement.While loop -> loop(loop);
+                case Statement.Shuffle _ -> throw new IllegalArgumentException("OpenCL 1.2 has no shuffles");
+            }
+        }
+    }
+
+    private static String builtin(Statement.Builtin builtin) {
+        return switch (builtin) {
+            case THREAD -> "get_local_id(0)";
+            case GROUP -> "get_group_id(0)";
+            case GROUP_COUNT -> "get_num_groups(0)";
+        };
+    }
+
+    private void load(Statement.Load load) {
+        int count = load.targets().size();
+        String source = access(load.region(), load.index(), count);
+        if (count == 1) {
+            assign(load.targets().getFirst(), source);
+            return;
+        }
+        var parts = new StringBuilder();
+        for (int k = 0; k < count; k++) {
+            parts.append(" " + CExpressions.of(load.targets().get(k)) + " = t.s" + k + ";");
+        }
+        line("{ " + CExpressions.typeName(load.region().type()) + count + " t = " + source + ";" + parts + " }");
+    }
+
+    private void store(Statement.Store store) {
+        int count = store.values().size();
+        String values = store.values().stream().map(CExpressions::of).collect(Collectors.joining(", "));
+        String packed = "(" + CExpressions.typeName(store.region().type()) + count + ") (" + values + ")";
+        line(access(store.region(), store.index(), count) + " = " + (count == 1 ? values : packed) + ";");
+    }
+
+    private static String access(Region region, Node index, int count) {
+        String pointer = "(" + qualifier(region) + " " + CExpressions.typeName(region.type());
+        String base = region.space() == Region.Space.GLOBAL ? "(" + pointer + " *) p" + region.id() + ")" : "r" + region.id();
+        String at = CExpressions.of(index);
+        return count == 1 ? base + "[" + at + "]" : "*" + pointer + count + " *) (" + base + " + " + at + ")";
+    }
+
+    private static String qualifier(Region region) {
+        return switch (region.space()) {
+            case GLOBAL -> "__global";
+            case SHARED -> "__local";
+        };
+    }
+
+    private void branch(Statement.If branch) {
+        line("if (" + CExpressions.of(branch.condition()) + ") {");
+        indented(() -> print(branch.then()));
+        if (!branch.otherwise().isEmpty()) {
+            line("} else {");
+            indented(() -> print(branch.otherwise()));
+        }
+        line("}");
+    }
+
+    private void loop(Statement.While loop) {
+        line("for (;;) {");
+        indented(() -> {
+            print(loop.test());
+            line("if (!" + CExpressions.of(loop.condition()) + ") break;");
+            print(loop.body());
+        });
+        line("}");
+    }
+
+    private void indented(Runnable lines) {
+        depth++;
+        lines.run();
+        depth--;
+    }
+
+    private void assign(Node target, String value) {
+        line(CExpressions.of(target) + " = " + value + ";");
+    }
+
+    private void line(String line) {
+        text.repeat("  ", depth).append(line).append('\n');
+    }
+}

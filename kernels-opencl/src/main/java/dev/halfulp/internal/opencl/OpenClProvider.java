@@ -1,0 +1,49 @@
+package dev.halfulp.internal.opencl;
+
+import dev.halfulp.internal.simt.ArithmeticProbe;
+import java.util.ArrayList;
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.DeviceException;
+import dev.halfulp.internal.spi.DeviceInfo;
+import dev.halfulp.internal.simt.GpuBackend;
+import java.util.List;
+import dev.halfulp.internal.spi.Provider;
+
+/** The devices of every installed OpenCL platform, numbered in the loader's order. */
+public final class OpenClProvider implements Provider {
+    @Override
+    public String family() {
+        return "opencl";
+    }
+
+    @Override
+    public List<DeviceInfo> devices() {
+        var found = new ArrayList<DeviceInfo>();
+        for (ClDevice device : find()) {
+            found.add(new DeviceInfo(family() + ":" + found.size(), device.description(), device.isGpu()));
+        }
+        return found;
+    }
+
+    @Override
+    public Backend open(int index, int threads) {
+        ClDevice device = find().get(index);
+        device.requireCapable();
+        return ArithmeticProbe.require(new GpuBackend(new OpenClDriver(family() + ":" + index, device)));
+    }
+
+    /** Some OpenCL loaders crash if two threads are the first to ask. */
+    private static synchronized List<ClDevice> find() {
+        List<ClDevice> devices;
+        try {
+            devices = ClDevice.all();
+        } catch (LinkageError e) {
+            throw new DeviceException(
+                    "no OpenCL library was found; install the card's OpenCL driver, or PoCL for the CPU", e);
+        }
+        if (devices.isEmpty()) {
+            throw new DeviceException("no OpenCL device was found; install the card's OpenCL driver, or PoCL for the CPU");
+        }
+        return devices;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.halfulp.internal.ptx;
+
+import java.lang.foreign.Arena;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.halfulp.DeviceException;
+import dev.halfulp.DeviceLostException;
+import dev.halfulp.DeviceMemoryException;
+import java.util.function.Function;
+import java.lang.foreign.Linker;
+import java.util.Map;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.foreign.SymbolLookup;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+/** Calls into the CUDA driver, and turns its errors into exceptions. */
+@SuppressWarnings("restricted")
+final class Cuda {
+    private final Map<CudaFunction, MethodHandle> handles = new ConcurrentHashMap<>();
+    private final SymbolLookup library;
+
+    Cuda(SymbolLookup library) {
+        this.library = library;
+        call(CudaFunction.INIT, 0);
+    }
+
+    /** The driver that is installed on this machine. */
+    static SymbolLookup installedLibrary() {
+        String name = System.getProperty("os.name").startsWith("Windows") ? "nvcuda.dll" : "libcuda.so.1";
+        try {
+            return SymbolLookup.libraryLookup(name, Arena.global());
+        } catch (IllegalArgumentException e) {
+            throw new DeviceException("no NVIDIA driver (" + name + ") was found", e);
+        }
+    }
+
+    void call(CudaFunction function, Object... arguments) {
+        check(function, attempt(function, arguments), "");
+    }
+
+    /** Calls a function whose first parameter receives a pointer or a 64-bit integer, and gives that. */
+    long obtain(CudaFunction function, Object... others) {
+        return receive(JAVA_LONG.byteSize(), result -> result.get(JAVA_LONG, 0), function, others);
+    }
+
+    MemorySegment obtainHandle(CudaFunction function, Object... others) {
+        return MemorySegment.ofAddress(obtain(function, others));
+    }
+
+    int obtainInt(CudaFunction function, Object... others) {
+        return receive(JAVA_INT.byteSize(), result -> result.get(JAVA_INT, 0), function, others);
+    }
+
+    /** Calls a function whose first parameter points to room for its result, and reads that. */
+    <T> T receive(long bytes, Function<MemorySegment, T> reader, CudaFunction function, Object... others) {
+        try (Arena arena = Arena.ofConfined()) {
+            var arguments = new Object[others.length + 1];
+            MemorySegment result = arena.allocate(bytes, Long.BYTES);
+            arguments[0] = result;
+            System.arraycopy(others, 0, arguments, 1, others.length);
+            call(function, arguments);
+            return reader.apply(result);
+        }
+    }
+
+    /** Calls a function and gives its status. Releases go this way: nothing can be done if one fails. */
+    int attempt(CudaFunction function, Object... arguments) {
+        MethodHandle handle = handles.computeIfAbsent(function, this::link);
+        try {
+            return (int) handle.invokeExact(arguments);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    void check(CudaFunction function, int status, String detail) {
+        if (status == 0) {
+            return;
+        }
+        String message = function.symbol + " failed with " + errorName(status) + (detail.isEmpty() ? "" : ": " + detail);
+        if (status == CudaConstant.CUDA_ERROR_OUT_OF_MEMORY.value) {
+            throw new DeviceMemoryException(message);
+        }
+        throw CudaConstant.isFatal(status)
+                ? new DeviceLostException("the device is lost: " + message)
+                : new DeviceException(message);
+    }
+
+    private MethodHandle link(CudaFunction function) {
+        MemorySegment address = library.find(function.symbol)
+                .orElseThrow(() -> new DeviceException("the NVIDIA driver is too old: it has no " + function.symbol));
+        return Linker.nativeLinker()
+                .downcallHandle(address, function.descriptor())
+                .asSpreader(Object[].class, function.parameters.length());
+    }
+
+    private String errorName(int status) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment name = arena.allocate(ADDRESS);
+            return attempt(CudaFunction.GET_ERROR_NAME, status, name) == 0
+                    ? name.get(ADDRESS, 0).reinterpret(Integer.MAX_VALUE).getString(0)
+                    : "error " + status;
+        }
+    }
+}

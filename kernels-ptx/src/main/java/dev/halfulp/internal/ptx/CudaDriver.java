@@ -1,0 +1,67 @@
+package dev.halfulp.internal.ptx;
+
+import dev.halfulp.internal.spi.DeviceInfo;
+import dev.halfulp.internal.simt.Dialect;
+import dev.halfulp.internal.simt.Driver;
+import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.simt.Program;
+
+/** One NVIDIA card. */
+final class CudaDriver implements Driver {
+    private final DeviceInfo info;
+    private final PtxTarget target;
+    private final long totalBytes;
+    private final CudaContext context;
+    private final PinnedStaging staging;
+    private final CudaKernel.Stopwatch stopwatch;
+
+    CudaDriver(Cuda cuda, int device, DeviceInfo info, PtxTarget target) {
+        this.info = info;
+        this.target = target;
+        totalBytes = cuda.obtain(CudaFunction.DEVICE_TOTAL_MEM, device);
+        context = new CudaContext(cuda, device);
+        try {
+            staging = context.within(() -> new PinnedStaging(context));
+            stopwatch = context.within(() -> new CudaKernel.Stopwatch(context.newEvent(), context.newEvent()));
+        } catch (RuntimeException e) {
+            context.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public String name() {
+        return info.name();
+    }
+
+    @Override
+    public String description() {
+        return info.description();
+    }
+
+    @Override
+    public Dialect dialect() {
+        return Dialect.PTX;
+    }
+
+    @Override
+    public long maxBytes() {
+        return totalBytes;
+    }
+
+    @Override
+    public Memory allocate(long bytes) {
+        return new CudaMemory(context, staging, context.within(() -> context.cuda.obtain(CudaFunction.MEM_ALLOC, bytes)));
+    }
+
+    @Override
+    public Launcher compile(Program program) {
+        String ptx = PtxEmitter.emit(program, target);
+        return context.within(() -> new CudaKernel(context, stopwatch, program, ptx));
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}

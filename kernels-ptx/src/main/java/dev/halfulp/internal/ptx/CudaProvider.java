@@ -1,0 +1,65 @@
+package dev.halfulp.internal.ptx;
+
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.DeviceException;
+import dev.halfulp.internal.spi.DeviceInfo;
+import dev.halfulp.internal.simt.GpuBackend;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.halfulp.internal.spi.Provider;
+import java.util.function.Supplier;
+import java.lang.foreign.SymbolLookup;
+
+/** The NVIDIA cards that the driver shows, in its order. */
+public final class CudaProvider implements Provider {
+    private static final int NAME_BYTES = 256;
+
+    private final Supplier<SymbolLookup> library;
+
+    public CudaProvider() {
+        this(Cuda::installedLibrary);
+    }
+
+    /** Uses another library in the driver's place. */
+    public CudaProvider(Supplier<SymbolLookup> library) {
+        this.library = library;
+    }
+
+    @Override
+    public String family() {
+        return "cuda";
+    }
+
+    @Override
+    public List<DeviceInfo> devices() {
+        var cuda = new Cuda(library.get());
+        int count = cuda.obtainInt(CudaFunction.DEVICE_GET_COUNT);
+        if (count == 0) {
+            throw new DeviceException("the NVIDIA driver shows no card");
+        }
+        return IntStream.range(0, count).mapToObj(index -> describe(cuda, index)).toList();
+    }
+
+    @Override
+    public Backend open(int index, int threads) {
+        var cuda = new Cuda(library.get());
+        int device = cuda.obtainInt(CudaFunction.DEVICE_GET, index);
+        PtxTarget target = PtxTarget.forCard(capability(cuda, device));
+        return new GpuBackend(new CudaDriver(cuda, device, describe(cuda, index), target));
+    }
+
+    private DeviceInfo describe(Cuda cuda, int index) {
+        int device = cuda.obtainInt(CudaFunction.DEVICE_GET, index);
+        String name = cuda.receive(NAME_BYTES, text -> text.getString(0), CudaFunction.DEVICE_GET_NAME, NAME_BYTES, device);
+        int version = cuda.obtainInt(CudaFunction.DRIVER_GET_VERSION);
+        String driver = "driver for CUDA " + version / 1000 + "." + version % 1000 / 10;
+        return new DeviceInfo(family() + ":" + index, name + ", sm_" + capability(cuda, device) + ", " + driver, true);
+    }
+
+    private static int capability(Cuda cuda, int device) {
+        int major = CudaConstant.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR.value;
+        int minor = CudaConstant.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR.value;
+        return 10 * cuda.obtainInt(CudaFunction.DEVICE_GET_ATTRIBUTE, major, device)
+                + cuda.obtainInt(CudaFunction.DEVICE_GET_ATTRIBUTE, minor, device);
+    }
+}

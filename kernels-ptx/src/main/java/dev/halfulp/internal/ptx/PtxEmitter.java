@@ -1,0 +1,237 @@
+package dev.halfulp.internal.ptx;
+
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.simt.Program;
+import dev.halfulp.internal.simt.Region;
+import dev.halfulp.internal.simt.Statement;
+import java.util.StringJoiner;
+import dev.halfulp.internal.ir.Table;
+import dev.halfulp.internal.ir.Type;
+
+import static dev.halfulp.internal.ptx.PtxInstructions.bits;
+import static dev.halfulp.internal.ptx.PtxInstructions.operand;
+
+/** Prints a program as PTX. */
+public final class PtxEmitter {
+    /** Registers that live only within the instructions of one statement. */
+    private static final String POINTER = "%address";
+
+    private static final String TEMPORARY = "%t";
+
+    private final Program program;
+    private final StringBuilder text = new StringBuilder();
+    private int labels;
+
+    private PtxEmitter(Program program) {
+        this.program = program;
+    }
+
+    public static String emit(Program program, PtxTarget target) {
+        return new PtxEmitter(program).source(target);
+    }
+
+    private String source(PtxTarget target) {
+        text.append(".version " + target.version() + "\n.target " + target.name() + "\n.address_size 64\n\n");
+        program.tables().forEach(this::table);
+        var parameters = new StringJoiner(",\n", "(\n", "\n)\n");
+        IntStream.range(0, program.pointers()).forEach(k -> parameters.add("  .param .u64 p" + k));
+        IntStream.range(0, program.words()).forEach(k -> parameters.add("  .param .u64 w" + k));
+        text.append(".visible .entry " + program.name() + parameters + ".reqntid " + program.groupSize() + "\n{\n");
+        declare();
+        for (int pointer = 0; pointer < program.pointers(); pointer++) {
+            line("ld.param.u64 %base" + pointer + ", [p" + pointer + "]");
+            line("cvta.to.global.u64 %base" + pointer + ", %base" + pointer);
+        }
+        print(program.body());
+        line("ret");
+        return text.append("}\n").toString();
+    }
+
+    /** Rows are padded to a power of two, so that ptxas can fetch one in a single load. */
+    private static int paddedColumns(Table table) {
+        return Integer.highestOneBit(2 * table.columns().size() - 1);
+    }
+
+    /** Tables lie in global memory: the constant cache would serve a warp's different rows one after another. */
+    private void table(Table table) {
+        var rows = new StringJoiner(",\n  ", "{\n  ", "\n};\n\n");
+        for (int row = 0; row < table.rows(); row++) {
+            var entries = new StringJoiner(", ");
+            for (int column = 0; column < paddedColumns(table); column++) {
+                entries.add("0x" + Long.toHexString(column < table.columns().size() ? table.bits(row, column) : 0));
+            }
+            rows.add(entries.toString());
+        }
+        text.append(".global .align 16 ." + bits(table.type()) + " table_" + table.name() + "["
+                + table.rows() * paddedColumns(table) + "] = " + rows);
+    }
+
+    private void declare() {
+        for (Type type : Type.values()) {
+            line(".reg ." + bits(type) + " " + PtxInstructions.registerPrefix(type) + "<" + program.variables().size() + ">");
+        }
+        line(".reg .b64 " + POINTER + ", %base<" + program.pointers() + ">");
+        line(".reg .b32 " + TEMPORARY + "<4>");
+        for (Region region : program.regions()) {
+            line("." + space(region) + " .align 16 ." + bits(region.type()) + " region" + region.id() + "["
+                    + region.length() + "]");
+        }
+    }
+
+    private void print(List<Statement> statements) {
+        for (Statement statement : statements) {
+            switch (statement) {
+                case Statement.Assign assign -> assign(assign.target(), assign.value());
+                case Statement.ReadWord read -> line("ld.param.u64 " + operand(read.target()) + ", [w" + read.word() + "]");
+                case Statement.Query query -> query(query);
+                case Statement.Load load -> load(load);
+                case Statement.Store store -> store(store);
+                case Statement.Shuffle shuffle -> shuffle(shuffle);
+                case Statement.Barrier _ -> line("bar.sync 0");
+                case Statement.If branch -> branch(branch);
+                case Statement.While loop -> loop(loop);
+            }
+        }
+    }
+
+    private void assign(Node target, Node value) {
+        switch (value) {
+            case Node.Apply apply -> line(PtxInstructions.apply(target, apply));
+            case Node.Lookup lookup -> {
+                int bytes = value.type().bytes();
+                line("mov.u64 " + POINTER + ", table_" + lookup.table().name());
+                offset(POINTER, lookup.row(), bytes * paddedColumns(lookup.table()));
+                line("ld.global.nc." + bits(value.type()) + " " + operand(target) + ", [" + POINTER + "+"
+                        + bytes * lookup.column() + "]");
+            }
+            default -> line(PtxInstructions.move(target, value));
+        }
+    }
+
+    private void query(Statement.Query query) {
+        String register = switch (query.builtin()) {
+            case THREAD -> "%tid.x";
+            case GROUP -> "%ctaid.x";
+            case GROUP_COUNT -> "%nctaid.x";
+        };
+        line("mov.u" + 8 * query.target().type().bytes() + " " + operand(query.target()) + ", " + register);
+    }
+
+    private void load(Statement.Load load) {
+        locate(load.region(), load.index());
+        List<String> registers = carriers(load.targets());
+        line("ld." + access(load.region(), load.targets()) + " " + vector(registers) + ", [" + POINTER + "]");
+        for (int k = 0; inPairs(load.targets()) && k < registers.size(); k++) {
+            line("mov.b32 " + pair(load.targets(), k) + ", " + registers.get(k));
+        }
+    }
+
+    private void store(Statement.Store store) {
+        locate(store.region(), store.index());
+        List<String> registers = carriers(store.values());
+        for (int k = 0; inPairs(store.values()) && k < registers.size(); k++) {
+            line("mov.b32 " + registers.get(k) + ", " + pair(store.values(), k));
+        }
+        line("st." + access(store.region(), store.values()) + " [" + POINTER + "], " + vector(registers));
+    }
+
+    /** An access has at most four parts, so halves travel two to a word. */
+    private static boolean inPairs(List<Node.Variable> values) {
+        return values.size() > 1 && values.getFirst().type() == Type.F16;
+    }
+
+    private static List<String> carriers(List<Node.Variable> values) {
+        return inPairs(values)
+                ? IntStream.range(0, values.size() / 2).mapToObj(k -> TEMPORARY + k).toList()
+                : values.stream().map(PtxInstructions::operand).toList();
+    }
+
+    private static String pair(List<Node.Variable> values, int k) {
+        return vector(List.of(operand(values.get(2 * k)), operand(values.get(2 * k + 1))));
+    }
+
+    private static String vector(List<String> registers) {
+        return registers.size() == 1 ? registers.getFirst() : "{" + String.join(", ", registers) + "}";
+    }
+
+    private static String access(Region region, List<Node.Variable> values) {
+        int parts = carriers(values).size();
+        return space(region) + (parts > 1 ? ".v" + parts : "") + "." + (inPairs(values) ? "b32" : bits(region.type()));
+    }
+
+    private static String space(Region region) {
+        return switch (region.space()) {
+            case GLOBAL -> "global";
+            case SHARED -> "shared";
+        };
+    }
+
+    private void locate(Region region, Node index) {
+        if (region.space() == Region.Space.GLOBAL) {
+            offset("%base" + region.id(), index, region.type().bytes());
+        } else {
+            line("mov.u64 " + POINTER + ", region" + region.id());
+            offset(POINTER, index, region.type().bytes());
+        }
+    }
+
+    private void offset(String base, Node index, int stride) {
+        String multiply = index.type() == Type.I64 ? "mad.lo.s64 " : "mad.wide.u32 ";
+        line(multiply + POINTER + ", " + operand(index) + ", " + stride + ", " + base);
+    }
+
+    private void shuffle(Statement.Shuffle shuffle) {
+        if (shuffle.value().type().bytes() == Integer.BYTES) {
+            shuffleWord(operand(shuffle.target()), operand(shuffle.value()), shuffle.distance());
+            return;
+        }
+        line("mov.b64 {%t0, %t1}, " + operand(shuffle.value()));
+        shuffleWord("%t2", "%t0", shuffle.distance());
+        shuffleWord("%t3", "%t1", shuffle.distance());
+        line("mov.b64 " + operand(shuffle.target()) + ", {%t2, %t3}");
+    }
+
+    private void shuffleWord(String target, String value, int distance) {
+        line("shfl.sync.down.b32 " + target + ", " + value + ", " + distance + ", 31, 0xffffffff");
+    }
+
+    private void branch(Statement.If branch) {
+        String otherwise = label();
+        line("@!" + operand(branch.condition()) + " bra " + otherwise);
+        print(branch.then());
+        if (branch.otherwise().isEmpty()) {
+            place(otherwise);
+            return;
+        }
+        String end = label();
+        line("bra " + end);
+        place(otherwise);
+        print(branch.otherwise());
+        place(end);
+    }
+
+    private void loop(Statement.While loop) {
+        String start = label();
+        String end = label();
+        place(start);
+        print(loop.test());
+        line("@!" + operand(loop.condition()) + " bra " + end);
+        print(loop.body());
+        line("bra " + start);
+        place(end);
+    }
+
+    private String label() {
+        return "$L" + labels++;
+    }
+
+    private void place(String label) {
+        text.append(label).append(":\n");
+    }
+
+    private void line(String instruction) {
+        text.append("  ").append(instruction).append(";\n");
+    }
+}

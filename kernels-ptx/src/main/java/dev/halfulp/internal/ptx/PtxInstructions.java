@@ -1,0 +1,95 @@
+package dev.halfulp.internal.ptx;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.HexFormat;
+import java.util.Locale;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Type;
+
+/** Prints operations as PTX instructions. Float arithmetic always says {@code .rn}, or ptxas would fuse it. */
+final class PtxInstructions {
+    private PtxInstructions() {}
+
+    /** The type of the register that holds a value. */
+    static String bits(Type type) {
+        return type == Type.BOOL ? "pred" : "b" + 8 * type.bytes();
+    }
+
+    static String registerPrefix(Type type) {
+        return switch (type) {
+            case BOOL -> "%p";
+            case I32 -> "%r";
+            case I64 -> "%rd";
+            case F16 -> "%h";
+            case F32 -> "%f";
+            case F64 -> "%fd";
+        };
+    }
+
+    static String operand(Node node) {
+        if (node instanceof Node.Variable variable) {
+            return registerPrefix(node.type()) + variable.id();
+        }
+        long pattern = ((Node.Constant) node).pattern();
+        return switch (node.type()) {
+            case F32 -> "0f" + HexFormat.of().withUpperCase().toHexDigits((int) pattern);
+            case F64 -> "0d" + HexFormat.of().withUpperCase().toHexDigits(pattern);
+            case I32 -> Integer.toString((int) pattern);
+            case BOOL, I64, F16 -> "0x" + Long.toHexString(pattern);
+        };
+    }
+
+    static String move(Node target, Node value) {
+        return "mov." + bits(target.type()) + " " + operand(target) + ", " + operand(value);
+    }
+
+    static String apply(Node target, Node.Apply node) {
+        var operands = new ArrayList<>(node.operands());
+        switch (node.op()) {
+            case SELECT -> operands.add(operands.removeFirst());
+            case SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED -> {
+                // A count is 32 bits wide whatever it shifts.
+                if (operands.getLast() instanceof Node.Constant count) {
+                    operands.set(1, new Node.Constant(Type.I32, count.pattern()));
+                }
+            }
+            default -> {}
+        }
+        operands.addFirst(target);
+        return opcode(node) + " " + operands.stream().map(PtxInstructions::operand).collect(Collectors.joining(", "));
+    }
+
+    private static String opcode(Node.Apply node) {
+        Type from = node.operands().getLast().type();
+        String name = node.op().name().toLowerCase(Locale.ROOT);
+        String type = "." + number(from);
+        return switch (node.op()) {
+            case ADD, SUB, DIV, FMA, SQRT -> name + (from.isFloat() ? ".rn" : "") + type;
+            case MUL -> name + (from.isFloat() ? ".rn" : ".lo") + type;
+            case NEG, ABS, MIN, MAX -> name + type;
+            case AND, OR, XOR -> name + "." + bits(from);
+            case SHIFT_LEFT -> "shl." + bits(from);
+            case SHIFT_RIGHT -> "shr" + type;
+            case SHIFT_RIGHT_UNSIGNED -> "shr.u" + 8 * from.bytes();
+            case EQUAL -> "setp.eq" + type;
+            case NOT_EQUAL -> (from.isFloat() ? "setp.neu" : "setp.ne") + type;
+            case LESS -> "setp.lt" + type;
+            case LESS_OR_EQUAL -> "setp.le" + type;
+            case SELECT -> "selp" + type;
+            case CONVERT -> {
+                // PTX demands a rounding mode exactly where a conversion could round.
+                boolean rounds = node.type().isFloat() && (!from.isFloat() || node.type().bytes() < from.bytes());
+                yield (rounds ? "cvt.rn." : "cvt.") + number(node.type()) + type;
+            }
+            case BITCAST ->
+                from.bytes() == node.type().bytes()
+                        ? "mov." + bits(from)
+                        : "cvt.u" + 8 * node.type().bytes() + ".u" + 8 * from.bytes();
+        };
+    }
+
+    private static String number(Type type) {
+        return (type.isFloat() ? "f" : "s") + 8 * type.bytes();
+    }
+}

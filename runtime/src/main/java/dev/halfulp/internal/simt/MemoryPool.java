@@ -1,0 +1,64 @@
+package dev.halfulp.internal.simt;
+
+import java.util.ArrayList;
+import dev.halfulp.DeviceMemoryException;
+import java.util.List;
+import dev.halfulp.internal.spi.Memory;
+
+/** Keeps freed device memory for reuse, because a driver's own allocation and release take far longer than a launch. */
+final class MemoryPool {
+    private static final long SMALLEST = 256;
+    private static final int MAX_IDLE_BLOCKS = 256;
+
+    /** A driver's allocation and its size. */
+    record Block(Memory memory, long bytes) {}
+
+    private final Driver driver;
+
+    /** Oldest first. */
+    private final List<Block> idle = new ArrayList<>();
+
+    private long idleBytes;
+
+    MemoryPool(Driver driver) {
+        this.driver = driver;
+    }
+
+    Block take(long bytes) {
+        // Eight sizes to each power of two, so that near sizes share blocks and little is wasted.
+        long step = Math.max(SMALLEST, Long.highestOneBit(bytes) / 8);
+        long size = Math.min(Math.ceilDiv(bytes, step) * step, driver.maxBytes());
+        for (int i = idle.size() - 1; i >= 0; i--) {
+            if (idle.get(i).bytes() == size) {
+                idleBytes -= size;
+                return idle.remove(i);
+            }
+        }
+        try {
+            return new Block(driver.allocate(size), size);
+        } catch (DeviceMemoryException e) {
+            drain();
+            return new Block(driver.allocate(bytes), bytes);
+        }
+    }
+
+    void give(Block block) {
+        idle.add(block);
+        idleBytes += block.bytes();
+        while (idleBytes > driver.maxBytes() / 4 || idle.size() > MAX_IDLE_BLOCKS) {
+            releaseOldest();
+        }
+    }
+
+    void drain() {
+        while (!idle.isEmpty()) {
+            releaseOldest();
+        }
+    }
+
+    private void releaseOldest() {
+        Block block = idle.removeFirst();
+        idleBytes -= block.bytes();
+        block.memory().close();
+    }
+}

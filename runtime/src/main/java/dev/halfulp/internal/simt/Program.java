@@ -1,0 +1,21 @@
+package dev.halfulp.internal.simt;
+
+import java.util.List;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Table;
+
+/**
+ * A GPU kernel. Its parameters are its pointers, then its 64-bit words.
+ *
+ * @param variables every variable, in the order of their ids
+ * @param regions every region that is not global
+ */
+public record Program(
+        String name,
+        int groupSize,
+        int pointers,
+        int words,
+        List<Node.Variable> variables,
+        List<Region> regions,
+        List<Table> tables,
+        List<Statement> body) {}

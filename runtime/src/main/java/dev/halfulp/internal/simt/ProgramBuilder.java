@@ -1,0 +1,228 @@
+package dev.halfulp.internal.simt;
+
+import java.util.ArrayList;
+import dev.halfulp.internal.ir.FloatMinMax;
+import dev.halfulp.internal.ir.Graphs;
+import dev.halfulp.internal.ir.HalfArithmetic;
+import java.util.HashMap;
+import dev.halfulp.internal.ir.Linearizer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.halfulp.internal.ir.Node;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.halfulp.internal.ir.Table;
+import dev.halfulp.internal.ir.Type;
+
+import dev.halfulp.internal.ir.Node.Variable;
+
+/** Builds a {@link Program} statement by statement, flattening the expressions that it is given. */
+public final class ProgramBuilder {
+    /** The widest access of a thread. */
+    public static final int ACCESS_BYTES = 16;
+
+    private static final int WARP = 32;
+
+    /** OpenCL promises only 1,024 bytes of parameters, and pointers need their share. */
+    private static final int MAX_WORDS_BY_VALUE = 48;
+
+    private final Dialect dialect;
+    private final int groupSize;
+    private final int pointers;
+    private final int words;
+    private final List<Variable> variables = new ArrayList<>();
+    private final List<Region> regions = new ArrayList<>();
+    private final Map<String, Table> tables = new LinkedHashMap<>();
+    private final Map<List<Type>, List<Region>> exchanges = new HashMap<>();
+    private List<Statement> current = new ArrayList<>();
+
+    public ProgramBuilder(Dialect dialect, int groupSize, int pointers, int words) {
+        this.dialect = dialect;
+        this.groupSize = groupSize;
+        this.pointers = pointers;
+        this.words = words;
+    }
+
+    /** Where words cannot go by value, they lie in an array behind one more pointer. */
+    private boolean wordsInMemory() {
+        return dialect.fixedArguments() || words > MAX_WORDS_BY_VALUE;
+    }
+
+    public Program build(String name) {
+        return new Program(
+                name,
+                groupSize,
+                wordsInMemory() ? pointers + 1 : pointers,
+                wordsInMemory() ? 0 : words,
+                List.copyOf(variables),
+                List.copyOf(regions),
+                List.copyOf(tables.values()),
+                List.copyOf(current));
+    }
+
+    public static Node integer(int value) {
+        return Node.constant(Type.I32, value);
+    }
+
+    /** One of the launch's words, as the value of a type whose bits it holds. */
+    public Node word(int index, Type type) {
+        Variable word;
+        if (wordsInMemory()) {
+            word = load(Region.global(pointers, Type.I64), integer(index), 1).getFirst();
+        } else {
+            word = fresh(Type.I64);
+            current.add(new Statement.ReadWord(word, index));
+        }
+        return compute(word.convert(type.bitsType()).bitcast(type));
+    }
+
+    public Variable query(Statement.Builtin builtin) {
+        Variable target = fresh(builtin.type);
+        current.add(new Statement.Query(target, builtin));
+        return target;
+    }
+
+    /** The thread's index in the whole launch. */
+    public Node globalThread() {
+        return compute(query(Statement.Builtin.GROUP).mul(groupSize).add(query(Statement.Builtin.THREAD)));
+    }
+
+    /** Computes a value here. The result follows later changes only if the value is a bare variable. */
+    public Node compute(Node value) {
+        return compute(List.of(value)).getFirst();
+    }
+
+    public List<Node> compute(List<Node> values) {
+        List<Node> lowered = Graphs.rewrite(Graphs.rewrite(values, HalfArithmetic::lower), FloatMinMax::lower);
+        return new Flattener().linearize(lowered);
+    }
+
+    /** A new variable with a first value. */
+    public Variable variable(Node value) {
+        Variable target = fresh(value.type());
+        set(target, value);
+        return target;
+    }
+
+    public void set(Variable target, Node value) {
+        Node operand = compute(value);
+        current.add(new Statement.Assign(target, operand));
+    }
+
+    /** Reads neighbouring elements in as few accesses as can be. */
+    public List<Variable> load(Region region, Node index, int count) {
+        List<Variable> targets = Stream.generate(() -> fresh(region.type())).limit(count).toList();
+        int step = ACCESS_BYTES / region.type().bytes();
+        for (int from = 0; from < count; from += step) {
+            Node at = compute(from == 0 ? index : index.add(from));
+            current.add(new Statement.Load(targets.subList(from, Math.min(count, from + step)), region, at));
+        }
+        return targets;
+    }
+
+    /** Writes at most 16 bytes. */
+    public void store(Region region, Node index, List<? extends Node> values) {
+        Node at = compute(index);
+        List<Variable> sources = values.stream().map(this::inVariable).toList();
+        current.add(new Statement.Store(region, at, sources));
+    }
+
+    public void when(Node condition, Runnable then) {
+        when(condition, then, () -> {});
+    }
+
+    public void when(Node condition, Runnable then, Runnable otherwise) {
+        Node test = compute(condition);
+        Statement statement = new Statement.If(test, block(then), block(otherwise));
+        current.add(statement);
+    }
+
+    /** Runs a body and steps the counter, for as long as it is below the end. */
+    public void loop(Variable counter, Node end, Node step, Runnable body) {
+        Variable condition = fresh(Type.BOOL);
+        List<Statement> test = block(() -> set(condition, counter.isLess(end)));
+        List<Statement> steps = block(() -> {
+            body.run();
+            set(counter, counter.add(step));
+        });
+        current.add(new Statement.While(test, condition, steps));
+    }
+
+    /**
+     * The values as the thread that is {@code distance} further on has them. Every thread of the group must get here.
+     * For a power of two, the result is defined in the first half of each aligned run of twice that many threads.
+     */
+    public List<Variable> fromThreadAhead(List<Variable> values, int distance) {
+        var received = new ArrayList<Variable>();
+        if (dialect.shuffles() && distance < WARP) {
+            for (Variable value : values) {
+                received.add(fresh(value.type()));
+                current.add(new Statement.Shuffle(received.getLast(), value, distance));
+            }
+            return received;
+        }
+        List<Region> slots = exchanges.computeIfAbsent(values.stream().map(Node::type).toList(), types -> types.stream()
+                .map(type -> region(Region.Space.SHARED, type, groupSize))
+                .toList());
+        Variable thread = query(Statement.Builtin.THREAD);
+        for (int k = 0; k < values.size(); k++) {
+            store(slots.get(k), thread, List.of(values.get(k)));
+        }
+        current.add(new Statement.Barrier());
+        Node partner = compute(thread.xor(integer(distance)));
+        slots.forEach(slot -> received.addAll(load(slot, partner, 1)));
+        current.add(new Statement.Barrier());
+        return received;
+    }
+
+    public Region region(Region.Space space, Type type, int length) {
+        regions.add(new Region(space, regions.size(), type, length));
+        return regions.getLast();
+    }
+
+    private Variable inVariable(Node value) {
+        Node operand = compute(value);
+        return operand instanceof Variable variable ? variable : variable(operand);
+    }
+
+    private Variable fresh(Type type) {
+        variables.add(new Variable(type, variables.size()));
+        return variables.getLast();
+    }
+
+    private List<Statement> block(Runnable statements) {
+        List<Statement> outer = current;
+        current = new ArrayList<>();
+        statements.run();
+        List<Statement> inner = List.copyOf(current);
+        current = outer;
+        return inner;
+    }
+
+    /** Gives each operation a variable of its own. */
+    private final class Flattener extends Linearizer<Node> {
+        @Override
+        protected Node emit(Node node, List<Node> operands) {
+            if (operands.isEmpty()) {
+                return node;
+            }
+            Node value = Graphs.withOperands(node, operands);
+            if (node instanceof Node.Lookup lookup) {
+                tables.put(lookup.table().name(), lookup.table());
+                Node row = compute(operands.getFirst().and(lookup.table().rows() - 1));
+                value = Graphs.withOperands(node, List.of(row));
+            }
+            Variable target = fresh(node.type());
+            current.add(new Statement.Assign(target, value));
+            return target;
+        }
+
+        @Override
+        protected Node branch(Type type, Node condition, Node usual, Supplier<Node> exception) {
+            Variable result = variable(usual);
+            when(condition, () -> set(result, exception.get()));
+            return result;
+        }
+    }
+}

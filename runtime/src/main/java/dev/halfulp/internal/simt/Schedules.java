@@ -1,0 +1,44 @@
+package dev.halfulp.internal.simt;
+
+import dev.halfulp.internal.ir.Kernel;
+import java.util.Locale;
+import dev.halfulp.internal.ir.Node;
+
+/** The GPU schedule of each kind of kernel. */
+public final class Schedules {
+    /** The threads of a work-group: whole warps of 32 and whole wavefronts of 64. */
+    public static final int GROUP = 256;
+
+    private Schedules() {}
+
+    public static Program program(Kernel kernel, Variant variant, Dialect dialect) {
+        var operands = new Operands(kernel, variant, dialect);
+        int pack = variant.aligned() ? Operands.pack(kernel) : 1;
+        switch (kernel.kind()) {
+            case MAP -> map(operands, pack);
+            case SUM -> new SumSchedule(operands, kernel, pack > 1).emit();
+            case MAX, ARGMAX -> new MaxSchedule(operands, kernel.termType()).emit(pack);
+        }
+        return operands.code.build("halfulp_" + kernel.kind().name().toLowerCase(Locale.ROOT));
+    }
+
+    /** The work-groups of a map whose threads take {@code pack} elements each. */
+    static int mapGroups(long length, int pack) {
+        return (int) Math.ceilDiv(length, (long) GROUP * pack);
+    }
+
+    /** Each thread takes one access's worth of elements. The one that meets the end takes its share one by one. */
+    private static void map(Operands operands, int pack) {
+        ProgramBuilder code = operands.code;
+        Node.Variable index = code.variable(code.globalThread().mul(pack));
+        code.when(index.add(pack).isAtMost(operands.length), () -> mapElements(operands, index, pack), () -> {
+            if (pack > 1) {
+                code.loop(index, operands.length, ProgramBuilder.integer(1), () -> mapElements(operands, index, 1));
+            }
+        });
+    }
+
+    private static void mapElements(Operands operands, Node index, int count) {
+        operands.store(index, operands.load(index, count).stream().map(operands::evaluate).toList());
+    }
+}

@@ -1,0 +1,50 @@
+package dev.halfulp.internal.simt;
+
+import java.util.List;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Type;
+
+import dev.halfulp.internal.ir.Node.Variable;
+
+/** A step of one thread. Every operand is a {@link Variable} or a {@link Node.Constant}. */
+public sealed interface Statement {
+    /** Sets a variable to an operand, or to one operation or lookup on operands. */
+    record Assign(Variable target, Node value) implements Statement {}
+
+    /** Reads a 64-bit parameter. */
+    record ReadWord(Variable target, int word) implements Statement {}
+
+    /** Reads a value that the hardware supplies. */
+    record Query(Variable target, Builtin builtin) implements Statement {}
+
+    /** Reads neighbouring elements in one access of at most 16 bytes, which must be aligned to its size. */
+    record Load(List<Variable> targets, Region region, Node index) implements Statement {}
+
+    /** Writes elements as {@link Load} reads them. */
+    record Store(Region region, Node index, List<Variable> values) implements Statement {}
+
+    /** Reads a value of the thread that is {@code distance} further on in the warp. All of the warp must take part. */
+    record Shuffle(Variable target, Variable value, int distance) implements Statement {}
+
+    /** Waits for the whole work-group, and makes its writes to shared memory visible. */
+    record Barrier() implements Statement {}
+
+    record If(Node condition, List<Statement> then, List<Statement> otherwise) implements Statement {}
+
+    /** Runs the test, and then the body and itself again if the condition holds. */
+    record While(List<Statement> test, Node condition, List<Statement> body) implements Statement {}
+
+    /** The values of {@link Query}. */
+    enum Builtin {
+        /** The thread's index in its work-group. */
+        THREAD(Type.I32),
+        GROUP(Type.I32),
+        GROUP_COUNT(Type.I32);
+
+        final Type type;
+
+        Builtin(Type type) {
+            this.type = type;
+        }
+    }
+}
