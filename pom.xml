@@ -18,6 +18,9 @@
     <module>test-support</module>
     <module>conformance</module>
     <module>ptx-simulator</module>
+    <module>formats</module>
+    <module>gpu-bench</module>
+    <module>cli</module>
   </modules>
 
   <properties>
@@ -26,6 +29,7 @@
     <jmh.version>1.37</jmh.version>
     <!-- Tests tagged "full" are long sweeps; the profile of that name runs them too. -->
     <excluded.tags>full</excluded.tags>
+    <test.timeout>900</test.timeout>
     <test.jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</test.jvm.flags>
   </properties>
 
@@ -82,6 +86,7 @@
         <configuration>
           <argLine>${test.jvm.flags}</argLine>
           <useModulePath>false</useModulePath>
+          <forkedProcessTimeoutInSeconds>${test.timeout}</forkedProcessTimeoutInSeconds>
           <excludedGroups>${excluded.tags}</excludedGroups>
           <systemPropertyVariables>
             <halfulp.root>${maven.multiModuleProjectDirectory}</halfulp.root>
@@ -164,6 +169,7 @@
       <id>full</id>
       <properties>
         <excluded.tags>none</excluded.tags>
+        <test.timeout>0</test.timeout>
       </properties>
     </profile>
   </profiles>

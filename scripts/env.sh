@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the other scripts: finds the repository, a JDK 25 and Maven.
+# Sourced by the other scripts: finds the repository, a JDK 25 and Maven, and builds the command.
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
@@ -36,4 +36,38 @@ maven() {
   (cd "$root" && mvn --batch-mode --no-transfer-progress "$@")
 }
 
+stamp=$root/cli/target/built
+
+# Folders count too: their times show a file that has been deleted.
+is_built() {
+  [[ -f $stamp && -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$stamp" -print -quit) ]]
+}
+
+# Records the classes that a run loads, which halves the time that the next ones take to start.
+mark_built() {
+  local folder=$root/cli/target
+  rm -f "$folder/halfulp.jsa"
+  "$JAVA_HOME/bin/java" -XX:+UseSerialGC -XX:ArchiveClassesAtExit="$folder/halfulp.jsa" -jar "$folder/halfulp.jar" \
+    eval 'sum(log(x))' x="$root/examples/probabilities.csv" --device cpu &>/dev/null || true
+  touch "$stamp"
+}
+
+build_if_needed() {
+  is_built && return
+  mkdir -p "$root/target" || die "cannot build in $root"
+  (
+    # Commands that start together build once.
+    if command -v flock >/dev/null; then flock 9; fi
+    is_built && exit
+    echo "halfulp: building" >&2
+    if ! maven --quiet package -Dmaven.test.skip >"$root/target/build.log" 2>&1 </dev/null; then
+      cat "$root/target/build.log" >&2
+      die "the build failed"
+    fi
+    mark_built
+  ) 9<"$root/pom.xml"
+}
+
+# shellcheck source=scripts/launch.sh
+source "$root/scripts/launch.sh"
 find_jdk

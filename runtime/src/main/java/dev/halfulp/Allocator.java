@@ -1,10 +1,10 @@
 package dev.halfulp;
 
 import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.Memory;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.halfulp.internal.spi.Memory;
 
 /** Owns a device's allocations: holds them to the limits, and closes the back end after the last of them. */
 final class Allocator {

@@ -1,9 +1,9 @@
 package dev.halfulp;
 
-import java.util.function.Consumer;
 import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * An array of floats on a {@link Device}, or a view of part of one. As an {@link Expr} it stands for its elements.
@@ -163,7 +163,9 @@ public final class Buffer extends Expr implements AutoCloseable {
     }
 
     boolean overlapsInPart(Buffer other) {
-        return offset != other.offset && Math.abs(offset - other.offset) < length && allocation.equals(other.allocation);
+        return offset != other.offset
+                && Math.abs(offset - other.offset) < length
+                && allocation.equals(other.allocation);
     }
 
     void requireMatches(Buffer other) {

@@ -1,14 +1,14 @@
 package dev.halfulp;
 
-import java.util.ArrayList;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Backends;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.spi.Executable;
-import java.util.function.Function;
-import java.util.List;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 
 /**
  * A CPU or GPU that holds {@link Buffer}s and evaluates {@link Expr}s. Calls block, and may come from many threads.

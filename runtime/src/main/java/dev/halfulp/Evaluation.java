@@ -1,11 +1,12 @@
 package dev.halfulp;
 
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.OrderKeys;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Executable;
+import dev.halfulp.internal.spi.Memory;
 import java.util.List;
 import java.util.Locale;
-import dev.halfulp.internal.spi.Memory;
-import dev.halfulp.internal.math.OrderKeys;
 
 /** Runs expressions on their device, holding their buffers open meanwhile. */
 final class Evaluation {
@@ -35,7 +36,7 @@ final class Evaluation {
         long result = run(goal, value);
         return goal == Goal.SUM
                 ? Double.longBitsToDouble(result)
-                : OrderKeys.value(Goal.widened(value.sample().dtype().type), result, goal != Goal.MIN);
+                : OrderKeys.value(Goal.widened(Type.of(value.sample().dtype())), result, goal != Goal.MIN);
     }
 
     /** Runs a reduction, and gives what {@link Executable#run} does. */

@@ -1,5 +1,6 @@
 package dev.halfulp;
 
+import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -27,7 +28,7 @@ final class Fusion {
     }
 
     Shape shape(Goal goal) {
-        return new Shape(goal, dtype.type, Arrays.copyOf(code, codeLength));
+        return new Shape(goal, Type.of(dtype), Arrays.copyOf(code, codeLength));
     }
 
     /** The bits of each number. The array may be longer than their count. */

@@ -2,9 +2,9 @@ package dev.halfulp;
 
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.OrderKeys;
 import dev.halfulp.internal.math.StoredValues;
-import dev.halfulp.internal.ir.Type;
 
 /** What is done with the elements of an expression. */
 enum Goal {

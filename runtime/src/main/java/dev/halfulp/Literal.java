@@ -1,5 +1,7 @@
 package dev.halfulp;
 
+import dev.halfulp.internal.ir.Type;
+
 /** A number in an expression. It becomes a kernel argument, so its value never causes a compilation. */
 final class Literal extends Expr {
     private final double value;
@@ -9,7 +11,7 @@ final class Literal extends Expr {
     }
 
     long bits(DType dtype) {
-        return dtype.type.encode(value);
+        return Type.of(dtype).encode(value);
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.halfulp;
 
-import java.util.List;
-import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.MathFunction;
+import java.util.List;
 
 /** The operations of an {@link Expr}, and the IR that each becomes. */
 enum Operator {

@@ -1,13 +1,13 @@
 package dev.halfulp;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import dev.halfulp.internal.ir.Kernel;
-import java.util.List;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
 
 /**
  * An expression without its buffers and numbers: the key of the kernel cache.

@@ -1,9 +1,9 @@
 package dev.halfulp.coefficients;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Rewrites the files of constants under the repository root that the one argument names. */
 public final class Generate {

@@ -1,11 +1,11 @@
 package dev.halfulp.coefficients;
 
-import java.math.BigDecimal;
-import ch.obermuhlner.math.big.BigDecimalMath;
-
 import static dev.halfulp.coefficients.Precision.DOUBLE;
 import static dev.halfulp.coefficients.Precision.FLOAT;
 import static dev.halfulp.coefficients.Precision.WORKING;
+
+import ch.obermuhlner.math.big.BigDecimalMath;
+import java.math.BigDecimal;
 
 /** Derives the constants of the exact, fast and f64 logarithms. */
 final class LogGenerator {

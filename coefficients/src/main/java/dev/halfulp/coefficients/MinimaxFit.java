@@ -1,11 +1,11 @@
 package dev.halfulp.coefficients;
 
-import java.util.Arrays;
+import static dev.halfulp.coefficients.Precision.WORKING;
+
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.UnaryOperator;
-
-import static dev.halfulp.coefficients.Precision.WORKING;
 
 /**
  * Fits a polynomial with the least largest weighted error, by Lawson's iteration: least squares on Chebyshev points,

@@ -1,9 +1,10 @@
 package dev.halfulp.internal.opencl;
 
-import java.util.List;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** Prints values in OpenCL C. Integers are unsigned, so that they wrap, and halves are their bits in a ushort. */
 final class CExpressions {
@@ -28,9 +29,13 @@ final class CExpressions {
         return switch (node) {
             case Node.Variable variable -> "v" + variable.id();
             case Node.Constant constant -> literal(constant.type(), constant.pattern());
-            case Node.Lookup lookup -> tableName(lookup.table()) + "[" + of(lookup.row()) + "][" + lookup.column() + "]";
             case Node.Apply apply -> operation(apply);
-            case Node.Input _, Node.Scalar _, Node.Rare _, Node.Call _ -> throw new IllegalArgumentException("not lowered");
+            case Node.Foreign call ->
+                call.operands().stream()
+                        .map(CExpressions::of)
+                        .collect(Collectors.joining(", ", call.function().symbol() + "(", ")"));
+            case Node.Input _, Node.Scalar _, Node.Lookup _, Node.Rare _, Node.Call _ ->
+                throw new IllegalArgumentException("not lowered");
         };
     }
 

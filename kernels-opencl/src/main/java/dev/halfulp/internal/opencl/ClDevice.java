@@ -1,14 +1,13 @@
 package dev.halfulp.internal.opencl;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.halfulp.DeviceException;
+import dev.halfulp.internal.simt.Schedules;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import dev.halfulp.DeviceException;
-import java.util.List;
-import dev.halfulp.internal.simt.Schedules;
 import java.nio.charset.StandardCharsets;
-
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_device_id;
@@ -28,7 +27,9 @@ record ClDevice(cl_platform_id platform, cl_device_id id) {
         for (cl_platform_id platform : platforms) {
             if (ClErrors.statusOf(() -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, 0, null, count)) == 0) {
                 var ids = new cl_device_id[count[0]];
-                ClErrors.check("clGetDeviceIDs", () -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, ids.length, ids, null));
+                ClErrors.check(
+                        "clGetDeviceIDs",
+                        () -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, ids.length, ids, null));
                 Arrays.stream(ids).forEach(id -> devices.add(new ClDevice(platform, id)));
             }
         }
@@ -42,6 +43,10 @@ record ClDevice(cl_platform_id platform, cl_device_id id) {
     /** Simulators claim to be every kind of device at once. */
     boolean isGpu() {
         return (number(CL.CL_DEVICE_TYPE) & (CL.CL_DEVICE_TYPE_GPU | CL.CL_DEVICE_TYPE_CPU)) == CL.CL_DEVICE_TYPE_GPU;
+    }
+
+    String vendor() {
+        return text(CL.CL_DEVICE_VENDOR);
     }
 
     long maxBytes() {
@@ -79,7 +84,8 @@ record ClDevice(cl_platform_id platform, cl_device_id id) {
         var size = new long[1];
         ClErrors.check("clGetDeviceInfo", () -> CL.clGetDeviceInfo(id, property, 0, null, size));
         var value = new byte[(int) size[0]];
-        ClErrors.check("clGetDeviceInfo", () -> CL.clGetDeviceInfo(id, property, value.length, Pointer.to(value), null));
+        ClErrors.check(
+                "clGetDeviceInfo", () -> CL.clGetDeviceInfo(id, property, value.length, Pointer.to(value), null));
         return value;
     }
 }

@@ -5,7 +5,6 @@ import dev.halfulp.DeviceLostException;
 import dev.halfulp.DeviceMemoryException;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
-
 import org.jocl.CL;
 import org.jocl.CLException;
 

@@ -2,11 +2,10 @@ package dev.halfulp.internal.opencl;
 
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.simt.Driver;
-import java.util.List;
-import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.simt.Program;
+import dev.halfulp.internal.spi.Memory;
 import java.nio.charset.StandardCharsets;
-
+import java.util.List;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -64,7 +63,8 @@ final class ClKernel implements Driver.Launcher {
         long[] local = {groupSize};
         var event = new cl_event();
         ClErrors.check(
-                "clEnqueueNDRangeKernel", () -> CL.clEnqueueNDRangeKernel(queue, kernel, 1, null, global, local, 0, null, event));
+                "clEnqueueNDRangeKernel",
+                () -> CL.clEnqueueNDRangeKernel(queue, kernel, 1, null, global, local, 0, null, event));
         try {
             // Unlike clFinish, this reports a kernel that has failed.
             ClErrors.check("clWaitForEvents", () -> CL.clWaitForEvents(1, new cl_event[] {event}));

@@ -1,10 +1,9 @@
 package dev.halfulp.internal.opencl;
 
-import java.util.function.BiConsumer;
-import java.nio.ByteBuffer;
 import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.MemorySegment;
-
+import java.nio.ByteBuffer;
+import java.util.function.BiConsumer;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
@@ -20,7 +19,9 @@ record ClMemory(cl_command_queue queue, cl_mem handle) implements Memory {
         // Some drivers fill a byte at a time, so the pattern is as wide as the size allows.
         int width = (int) Math.min(Long.lowestOneBit(bytes), 64);
         Pointer zeros = Pointer.to(ByteBuffer.allocateDirect(width));
-        ClErrors.check("clEnqueueFillBuffer", () -> CL.clEnqueueFillBuffer(queue, handle, zeros, width, 0, bytes, 0, null, null));
+        ClErrors.check(
+                "clEnqueueFillBuffer",
+                () -> CL.clEnqueueFillBuffer(queue, handle, zeros, width, 0, bytes, 0, null, null));
         ClErrors.check("clFinish", () -> CL.clFinish(queue));
     }
 
@@ -48,7 +49,9 @@ record ClMemory(cl_command_queue queue, cl_mem handle) implements Memory {
             try {
                 copy.accept(host.asSlice(done, size), MemorySegment.ofBuffer(mapped));
             } finally {
-                ClErrors.check("clEnqueueUnmapMemObject", () -> CL.clEnqueueUnmapMemObject(queue, handle, mapped, 0, null, null));
+                ClErrors.check(
+                        "clEnqueueUnmapMemObject",
+                        () -> CL.clEnqueueUnmapMemObject(queue, handle, mapped, 0, null, null));
             }
         }
         ClErrors.check("clFinish", () -> CL.clFinish(queue));

@@ -3,9 +3,9 @@ package dev.halfulp.internal.opencl;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.Driver;
-import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.simt.Program;
-
+import dev.halfulp.internal.simt.Wave;
+import dev.halfulp.internal.spi.Memory;
 import org.jocl.CL;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
@@ -30,7 +30,8 @@ final class OpenClDriver implements Driver {
         var properties = new cl_context_properties();
         properties.addProperty(CL.CL_CONTEXT_PLATFORM, device.platform());
         cl_device_id[] ids = {device.id()};
-        context = ClErrors.create("clCreateContext", status -> CL.clCreateContext(properties, 1, ids, null, null, status));
+        context = ClErrors.create(
+                "clCreateContext", status -> CL.clCreateContext(properties, 1, ids, null, null, status));
         try {
             queue = ClErrors.create(
                     "clCreateCommandQueue",
@@ -57,6 +58,11 @@ final class OpenClDriver implements Driver {
     }
 
     @Override
+    public Wave wave() {
+        return Wave.of(device.isGpu(), device.vendor(), description);
+    }
+
+    @Override
     public long maxBytes() {
         return maxBytes;
     }
@@ -65,7 +71,9 @@ final class OpenClDriver implements Driver {
     public Memory allocate(long bytes) {
         return new ClMemory(
                 queue,
-                ClErrors.create("clCreateBuffer", status -> CL.clCreateBuffer(context, CL.CL_MEM_READ_WRITE, bytes, null, status)));
+                ClErrors.create(
+                        "clCreateBuffer",
+                        status -> CL.clCreateBuffer(context, CL.CL_MEM_READ_WRITE, bytes, null, status)));
     }
 
     @Override

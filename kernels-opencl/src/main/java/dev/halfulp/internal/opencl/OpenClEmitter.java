@@ -1,17 +1,17 @@
 package dev.halfulp.internal.opencl;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.stream.Gatherers;
-import java.util.List;
-import java.util.Map;
 import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Table;
+import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.simt.Region;
 import dev.halfulp.internal.simt.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
-import dev.halfulp.internal.ir.Table;
-import dev.halfulp.internal.ir.Type;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 
 /** Prints a program as OpenCL C. */
 public final class OpenClEmitter {
@@ -43,6 +43,17 @@ public final class OpenClEmitter {
                 #define halfulp_sqrt(a) ((float) sqrt((double) (a)))
                 #endif
                 """),
+            Map.entry("halfulp_clock(", """
+                    static ulong halfulp_clock(void) {
+                    #ifdef __AMDGCN__
+                      return __builtin_readcyclecounter();
+                    #else
+                      ulong cycles;
+                      __asm__ volatile("mov.u64 %0, %%clock64;" : "=l"(cycles));
+                      return cycles;
+                    #endif
+                    }
+                    """),
             Map.entry("halfulp_widen(", """
                 static float halfulp_widen(ushort bits) {
                   return vload_half(0, (__private half *) &bits);
@@ -77,6 +88,7 @@ public final class OpenClEmitter {
                 source.append(helper.getValue()).append('\n');
             }
         }
+        program.foreign().forEach(function -> source.append(function.source()).append('\n'));
         program.tables().forEach(table -> source.append(table(table)));
         return source + "__kernel __attribute__((reqd_work_group_size(" + program.groupSize() + ", 1, 1)))\nvoid "
                 + program.name() + "(" + String.join(", ", parameters()) + ") {\n" + text + "}\n";
@@ -127,6 +139,7 @@ public final class OpenClEmitter {
                 case Statement.ReadWord read -> assign(read.target(), "w" + read.word());
                 case Statement.Query query -> assign(query.target(), builtin(query.builtin()));
                 case Statement.Load load -> load(load);
+                case Statement.LoadRow row -> loadRow(row);
                 case Statement.Store store -> store(store);
                 case Statement.Barrier _ -> line("barrier(CLK_LOCAL_MEM_FENCE);");
                 case Statement.If branch -> branch(branch);
@@ -141,6 +154,7 @@ public final class OpenClEmitter {
             case THREAD -> "get_local_id(0)";
             case GROUP -> "get_group_id(0)";
             case GROUP_COUNT -> "get_num_groups(0)";
+            case CLOCK -> "halfulp_clock()";
         };
     }
 
@@ -158,6 +172,14 @@ public final class OpenClEmitter {
         line("{ " + CExpressions.typeName(load.region().type()) + count + " t = " + source + ";" + parts + " }");
     }
 
+    private void loadRow(Statement.LoadRow load) {
+        for (int column = 0; column < load.targets().size(); column++) {
+            assign(
+                    load.targets().get(column),
+                    CExpressions.tableName(load.table()) + "[" + CExpressions.of(load.row()) + "][" + column + "]");
+        }
+    }
+
     private void store(Statement.Store store) {
         int count = store.values().size();
         String values = store.values().stream().map(CExpressions::of).collect(Collectors.joining(", "));
@@ -167,7 +189,8 @@ public final class OpenClEmitter {
 
     private static String access(Region region, Node index, int count) {
         String pointer = "(" + qualifier(region) + " " + CExpressions.typeName(region.type());
-        String base = region.space() == Region.Space.GLOBAL ? "(" + pointer + " *) p" + region.id() + ")" : "r" + region.id();
+        String base =
+                region.space() == Region.Space.GLOBAL ? "(" + pointer + " *) p" + region.id() + ")" : "r" + region.id();
         String at = CExpressions.of(index);
         return count == 1 ? base + "[" + at + "]" : "*" + pointer + count + " *) (" + base + " + " + at + ")";
     }
@@ -176,6 +199,7 @@ public final class OpenClEmitter {
         return switch (region.space()) {
             case GLOBAL -> "__global";
             case SHARED -> "__local";
+            case PRIVATE -> "__private";
         };
     }
 
@@ -190,6 +214,9 @@ public final class OpenClEmitter {
     }
 
     private void loop(Statement.While loop) {
+        if (!loop.mayUnroll()) {
+            line("#pragma unroll 1");
+        }
         line("for (;;) {");
         indented(() -> {
             print(loop.test());

@@ -1,13 +1,13 @@
 package dev.halfulp.internal.opencl;
 
-import dev.halfulp.internal.simt.ArithmeticProbe;
-import java.util.ArrayList;
-import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.DeviceException;
-import dev.halfulp.internal.spi.DeviceInfo;
+import dev.halfulp.internal.simt.ArithmeticProbe;
 import dev.halfulp.internal.simt.GpuBackend;
-import java.util.List;
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.spi.Provider;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The devices of every installed OpenCL platform, numbered in the loader's order. */
 public final class OpenClProvider implements Provider {
@@ -42,7 +42,8 @@ public final class OpenClProvider implements Provider {
                     "no OpenCL library was found; install the card's OpenCL driver, or PoCL for the CPU", e);
         }
         if (devices.isEmpty()) {
-            throw new DeviceException("no OpenCL device was found; install the card's OpenCL driver, or PoCL for the CPU");
+            throw new DeviceException(
+                    "no OpenCL device was found; install the card's OpenCL driver, or PoCL for the CPU");
         }
         return devices;
     }

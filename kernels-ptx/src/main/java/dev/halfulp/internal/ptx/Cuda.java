@@ -1,19 +1,20 @@
 package dev.halfulp.internal.ptx;
 
-import java.lang.foreign.Arena;
-import java.util.concurrent.ConcurrentHashMap;
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.halfulp.DeviceException;
 import dev.halfulp.DeviceLostException;
 import dev.halfulp.DeviceMemoryException;
-import java.util.function.Function;
+import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
-import java.util.Map;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.lang.foreign.SymbolLookup;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
+import java.lang.invoke.MethodHandle;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** Calls into the CUDA driver, and turns its errors into exceptions. */
 @SuppressWarnings("restricted")
@@ -81,7 +82,8 @@ final class Cuda {
         if (status == 0) {
             return;
         }
-        String message = function.symbol + " failed with " + errorName(status) + (detail.isEmpty() ? "" : ": " + detail);
+        String message =
+                function.symbol + " failed with " + errorName(status) + (detail.isEmpty() ? "" : ": " + detail);
         if (status == CudaConstant.CUDA_ERROR_OUT_OF_MEMORY.value) {
             throw new DeviceMemoryException(message);
         }

@@ -1,11 +1,12 @@
 package dev.halfulp.internal.ptx;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
+
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
-import static java.lang.foreign.ValueLayout.ADDRESS;
 
 /**
  * A card's primary context, and one stream in it. The context is current only during a call, and whatever was current
@@ -26,8 +27,10 @@ final class CudaContext implements AutoCloseable {
         this.device = device;
         handle = cuda.obtainHandle(CudaFunction.PRIMARY_CTX_RETAIN, device);
         try {
-            stream = within(() ->
-                    own(CudaFunction.STREAM_CREATE, CudaConstant.CU_STREAM_NON_BLOCKING.value, CudaFunction.STREAM_DESTROY));
+            stream = within(() -> own(
+                    CudaFunction.STREAM_CREATE,
+                    CudaConstant.CU_STREAM_NON_BLOCKING.value,
+                    CudaFunction.STREAM_DESTROY));
         } catch (RuntimeException e) {
             close();
             throw e;

@@ -1,10 +1,11 @@
 package dev.halfulp.internal.ptx;
 
-import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.Driver;
-import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.simt.Program;
+import dev.halfulp.internal.simt.Wave;
+import dev.halfulp.internal.spi.DeviceInfo;
+import dev.halfulp.internal.spi.Memory;
 
 /** One NVIDIA card. */
 final class CudaDriver implements Driver {
@@ -45,13 +46,19 @@ final class CudaDriver implements Driver {
     }
 
     @Override
+    public Wave wave() {
+        return Wave.NVIDIA;
+    }
+
+    @Override
     public long maxBytes() {
         return totalBytes;
     }
 
     @Override
     public Memory allocate(long bytes) {
-        return new CudaMemory(context, staging, context.within(() -> context.cuda.obtain(CudaFunction.MEM_ALLOC, bytes)));
+        return new CudaMemory(
+                context, staging, context.within(() -> context.cuda.obtain(CudaFunction.MEM_ALLOC, bytes)));
     }
 
     @Override

@@ -1,14 +1,15 @@
 package dev.halfulp.internal.ptx;
 
-import java.lang.foreign.Arena;
-import dev.halfulp.internal.simt.Driver;
-import java.util.List;
-import dev.halfulp.internal.spi.Memory;
-import java.lang.foreign.MemorySegment;
-import dev.halfulp.internal.simt.Program;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.halfulp.internal.simt.Driver;
+import dev.halfulp.internal.simt.Program;
+import dev.halfulp.internal.spi.Memory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** PTX that the driver has compiled for its card. */
 final class CudaKernel implements Driver.Launcher {
@@ -44,7 +45,9 @@ final class CudaKernel implements Driver.Launcher {
             MemorySegment result = arena.allocate(ADDRESS);
             MemorySegment log = arena.allocate(LOG_BYTES + 1);
             MemorySegment options = arena.allocateFrom(
-                    JAVA_INT, CudaConstant.CU_JIT_ERROR_LOG_BUFFER.value, CudaConstant.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES.value);
+                    JAVA_INT,
+                    CudaConstant.CU_JIT_ERROR_LOG_BUFFER.value,
+                    CudaConstant.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES.value);
             MemorySegment values = arena.allocateFrom(JAVA_LONG, log.address(), LOG_BYTES);
             int status = cuda.attempt(CudaFunction.MODULE_LOAD, result, arena.allocateFrom(ptx), 2, options, values);
             cuda.check(CudaFunction.MODULE_LOAD, status, log.getString(0).trim().replaceAll("\\s+", " "));
@@ -60,13 +63,26 @@ final class CudaKernel implements Driver.Launcher {
             MemorySegment values = arena.allocate(JAVA_LONG, count);
             MemorySegment parameters = arena.allocate(JAVA_LONG, count);
             for (int k = 0; k < count; k++) {
-                long value = k < pointers.size() ? ((CudaMemory) pointers.get(k)).address() : words[k - pointers.size()];
+                long value =
+                        k < pointers.size() ? ((CudaMemory) pointers.get(k)).address() : words[k - pointers.size()];
                 values.setAtIndex(JAVA_LONG, k, value);
                 parameters.setAtIndex(JAVA_LONG, k, values.address() + (long) k * Long.BYTES);
             }
             context.complete(() -> {
                 mark(timed, stopwatch.start());
-                cuda.call(CudaFunction.LAUNCH_KERNEL, function, groups, 1, 1, groupSize, 1, 1, 0, context.stream, parameters, MemorySegment.NULL);
+                cuda.call(
+                        CudaFunction.LAUNCH_KERNEL,
+                        function,
+                        groups,
+                        1,
+                        1,
+                        groupSize,
+                        1,
+                        1,
+                        0,
+                        context.stream,
+                        parameters,
+                        MemorySegment.NULL);
                 mark(timed, stopwatch.end());
             });
         }

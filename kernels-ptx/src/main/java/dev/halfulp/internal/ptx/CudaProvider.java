@@ -1,14 +1,14 @@
 package dev.halfulp.internal.ptx;
 
-import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.DeviceException;
-import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.simt.GpuBackend;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.spi.Provider;
-import java.util.function.Supplier;
 import java.lang.foreign.SymbolLookup;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** The NVIDIA cards that the driver shows, in its order. */
 public final class CudaProvider implements Provider {
@@ -37,7 +37,9 @@ public final class CudaProvider implements Provider {
         if (count == 0) {
             throw new DeviceException("the NVIDIA driver shows no card");
         }
-        return IntStream.range(0, count).mapToObj(index -> describe(cuda, index)).toList();
+        return IntStream.range(0, count)
+                .mapToObj(index -> describe(cuda, index))
+                .toList();
     }
 
     @Override
@@ -50,7 +52,8 @@ public final class CudaProvider implements Provider {
 
     private DeviceInfo describe(Cuda cuda, int index) {
         int device = cuda.obtainInt(CudaFunction.DEVICE_GET, index);
-        String name = cuda.receive(NAME_BYTES, text -> text.getString(0), CudaFunction.DEVICE_GET_NAME, NAME_BYTES, device);
+        String name =
+                cuda.receive(NAME_BYTES, text -> text.getString(0), CudaFunction.DEVICE_GET_NAME, NAME_BYTES, device);
         int version = cuda.obtainInt(CudaFunction.DRIVER_GET_VERSION);
         String driver = "driver for CUDA " + version / 1000 + "." + version % 1000 / 10;
         return new DeviceInfo(family() + ":" + index, name + ", sm_" + capability(cuda, device) + ", " + driver, true);

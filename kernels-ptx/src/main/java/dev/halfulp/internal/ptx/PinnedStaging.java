@@ -21,7 +21,8 @@ final class PinnedStaging {
         this.context = context;
         this.cuda = context.cuda;
         for (int k = 0; k < buffers.length; k++) {
-            buffers[k] = context.own(CudaFunction.MEM_ALLOC_HOST, PIECE, CudaFunction.MEM_FREE_HOST).reinterpret(PIECE);
+            buffers[k] = context.own(CudaFunction.MEM_ALLOC_HOST, PIECE, CudaFunction.MEM_FREE_HOST)
+                    .reinterpret(PIECE);
             events[k] = context.newEvent();
         }
     }
@@ -34,7 +35,8 @@ final class PinnedStaging {
                     cuda.call(CudaFunction.EVENT_SYNCHRONIZE, events[turn(done)]);
                 }
                 MemorySegment buffer = buffers[turn(done)].copyFrom(piece);
-                cuda.call(CudaFunction.MEMCPY_TO_DEVICE_ASYNC, address + done, buffer, piece.byteSize(), context.stream);
+                cuda.call(
+                        CudaFunction.MEMCPY_TO_DEVICE_ASYNC, address + done, buffer, piece.byteSize(), context.stream);
                 cuda.call(CudaFunction.EVENT_RECORD, events[turn(done)], context.stream);
             }
         });

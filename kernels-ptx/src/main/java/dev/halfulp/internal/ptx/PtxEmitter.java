@@ -1,17 +1,20 @@
 package dev.halfulp.internal.ptx;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.Region;
-import dev.halfulp.internal.simt.Statement;
-import java.util.StringJoiner;
-import dev.halfulp.internal.ir.Table;
-import dev.halfulp.internal.ir.Type;
-
 import static dev.halfulp.internal.ptx.PtxInstructions.bits;
 import static dev.halfulp.internal.ptx.PtxInstructions.operand;
+
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Table;
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.simt.Program;
+import dev.halfulp.internal.simt.ProgramBuilder;
+import dev.halfulp.internal.simt.Region;
+import dev.halfulp.internal.simt.Statement;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Prints a program as PTX. */
 public final class PtxEmitter {
@@ -33,12 +36,24 @@ public final class PtxEmitter {
     }
 
     private String source(PtxTarget target) {
-        text.append(".version " + target.version() + "\n.target " + target.name() + "\n.address_size 64\n\n");
+        String foreign = program.foreign().stream()
+                .map(function -> new PtxFunction(function).surroundings)
+                .collect(Collectors.joining("\n"));
+        // Someone else's module may need a newer version or target than ours, so its own header stands.
+        if (!foreign.contains(".version")) {
+            text.append(".version " + target.version() + "\n.target " + target.name() + "\n.address_size 64\n\n");
+        }
+        text.append(foreign.isBlank() ? "" : foreign + "\n");
         program.tables().forEach(this::table);
         var parameters = new StringJoiner(",\n", "(\n", "\n)\n");
         IntStream.range(0, program.pointers()).forEach(k -> parameters.add("  .param .u64 p" + k));
         IntStream.range(0, program.words()).forEach(k -> parameters.add("  .param .u64 w" + k));
-        text.append(".visible .entry " + program.name() + parameters + ".reqntid " + program.groupSize() + "\n{\n");
+        text.append(".visible .entry " + program.name() + parameters + ".reqntid " + program.groupSize() + "\n");
+        if (callsSubroutines(program.body())) {
+            // Without this ptxas may spill a register around the call, to fit one more group on a multiprocessor.
+            text.append(".minnctapersm 1\n");
+        }
+        text.append("{\n");
         declare();
         for (int pointer = 0; pointer < program.pointers(); pointer++) {
             line("ld.param.u64 %base" + pointer + ", [p" + pointer + "]");
@@ -49,7 +64,18 @@ public final class PtxEmitter {
         return text.append("}\n").toString();
     }
 
-    /** Rows are padded to a power of two, so that ptxas can fetch one in a single load. */
+    /** Division and square root have their slow cases in subroutines. */
+    private static boolean callsSubroutines(List<Statement> statements) {
+        return statements.stream().anyMatch(statement -> switch (statement) {
+            case Statement.Assign(Node.Variable target, Node.Apply value) ->
+                target.type().isFloat() && (value.op() == Op.DIV || value.op() == Op.SQRT);
+            case Statement.If branch -> callsSubroutines(branch.then()) || callsSubroutines(branch.otherwise());
+            case Statement.While loop -> callsSubroutines(loop.body());
+            default -> false;
+        });
+    }
+
+    /** Rows are padded to a power of two, so that a thread can fetch one in a single load. */
     private static int paddedColumns(Table table) {
         return Integer.highestOneBit(2 * table.columns().size() - 1);
     }
@@ -70,9 +96,10 @@ public final class PtxEmitter {
 
     private void declare() {
         for (Type type : Type.values()) {
-            line(".reg ." + bits(type) + " " + PtxInstructions.registerPrefix(type) + "<" + program.variables().size() + ">");
+            line(".reg ." + bits(type) + " " + PtxInstructions.registerPrefix(type) + "<"
+                    + program.variables().size() + ">");
         }
-        line(".reg .b64 " + POINTER + ", %base<" + program.pointers() + ">");
+        line(".reg .b64 " + POINTER + ", %spare, %base<" + program.pointers() + ">");
         line(".reg .b32 " + TEMPORARY + "<4>");
         for (Region region : program.regions()) {
             line("." + space(region) + " .align 16 ." + bits(region.type()) + " region" + region.id() + "["
@@ -84,9 +111,11 @@ public final class PtxEmitter {
         for (Statement statement : statements) {
             switch (statement) {
                 case Statement.Assign assign -> assign(assign.target(), assign.value());
-                case Statement.ReadWord read -> line("ld.param.u64 " + operand(read.target()) + ", [w" + read.word() + "]");
+                case Statement.ReadWord read ->
+                    line("ld.param.u64 " + operand(read.target()) + ", [w" + read.word() + "]");
                 case Statement.Query query -> query(query);
                 case Statement.Load load -> load(load);
+                case Statement.LoadRow row -> loadRow(row);
                 case Statement.Store store -> store(store);
                 case Statement.Shuffle shuffle -> shuffle(shuffle);
                 case Statement.Barrier _ -> line("bar.sync 0");
@@ -99,14 +128,31 @@ public final class PtxEmitter {
     private void assign(Node target, Node value) {
         switch (value) {
             case Node.Apply apply -> line(PtxInstructions.apply(target, apply));
-            case Node.Lookup lookup -> {
-                int bytes = value.type().bytes();
-                line("mov.u64 " + POINTER + ", table_" + lookup.table().name());
-                offset(POINTER, lookup.row(), bytes * paddedColumns(lookup.table()));
-                line("ld.global.nc." + bits(value.type()) + " " + operand(target) + ", [" + POINTER + "+"
-                        + bytes * lookup.column() + "]");
-            }
+            case Node.Foreign call -> call(target, call);
             default -> line(PtxInstructions.move(target, value));
+        }
+    }
+
+    private void call(Node target, Node.Foreign call) {
+        List<String> arguments =
+                call.operands().stream().map(PtxInstructions::operand).toList();
+        text.append(new PtxFunction(call.function()).inline(operand(target), arguments, "call" + labels++));
+    }
+
+    private void loadRow(Statement.LoadRow load) {
+        Table table = load.table();
+        int bytes = table.type().bytes();
+        line("mov.u64 " + POINTER + ", table_" + table.name());
+        offset(POINTER, load.row(), bytes * paddedColumns(table));
+        int step = Math.min(paddedColumns(table), ProgramBuilder.ACCESS_BYTES / bytes);
+        for (int from = 0; from < load.targets().size(); from += step) {
+            List<String> registers = IntStream.range(from, from + step)
+                    .mapToObj(column -> column < load.targets().size()
+                            ? operand(load.targets().get(column))
+                            : bytes == Long.BYTES ? "%spare" : TEMPORARY + column % step)
+                    .toList();
+            line("ld.global.nc" + (step > 1 ? ".v" + step : "") + "." + bits(table.type()) + " " + vector(registers)
+                    + ", [" + POINTER + "+" + bytes * from + "]");
         }
     }
 
@@ -115,6 +161,7 @@ public final class PtxEmitter {
             case THREAD -> "%tid.x";
             case GROUP -> "%ctaid.x";
             case GROUP_COUNT -> "%nctaid.x";
+            case CLOCK -> "%clock64";
         };
         line("mov.u" + 8 * query.target().type().bytes() + " " + operand(query.target()) + ", " + register);
     }
@@ -144,7 +191,9 @@ public final class PtxEmitter {
 
     private static List<String> carriers(List<Node.Variable> values) {
         return inPairs(values)
-                ? IntStream.range(0, values.size() / 2).mapToObj(k -> TEMPORARY + k).toList()
+                ? IntStream.range(0, values.size() / 2)
+                        .mapToObj(k -> TEMPORARY + k)
+                        .toList()
                 : values.stream().map(PtxInstructions::operand).toList();
     }
 
@@ -165,6 +214,7 @@ public final class PtxEmitter {
         return switch (region.space()) {
             case GLOBAL -> "global";
             case SHARED -> "shared";
+            case PRIVATE -> "local";
         };
     }
 
@@ -216,6 +266,9 @@ public final class PtxEmitter {
         String start = label();
         String end = label();
         place(start);
+        if (!loop.mayUnroll()) {
+            line(".pragma \"nounroll\"");
+        }
         print(loop.test());
         line("@!" + operand(loop.condition()) + " bra " + end);
         print(loop.body());

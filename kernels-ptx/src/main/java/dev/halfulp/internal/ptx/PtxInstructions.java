@@ -1,11 +1,11 @@
 package dev.halfulp.internal.ptx;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.HexFormat;
-import java.util.Locale;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Type;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Prints operations as PTX instructions. Float arithmetic always says {@code .rn}, or ptxas would fuse it. */
 final class PtxInstructions {
@@ -57,7 +57,8 @@ final class PtxInstructions {
             default -> {}
         }
         operands.addFirst(target);
-        return opcode(node) + " " + operands.stream().map(PtxInstructions::operand).collect(Collectors.joining(", "));
+        return opcode(node) + " "
+                + operands.stream().map(PtxInstructions::operand).collect(Collectors.joining(", "));
     }
 
     private static String opcode(Node.Apply node) {
@@ -79,7 +80,8 @@ final class PtxInstructions {
             case SELECT -> "selp" + type;
             case CONVERT -> {
                 // PTX demands a rounding mode exactly where a conversion could round.
-                boolean rounds = node.type().isFloat() && (!from.isFloat() || node.type().bytes() < from.bytes());
+                boolean rounds =
+                        node.type().isFloat() && (!from.isFloat() || node.type().bytes() < from.bytes());
                 yield (rounds ? "cvt.rn." : "cvt.") + number(node.type()) + type;
             }
             case BITCAST ->

@@ -1,10 +1,10 @@
 package dev.halfulp.internal.ptx;
 
-import java.util.stream.Collectors;
 import dev.halfulp.DeviceException;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * An NVIDIA architecture.

@@ -1,9 +1,9 @@
 package dev.halfulp.internal.cpu;
 
+import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.HostMemory;
-import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Memory;
 
 /** The {@code cpu} device. */
@@ -21,6 +21,11 @@ public final class CpuBackend implements Backend {
     /** Whether any vector code is still waiting for the JIT, so that scalar code stands in for it. */
     public static boolean isWarmingUp() {
         return Warmer.isBusy();
+    }
+
+    /** How many vector loops the JIT has failed to compile well, so that scalar code does their work for good. */
+    public static int loopsLeftScalar() {
+        return Warmer.givenUp();
     }
 
     @Override

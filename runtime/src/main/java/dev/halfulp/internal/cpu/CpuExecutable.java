@@ -1,11 +1,11 @@
 package dev.halfulp.internal.cpu;
 
-import dev.halfulp.internal.spi.Arguments;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Summation;
+import dev.halfulp.internal.spi.Arguments;
+import dev.halfulp.internal.spi.Executable;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
 /** A kernel on the CPU. Long arrays are shared out in chunks of 2^k tiles, which are whole subtrees of a sum. */
 final class CpuExecutable implements Executable {
@@ -34,7 +34,8 @@ final class CpuExecutable implements Executable {
     public long run(Arguments arguments) {
         long length = arguments.length();
         long chunk = Long.highestOneBit(Math.max(Math.max(CHUNK_WORK / plan.cost(), length / MAX_CHUNKS), Frame.TILE));
-        Partial whole = length <= chunk || !workers.hasHelpers() ? runRange(arguments, 0, length) : runChunks(arguments, chunk);
+        Partial whole =
+                length <= chunk || !workers.hasHelpers() ? runRange(arguments, 0, length) : runChunks(arguments, chunk);
         if (kernel.kind() != Kernel.Kind.ARGMAX) {
             return whole.value();
         }
@@ -47,7 +48,8 @@ final class CpuExecutable implements Executable {
     private Partial runChunks(Arguments arguments, long chunk) {
         long length = arguments.length();
         var partials = new Partial[(int) Math.ceilDiv(length, chunk)];
-        workers.run(partials.length, k -> partials[k] = runRange(arguments, k * chunk, Math.min((k + 1) * chunk, length)));
+        workers.run(
+                partials.length, k -> partials[k] = runRange(arguments, k * chunk, Math.min((k + 1) * chunk, length)));
         if (kernel.kind() == Kernel.Kind.SUM) {
             var sum = new Summation(partials.length);
             for (Partial partial : partials) {

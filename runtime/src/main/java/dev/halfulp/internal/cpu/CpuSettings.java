@@ -1,7 +1,7 @@
 package dev.halfulp.internal.cpu;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * How the {@code cpu} device runs. No setting changes a result.
@@ -33,7 +33,8 @@ public record CpuSettings(int threads, int vectorBits, boolean eager) {
             return Integer.highestOneBit((int) shapes.getMethod("vectorBitSize").invoke(preferred));
         } catch (ReflectiveOperationException e) {
             if (!WARNED.getAndSet(true)) {
-                System.err.println("halfulp: cpu runs slower scalar code; add --add-modules=jdk.incubator.vector to java");
+                System.err.println(
+                        "halfulp: cpu runs slower scalar code; add --add-modules=jdk.incubator.vector to java");
             }
             return 0;
         }

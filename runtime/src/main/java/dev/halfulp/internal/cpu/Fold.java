@@ -1,9 +1,9 @@
 package dev.halfulp.internal.cpu;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 
 /** Reduces a tile of terms to one: floats to their sum in the order of {@link Summation}, integers to their maximum. */
 final class Fold {
@@ -21,7 +21,9 @@ final class Fold {
     private Fold(Key key) {
         type = key.type();
         int lanes = key.vectorBits() / Byte.SIZE / type.bytes();
-        vector = lanes == 0 ? null : new VectorLoops(whole -> FoldEmitter.generate(type, lanes, whole), 1, 0, key.eager());
+        vector = lanes == 0
+                ? null
+                : new VectorLoops(whole -> FoldEmitter.generate(type, lanes, whole), 1, 0, key.eager());
     }
 
     /** The bits of a term that changes no result. */
@@ -44,7 +46,8 @@ final class Fold {
             long bits = loop != null
                     ? frame.folded[block]
                     : runScalar(frame, block * Frame.TILE, Math.min(count, Frame.TILE));
-            frame.folded[block] = type == Type.F32 ? Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits)) : bits;
+            frame.folded[block] =
+                    type == Type.F32 ? Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits)) : bits;
         }
     }
 
@@ -70,7 +73,8 @@ final class Fold {
         } else if (terms instanceof long[] t) {
             for (int i = 0; i < count; i++) {
                 t[i] = type == Type.F64
-                        ? Double.doubleToRawLongBits(Double.longBitsToDouble(t[i]) + Double.longBitsToDouble(t[from + i]))
+                        ? Double.doubleToRawLongBits(
+                                Double.longBitsToDouble(t[i]) + Double.longBitsToDouble(t[from + i]))
                         : Math.max(t[i], t[from + i]);
             }
         }

@@ -2,18 +2,15 @@ package dev.halfulp.internal.cpu;
 
 import static java.lang.constant.ConstantDescs.CD_long;
 
-import java.util.stream.IntStream;
-import dev.halfulp.internal.ir.Table;
-
-import java.util.List;
-
-import java.util.ArrayList;
+import dev.halfulp.internal.cpu.LoopCode.Local;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Summation;
+import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
 import java.lang.classfile.TypeKind;
-
-import dev.halfulp.internal.cpu.LoopCode.Local;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Generates the vector loop of a {@link Fold}: the contract's 64 lanes in as many registers as they take. One call folds
@@ -86,6 +83,9 @@ final class FoldEmitter {
     }
 
     private static Table partners(Type type, int lanes, int half) {
-        return Table.of("partners", type, IntStream.range(0, lanes).mapToDouble(lane -> lane ^ half).toArray());
+        return Table.of(
+                "partners",
+                type,
+                IntStream.range(0, lanes).mapToDouble(lane -> lane ^ half).toArray());
     }
 }

@@ -1,7 +1,7 @@
 package dev.halfulp.internal.cpu;
 
-import java.lang.foreign.MemorySegment;
 import dev.halfulp.internal.ir.Summation;
+import java.lang.foreign.MemorySegment;
 
 /** The operands of one {@link Loop} over one tile. Generated code reads the fields directly. */
 final class Frame {

@@ -1,30 +1,30 @@
 package dev.halfulp.internal.cpu;
 
-import java.util.ArrayList;
-import java.lang.constant.ClassDesc;
-import java.lang.classfile.ClassFile;
-import java.lang.classfile.CodeBuilder;
-import java.lang.constant.ConstantDescs;
-import java.util.function.Consumer;
-import java.lang.constant.DynamicConstantDesc;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
-import java.lang.constant.MethodTypeDesc;
+import static java.lang.constant.ConstantDescs.CD_Double;
+import static java.lang.constant.ConstantDescs.CD_Float;
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_float;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
+import static java.lang.constant.ConstantDescs.CD_void;
+
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
-import static java.lang.constant.ConstantDescs.CD_float;
-import static java.lang.constant.ConstantDescs.CD_long;
-import static java.lang.constant.ConstantDescs.CD_Float;
-import static java.lang.constant.ConstantDescs.CD_double;
-import static java.lang.constant.ConstantDescs.CD_void;
-import static java.lang.constant.ConstantDescs.CD_Object;
-import static java.lang.constant.ConstantDescs.CD_Double;
-import static java.lang.constant.ConstantDescs.CD_int;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.DynamicConstantDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** The bytecode of one {@link Loop}: what scalar and vector loops have in common. */
 final class LoopCode {
@@ -49,15 +49,22 @@ final class LoopCode {
     static Loop define(String name, Consumer<LoopCode> body) {
         var tables = new ArrayList<Object>();
         var noArguments = MethodTypeDesc.of(CD_void);
-        byte[] bytes = ClassFile.of().build(ClassDesc.of(Loop.class.getPackageName(), name), type -> type
-                .withInterfaceSymbols(describe(Loop.class))
-                .withMethodBody("<init>", noArguments, 0, code -> code.aload(0)
-                        .invokespecial(CD_Object, "<init>", noArguments)
-                        .return_())
-                .withMethodBody("run", MethodTypeDesc.of(CD_int, FRAME, CD_int), ClassFile.ACC_PUBLIC, code -> {
-                    body.accept(new LoopCode(code, tables));
-                    code.ireturn();
-                }));
+        byte[] bytes = ClassFile.of()
+                .build(
+                        ClassDesc.of(Loop.class.getPackageName(), name),
+                        type -> type.withInterfaceSymbols(describe(Loop.class))
+                                .withMethodBody(
+                                        "<init>",
+                                        noArguments,
+                                        0,
+                                        code -> code.aload(0)
+                                                .invokespecial(CD_Object, "<init>", noArguments)
+                                                .return_())
+                                .withMethodBody(
+                                        "run", MethodTypeDesc.of(CD_int, FRAME, CD_int), ClassFile.ACC_PUBLIC, code -> {
+                                            body.accept(new LoopCode(code, tables));
+                                            code.ireturn();
+                                        }));
         try {
             return MethodHandles.lookup()
                     .defineHiddenClassWithClassData(bytes, List.copyOf(tables), true)
@@ -138,7 +145,9 @@ final class LoopCode {
             }
             return;
         }
-        pushField("scalars", CD_long.arrayType()).loadConstant(((Node.Scalar) node).slot()).laload();
+        pushField("scalars", CD_long.arrayType())
+                .loadConstant(((Node.Scalar) node).slot())
+                .laload();
         code.conversion(TypeKind.LONG, kindOf(type.bitsType()));
         fromBits(type);
     }
@@ -166,8 +175,8 @@ final class LoopCode {
      * ahead of any branch: the JIT refuses a method with a constant that has never been loaded.
      */
     void pushColumn(Table table, int column, int minimumLength) {
-        LongStream bits = IntStream.range(0, Math.max(minimumLength, table.rows()))
-                .mapToLong(row -> table.bits(row, column));
+        LongStream bits =
+                IntStream.range(0, Math.max(minimumLength, table.rows())).mapToLong(row -> table.bits(row, column));
         boolean wide = table.type().bytes() == Long.BYTES;
         tables.add(wide ? bits.toArray() : bits.mapToInt(entry -> (int) entry).toArray());
         ClassDesc type = (wide ? CD_long : CD_int).arrayType();
@@ -183,7 +192,7 @@ final class LoopCode {
         var end = code.newLabel();
         var start = code.newBoundLabel();
         pushIndex();
-(wholeTile ? code.loadConstant(Frame.TILE) : code.iload(COUNT_SLOT)).if_icmpge(end);
+        (wholeTile ? code.loadConstant(Frame.TILE) : code.iload(COUNT_SLOT)).if_icmpge(end);
         body.run();
         code.iinc(index.slot(), step).goto_(start).labelBinding(end);
         index = outer;

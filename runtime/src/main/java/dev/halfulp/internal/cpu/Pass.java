@@ -1,12 +1,10 @@
 package dev.halfulp.internal.cpu;
 
-import dev.halfulp.internal.ir.Type;
-
-import java.util.Arrays;
-import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.ir.HalfArithmetic;
 import dev.halfulp.internal.ir.Routine;
-import java.util.function.Supplier;
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.spi.BoundedCache;
+import java.util.Arrays;
 
 /**
  * A short routine over a tile, in up to three forms that give the same bits: a lean vector loop for ordinary inputs, a
@@ -85,8 +83,8 @@ final class Pass {
             return run(frame, count, GENERAL_STREAK);
         }
         if (unfinished > 0) {
- finish(frame, unfinished, form.lanes());
-}
+            finish(frame, unfinished, form.lanes());
+        }
         if (whole < count) {
             runScalar(frame, whole, count - whole);
         }

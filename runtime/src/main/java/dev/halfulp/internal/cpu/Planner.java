@@ -1,19 +1,19 @@
 package dev.halfulp.internal.cpu;
 
+import dev.halfulp.internal.ir.Graphs;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Routine;
+import dev.halfulp.internal.ir.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
-import dev.halfulp.internal.ir.Graphs;
 import java.util.IdentityHashMap;
-import java.util.stream.IntStream;
 import java.util.List;
-import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.ir.Op;
-import dev.halfulp.internal.ir.Routine;
 import java.util.Set;
-import dev.halfulp.internal.ir.Type;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Cuts a routine into passes that the JIT compiles well. A call is never cut, so its rare elements stay its own. */
 final class Planner {
@@ -44,7 +44,9 @@ final class Planner {
     }
 
     private Plan plan() {
-        List<Node> work = Graphs.inOrder(routine.outputs()).stream().filter(Planner::canBeStored).toList();
+        List<Node> work = Graphs.inOrder(routine.outputs()).stream()
+                .filter(Planner::canBeStored)
+                .toList();
         var steps = new ArrayList<Plan.Step>();
         int total = 1;
         int start = 0;
@@ -59,7 +61,9 @@ final class Planner {
             spent += cost;
             total += cost;
         }
-        steps.add(step(routine.outputs(), IntStream.range(routine.inputs().size(), firstScratch).boxed().toList()));
+        steps.add(step(
+                routine.outputs(),
+                IntStream.range(routine.inputs().size(), firstScratch).boxed().toList()));
         return new Plan(List.copyOf(steps), scratchTiles, total);
     }
 
@@ -74,7 +78,8 @@ final class Planner {
         } else if (node instanceof Node.Apply apply && apply.op() == Op.BITCAST) {
             return 0;
         }
-        int loads = (int) node.operands().stream().filter(Node.Input.class::isInstance).count();
+        int loads = (int)
+                node.operands().stream().filter(Node.Input.class::isInstance).count();
         return loads + (node.operands().getLast().type() == Type.F16 ? HALF_COST : 1);
     }
 

@@ -1,28 +1,27 @@
 package dev.halfulp.internal.cpu;
 
-import java.util.ArrayList;
-
-import java.lang.constant.ClassDesc;
-import java.lang.classfile.CodeBuilder;
-import java.util.Collections;
-import dev.halfulp.internal.ir.Graphs;
-import java.util.IdentityHashMap;
-import dev.halfulp.internal.ir.Linearizer;
-import java.util.List;
-import java.lang.constant.MethodTypeDesc;
-import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.ir.Op;
-import java.lang.classfile.Opcode;
-import dev.halfulp.internal.ir.Routine;
-import java.util.function.Supplier;
-import dev.halfulp.internal.ir.Type;
-import java.lang.classfile.TypeKind;
 import static java.lang.constant.ConstantDescs.CD_Float;
-import static java.lang.constant.ConstantDescs.CD_short;
 import static java.lang.constant.ConstantDescs.CD_float;
+import static java.lang.constant.ConstantDescs.CD_short;
 
 import dev.halfulp.internal.cpu.LoopCode.Local;
+import dev.halfulp.internal.ir.Graphs;
+import dev.halfulp.internal.ir.Linearizer;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Routine;
+import dev.halfulp.internal.ir.Type;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.OperatorInstruction;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** Generates the scalar form of a pass. It finishes every element, the rare ones behind branches. */
 final class ScalarEmitter extends Linearizer<Local> {
@@ -81,18 +80,21 @@ final class ScalarEmitter extends Linearizer<Local> {
             }
             case Node.Lookup lookup -> {
                 loop.push(columns.get(node));
-                loop.push(operands.getFirst()).loadConstant(lookup.table().rows() - 1).iand();
+                loop.push(operands.getFirst())
+                        .loadConstant(lookup.table().rows() - 1)
+                        .iand();
                 code.arrayLoad(LoopCode.kindOf(type.bitsType()));
                 loop.fromBits(type);
             }
-            case Node.Apply apply when apply.op() == Op.SELECT ->
-                loop.push(operands.get(0)).ifThenElse(
-                        _ -> loop.push(operands.get(1)), _ -> loop.push(operands.get(2)));
+            case Node.Apply apply
+            when apply.op() == Op.SELECT ->
+                loop.push(operands.get(0)).ifThenElse(_ -> loop.push(operands.get(1)), _ -> loop.push(operands.get(2)));
             case Node.Apply apply -> {
                 operands.forEach(loop::push);
                 operate(apply.op(), apply.operands().getFirst().type(), type);
             }
-            case Node.Rare _, Node.Call _, Node.Variable _ -> throw new IllegalArgumentException("not lowered");
+            case Node.Rare _, Node.Call _, Node.Foreign _, Node.Variable _ ->
+                throw new IllegalArgumentException("not lowered");
         }
         return loop.keep(LoopCode.kindOf(type));
     }
@@ -140,8 +142,7 @@ final class ScalarEmitter extends Linearizer<Local> {
 
     /** The JVM names its instructions by the initial of the type and the operation. */
     private void instruction(TypeKind kind, String operation) {
-        code.with(OperatorInstruction.of(
-                Opcode.valueOf(kind.name().charAt(0) + operation)));
+        code.with(OperatorInstruction.of(Opcode.valueOf(kind.name().charAt(0) + operation)));
     }
 
     private void shift(TypeKind kind, String operation) {

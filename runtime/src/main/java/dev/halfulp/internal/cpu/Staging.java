@@ -1,14 +1,14 @@
 package dev.halfulp.internal.cpu;
 
-import java.lang.foreign.Arena;
-import dev.halfulp.internal.spi.HostMemory;
-
-import java.util.Arrays;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import dev.halfulp.internal.spi.HostMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
 
 /**
  * One thread's copies of a tile's arrays, as the bits in short, int or long arrays. Scalar loops work on these: an

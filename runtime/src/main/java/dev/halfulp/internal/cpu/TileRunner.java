@@ -1,15 +1,15 @@
 package dev.halfulp.internal.cpu;
 
-import java.lang.foreign.Arena;
-import dev.halfulp.internal.spi.Arguments;
-import java.util.Arrays;
-import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.ir.Kernel;
-import java.lang.foreign.MemorySegment;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.spi.Arguments;
+import dev.halfulp.internal.spi.HostMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /** One thread's scratch memory for a kernel, and the running of the kernel's passes over one tile. */
 final class TileRunner {

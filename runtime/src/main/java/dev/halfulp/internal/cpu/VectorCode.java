@@ -1,24 +1,23 @@
 package dev.halfulp.internal.cpu;
 
-import java.lang.classfile.Opcode;
-
-import java.util.ArrayList;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import dev.halfulp.internal.ir.Type;
 import static java.lang.constant.ConstantDescs.CD_Class;
 import static java.lang.constant.ConstantDescs.CD_Object;
-
-import java.nio.ByteOrder;
-import java.lang.constant.ClassDesc;
-import java.lang.classfile.CodeBuilder;
-import java.util.Collections;
-import java.util.Locale;
-import java.lang.constant.MethodTypeDesc;
-import java.lang.classfile.TypeKind;
+import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
-import static java.lang.constant.ConstantDescs.CD_int;
+
+import dev.halfulp.internal.ir.Type;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
 
 /**
  * Emits calls of the Vector API, on operands that are on the stack. All vectors of one loop have the same number of
@@ -58,7 +57,11 @@ final class VectorCode {
             loop.push(segment);
             loop.pushField("offsets", CD_long.arrayType()).loadConstant(array).laload();
             if (loop.isInLoop()) {
-                loop.pushIndex().i2l().loadConstant((long) arrays.get(array).bytes()).lmul().ladd();
+                loop.pushIndex()
+                        .i2l()
+                        .loadConstant((long) arrays.get(array).bytes())
+                        .lmul()
+                        .ladd();
             }
             if (wholeTile) {
                 code.loadConstant((long) Frame.TILE * arrays.get(array).bytes())
@@ -76,10 +79,12 @@ final class VectorCode {
         loop.push(segment)
                 .invokevirtual(CD_Object, "getClass", MethodTypeDesc.of(CD_Class))
                 .getstatic(LoopCode.FRAME, "SEGMENT_CLASS", CD_Class)
-                .ifThen(Opcode.IF_ACMPNE, _ -> code.new_(error)
-                        .dup()
-                        .invokespecial(error, "<init>", MethodTypeDesc.of(CD_void))
-                        .athrow());
+                .ifThen(
+                        Opcode.IF_ACMPNE,
+                        _ -> code.new_(error)
+                                .dup()
+                                .invokespecial(error, "<init>", MethodTypeDesc.of(CD_void))
+                                .athrow());
     }
 
     /** Emits a loop over the elements. */
@@ -108,7 +113,8 @@ final class VectorCode {
 
     /** Species, array, index. */
     void fromArray(TypeKind kind) {
-        var signature = MethodTypeDesc.of(vector(kind), SPECIES, kind.upperBound().arrayType(), CD_int);
+        var signature =
+                MethodTypeDesc.of(vector(kind), SPECIES, kind.upperBound().arrayType(), CD_int);
         code.invokestatic(vector(kind), "fromArray", signature);
     }
 
@@ -143,7 +149,10 @@ final class VectorCode {
     private void pushAddress(int array, Type type, int ahead) {
         loop.push(segments.get(array));
         loop.pushIndex().i2l().loadConstant((long) type.bytes()).lmul();
-        loop.push(offsets.get(array)).loadConstant((long) ahead * type.bytes()).ladd().ladd();
+        loop.push(offsets.get(array))
+                .loadConstant((long) ahead * type.bytes())
+                .ladd()
+                .ladd();
         code.getstatic(BYTE_ORDER, ByteOrder.nativeOrder().toString(), BYTE_ORDER);
     }
 
@@ -160,7 +169,8 @@ final class VectorCode {
 
     /** The given number of vectors, for a method such as {@code add}. */
     void call(TypeKind kind, String method, int arity) {
-        code.invokevirtual(vector(kind), method, MethodTypeDesc.of(vector(kind), Collections.nCopies(arity - 1, VECTOR)));
+        code.invokevirtual(
+                vector(kind), method, MethodTypeDesc.of(vector(kind), Collections.nCopies(arity - 1, VECTOR)));
     }
 
     /** Pushes a constant of {@code VectorOperators}, and gives its type. */
@@ -172,7 +182,8 @@ final class VectorCode {
     /** Vector, operator, and a vector or else a primitive. */
     void lanewise(TypeKind kind, boolean byPrimitive) {
         ClassDesc second = byPrimitive ? kind.upperBound() : VECTOR;
-        code.invokevirtual(vector(kind), "lanewise", MethodTypeDesc.of(vector(kind), OPERATORS.nested("Binary"), second));
+        code.invokevirtual(
+                vector(kind), "lanewise", MethodTypeDesc.of(vector(kind), OPERATORS.nested("Binary"), second));
     }
 
     /** Vector, operator, vector. */
@@ -194,7 +205,8 @@ final class VectorCode {
 
     /** Vector. Shorts widen with their sign. */
     void convert(TypeKind from, TypeKind to) {
-        ClassDesc conversion = pushOperator(from.name().charAt(0) + "2" + to.name().charAt(0), "Conversion");
+        ClassDesc conversion =
+                pushOperator(from.name().charAt(0) + "2" + to.name().charAt(0), "Conversion");
         pushSpecies(to);
         code.iconst_0()
                 .invokevirtual(vector(from), "convertShape", MethodTypeDesc.of(VECTOR, conversion, SPECIES, CD_int))

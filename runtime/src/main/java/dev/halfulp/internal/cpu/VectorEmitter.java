@@ -1,25 +1,24 @@
 package dev.halfulp.internal.cpu;
 
-import dev.halfulp.internal.ir.Graphs;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
+import static java.lang.constant.ConstantDescs.CD_Integer;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_short;
 
-import java.util.ArrayList;
-import java.lang.classfile.CodeBuilder;
-import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Locale;
-import java.lang.constant.MethodTypeDesc;
+import dev.halfulp.internal.cpu.LoopCode.Local;
+import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
+import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
-import static java.lang.constant.ConstantDescs.CD_short;
-import static java.lang.constant.ConstantDescs.CD_Integer;
-import static java.lang.constant.ConstantDescs.CD_int;
-
-import dev.halfulp.internal.cpu.LoopCode.Local;
+import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Generates a vector form of a pass, as one flat method: the JIT boxes vectors that cross a call. The loop has no branch,
@@ -73,7 +72,8 @@ final class VectorEmitter {
     }
 
     private void emitLoop(List<Node> results, int firstArray, List<Node> unfinished, Local count) {
-        List<Node> nodes = Graphs.inOrder(Stream.concat(results.stream(), unfinished.stream()).toList());
+        List<Node> nodes = Graphs.inOrder(
+                Stream.concat(results.stream(), unfinished.stream()).toList());
         nodes.forEach(this::fetch);
         vectors.forEach(lanes, () -> {
             nodes.forEach(this::emit);
@@ -125,12 +125,18 @@ final class VectorEmitter {
                 if (bits != TypeKind.INT) {
                     vectors.convert(TypeKind.INT, bits);
                 }
-                pick(loop.keep(TypeKind.REFERENCE), bits, fetched.get(node), 0, lookup.table().rows());
+                pick(
+                        loop.keep(TypeKind.REFERENCE),
+                        bits,
+                        fetched.get(node),
+                        0,
+                        lookup.table().rows());
                 vectors.reinterpret(bits, kind);
                 keep(node, kind);
             }
             case Node.Apply apply -> keep(node, operate(apply));
-            case Node.Rare _, Node.Call _, Node.Variable _ -> throw new IllegalArgumentException("not lowered");
+            case Node.Rare _, Node.Call _, Node.Foreign _, Node.Variable _ ->
+                throw new IllegalArgumentException("not lowered");
         }
     }
 
@@ -223,7 +229,9 @@ final class VectorEmitter {
         loop.pushIndex().loadConstant(Integer.numberOfTrailingZeros(lanes)).ishr();
         loop.push(bits).i2s().sastore();
         loop.push(count);
-        loop.push(bits).invokestatic(CD_Integer, "bitCount", MethodTypeDesc.of(CD_int, CD_int)).iadd();
+        loop.push(bits)
+                .invokestatic(CD_Integer, "bitCount", MethodTypeDesc.of(CD_int, CD_int))
+                .iadd();
         loop.pop(count);
     }
 

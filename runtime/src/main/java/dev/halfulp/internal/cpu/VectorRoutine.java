@@ -1,17 +1,16 @@
 package dev.halfulp.internal.cpu;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.HalfConversions;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Node.Rarity;
+import dev.halfulp.internal.ir.Routine;
+import dev.halfulp.internal.ir.Type;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.ir.Routine;
 import java.util.Set;
-import dev.halfulp.internal.ir.Type;
-
-import dev.halfulp.internal.ir.Node.Rarity;
 
 /**
  * A routine with no branch in it, for SIMD lanes.
@@ -65,7 +64,10 @@ record VectorRoutine(Routine routine, List<Node> unfinished) {
         List<Node> users = nodes().stream()
                 .filter(node -> node.operands().stream().anyMatch(Node.Lookup.class::isInstance))
                 .toList();
-        return users.size() <= Frame.SPILLS && users.stream().allMatch(user -> user.type().bytes() == Float.BYTES) ? users : List.of();
+        return users.size() <= Frame.SPILLS
+                        && users.stream().allMatch(user -> user.type().bytes() == Float.BYTES)
+                ? users
+                : List.of();
     }
 
     /** The lanes in a register of the given width, or 0 if the API has no species for one of the types. */

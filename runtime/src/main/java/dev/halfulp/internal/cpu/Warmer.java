@@ -1,20 +1,18 @@
 package dev.halfulp.internal.cpu;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
-import java.util.concurrent.Executor;
 import dev.halfulp.internal.spi.HostMemory;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongSupplier;
-import java.lang.management.ManagementFactory;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import dev.halfulp.internal.ir.Summation;
-import java.util.function.Supplier;
+import java.lang.management.ManagementFactory;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** Runs new vector loops on made-up data, on one background thread, until the JIT has compiled them. */
 final class Warmer {
@@ -27,6 +25,7 @@ final class Warmer {
     private static final int BURST = 64;
 
     private static final AtomicInteger PENDING = new AtomicInteger();
+    private static final AtomicInteger GIVEN_UP = new AtomicInteger();
     private static final Executor THREAD = new ThreadPoolExecutor(
             0,
             1,
@@ -45,6 +44,8 @@ final class Warmer {
                 Loop loop = generator.get();
                 if (warm(loop, madeUpFrame(arrays, scalars), shortest)) {
                     whenCompiled.accept(loop);
+                } else {
+                    GIVEN_UP.incrementAndGet();
                 }
             } finally {
                 PENDING.decrementAndGet();
@@ -54,6 +55,10 @@ final class Warmer {
 
     static boolean isBusy() {
         return PENDING.get() > 0;
+    }
+
+    static int givenUp() {
+        return GIVEN_UP.get();
     }
 
     private static Frame madeUpFrame(int arrays, int scalars) {

@@ -1,13 +1,13 @@
 package dev.halfulp.internal.cpu;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.IntConsumer;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntConsumer;
 
 /** Shares numbered jobs between the calling thread and a pool. The caller never waits for a pool thread to start. */
 final class Workers implements AutoCloseable {
@@ -17,7 +17,8 @@ final class Workers implements AutoCloseable {
     Workers(int threads) {
         helpers = threads - 1;
         int size = Math.max(helpers, 1);
-        ThreadFactory factory = Thread.ofPlatform().daemon().name("halfulp-cpu-", 1).factory();
+        ThreadFactory factory =
+                Thread.ofPlatform().daemon().name("halfulp-cpu-", 1).factory();
         // A request for help that finds the queue full is dropped, and its caller does more itself.
         var queue = new LinkedBlockingQueue<Runnable>(size);
         pool = new ThreadPoolExecutor(

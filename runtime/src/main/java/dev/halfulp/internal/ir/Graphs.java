@@ -3,11 +3,11 @@ package dev.halfulp.internal.ir;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.Function;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Walks over node graphs. None of them recurses, so a deep graph cannot overflow the stack. */
@@ -66,6 +66,7 @@ public final class Graphs {
             case Node.Apply apply -> new Node.Apply(apply.op(), apply.type(), operands);
             case Node.Lookup lookup -> new Node.Lookup(lookup.table(), lookup.column(), operands.getFirst());
             case Node.Rare rare -> new Node.Rare(rare.rarity(), operands.get(0), operands.get(1), operands.get(2));
+            case Node.Foreign foreign -> new Node.Foreign(foreign.function(), operands);
             case Node.Call call -> new Node.Call(call.function(), operands);
         };
     }
@@ -77,5 +78,11 @@ public final class Graphs {
             result.add(values.get(node));
         }
         return Collections.unmodifiableList(result);
+    }
+
+    /** Whether two nodes are one. */
+    @SuppressWarnings("ReferenceEquality")
+    public static boolean same(Node a, Node b) {
+        return a == b;
     }
 }

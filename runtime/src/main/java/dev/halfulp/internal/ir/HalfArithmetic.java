@@ -1,9 +1,9 @@
 package dev.halfulp.internal.ir;
 
-import java.util.List;
-
 import static dev.halfulp.internal.ir.Type.F16;
 import static dev.halfulp.internal.ir.Type.F32;
+
+import java.util.List;
 
 /**
  * Rewrites f16 arithmetic as f32 arithmetic, leaving only conversions and bit casts of f16. With 24 bits against 11,
@@ -21,7 +21,9 @@ public final class HalfArithmetic {
             return node;
         }
         if (op == Op.SELECT) {
-            return operands.get(0).select(operands.get(1).bits(), operands.get(2).bits()).bitcast(F16);
+            return operands.get(0)
+                    .select(operands.get(1).bits(), operands.get(2).bits())
+                    .bitcast(F16);
         }
         List<Node> wide = operands.stream().map(operand -> operand.convert(F32)).toList();
         if (op == Op.FMA) {

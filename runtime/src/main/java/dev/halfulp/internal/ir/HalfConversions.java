@@ -1,9 +1,9 @@
 package dev.halfulp.internal.ir;
 
-import java.util.List;
-
 import static dev.halfulp.internal.ir.Type.F16;
 import static dev.halfulp.internal.ir.Type.F32;
+
+import java.util.List;
 
 /** Rewrites conversions between f16 and f32 as integer and f32 arithmetic, for a target that has none. */
 public final class HalfConversions {

@@ -1,6 +1,5 @@
 package dev.halfulp.internal.ir;
 
-import java.util.ArrayList;
 import java.util.List;
 
 /**

@@ -68,12 +68,22 @@ public sealed interface Node {
         }
     }
 
+    /** A call of someone else's code. Only benchmarks make these, and only GPU back ends run them. */
+    record Foreign(ForeignFunction function, List<Node> operands) implements Node {
+        @Override
+        public Type type() {
+            return Type.F32;
+        }
+    }
+
     /** Why a {@link Rare} condition holds. */
     enum Rarity {
         /** A special or subnormal input. Data may be full of them, so the exception must be fast in SIMD too. */
         SPECIAL_INPUT,
         /** A failed rounding test. The exception may run an element at a time. */
-        HARD_TO_ROUND
+        HARD_TO_ROUND,
+        /** The two sides share no work, so a target with branches runs only one. */
+        OWN_PATH
     }
 
     static Node constant(Type type, Number value) {

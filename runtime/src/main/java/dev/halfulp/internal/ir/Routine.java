@@ -1,10 +1,12 @@
 package dev.halfulp.internal.ir;
 
 import java.util.ArrayList;
-
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * A pure function of one element from each input, and of the scalars.
@@ -69,9 +71,12 @@ public record Routine(List<Type> inputs, List<Type> scalars, List<Node> outputs)
                 case Node.Scalar scalar -> text.append('s').append(scalar.slot());
                 case Node.Variable variable -> text.append('v').append(variable.id());
                 case Node.Apply apply -> text.append(apply.op());
-                case Node.Lookup lookup -> text.append(lookup.table().name()).append('.').append(lookup.column());
+                case Node.Lookup lookup ->
+                    text.append(lookup.table().name()).append('.').append(lookup.column());
                 case Node.Rare rare -> text.append(rare.rarity());
-                case Node.Call call -> text.append('(').append(call.function().fingerprint()).append(')');
+                case Node.Foreign foreign -> text.append(foreign.function());
+                case Node.Call call ->
+                    text.append('(').append(call.function().fingerprint()).append(')');
             }
             for (Node operand : node.operands()) {
                 text.append(' ').append(numbers.get(operand));
@@ -81,5 +86,13 @@ public record Routine(List<Type> inputs, List<Type> scalars, List<Node> outputs)
             text.append('=').append(numbers.get(output));
         }
         return text.toString();
+    }
+
+    /** A function of some arguments of one type. */
+    public static Routine of(Type type, int arity, Function<List<Node>, Node> body) {
+        List<Node> arguments = IntStream.range(0, arity)
+                .<Node>mapToObj(slot -> new Node.Input(type, slot))
+                .toList();
+        return new Routine(Collections.nCopies(arity, type), List.of(), List.of(body.apply(arguments)));
     }
 }

@@ -1,10 +1,12 @@
 package dev.halfulp.internal.ir;
 
-import java.lang.foreign.MemorySegment;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import dev.halfulp.DType;
+import java.lang.foreign.MemorySegment;
 
 /** The type of a value. Outside a kernel, a value of any type travels as its raw bits, zero-extended to a long. */
 public enum Type {
@@ -78,5 +80,14 @@ public enum Type {
             case I32, F32 -> memory.set(JAVA_INT_UNALIGNED, offset, (int) bits);
             case I64, F64 -> memory.set(JAVA_LONG_UNALIGNED, offset, bits);
         }
+    }
+
+    /** The type of a buffer's elements. */
+    public static Type of(DType dtype) {
+        return switch (dtype) {
+            case F16 -> F16;
+            case F32 -> F32;
+            case F64 -> F64;
+        };
     }
 }

@@ -1,11 +1,11 @@
 package dev.halfulp.internal.math;
 
-import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.ir.Table;
-
 import static dev.halfulp.internal.ir.Node.Rarity.HARD_TO_ROUND;
 import static dev.halfulp.internal.ir.Type.F32;
 import static dev.halfulp.internal.ir.Type.F64;
+
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Table;
 
 /**
  * The natural logarithm in f32, correctly rounded for all 2^32 inputs.
@@ -15,8 +15,8 @@ import static dev.halfulp.internal.ir.Type.F64;
  * Where the two differ, f64 arithmetic decides between them. {@link LogArgument} has the special values.
  */
 final class ExactLog {
-    private static final Table TABLE = Table.of(
-            "log", F32, LogConstants.RECIPROCALS, LogConstants.LOGS_LEADING, LogConstants.LOGS_TRAILING);
+    private static final Table TABLE =
+            Table.of("log", F32, LogConstants.RECIPROCALS, LogConstants.LOGS_LEADING, LogConstants.LOGS_TRAILING);
     private static final Table ACCURATE_TABLE = Table.of("log_accurate", F64, LogConstants.LOGS_TRAILING);
 
     /** The tail's error as a share of its larger term. The sweep of all inputs shows that it is enough. */

@@ -1,11 +1,11 @@
 package dev.halfulp.internal.math;
 
-import dev.halfulp.internal.ir.Node;
-import java.util.function.UnaryOperator;
-
 import static dev.halfulp.internal.ir.Type.F16;
 import static dev.halfulp.internal.ir.Type.F32;
 import static dev.halfulp.internal.ir.Type.F64;
+
+import dev.halfulp.internal.ir.Node;
+import java.util.function.UnaryOperator;
 
 /** Correctly rounded f16 functions, made from their wider forms. */
 final class HalfFunctions {
@@ -19,8 +19,12 @@ final class HalfFunctions {
         Node argument = x.convert(F32);
         Node result = exact.apply(argument);
         Node halfway = result.bits().and(0x1fff).isEqual(0x1000);
-        Node isLarger = result.convert(F64).abs().isLess(wide.apply(argument.convert(F64)).abs());
-        Node nudged = isLarger.select(result.bits().add(1), result.bits().sub(1)).bitcast(F32);
-        return StoredValues.canonical(halfway.rare(Node.Rarity.HARD_TO_ROUND, nudged, result).convert(F16));
+        Node isLarger = result.convert(F64)
+                .abs()
+                .isLess(wide.apply(argument.convert(F64)).abs());
+        Node nudged =
+                isLarger.select(result.bits().add(1), result.bits().sub(1)).bitcast(F32);
+        return StoredValues.canonical(
+                halfway.rare(Node.Rarity.HARD_TO_ROUND, nudged, result).convert(F16));
     }
 }

@@ -1,10 +1,10 @@
 package dev.halfulp.internal.math;
 
+import static dev.halfulp.internal.ir.Node.Rarity.SPECIAL_INPUT;
+
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
-
-import static dev.halfulp.internal.ir.Node.Rarity.SPECIAL_INPUT;
 
 /**
  * The argument of a logarithm, in f32 or f64, split as x = 2^e * m with m around 1, so that e * ln(2) + log(m) never

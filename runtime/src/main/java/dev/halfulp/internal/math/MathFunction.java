@@ -1,10 +1,15 @@
 package dev.halfulp.internal.math;
 
 import dev.halfulp.Accuracy;
+import dev.halfulp.Expr;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The functions of one argument. Each stores any NaN as the canonical one. */
 public enum MathFunction {
@@ -29,6 +34,34 @@ public enum MathFunction {
             case F32 -> accuracy == Accuracy.FAST ? fast : exact;
             case F64 -> wide;
             case BOOL, I32, I64 -> throw new IllegalArgumentException(this + " is not defined on " + type);
+        };
+    }
+
+    /** Its name in C, without a suffix for the type. */
+    public String cName() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public int arity() {
+        return exact.inputs().size();
+    }
+
+    public boolean hasFastForm() {
+        return !fast.fingerprint().equals(exact.fingerprint());
+    }
+
+    /** Finds a function by its name in C, for doubles or for floats. */
+    public static Optional<MathFunction> named(String name) {
+        return Stream.of(values())
+                .filter(each -> name.equals(each.cName()) || name.equals(each.cName() + "f"))
+                .findFirst();
+    }
+
+    /** The function of some expressions, through the public API. */
+    public Expr applyTo(List<? extends Expr> arguments, Accuracy accuracy) {
+        Expr x = arguments.getFirst();
+        return switch (this) {
+            case LOG -> x.log(accuracy);
         };
     }
 }

@@ -19,7 +19,8 @@ final class WideLog {
         Node s = f.div(f.add(2));
         Node square = s.mul(s);
         Node minusHalfF = f.mul(-0.5);
-        Node higher = square.mul(Polynomials.horner(square, LogConstants.WIDE_SERIES)).sub(minusHalfF.mul(f));
+        Node higher =
+                square.mul(Polynomials.horner(square, LogConstants.WIDE_SERIES)).sub(minusHalfF.mul(f));
         Node tail = minusHalfF.fma(f, s.fma(higher, e.mul(LogConstants.WIDE_LN2_TRAILING)));
 
         // The leading part is zero or larger than f, so the head's rounding error is exact and can join the tail.

@@ -1,11 +1,11 @@
 package dev.halfulp.internal.reference;
 
 import dev.halfulp.internal.ir.Graphs;
-import java.util.IdentityHashMap;
-import java.util.function.IntToLongFunction;
-import java.util.List;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.IntToLongFunction;
 
 /** Evaluates a routine for one element at a time: every node, in order. Not thread-safe. */
 public final class Interpreter {
@@ -42,7 +42,8 @@ public final class Interpreter {
                 case Node.Scalar scalar -> scalars.applyAsLong(scalar.slot());
                 case Node.Lookup lookup -> lookup.table().bits((int) a, lookup.column());
                 case Node.Rare _ -> a != 0 ? b : c;
-                case Node.Call _, Node.Variable _ -> throw new IllegalArgumentException("not part of a flat routine");
+                case Node.Call _, Node.Foreign _, Node.Variable _ ->
+                    throw new IllegalArgumentException("not part of a flat routine");
             };
         }
     }

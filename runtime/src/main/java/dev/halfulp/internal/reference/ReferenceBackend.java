@@ -1,9 +1,9 @@
 package dev.halfulp.internal.reference;
 
+import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.HostMemory;
-import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Memory;
 
 /** The {@code reference} device. */

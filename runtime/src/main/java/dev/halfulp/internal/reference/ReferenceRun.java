@@ -1,13 +1,13 @@
 package dev.halfulp.internal.reference;
 
-import dev.halfulp.internal.spi.Arguments;
-import java.util.Arrays;
-import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.ir.Kernel;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.spi.Arguments;
+import dev.halfulp.internal.spi.HostMemory;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
 
 /** One run of a kernel, written as the contract words it. */
 final class ReferenceRun {

@@ -1,23 +1,23 @@
 package dev.halfulp.internal.simt;
 
-import dev.halfulp.internal.spi.Arguments;
-import java.util.Arrays;
-import dev.halfulp.internal.spi.Backend;
-import java.util.Collections;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.ir.Kernel;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import dev.halfulp.internal.spi.Memory;
-import java.lang.foreign.MemorySegment;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
-import dev.halfulp.internal.reference.ReferenceBackend;
 import dev.halfulp.internal.ir.Routine;
-import dev.halfulp.internal.math.StoredValues;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.StoredValues;
+import dev.halfulp.internal.reference.ReferenceBackend;
+import dev.halfulp.internal.spi.Arguments;
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
 
 /** Checks that a device's compiler and hardware keep the contract, whatever they claim. */
 public final class ArithmeticProbe {
@@ -49,7 +49,8 @@ public final class ArithmeticProbe {
     }
 
     private static void compare(Backend device, Map<String, Node> checks) {
-        List<Node> outputs = checks.values().stream().map(StoredValues::canonical).toList();
+        List<Node> outputs =
+                checks.values().stream().map(StoredValues::canonical).toList();
         var kernel = new Kernel(Kernel.Kind.MAP, new Routine(List.of(Type.F32, Type.F32), List.of(), outputs));
         int wrong = Arrays.mismatch(run(device, kernel), run(new ReferenceBackend(), kernel));
         if (wrong >= 0) {
@@ -67,7 +68,8 @@ public final class ArithmeticProbe {
             memory.write(0, MemorySegment.ofArray(A));
             memory.write((long) A.length * Float.BYTES, MemorySegment.ofArray(B));
             Memory[] memories = Collections.nCopies(arrays, memory).toArray(new Memory[0]);
-            long[] offsets = LongStream.range(0, arrays).map(array -> array * A.length).toArray();
+            long[] offsets =
+                    LongStream.range(0, arrays).map(array -> array * A.length).toArray();
             device.compile(kernel).run(new Arguments(A.length, memories, offsets, new long[0]));
             memory.read(0, MemorySegment.ofArray(bits));
         }

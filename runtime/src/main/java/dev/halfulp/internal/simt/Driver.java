@@ -1,7 +1,8 @@
 package dev.halfulp.internal.simt;
 
-import java.util.List;
 import dev.halfulp.internal.spi.Memory;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * The thin layer over a vendor's API. It is called by one thread at a time, though not always the same one, and each call
@@ -14,6 +15,8 @@ public interface Driver extends AutoCloseable {
 
     Dialect dialect();
 
+    Wave wave();
+
     /** The size of the largest allocation. */
     long maxBytes();
 
@@ -21,6 +24,11 @@ public interface Driver extends AutoCloseable {
     Memory allocate(long bytes);
 
     Launcher compile(Program program);
+
+    /** A function of the framework behind this driver, for benchmarks to compare with, if it has its own. */
+    default Optional<FrameworkFunction> frameworkFunction(String name) {
+        return Optional.empty();
+    }
 
     @Override
     void close();

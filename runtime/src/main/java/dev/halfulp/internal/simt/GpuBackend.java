@@ -1,16 +1,16 @@
 package dev.halfulp.internal.simt;
 
-import java.util.ArrayList;
+import dev.halfulp.DeviceLostException;
+import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.BoundedCache;
-import dev.halfulp.DeviceLostException;
 import dev.halfulp.internal.spi.Executable;
-import java.util.HashMap;
-import dev.halfulp.internal.ir.Kernel;
-import java.util.List;
-import java.util.Map;
 import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 

@@ -1,14 +1,14 @@
 package dev.halfulp.internal.simt;
 
-import dev.halfulp.internal.spi.Arguments;
-import java.util.ArrayList;
-import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.ir.Kernel;
-import java.util.List;
-import dev.halfulp.internal.spi.Memory;
-import java.lang.foreign.MemorySegment;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.spi.Arguments;
+import dev.halfulp.internal.spi.Executable;
+import dev.halfulp.internal.spi.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The host's side of the {@link Schedules}: picks a kernel's variant, launches it, and finishes reductions. */
 final class GpuExecutable implements Executable {
@@ -118,7 +118,12 @@ final class GpuExecutable implements Executable {
             case MAX, ARGMAX -> Math.min(Math.ceilDiv(mapGroups, 4), MaxSchedule.MAX_GROUPS);
         };
         var variant = new Variant(aligned, pointers);
-        device.launch(new Key(fingerprint, variant), () -> Schedules.program(kernel, variant, dialect()), groups, memories, words);
+        device.launch(
+                new Key(fingerprint, variant),
+                () -> Schedules.program(kernel, variant, dialect()),
+                groups,
+                memories,
+                words);
         return groups;
     }
 

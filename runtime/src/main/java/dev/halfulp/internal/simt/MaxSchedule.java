@@ -1,12 +1,11 @@
 package dev.halfulp.internal.simt;
 
-import java.util.List;
-import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.ir.Type;
-
 import static dev.halfulp.internal.simt.ProgramBuilder.integer;
 
+import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Node.Variable;
+import dev.halfulp.internal.ir.Type;
+import java.util.List;
 
 /** The largest integer term and its first position. Each work-group stores the two as a pair of i64. */
 final class MaxSchedule {

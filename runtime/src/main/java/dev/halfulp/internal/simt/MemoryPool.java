@@ -1,9 +1,9 @@
 package dev.halfulp.internal.simt;
 
-import java.util.ArrayList;
 import dev.halfulp.DeviceMemoryException;
-import java.util.List;
 import dev.halfulp.internal.spi.Memory;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Keeps freed device memory for reuse, because a driver's own allocation and release take far longer than a launch. */
 final class MemoryPool {

@@ -1,13 +1,13 @@
 package dev.halfulp.internal.simt;
 
-import java.util.ArrayList;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Kernel;
-import java.util.List;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
-import java.util.stream.Stream;
 import dev.halfulp.internal.ir.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A kernel's arrays and scalars inside its program.
@@ -31,7 +31,7 @@ final class Operands {
     private final List<Node> scalars = new ArrayList<>();
 
     Operands(Kernel kernel, Variant variant, Dialect dialect) {
-        this.routine = kernel.routine().inlined();
+        this.routine = kernel.routine();
         this.variant = variant;
         this.types = kernel.arrayTypes();
         int pointers = variant.pointerCount() + (kernel.kind() == Kernel.Kind.MAP ? 0 : 1);
@@ -54,7 +54,8 @@ final class Operands {
         if (Graphs.inOrder(kernel.routine().inlined().outputs()).size() > MAX_PACKED_NODES) {
             return 1;
         }
-        return ProgramBuilder.ACCESS_BYTES / kernel.arrayTypes().stream().mapToInt(Type::bytes).max().orElse(4);
+        return ProgramBuilder.ACCESS_BYTES
+                / kernel.arrayTypes().stream().mapToInt(Type::bytes).max().orElse(4);
     }
 
     Region partials(Type type) {
@@ -63,7 +64,8 @@ final class Operands {
 
     /** Reads neighbouring elements, and gives the values of the inputs for each. */
     List<List<Node>> load(Node index, int count) {
-        List<List<Node>> elements = Stream.<List<Node>>generate(ArrayList::new).limit(count).toList();
+        List<List<Node>> elements =
+                Stream.<List<Node>>generate(ArrayList::new).limit(count).toList();
         for (int input = 0; input < routine.inputs().size(); input++) {
             List<Node.Variable> values = code.load(region(input), position(input, index), count);
             for (int k = 0; k < count; k++) {
@@ -87,7 +89,10 @@ final class Operands {
     void store(Node index, List<List<Node>> elements) {
         for (int array = routine.inputs().size(); array < types.size(); array++) {
             int output = array - routine.inputs().size();
-            code.store(region(array), position(array, index), elements.stream().map(element -> element.get(output)).toList());
+            code.store(
+                    region(array),
+                    position(array, index),
+                    elements.stream().map(element -> element.get(output)).toList());
         }
     }
 

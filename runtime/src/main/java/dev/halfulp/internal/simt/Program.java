@@ -1,8 +1,9 @@
 package dev.halfulp.internal.simt;
 
-import java.util.List;
+import dev.halfulp.internal.ir.ForeignFunction;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Table;
+import java.util.List;
 
 /**
  * A GPU kernel. Its parameters are its pointers, then its 64-bit words.
@@ -18,4 +19,5 @@ public record Program(
         List<Node.Variable> variables,
         List<Region> regions,
         List<Table> tables,
+        List<ForeignFunction> foreign,
         List<Statement> body) {}

@@ -1,21 +1,24 @@
 package dev.halfulp.internal.simt;
 
-import java.util.ArrayList;
 import dev.halfulp.internal.ir.FloatMinMax;
+import dev.halfulp.internal.ir.ForeignFunction;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.HalfArithmetic;
-import java.util.HashMap;
 import dev.halfulp.internal.ir.Linearizer;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import dev.halfulp.internal.ir.Node;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import dev.halfulp.internal.ir.Node.Variable;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
-
-import dev.halfulp.internal.ir.Node.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Builds a {@link Program} statement by statement, flattening the expressions that it is given. */
 public final class ProgramBuilder {
@@ -34,6 +37,7 @@ public final class ProgramBuilder {
     private final List<Variable> variables = new ArrayList<>();
     private final List<Region> regions = new ArrayList<>();
     private final Map<String, Table> tables = new LinkedHashMap<>();
+    private final Set<ForeignFunction> foreign = new LinkedHashSet<>();
     private final Map<List<Type>, List<Region>> exchanges = new HashMap<>();
     private List<Statement> current = new ArrayList<>();
 
@@ -58,6 +62,7 @@ public final class ProgramBuilder {
                 List.copyOf(variables),
                 List.copyOf(regions),
                 List.copyOf(tables.values()),
+                List.copyOf(foreign),
                 List.copyOf(current));
     }
 
@@ -94,7 +99,14 @@ public final class ProgramBuilder {
     }
 
     public List<Node> compute(List<Node> values) {
-        List<Node> lowered = Graphs.rewrite(Graphs.rewrite(values, HalfArithmetic::lower), FloatMinMax::lower);
+        List<Node> inlined = Graphs.rewrite(
+                values,
+                node -> node instanceof Node.Call call
+                        ? SpecialPaths.separate(call.function().inlined())
+                                .bind(call.operands(), List.of())
+                                .getFirst()
+                        : node);
+        List<Node> lowered = Graphs.rewrite(Graphs.rewrite(inlined, HalfArithmetic::lower), FloatMinMax::lower);
         return new Flattener().linearize(lowered);
     }
 
@@ -112,7 +124,8 @@ public final class ProgramBuilder {
 
     /** Reads neighbouring elements in as few accesses as can be. */
     public List<Variable> load(Region region, Node index, int count) {
-        List<Variable> targets = Stream.generate(() -> fresh(region.type())).limit(count).toList();
+        List<Variable> targets =
+                Stream.generate(() -> fresh(region.type())).limit(count).toList();
         int step = ACCESS_BYTES / region.type().bytes();
         for (int from = 0; from < count; from += step) {
             Node at = compute(from == 0 ? index : index.add(from));
@@ -140,13 +153,23 @@ public final class ProgramBuilder {
 
     /** Runs a body and steps the counter, for as long as it is below the end. */
     public void loop(Variable counter, Node end, Node step, Runnable body) {
+        loop(counter, end, step, true, body);
+    }
+
+    /** The same from 0 in steps of 1, as one loop that no compiler is to unroll. */
+    public void rolledLoop(Node end, Consumer<Node> body) {
+        Variable counter = variable(integer(0));
+        loop(counter, end, integer(1), false, () -> body.accept(counter));
+    }
+
+    private void loop(Variable counter, Node end, Node step, boolean mayUnroll, Runnable body) {
         Variable condition = fresh(Type.BOOL);
         List<Statement> test = block(() -> set(condition, counter.isLess(end)));
         List<Statement> steps = block(() -> {
             body.run();
             set(counter, counter.add(step));
         });
-        current.add(new Statement.While(test, condition, steps));
+        current.add(new Statement.While(test, condition, steps, mayUnroll));
     }
 
     /**
@@ -162,9 +185,11 @@ public final class ProgramBuilder {
             }
             return received;
         }
-        List<Region> slots = exchanges.computeIfAbsent(values.stream().map(Node::type).toList(), types -> types.stream()
-                .map(type -> region(Region.Space.SHARED, type, groupSize))
-                .toList());
+        List<Region> slots = exchanges.computeIfAbsent(
+                values.stream().map(Node::type).toList(),
+                types -> types.stream()
+                        .map(type -> region(Region.Space.SHARED, type, groupSize))
+                        .toList());
         Variable thread = query(Statement.Builtin.THREAD);
         for (int k = 0; k < values.size(); k++) {
             store(slots.get(k), thread, List.of(values.get(k)));
@@ -202,16 +227,20 @@ public final class ProgramBuilder {
 
     /** Gives each operation a variable of its own. */
     private final class Flattener extends Linearizer<Node> {
+        /** The table rows that have been loaded on the way here, by the table's name and the row. */
+        private Map<List<Object>, List<Variable>> rows = new HashMap<>();
+
         @Override
         protected Node emit(Node node, List<Node> operands) {
             if (operands.isEmpty()) {
                 return node;
             }
             Node value = Graphs.withOperands(node, operands);
-            if (node instanceof Node.Lookup lookup) {
-                tables.put(lookup.table().name(), lookup.table());
-                Node row = compute(operands.getFirst().and(lookup.table().rows() - 1));
-                value = Graphs.withOperands(node, List.of(row));
+            if (value instanceof Node.Lookup lookup) {
+                return rows.computeIfAbsent(List.of(lookup.table().name(), lookup.row()), _ -> loadRow(lookup))
+                        .get(lookup.column());
+            } else if (value instanceof Node.Foreign call) {
+                foreign.add(call.function());
             }
             Variable target = fresh(node.type());
             current.add(new Statement.Assign(target, value));
@@ -221,8 +250,32 @@ public final class ProgramBuilder {
         @Override
         protected Node branch(Type type, Node condition, Node usual, Supplier<Node> exception) {
             Variable result = variable(usual);
-            when(condition, () -> set(result, exception.get()));
+            when(condition, () -> setInBranch(result, exception));
             return result;
+        }
+
+        @Override
+        protected Node fork(Type type, Node condition, Supplier<Node> usual, Supplier<Node> exception) {
+            Variable result = fresh(type);
+            when(condition, () -> setInBranch(result, exception), () -> setInBranch(result, usual));
+            return result;
+        }
+
+        private void setInBranch(Variable result, Supplier<Node> value) {
+            var outside = new HashMap<>(rows);
+            set(result, value.get());
+            rows = outside;
+        }
+
+        private List<Variable> loadRow(Node.Lookup lookup) {
+            Table table = lookup.table();
+            tables.put(table.name(), table);
+            Node row = compute(lookup.row().and(table.rows() - 1));
+            List<Variable> columns = Stream.generate(() -> fresh(table.type()))
+                    .limit(table.columns().size())
+                    .toList();
+            current.add(new Statement.LoadRow(columns, table, row));
+            return columns;
         }
     }
 }

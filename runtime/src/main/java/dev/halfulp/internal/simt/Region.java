@@ -13,7 +13,9 @@ public record Region(Space space, int id, Type type, int length) {
     public enum Space {
         GLOBAL,
         /** One work-group. */
-        SHARED
+        SHARED,
+        /** One thread. Only benchmarks use it, since it is slow. */
+        PRIVATE
     }
 
     public static Region global(int pointer, Type type) {

@@ -1,8 +1,8 @@
 package dev.halfulp.internal.simt;
 
 import dev.halfulp.internal.ir.Kernel;
-import java.util.Locale;
 import dev.halfulp.internal.ir.Node;
+import java.util.Locale;
 
 /** The GPU schedule of each kind of kernel. */
 public final class Schedules {
@@ -39,6 +39,8 @@ public final class Schedules {
     }
 
     private static void mapElements(Operands operands, Node index, int count) {
-        operands.store(index, operands.load(index, count).stream().map(operands::evaluate).toList());
+        operands.store(
+                index,
+                operands.load(index, count).stream().map(operands::evaluate).toList());
     }
 }

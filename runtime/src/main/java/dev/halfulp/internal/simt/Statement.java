@@ -1,14 +1,14 @@
 package dev.halfulp.internal.simt;
 
-import java.util.List;
 import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.ir.Type;
-
 import dev.halfulp.internal.ir.Node.Variable;
+import dev.halfulp.internal.ir.Table;
+import dev.halfulp.internal.ir.Type;
+import java.util.List;
 
 /** A step of one thread. Every operand is a {@link Variable} or a {@link Node.Constant}. */
 public sealed interface Statement {
-    /** Sets a variable to an operand, or to one operation or lookup on operands. */
+    /** Sets a variable to an operand, or to one operation on operands. */
     record Assign(Variable target, Node value) implements Statement {}
 
     /** Reads a 64-bit parameter. */
@@ -19,6 +19,9 @@ public sealed interface Statement {
 
     /** Reads neighbouring elements in one access of at most 16 bytes, which must be aligned to its size. */
     record Load(List<Variable> targets, Region region, Node index) implements Statement {}
+
+    /** Reads every column of a table's row, which must be within the table. */
+    record LoadRow(List<Variable> targets, Table table, Node row) implements Statement {}
 
     /** Writes elements as {@link Load} reads them. */
     record Store(Region region, Node index, List<Variable> values) implements Statement {}
@@ -32,14 +35,16 @@ public sealed interface Statement {
     record If(Node condition, List<Statement> then, List<Statement> otherwise) implements Statement {}
 
     /** Runs the test, and then the body and itself again if the condition holds. */
-    record While(List<Statement> test, Node condition, List<Statement> body) implements Statement {}
+    record While(List<Statement> test, Node condition, List<Statement> body, boolean mayUnroll) implements Statement {}
 
     /** The values of {@link Query}. */
     enum Builtin {
         /** The thread's index in its work-group. */
         THREAD(Type.I32),
         GROUP(Type.I32),
-        GROUP_COUNT(Type.I32);
+        GROUP_COUNT(Type.I32),
+        /** The cycle counter, of which {@link Wave#clockBits} count. */
+        CLOCK(Type.I64);
 
         final Type type;
 

@@ -1,18 +1,17 @@
 package dev.halfulp.internal.simt;
 
-import java.util.ArrayList;
-import dev.halfulp.internal.ir.Graphs;
-import dev.halfulp.internal.ir.Kernel;
-import java.util.List;
-import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.ir.Op;
-import java.util.stream.Stream;
-import dev.halfulp.internal.ir.Summation;
-import dev.halfulp.internal.ir.Type;
-
 import static dev.halfulp.internal.simt.ProgramBuilder.integer;
 
+import dev.halfulp.internal.ir.Graphs;
+import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Node.Variable;
+import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Summation;
+import dev.halfulp.internal.ir.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A sum in the order of {@link Summation}. Sixteen threads of four lanes each take a block, whatever the warp width, and
@@ -49,7 +48,8 @@ final class SumSchedule {
         int shift = Integer.numberOfTrailingZeros(THREADS_PER_BLOCK);
         Node start = code.compute(thread.shiftRight(shift).mul(Summation.BLOCK));
         Node end = code.compute(start.add(Summation.BLOCK));
-        Variable index = code.variable(start.add(thread.and(THREADS_PER_BLOCK - 1).mul(LANES_PER_THREAD)));
+        Variable index =
+                code.variable(start.add(thread.and(THREADS_PER_BLOCK - 1).mul(LANES_PER_THREAD)));
         if (packed) {
             code.when(end.isAtMost(operands.length), () -> addWholeBlock(index, end), () -> addAnyBlock(index, end));
         } else {
@@ -76,7 +76,9 @@ final class SumSchedule {
             for (int k = 0; k < LANES_PER_THREAD; k++) {
                 int lane = k;
                 Node element = code.compute(index.add(lane));
-                code.when(element.isLess(operands.length), () -> add(lane, operands.load(element, 1).getFirst()));
+                code.when(
+                        element.isLess(operands.length),
+                        () -> add(lane, operands.load(element, 1).getFirst()));
             }
         });
     }
@@ -113,7 +115,8 @@ final class SumSchedule {
         Variable sum = code.variable(Node.constant(Type.F64, 0));
         code.when(
                 index.isLess(code.word(0, Type.I32)),
-                () -> code.set(sum, code.load(Region.global(0, Type.F64), index, 1).getFirst()));
+                () -> code.set(
+                        sum, code.load(Region.global(0, Type.F64), index, 1).getFirst()));
         joinNeighbours(code, sum, 1, Region.global(1, Type.F64));
         return code.build("halfulp_join");
     }

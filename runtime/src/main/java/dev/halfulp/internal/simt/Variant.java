@@ -1,9 +1,9 @@
 package dev.halfulp.internal.simt;
 
-import java.util.Collections;
-import java.util.stream.IntStream;
 import dev.halfulp.internal.ir.Kernel;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * What a kernel's program depends on besides the kernel.
@@ -14,7 +14,8 @@ import java.util.List;
 public record Variant(boolean aligned, List<Integer> pointers) {
     /** The usual case: every array aligned, and behind a pointer of its own. */
     public static Variant plain(Kernel kernel) {
-        return new Variant(true, IntStream.range(0, kernel.arrayTypes().size()).boxed().toList());
+        return new Variant(
+                true, IntStream.range(0, kernel.arrayTypes().size()).boxed().toList());
     }
 
     int pointerCount() {

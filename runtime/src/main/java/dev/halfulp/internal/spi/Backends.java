@@ -1,19 +1,18 @@
 package dev.halfulp.internal.spi;
 
-import dev.halfulp.internal.cpu.CpuBackend;
-import dev.halfulp.internal.cpu.CpuSettings;
-
-import java.util.function.Consumer;
 import dev.halfulp.Device;
 import dev.halfulp.DeviceException;
-import java.util.List;
-import java.util.regex.Matcher;
+import dev.halfulp.internal.cpu.CpuBackend;
+import dev.halfulp.internal.cpu.CpuSettings;
+import dev.halfulp.internal.reference.ReferenceBackend;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.halfulp.internal.reference.ReferenceBackend;
 import java.util.ServiceLoader;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Resolves device names, and joins back ends to the public API. */
 public final class Backends {
@@ -85,7 +84,8 @@ public final class Backends {
             int index = Integer.parseInt(parts.group(2));
             List<DeviceInfo> devices = provider.devices();
             if (index >= devices.size()) {
-                throw new DeviceException("the last such device is " + devices.getLast().name());
+                throw new DeviceException(
+                        "the last such device is " + devices.getLast().name());
             }
             return provider.open(index, threads);
         } catch (DeviceException e) {

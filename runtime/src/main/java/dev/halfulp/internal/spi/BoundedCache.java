@@ -1,8 +1,8 @@
 package dev.halfulp.internal.spi;
 
+import java.util.LinkedHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.LinkedHashMap;
 
 /** A thread-safe cache that drops its least recently used entry when it is full. */
 public final class BoundedCache<K, V> {

@@ -1,7 +1,7 @@
 package dev.halfulp.internal.spi;
 
-import java.lang.foreign.Arena;
 import dev.halfulp.DeviceMemoryException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** Memory of the devices that compute on the host. It is off the heap, so that it can exceed 2 GiB and be aligned. */

@@ -1,10 +1,10 @@
 package dev.halfulp.internal.spi;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import dev.halfulp.Device;
 import dev.halfulp.internal.ir.Kernel;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** A back end that computes nothing, and keeps the kernels that expressions ask it for. */
 public final class Tracer implements Backend {

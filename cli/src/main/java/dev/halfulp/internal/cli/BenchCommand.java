@@ -1,0 +1,98 @@
+package dev.halfulp.internal.cli;
+
+import dev.halfulp.internal.bench.Candidate;
+import dev.halfulp.internal.bench.Contenders;
+import dev.halfulp.internal.bench.Testbed;
+import dev.halfulp.internal.bench.machine.StaticSuite;
+import dev.halfulp.internal.bench.throughput.FunctionRace;
+import dev.halfulp.internal.bench.throughput.SizeSweep;
+import dev.halfulp.internal.bench.throughput.Stopwatch;
+import dev.halfulp.internal.bench.wave.WaveSuite;
+import dev.halfulp.internal.formats.FormatException;
+import dev.halfulp.internal.math.MathFunction;
+import dev.halfulp.internal.report.Section;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "Runs a benchmark suite, with ours beside the vendor's.",
+        footer = {
+            "%nExamples:",
+            "  halfulp bench logf --device cuda:0",
+            "  halfulp bench kernels --device cpu --threads 1 --html report.html",
+            "  halfulp bench static log"
+        })
+final class BenchCommand implements Subcommand {
+    @Parameters(
+            index = "0",
+            paramLabel = "SUITE",
+            description = {
+                "FN: the cost of a call on one wave.",
+                "kernels: throughput of the whole device.",
+                "static: machine code; needs no GPU."
+            })
+    String suite;
+
+    @Parameters(index = "1..*", paramLabel = "FN", description = "The functions for kernels or static. Default: all.")
+    List<String> names = new ArrayList<>();
+
+    @Option(names = "--quick", description = "Shorter runs and smaller sizes.")
+    boolean quick;
+
+    @Option(names = "--sizes", split = ",", paramLabel = "N", description = "The sizes for kernels. Default: 1 to 64M.")
+    List<Integer> sizes = new ArrayList<>();
+
+    @Mixin
+    DeviceOptions device;
+
+    @Mixin
+    ReportOptions report;
+
+    @Override
+    public int run(Console console) {
+        List<Candidate> candidates = report.prepare();
+        boolean wave = !List.of("kernels", "static").contains(suite);
+        if (wave && MathFunction.named(suite).isEmpty()) {
+            throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite)
+                    + "; use kernels, static, or a function such as logf");
+        } else if (sizes.stream().anyMatch(size -> size < 1 || size > 1 << 30)) {
+            throw new IllegalArgumentException("--sizes takes numbers from 1 to 2^30");
+        }
+        if (wave) {
+            names.addFirst(suite);
+        } else if (names.isEmpty()) {
+            names.add(candidates.isEmpty() && !quick ? "all" : "log");
+        }
+        List<MathFunction> functions = report.functions(names);
+        if (suite.equals("static")) {
+            return report.publish(new StaticSuite().run(functions, candidates), console);
+        }
+        try (Testbed testbed = device.openTestbed()) {
+            List<Section> sections = wave
+                    ? functions.stream()
+                            .map(function -> new WaveSuite(testbed, function, quick)
+                                    .run(Contenders.of(testbed, function, candidates)))
+                            .toList()
+                    : kernels(testbed, functions, candidates);
+            return report.publish(testbed.report(sections, true), console);
+        }
+    }
+
+    private List<Section> kernels(Testbed testbed, List<MathFunction> functions, List<Candidate> candidates) {
+        var stopwatch = Stopwatch.of(quick);
+        MathFunction first = functions.getFirst();
+        var sections = new ArrayList<Section>();
+        sections.add(SizeSweep.run(
+                testbed,
+                first,
+                Contenders.of(testbed, first, candidates),
+                sizes.isEmpty() ? SizeSweep.sizes(quick) : sizes,
+                stopwatch));
+        sections.add(FunctionRace.run(testbed, functions, stopwatch));
+        return sections;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.halfulp.internal.cli;
+
+import dev.halfulp.DType;
+import dev.halfulp.internal.formats.FormatException;
+import dev.halfulp.internal.formats.NdArray;
+import dev.halfulp.internal.formula.Evaluator;
+import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.opencl.OpenClEmitter;
+import dev.halfulp.internal.ptx.PtxEmitter;
+import dev.halfulp.internal.ptx.PtxTarget;
+import dev.halfulp.internal.simt.Dialect;
+import dev.halfulp.internal.simt.Schedules;
+import dev.halfulp.internal.simt.Variant;
+import dev.halfulp.internal.spi.Tracer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description =
+                "Prints the kernels of an expression. It needs no device, and takes a name for an array unless it is given a number.",
+        footer = {
+            "%nExamples:",
+            "  halfulp emit 'log(x)' --target ptx:sm_90",
+            "  halfulp emit 'sum(x*w)' w=2 --target opencl:gfx90a"
+        })
+final class EmitCommand implements Subcommand {
+    @Mixin
+    FormulaArguments arguments;
+
+    @Option(names = "--target", required = true, paramLabel = "T", description = "ptx:sm_NN, opencl or opencl:gfxNNN.")
+    String target;
+
+    @Override
+    public int run(Console console) {
+        FormulaArguments.Parsed parsed = arguments.parse();
+        Function<Kernel, String> emitter = emitter();
+        DType dtype = Objects.requireNonNullElse(arguments.dtype, DType.F32);
+        var arrays = new HashMap<String, NdArray>();
+        for (String name : parsed.formula().names()) {
+            if (!parsed.numbers().containsKey(name)) {
+                arrays.put(name, NdArray.allocate(List.of(2L, 2L), dtype));
+            }
+        }
+        List<Kernel> kernels = Tracer.kernelsOf(device ->
+                new Evaluator(device, dtype, arguments.accuracy, arrays, parsed.numbers()).evaluate(parsed.formula()));
+        console.print(kernels.stream().map(emitter).collect(Collectors.joining("\n")));
+        return ExitStatus.DONE;
+    }
+
+    private Function<Kernel, String> emitter() {
+        if (target.startsWith("ptx:")) {
+            PtxTarget architecture = PtxTarget.parse(target.substring("ptx:".length()));
+            return kernel ->
+                    PtxEmitter.emit(Schedules.program(kernel, Variant.plain(kernel), Dialect.PTX), architecture);
+        } else if (target.matches("opencl(:gfx[0-9]{2,3}[0-9a-f])?")) {
+            return kernel -> OpenClEmitter.emit(Schedules.program(kernel, Variant.plain(kernel), Dialect.OPENCL));
+        }
+        throw new IllegalArgumentException(
+                "unknown target " + FormatException.quote(target) + "; use ptx:sm_90, opencl or opencl:gfx90a");
+    }
+}

@@ -1,0 +1,109 @@
+package dev.halfulp.internal.cli;
+
+import dev.halfulp.DType;
+import dev.halfulp.Device;
+import dev.halfulp.internal.formats.ArrayFile;
+import dev.halfulp.internal.formats.ArrayWriter;
+import dev.halfulp.internal.formats.FormatException;
+import dev.halfulp.internal.formats.Input;
+import dev.halfulp.internal.formats.NdArray;
+import dev.halfulp.internal.formats.ReadOptions;
+import dev.halfulp.internal.formats.WholeFile;
+import dev.halfulp.internal.formula.Evaluator;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Computes an expression over files and numbers. Shapes broadcast as in NumPy.",
+        footer = {
+            "%nExamples:",
+            "  halfulp eval 'log(x)*w+1' x=values.npy w=0.5 -o result.npy",
+            "  halfulp eval '-sum(p*log(p))' p=table.csv --columns probability"
+        })
+final class EvalCommand implements Subcommand {
+    @Mixin
+    FormulaArguments arguments;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "A .npy or .csv file, written whole or not at all.")
+    Path output;
+
+    @Mixin
+    DeviceOptions device;
+
+    @Mixin
+    FileOptions files;
+
+    @Override
+    public int run(Console console) {
+        FormulaArguments.Parsed parsed = arguments.parse();
+        for (String name : parsed.formula().names()) {
+            if (!parsed.numbers().containsKey(name) && !parsed.files().containsKey(name)) {
+                throw new IllegalArgumentException(
+                        FormatException.quote(name) + " has no value; add " + name + "=FILE or " + name + "=NUMBER");
+            }
+        }
+        boolean toNpy = output != null && isNpy(output);
+        Map<String, NdArray> arrays = read(parsed.files(), files.forReading(console));
+        DType dtype = arrays.values().stream()
+                .map(NdArray::dtype)
+                .findFirst()
+                .orElse(Objects.requireNonNullElse(arguments.dtype, DType.F32));
+        ArrayWriter result;
+        try (Device opened = device.open()) {
+            result = new Evaluator(opened, dtype, arguments.accuracy, arrays, parsed.numbers())
+                    .evaluate(parsed.formula());
+        }
+        if (output == null) {
+            console.write(result::writeText);
+        } else {
+            WholeFile.write(output, toNpy ? result::writeNpy : result::writeText);
+        }
+        return ExitStatus.DONE;
+    }
+
+    private static boolean isNpy(Path output) {
+        String name = output.toString().toLowerCase(Locale.ROOT);
+        if (!name.matches("(?s).*\\.(npy|csv|txt)")) {
+            throw new FormatException(output.toString(), "the name of the output must end in .npy or .csv");
+        }
+        WholeFile.requireWritable(output);
+        return name.endsWith(".npy");
+    }
+
+    /** Reads all files into one type, and each only once, since it may be a pipe. */
+    private Map<String, NdArray> read(Map<String, String> fileOfName, ReadOptions options) {
+        var inputs = new ArrayList<Input>();
+        try {
+            var opened = new LinkedHashMap<String, ArrayFile>();
+            for (String file : new LinkedHashSet<>(fileOfName.values())) {
+                inputs.add(Input.open(file));
+                opened.put(file, ArrayFile.of(inputs.getLast(), options));
+            }
+            DType widest = opened.values().stream()
+                    .map(ArrayFile::naturalType)
+                    .max(Comparator.comparing(DType::bytes))
+                    .orElse(DType.F32);
+            var contents = new HashMap<String, NdArray>();
+            opened.forEach((file, array) ->
+                    contents.put(file, array.read(Objects.requireNonNullElse(arguments.dtype, widest))));
+            return fileOfName.keySet().stream()
+                    .collect(Collectors.toMap(name -> name, name -> contents.get(fileOfName.get(name))));
+        } finally {
+            inputs.forEach(Input::close);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.halfulp.internal.cli;
+
+import dev.halfulp.internal.formats.Format;
+import dev.halfulp.internal.formats.ReadOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Option;
+
+/** The options that settle what a file leaves ambiguous. */
+final class FileOptions {
+    enum Answer {
+        YES,
+        NO
+    }
+
+    @Option(
+            names = "--columns",
+            paramLabel = "LIST",
+            split = ",",
+            description = "The columns to read: names, or positions from 0 with inclusive ranges (0-127).")
+    List<String> columns = new ArrayList<>();
+
+    @Option(names = "--format", paramLabel = "F", description = "npy, csv, tsv or text. Default: detected.")
+    Format format;
+
+    @Option(
+            names = "--header",
+            paramLabel = "yes|no",
+            description = "Whether text starts with a header. Default: detected.")
+    Answer header;
+
+    @Option(names = "--delimiter", paramLabel = "C", description = "One character, tab or space. Default: detected.")
+    String delimiter;
+
+    @Option(names = "--decimal", paramLabel = ".|,", description = "The decimal mark. Default: detected.")
+    Character decimal;
+
+    ReadOptions forReading(Console console) {
+        if (decimal != null && decimal != '.' && decimal != ',') {
+            throw new IllegalArgumentException("--decimal takes . or ,");
+        }
+        return new ReadOptions(
+                Optional.ofNullable(format),
+                Optional.ofNullable(header).map(Answer.YES::equals),
+                Optional.ofNullable(delimiter).map(FileOptions::character),
+                Optional.ofNullable(decimal),
+                columns,
+                console::note);
+    }
+
+    private static char character(String delimiter) {
+        return switch (delimiter) {
+            case "tab", "\\t" -> '\t';
+            case "space" -> ' ';
+            default -> {
+                if (!delimiter.matches("[^\"#.\\d\\r\\n]") || delimiter.length() != 1) {
+                    throw new IllegalArgumentException(
+                            "--delimiter takes tab, space, or one character that is no digit, point, quote or #");
+                }
+                yield delimiter.charAt(0);
+            }
+        };
+    }
+}

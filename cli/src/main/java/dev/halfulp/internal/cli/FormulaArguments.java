@@ -1,0 +1,68 @@
+package dev.halfulp.internal.cli;
+
+import dev.halfulp.Accuracy;
+import dev.halfulp.DType;
+import dev.halfulp.internal.formats.FormatException;
+import dev.halfulp.internal.formats.Numbers;
+import dev.halfulp.internal.formula.Formula;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** An expression, what its names stand for, and how it is to be computed. */
+final class FormulaArguments {
+    @Parameters(
+            index = "0",
+            paramLabel = "EXPR",
+            description = "An expression such as 'log(x)*w+1' or 'sum(abs(x-m))'.")
+    String expression;
+
+    @Parameters(
+            index = "1..*",
+            paramLabel = "NAME=VALUE",
+            description = "A number, a .npy or text file, or - for standard input.")
+    List<String> bindings = new ArrayList<>();
+
+    @Option(
+            names = "--accuracy",
+            paramLabel = "exact|fast",
+            description = "Correctly rounded (the default), or under 1 ulp.")
+    Accuracy accuracy = Accuracy.EXACT;
+
+    @Option(
+            names = "--dtype",
+            paramLabel = "f16|f32|f64",
+            description = "Default: the widest of the files' types, with f32 for text and f64 for integers.")
+    DType dtype;
+
+    /** What each name stands for: the text of a number, or a file. */
+    record Parsed(Formula formula, Map<String, String> numbers, Map<String, String> files) {}
+
+    Parsed parse() {
+        // The parser hands over whatever it does not know, since an expression may start with a minus.
+        Stream.concat(Stream.of(expression), bindings.stream())
+                .filter(word -> word.matches("--[a-z][-a-z]+(=.*)?"))
+                .forEach(word -> {
+                    throw new IllegalArgumentException(
+                            "unknown option " + FormatException.quote(word) + "; see --help");
+                });
+        var parsed = new Parsed(Formula.parse(expression), new LinkedHashMap<>(), new LinkedHashMap<>());
+        Set<String> names = parsed.formula().names();
+        for (String binding : bindings) {
+            String[] parts = binding.split("=", 2);
+            if (parts.length < 2 || parts[1].isEmpty()) {
+                throw new IllegalArgumentException(FormatException.quote(binding) + " is not NAME=FILE or NAME=NUMBER");
+            } else if (parsed.numbers().containsKey(parts[0]) || parsed.files().containsKey(parts[0])) {
+                throw new IllegalArgumentException(FormatException.quote(parts[0]) + " is given twice");
+            }
+            (Numbers.isNumber(parts[1]) ? parsed.numbers() : parsed.files()).put(parts[0], parts[1]);
+        }
+        parsed.files().keySet().retainAll(names);
+        return parsed;
+    }
+}

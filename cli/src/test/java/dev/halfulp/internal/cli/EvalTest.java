@@ -1,0 +1,122 @@
+package dev.halfulp.internal.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.halfulp.internal.spi.Backends;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EvalTest {
+    @TempDir
+    Path folder;
+
+    private String file(String name, String text) throws IOException {
+        return Files.writeString(folder.resolve(name), text).toString();
+    }
+
+    private String[] eval(String expression, String... more) throws IOException {
+        var words = new ArrayList<>(List.of(
+                "eval",
+                expression,
+                "x=" + file("x.csv", "1\n2\n4\n"),
+                "a=" + file("a.csv", "1,2,3\n4,5,6\n"),
+                "w=0.5"));
+        words.addAll(List.of(more));
+        return words.toArray(new String[0]);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "log(x) | 0.0 0.6931472 1.3862944",
+                "-x*w+1 | 0.5 0.0 -1.0",
+                "8/x/2-1-1 | 2.0 0.0 -1.0",
+                "fma(x, x, -1) | 0.0 3.0 15.0",
+                "max(min(x, 3), sqrt(4)) | 2.0 2.0 3.0",
+                "max(x, -inf) | 1.0 2.0 4.0",
+                "a*x | 1.0,4.0,12.0 4.0,10.0,24.0",
+                "sum(abs(x-2)) | 3.0",
+                "sum(x)/3 | 2.3333333333333335",
+                "x-sum(x)/2 | -2.5 -1.5 0.5",
+                "sum(x*0.1) | 0.699999988079071",
+                "argmax(a) | 5",
+                "min(a)+max(x) | 5.0",
+                "log(2) | 0.6931472",
+                "sum(w) | 0.5",
+                "log(x-2) | NaN -Infinity 0.6931472"
+            })
+    void values(String expression, String lines) throws IOException {
+        assertEquals(lines.replace(' ', '\n') + "\n", Cli.output(eval(expression)));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "log(x | expected ')' at its end", "x + * 2 | at character 5", "2x | expected an operator",
+                        "1.2.3 | '1.2.3'",
+                "lg(x) | unknown function 'lg'", "log(x, x) | log takes 1 argument, not 2", "x+y | 'y' has no value",
+                        "\"\" | at its end"
+            })
+    void badExpressions(String expression, String cause) throws IOException {
+        Cli.assertRefused(2, cause, eval(expression));
+    }
+
+    @Test
+    void hugeExpressionsAreRefused() throws IOException {
+        Cli.assertRefused(2, "nest at most", eval("(".repeat(100_000)));
+        Cli.assertRefused(2, "at most 1024 operations", eval("x" + "+x".repeat(100_000)));
+    }
+
+    @Test
+    void badArguments() throws IOException {
+        Cli.assertRefused(2, "shapes (3,) and (2,) do not broadcast", eval("x+y", "y=" + file("y.csv", "1\n2\n")));
+        Cli.assertRefused(2, "absent.npy: no such file", eval("y", "y=absent.npy"));
+        Cli.assertRefused(2, "unknown device 'gpu'", eval("x", "--device", "gpu"));
+        Cli.assertRefused(3, "cannot open cuda:99", eval("x", "--device", "cuda:99"));
+        Cli.assertRefused(2, "unknown option '--devise'", eval("x", "--devise", "cpu"));
+        Cli.assertRefused(2, "'w' is given twice", eval("x", "w=1"));
+        Cli.assertRefused(2, "must end in .npy or .csv", eval("x", "-o", "out.xlsx"));
+        Cli.assertRefused(2, "name a command");
+    }
+
+    @Test
+    void theWidestFileSetsTheTypeAndAnOutputMayBeAnInput() throws IOException {
+        String npy = folder.resolve("y.npy").toString();
+        assertEquals("", Cli.output(eval("x/3", "--dtype", "f64", "-o", npy)));
+        assertEquals("", Cli.output(eval("y*x", "y=" + npy, "-o", npy)));
+        assertEquals("0.3333333333333333\n1.3333333333333333\n5.333333333333333\n", Cli.output(eval("y", "y=" + npy)));
+        assertEquals("0.3333\n1.333\n5.332\n", Cli.output(eval("y", "y=" + npy, "--dtype", "f16")));
+    }
+
+    @Test
+    void aFailedRunLeavesTheOutputAlone() throws IOException {
+        String output = file("out.csv", "old");
+        Cli.assertRefused(2, "line 2", eval("y", "y=" + file("y.csv", "1\n2x\n"), "-o", output));
+        assertEquals("old", Files.readString(Path.of(output)));
+    }
+
+    @Test
+    void emitNeedsNoDeviceAndNoNameReachesTheKernel() {
+        String ptx = Cli.output("emit", "log(secret)*w", "w=2", "--target", "ptx:sm_90");
+        assertTrue(ptx.contains(".target sm_90") && ptx.contains("fma.rn.f32") && !ptx.contains("secret"), ptx);
+        assertTrue(Cli.output("emit", "sum(x)", "--target", "opencl:gfx90a").contains("void halfulp_sum("));
+        Cli.assertRefused(2, "unknown architecture", "emit", "x", "--target", "ptx:sm_1");
+    }
+
+    @Test
+    void devicesAccountsForEveryBackEnd() {
+        assertTrue(Cli.output("devices").matches("(?s)cpu .*\nreference .*\nauto .*"));
+        Backends.GPU_FAMILIES.forEach(family -> assertTrue(Cli.output("devices").contains("\n" + family)));
+    }
+}

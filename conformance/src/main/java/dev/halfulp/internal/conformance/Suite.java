@@ -1,0 +1,51 @@
+package dev.halfulp.internal.conformance;
+
+import dev.halfulp.Accuracy;
+import dev.halfulp.Buffer;
+import dev.halfulp.DType;
+import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.spi.Tracer;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** All the cases. */
+public final class Suite {
+    private Suite() {}
+
+    public static List<Case> cases(Scale scale) {
+        return Stream.of(
+                        ArithmeticCases.all(scale),
+                        LogCases.all(scale),
+                        ReductionCases.all(scale),
+                        MemoryCases.all(scale),
+                        LifetimeCases.all(scale),
+                        RandomExpressions.all(scale))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** A map of every operation and each reduction, in every type: what compilers are tried on. */
+    public static List<Kernel> sampleKernels() {
+        return Tracer.kernelsOf(device -> {
+            for (DType dtype : DType.values()) {
+                Buffer x = device.allocate(dtype, 1);
+                Buffer y = device.allocate(dtype, 1);
+                y.assign(x.log());
+                y.assign(x.add(y)
+                        .sub(1)
+                        .mul(x)
+                        .div(y)
+                        .neg()
+                        .abs()
+                        .sqrt()
+                        .fma(x, y)
+                        .min(x)
+                        .max(2)
+                        .log(Accuracy.FAST));
+                x.sum();
+                x.mul(x.log()).sum();
+                x.argmax();
+            }
+        });
+    }
+}

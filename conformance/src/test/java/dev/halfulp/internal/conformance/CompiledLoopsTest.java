@@ -1,0 +1,124 @@
+package dev.halfulp.internal.conformance;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.halfulp.Accuracy;
+import dev.halfulp.Buffer;
+import dev.halfulp.DType;
+import dev.halfulp.Device;
+import dev.halfulp.Expr;
+import dev.halfulp.internal.cpu.CpuBackend;
+import dev.halfulp.internal.cpu.CpuSettings;
+import dev.halfulp.internal.spi.Backends;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What holds once the JIT has compiled the vector loops: the same bits, and no allocation. */
+class CompiledLoopsTest {
+    private static final int LENGTH = (1 << 18) + 900;
+
+    private static final Map<String, BinaryOperator<Expr>> MAPS = new TreeMap<>(Map.of(
+            "log", (a, _) -> a.log(),
+            "fast log", (a, _) -> a.log(Accuracy.FAST),
+            "arithmetic",
+                    (a, b) ->
+                            a.add(b).mul(a).div(b).abs().sqrt().fma(a, 2).min(b).max(a.neg())));
+
+    /** The JDK's profiles of segment accesses are shared, so an application's other segments must do no harm. */
+    @BeforeAll
+    static void useEveryKindOfSegment(@TempDir Path folder) throws IOException {
+        var options = Set.of(StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+        try (FileChannel file = FileChannel.open(folder.resolve("mapped"), options);
+                Arena arena = Arena.ofConfined()) {
+            MemorySegment mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, 64, arena);
+            List<MemorySegment> segments = List.of(mapped, arena.allocate(64), MemorySegment.ofArray(new byte[64]));
+            for (int i = 0; i < 30_000; i++) {
+                assertEquals(0, segments.get(i % 3).asSlice(8, 8).get(JAVA_BYTE, 0));
+            }
+        }
+    }
+
+    static Stream<CpuSettings> widthsOfThisMachine() {
+        return Stream.of(128, 256, 512)
+                .filter(bits -> bits <= CpuSettings.detect(1).vectorBits())
+                .map(bits -> new CpuSettings(1, bits, false));
+    }
+
+    @ParameterizedTest
+    @MethodSource("widthsOfThisMachine")
+    void floats(CpuSettings settings) {
+        check(settings, DType.F32);
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @MethodSource("widthsOfThisMachine")
+    void halvesAndDoubles(CpuSettings settings) {
+        check(settings, DType.F16);
+        check(settings, DType.F64);
+    }
+
+    private static void check(CpuSettings settings, DType dtype) {
+        MAPS.forEach((name, map) -> compare(settings, dtype, name, (a, b, y) -> {
+            y.assign(map.apply(a, b));
+            return 0;
+        }));
+        compare(settings, dtype, "sum", (_, b, _) -> Double.doubleToRawLongBits(b.sum()));
+        compare(settings, dtype, "argmax", (_, b, _) -> b.argmax());
+    }
+
+    private interface Work {
+        long run(Buffer a, Buffer b, Buffer y);
+    }
+
+    private static void compare(CpuSettings settings, DType dtype, String name, Work work) {
+        long[] a = Samples.mixed(dtype, LENGTH, 1);
+        long[] b = Samples.finite(dtype, LENGTH, 2);
+        try (Device cpu = Backends.asDevice(new CpuBackend(settings));
+                Device reference = Device.open("reference")) {
+            var hot = new Buffers(cpu);
+            Buffer first = hot.ofBits(dtype, a);
+            Buffer second = hot.ofBits(dtype, b);
+            Buffer result = hot.zeros(dtype, LENGTH);
+            // Each stage of loops is asked for only once the stage before it runs.
+            for (int stage = 0; stage < 3; stage++) {
+                for (int call = 0; call < 4 || CpuBackend.isWarmingUp(); call++) {
+                    work.run(first, second, result);
+                    LockSupport.parkNanos(10_000_000);
+                }
+            }
+            assertEquals(0, CpuBackend.loopsLeftScalar(), name + " has a loop that the JIT could not free of boxes");
+            var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+            long before = threads.getCurrentThreadAllocatedBytes();
+            long actual = work.run(first, second, result);
+            long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+            // One box for each vector would be over 4 bytes an element.
+            assertTrue(allocated < LENGTH / 4, name + " in " + dtype + " allocated " + allocated + " bytes");
+
+            var plain = new Buffers(reference);
+            Buffer expected = plain.zeros(dtype, LENGTH);
+            assertEquals(work.run(plain.ofBits(dtype, a), plain.ofBits(dtype, b), expected), actual, name);
+            assertArrayEquals(Buffers.bitsOf(expected), Buffers.bitsOf(result), name);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.halfulp.internal.formats;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Resolves the user's choice of columns. */
+final class Columns {
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
+
+    private Columns() {}
+
+    /** The position of each chosen column. A name in the header goes before a position that is spelled the same. */
+    static int[] resolve(List<String> choices, List<String> names, int width, String file) {
+        if (choices.isEmpty()) {
+            return IntStream.range(0, width).toArray();
+        }
+        return choices.stream()
+                .map(String::strip)
+                .flatMapToInt(choice -> positions(choice, names, width, file))
+                .toArray();
+    }
+
+    private static IntStream positions(String choice, List<String> names, int width, String file) {
+        if (names.indexOf(choice) != names.lastIndexOf(choice)) {
+            throw new FormatException(
+                    file, "several columns are named " + FormatException.quote(choice) + "; give a position");
+        } else if (names.contains(choice)) {
+            return IntStream.of(names.indexOf(choice));
+        }
+        Matcher range = RANGE.matcher(choice);
+        if (!range.matches()) {
+            String known = names.isEmpty()
+                    ? "it has no header"
+                    : "its header is " + FormatException.quote(String.join(",", names));
+            throw new FormatException(file, "no column is named " + FormatException.quote(choice) + "; " + known);
+        }
+        int first = Integer.parseInt(range.group(1));
+        int last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
+        if (first > last || last >= width) {
+            throw new FormatException(file, "there are no columns " + choice + "; it has columns 0-" + (width - 1));
+        }
+        return IntStream.rangeClosed(first, last);
+    }
+}

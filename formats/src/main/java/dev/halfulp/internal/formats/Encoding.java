@@ -1,0 +1,63 @@
+package dev.halfulp.internal.formats;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.halfulp.DType;
+import dev.halfulp.internal.ir.Type;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.util.List;
+
+/**
+ * How a binary file stores a number.
+ *
+ * @param kind NumPy's letter: f for a float, i for a signed and u for an unsigned integer
+ */
+record Encoding(char kind, int bytes, ByteOrder order) {
+    /** The float type that holds such numbers best. */
+    DType naturalType() {
+        return kind != 'f' || bytes == Double.BYTES ? DType.F64 : bytes == Float.BYTES ? DType.F32 : DType.F16;
+    }
+
+    /** Stored numbers as an array of a type, each rounded once. Nothing is copied if they are in that form already. */
+    NdArray decode(MemorySegment stored, List<Long> shape, DType dtype) {
+        boolean sameType = kind == 'f' && dtype == naturalType();
+        if (sameType && order.equals(ByteOrder.nativeOrder())) {
+            return new NdArray(shape, dtype, stored);
+        }
+        NdArray array = NdArray.allocate(shape, dtype);
+        Type type = Type.of(dtype);
+        for (long i = 0; i < array.length(); i++) {
+            long bits = bits(stored, i * bytes);
+            type.write(array.data(), i * type.bytes(), sameType ? bits : type.encode(value(bits, dtype)));
+        }
+        return array;
+    }
+
+    private long bits(MemorySegment stored, long offset) {
+        long bits = switch (bytes) {
+            case 1 -> Byte.toUnsignedLong(stored.get(JAVA_BYTE, offset));
+            case 2 -> Type.F16.read(stored, offset);
+            case 4 -> Type.I32.read(stored, offset);
+            default -> Type.I64.read(stored, offset);
+        };
+        return order.equals(ByteOrder.nativeOrder()) ? bits : Long.reverseBytes(bits) >>> unusedBits();
+    }
+
+    private double value(long bits, DType dtype) {
+        if (kind == 'f') {
+            return Type.of(naturalType()).decode(bits);
+        }
+        // A long goes straight to a float: by way of a double it would round twice.
+        if (kind == 'u' && bits < 0) {
+            long half = (bits >>> 1) | (bits & 1);
+            return 2 * (dtype == DType.F64 ? (double) half : (float) half);
+        }
+        long integer = kind == 'u' ? bits : bits << unusedBits() >> unusedBits();
+        return dtype == DType.F64 ? (double) integer : (float) integer;
+    }
+
+    private int unusedBits() {
+        return Long.SIZE - Byte.SIZE * bytes;
+    }
+}

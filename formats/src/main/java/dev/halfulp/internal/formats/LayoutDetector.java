@@ -1,0 +1,164 @@
+package dev.halfulp.internal.formats;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import dev.halfulp.internal.formats.TextLayout.Row;
+import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds the layout under which the start of a text makes most sense, and refuses to choose where that is a guess. */
+final class LayoutDetector {
+    private static final int SAMPLE_BYTES = 1 << 18;
+    private static final int SAMPLE_ROWS = 100;
+
+    /** Excel's way to name the delimiter on a first line. */
+    static final Pattern DECLARATION = Pattern.compile("sep=(.?)", Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern GROUPED = Pattern.compile("[+-]?[1-9]\\d{0,2},\\d{3}");
+
+    /** A layout, and the first rows under it. */
+    record Detected(TextLayout layout, List<Row> sample) {}
+
+    private final String file;
+    private final ReadOptions options;
+    private final byte[] start;
+
+    private LayoutDetector(Input input, ReadOptions options) {
+        this.file = input.name();
+        this.options = options;
+        this.start = input.peek(SAMPLE_BYTES);
+    }
+
+    static Detected detect(Input input, ReadOptions options) {
+        return new LayoutDetector(input, options).detect();
+    }
+
+    private Detected detect() {
+        Detected best = null;
+        long bestScore = -1;
+        for (char delimiter : delimiters()) {
+            List<Row> sample = sample(delimiter);
+            for (char decimal : options.decimal().map(List::of).orElse(List.of('.', ','))) {
+                var candidate = new Detected(new TextLayout(delimiter, decimal), sample);
+                long score = score(candidate);
+                if (score > bestScore) {
+                    best = candidate;
+                    bestScore = score;
+                }
+            }
+        }
+        if (options.decimal().isEmpty()) {
+            requireClearCommas(best);
+        }
+        return best;
+    }
+
+    /** In order of preference. */
+    private List<Character> delimiters() {
+        if (options.delimiter().isPresent()) {
+            return List.of(options.delimiter().get());
+        } else if (options.format().equals(Optional.of(Format.TSV))) {
+            return List.of('\t');
+        }
+        List<Row> lines = sample('\1');
+        Matcher declared = DECLARATION.matcher(
+                lines.isEmpty() ? "" : lines.getFirst().fields().getFirst());
+        if (declared.matches() && declared.group(1).matches("[,;|]?")) {
+            return List.of(
+                    declared.group(1).isEmpty() ? '\t' : declared.group(1).charAt(0));
+        }
+        return options.decimal().equals(Optional.of(','))
+                ? List.of(';', '\t', '|', ' ', ',')
+                : List.of(',', '\t', ';', '|', ' ');
+    }
+
+    private List<Row> sample(char delimiter) {
+        var rows = new ArrayList<Row>();
+        try {
+            new TextLayout(delimiter, '.')
+                    .rows(new ByteArrayInputStream(start))
+                    .filter(row -> !row.comment())
+                    .limit(SAMPLE_ROWS)
+                    .forEachOrdered(rows::add);
+        } catch (CsvParseException e) {
+            // Under the wrong delimiter quotes seem misplaced. Under the right one, the reading proper reports it.
+            return rows;
+        }
+        if (start.length == SAMPLE_BYTES && rows.size() > 1) {
+            rows.removeLast();
+        }
+        return rows;
+    }
+
+    /** The later rows decide, since a title may hold anything. The others, unless they start with a letter, break ties. */
+    private static long score(Detected candidate) {
+        List<Row> rows = candidate.sample();
+        long later = digitsInNumbers(rows.stream().skip(rows.size() / 2), candidate.layout());
+        Stream<Row> unlike =
+                rows.stream().filter(row -> !row.fields().getFirst().matches("(?s)\\p{L}.*"));
+        return later * SAMPLE_BYTES + digitsInNumbers(unlike, candidate.layout());
+    }
+
+    /** Counting digits favours no way of cutting them. */
+    private static long digitsInNumbers(Stream<Row> rows, TextLayout layout) {
+        return rows.flatMap(row -> row.fields().stream())
+                .filter(field -> layout.number(field) != null)
+                .mapToLong(field ->
+                        field.chars().filter(Character::isLetterOrDigit).count())
+                .sum();
+    }
+
+    private void requireClearCommas(Detected choice) {
+        TextLayout layout = choice.layout();
+        List<Row> rows = choice.sample().stream().filter(layout::hasNumber).toList();
+        if (layout.decimal() == ',' && layout.delimiter() != ';') {
+            List<String> withCommas = rows.stream()
+                    .flatMap(row -> row.fields().stream())
+                    .filter(field -> field.contains(",") && layout.number(field) != null)
+                    .toList();
+            if (withCommas.stream().allMatch(GROUPED.asMatchPredicate())) {
+                Row first = rows.stream()
+                        .filter(row -> row.fields().contains(withCommas.getFirst()))
+                        .findFirst()
+                        .orElseThrow();
+                throw new FormatException(
+                        file,
+                        first.line(),
+                        "the comma in " + FormatException.quote(withCommas.getFirst())
+                                + " may mark decimals or thousands; pass --decimal , or save the numbers without grouping");
+            }
+        } else if (layout.delimiter() == ',' && options.delimiter().isEmpty() && couldBeOneColumn(rows)) {
+            checkPairs(choice.sample(), rows);
+        }
+    }
+
+    private static boolean couldBeOneColumn(List<Row> rows) {
+        return rows.stream().anyMatch(row -> row.fields().size() == 2)
+                && rows.stream()
+                        .allMatch(row -> String.join(",", row.fields()).matches("[+-]?\\d+(,\\d+([eE][+-]?\\d+)?)?"));
+    }
+
+    /** Pairs of whole numbers are common, so they are refused only if something speaks for decimal commas. */
+    private void checkPairs(List<Row> sample, List<Row> rows) {
+        int first = sample.indexOf(rows.getFirst());
+        int headerWidth = first == 0 ? 0 : sample.get(first - 1).fields().size();
+        if (headerWidth == 2) {
+            return;
+        }
+        for (Row row : rows) {
+            if (headerWidth == 1
+                    || row.fields().size() == 1
+                    || row.fields().getLast().matches("0\\d.*")) {
+                throw new FormatException(
+                        file,
+                        row.line(),
+                        "the commas may part columns or mark decimals; pass --delimiter , or --decimal ,");
+            }
+        }
+        options.notes().accept(file + ": read as two columns; pass --decimal , if the commas mark decimals");
+    }
+}

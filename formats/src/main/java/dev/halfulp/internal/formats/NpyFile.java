@@ -1,0 +1,136 @@
+package dev.halfulp.internal.formats;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.halfulp.DType;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** NumPy's {@code .npy} format, versions 1 to 3: a Python dictionary as text, then the elements. */
+record NpyFile(
+        String name,
+        List<Long> shape,
+        Encoding encoding,
+        boolean fortranOrder,
+        MemorySegment stored,
+        List<String> columns)
+        implements ArrayFile {
+    static final String MAGIC = "\u0093NUMPY";
+
+    private static final int MAX_HEADER_BYTES = 1 << 20;
+    private static final int MAX_DIMENSIONS = 64;
+
+    static NpyFile open(Input input, ReadOptions options) {
+        String name = input.name();
+        MemorySegment all = input.contents();
+        if (!text(all, 0, Math.min(all.byteSize(), MAGIC.length()), name).equals(MAGIC)) {
+            throw new FormatException(name, "it does not start as a .npy file does");
+        }
+        int version = text(all, MAGIC.length(), 2, name).charAt(0);
+        if (version < 1 || version > 3) {
+            throw new FormatException(name, "version " + version + " of .npy is unknown");
+        }
+        int start = MAGIC.length() + 2;
+        String littleEndian = text(all, start, version == 1 ? 2 : 4, name);
+        long length = 0;
+        for (int k = littleEndian.length() - 1; k >= 0; k--) {
+            length = (length << Byte.SIZE) | littleEndian.charAt(k);
+        }
+        start += littleEndian.length();
+        String header = text(all, start, length, name);
+        Encoding encoding = encoding(entry(header, "descr", "['\"][^'\"]*+['\"]|\\[", name), name);
+        List<Long> shape = shape(entry(header, "shape", "\\([\\d\\sL,]*+\\)", name), name);
+        MemorySegment stored = all.asSlice(start + length);
+        if (stored.byteSize() % encoding.bytes() != 0 || NdArray.count(shape) != stored.byteSize() / encoding.bytes()) {
+            String fault = NdArray.count(shape) > stored.byteSize() / encoding.bytes()
+                    ? "it is truncated"
+                    : "data follows its array";
+            throw new FormatException(
+                    name,
+                    fault + ": the header gives shape " + NdArray.describe(shape) + " of " + encoding.bytes()
+                            + "-byte numbers, and " + stored.byteSize() + " bytes follow");
+        }
+        boolean fortranOrder =
+                entry(header, "fortran_order", "True|False", name).equals("True");
+        return new NpyFile(name, shape, encoding, fortranOrder, stored, options.columns());
+    }
+
+    private static String text(MemorySegment all, long from, long length, String name) {
+        if (length > Math.min(all.byteSize() - from, MAX_HEADER_BYTES)) {
+            throw new FormatException(name, "it is truncated or damaged within its header");
+        }
+        return new String(all.asSlice(from, length).toArray(JAVA_BYTE), StandardCharsets.ISO_8859_1);
+    }
+
+    private static String entry(String header, String key, String value, String name) {
+        Matcher entry = Pattern.compile("['\"]" + key + "['\"]\\s*+:\\s*+(" + value + ")")
+                .matcher(header);
+        if (!entry.find()) {
+            throw new FormatException(name, "its header has no valid '" + key + "'");
+        }
+        return entry.group(1);
+    }
+
+    private static Encoding encoding(String description, String name) {
+        Matcher parts = Pattern.compile(".([<>|=]?)(f[248]|[iu][1248]).").matcher(description);
+        if (!parts.matches()) {
+            String held = switch (description.replaceAll("[^\\[a-zA-Z]", "")) {
+                case "b" -> "booleans";
+                case "c" -> "complex numbers";
+                case "U", "S" -> "strings";
+                case "O" -> "Python objects";
+                case "[" -> "records";
+                default ->
+                    "elements of type " + FormatException.quote(description.substring(1, description.length() - 1));
+            };
+            throw new FormatException(name, "it holds " + held + ", not f16, f32, f64 or integers");
+        }
+        ByteOrder order = switch (parts.group(1)) {
+            case "<" -> ByteOrder.LITTLE_ENDIAN;
+            case ">" -> ByteOrder.BIG_ENDIAN;
+            default -> ByteOrder.nativeOrder();
+        };
+        return new Encoding(parts.group(2).charAt(0), parts.group(2).charAt(1) - '0', order);
+    }
+
+    private static List<Long> shape(String tuple, String name) {
+        List<String> sizes = Pattern.compile("\\d+")
+                .matcher(tuple)
+                .results()
+                .map(MatchResult::group)
+                .toList();
+        if (sizes.size() > MAX_DIMENSIONS || sizes.stream().anyMatch(size -> size.length() > 18)) {
+            throw new FormatException(name, "its header claims the impossible shape " + FormatException.quote(tuple));
+        }
+        return sizes.stream().map(Long::valueOf).toList();
+    }
+
+    @Override
+    public DType naturalType() {
+        return encoding.naturalType();
+    }
+
+    @Override
+    public NdArray read(DType dtype) {
+        NdArray array = fortranOrder && shape.size() > 1
+                ? encoding.decode(stored, shape.reversed(), dtype).transposed()
+                : encoding.decode(stored, shape, dtype);
+        return columns.isEmpty() || shape.size() != 2 ? array : chosenColumns(array);
+    }
+
+    private NdArray chosenColumns(NdArray table) {
+        long rows = shape.getFirst();
+        int[] chosen = Columns.resolve(columns, List.of(), Math.clamp(shape.getLast(), 0, Integer.MAX_VALUE), name);
+        NdArray part = NdArray.allocate(
+                chosen.length == 1 ? List.of(rows) : List.of(rows, (long) chosen.length), table.dtype());
+        for (long i = 0; i < part.length(); i++) {
+            part.set(i, table.get(i / chosen.length * shape.getLast() + chosen[(int) (i % chosen.length)]));
+        }
+        return part;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.halfulp.internal.formats;
+
+import de.siegmar.fastcsv.reader.CommentStrategy;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * How text is cut into fields, and how its numbers are spelled.
+ *
+ * @param delimiter a space stands for any run of spaces and tabs
+ */
+record TextLayout(char delimiter, char decimal) {
+    private static final int MAX_ROW_CHARACTERS = 1 << 30;
+
+    /** Spreadsheets write these for a cell that has failed. They look like comments, but stand for data. */
+    private static final Pattern CELL_ERROR = Pattern.compile("(N/A|[A-Z/0]++[!?]).*");
+
+    private static final Pattern GAP = Pattern.compile("\\h++");
+
+    /** The stripped fields of a line, up to the last one that is not empty. */
+    record Row(long line, List<String> fields, boolean comment) {}
+
+    /** The rows of some text that are not blank. Its byte-order mark, if any, gives the encoding. */
+    Stream<Row> rows(InputStream text) {
+        CsvRecordHandler handler = CsvRecordHandler.builder()
+                .maxRecordSize(MAX_ROW_CHARACTERS)
+                .maxFields(MAX_ROW_CHARACTERS)
+                .build();
+        return CsvReader.builder()
+                .fieldSeparator(delimiter)
+                .commentStrategy(CommentStrategy.READ)
+                .detectBomHeader(true)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .trimWhitespacesAroundQuotes(delimiter != ' ' && delimiter != '\t')
+                .build(handler, text)
+                .stream()
+                .map(this::toRow)
+                .filter(row -> !row.fields().isEmpty());
+    }
+
+    private Row toRow(CsvRecord record) {
+        long line = record.getStartingLineNumber();
+        if (record.isComment()) {
+            return new Row(
+                    line,
+                    List.of("#" + record.getField(0)),
+                    !CELL_ERROR.matcher(record.getField(0)).matches());
+        }
+        var fields = new ArrayList<String>(record.getFieldCount());
+        for (String field : record.getFields()) {
+            String stripped = field.replace('\u00a0', ' ').strip();
+            if (delimiter != ' ') {
+                fields.add(stripped);
+            } else if (stripped.indexOf('\t') >= 0) {
+                fields.addAll(List.of(GAP.split(stripped)));
+            } else if (!stripped.isEmpty()) {
+                fields.add(stripped);
+            }
+        }
+        while (!fields.isEmpty() && fields.getLast().isEmpty()) {
+            fields.removeLast();
+        }
+        return new Row(line, fields, false);
+    }
+
+    /** A field as {@link Numbers} reads it, or null if it is not a number. */
+    String number(String field) {
+        if (decimal == ',' && field.indexOf('.') >= 0) {
+            return null;
+        }
+        String plain = field.replace(decimal, '.').replace('\u2212', '-');
+        return Numbers.isNumber(plain) ? plain : null;
+    }
+
+    boolean hasNumber(Row row) {
+        return row.fields().stream().anyMatch(field -> number(field) != null);
+    }
+}

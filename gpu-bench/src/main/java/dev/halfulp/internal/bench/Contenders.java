@@ -1,0 +1,94 @@
+package dev.halfulp.internal.bench;
+
+import dev.halfulp.Accuracy;
+import dev.halfulp.DeviceException;
+import dev.halfulp.internal.ir.ForeignFunction;
+import dev.halfulp.internal.math.MathFunction;
+import dev.halfulp.internal.simt.Wave;
+import dev.halfulp.internal.spi.Workload;
+import dev.halfulp.internal.toolchain.CudaCompiler;
+import dev.halfulp.internal.toolchain.ToolException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lines up the implementations of a function on a device. */
+public final class Contenders {
+    private Contenders() {}
+
+    /** Ours, then the vendor's, a framework's and the user's. */
+    public static List<Contender> of(Testbed testbed, MathFunction function, List<Candidate> candidates) {
+        var all = new ArrayList<Contender>(ours(function));
+        if (testbed.isCpu()) {
+            all.add(
+                    VectorApi.has(function)
+                            ? VectorApi.nearest(function)
+                            : new Contender.Absent("Vector API", "it has no " + function.cName()));
+        }
+        testbed.gpu().ifPresent(gpu -> {
+            all.add(
+                    testbed.takesPtx()
+                            ? libdevice(function)
+                            : builtIn(function, gpu.driver().wave().clockBits() == Wave.AMD_GCN.clockBits()));
+            gpu.driver()
+                    .frameworkFunction(function.cName())
+                    .map(Contender.Framework::new)
+                    .ifPresent(all::add);
+        });
+        for (Candidate candidate : candidates) {
+            if (testbed.gpu().isEmpty() || candidate.isPtx() != testbed.takesPtx()) {
+                String needed = candidate.isPtx()
+                        ? "PTX, which needs --device cuda:N"
+                        : "OpenCL C, which needs --device opencl:N";
+                throw new IllegalArgumentException("the candidate " + candidate.name() + " is " + needed + ", not "
+                        + testbed.device().name());
+            } else if (all.stream().anyMatch(other -> other.name().equals(candidate.name()))) {
+                throw new IllegalArgumentException("two contenders are named " + candidate.name());
+            }
+            all.add(tried(testbed, candidate.contender(function)));
+        }
+        return all;
+    }
+
+    public static List<Contender.Ours> ours(MathFunction function) {
+        List<Accuracy> forms = function.hasFastForm() ? List.of(Accuracy.values()) : List.of(Accuracy.EXACT);
+        return forms.stream()
+                .map(accuracy -> new Contender.Ours(function, accuracy))
+                .toList();
+    }
+
+    /** NVIDIA's function, as the user's toolkit compiles it. */
+    public static Contender libdevice(MathFunction function) {
+        String name = "__nv_" + function.cName() + "f";
+        try {
+            String ptx = CudaCompiler.toPtx("extern \"C\" __device__ " + definition(function, "f"));
+            // Under our older header, the code runs on a driver that is older than the toolkit.
+            String body = ptx.replaceAll("(?m)^\\s*(\\.version|\\.target|\\.address_size|//).*\\R", "");
+            return new Contender.Foreign(name, new ForeignFunction("vendor", body).routine(function.arity()));
+        } catch (ToolException e) {
+            return new Contender.Absent(name, e.getMessage());
+        }
+    }
+
+    /** OpenCL's function, which on AMD's cards is that of ocml. */
+    public static Contender.Foreign builtIn(MathFunction function, boolean amd) {
+        String name = amd ? "__ocml_" + function.cName() + "_f32" : "OpenCL " + function.cName();
+        return new Contender.Foreign(
+                name, new ForeignFunction("vendor", "static " + definition(function, "")).routine(function.arity()));
+    }
+
+    private static String definition(MathFunction function, String suffix) {
+        String call = function.cName() + suffix + (function.arity() == 1 ? "(x)" : "(x, y)");
+        return "float vendor(float x" + (function.arity() == 1 ? "" : ", float y") + ") { return " + call + "; }\n";
+    }
+
+    /** A candidate that does not compile is the user's to mend, and no failure of the device. */
+    private static Contender tried(Testbed testbed, Contender.Foreign candidate) {
+        try (Workload workload = candidate.load(testbed, 1)) {
+            workload.run();
+            return candidate;
+        } catch (DeviceException | IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "the candidate " + candidate.name() + " does not run: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.halfulp.internal.bench;
+
+import java.lang.constant.ConstantDescs;
+import java.lang.invoke.MethodHandles;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+
+/** A Vector API function as a user would loop over it. {@link VectorApi} loads a copy for each operator. */
+final class OperatorLoop implements HostWorkload.Loop {
+    private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
+    private static final VectorOperators.Operator OPERATOR = operator();
+
+    private static VectorOperators.Operator operator() {
+        try {
+            return MethodHandles.classData(
+                    MethodHandles.lookup(), ConstantDescs.DEFAULT_NAME, VectorOperators.Operator.class);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError("no operator", e);
+        }
+    }
+
+    @Override
+    public void run(float[] x, float[] y, float[] results) {
+        for (int i = 0; i < results.length; i += SPECIES.length()) {
+            FloatVector first = FloatVector.fromArray(SPECIES, x, i);
+            if (OPERATOR instanceof VectorOperators.Binary binary) {
+                first.lanewise(binary, FloatVector.fromArray(SPECIES, y, i)).intoArray(results, i);
+            } else {
+                first.lanewise((VectorOperators.Unary) OPERATOR).intoArray(results, i);
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.halfulp.internal.bench;
+
+import dev.halfulp.internal.math.MathFunction;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import jdk.incubator.vector.VectorOperators;
+
+/** The Vector API's functions, as contenders. */
+public final class VectorApi {
+    /** Each is made once, so that it is compiled once. */
+    private static final Map<VectorOperators.Operator, HostWorkload.Loop> LOOPS = new ConcurrentHashMap<>();
+
+    private VectorApi() {}
+
+    /** The same function, or the nearest in cost where the API lacks it. */
+    public static Contender.OnHost nearest(MathFunction function) {
+        VectorOperators.Operator operator = operator(function);
+        return new Contender.OnHost(
+                "Vector API " + operator.name(), function.arity(), LOOPS.computeIfAbsent(operator, VectorApi::loop));
+    }
+
+    /** Whether {@link #nearest} is the function itself. */
+    public static boolean has(MathFunction function) {
+        return operator(function).name().equals(function.name());
+    }
+
+    private static VectorOperators.Operator operator(MathFunction function) {
+        return switch (function) {
+            case LOG -> VectorOperators.LOG;
+        };
+    }
+
+    /** The JIT makes vector code only of a constant operator, so each gets its own copy of the loop's class. */
+    private static HostWorkload.Loop loop(VectorOperators.Operator operator) {
+        try (InputStream template = VectorApi.class.getResourceAsStream("OperatorLoop.class")) {
+            return MethodHandles.lookup()
+                    .defineHiddenClassWithClassData(template.readAllBytes(), operator, true)
+                    .lookupClass()
+                    .asSubclass(HostWorkload.Loop.class)
+                    .getDeclaredConstructor()
+                    .newInstance();
+        } catch (IOException | ReflectiveOperationException e) {
+            throw new IllegalStateException("cannot make the loop of " + operator, e);
+        }
+    }
+}

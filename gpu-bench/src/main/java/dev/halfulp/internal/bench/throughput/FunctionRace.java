@@ -1,0 +1,89 @@
+package dev.halfulp.internal.bench.throughput;
+
+import dev.halfulp.internal.bench.Contender;
+import dev.halfulp.internal.bench.Contenders;
+import dev.halfulp.internal.bench.Inputs;
+import dev.halfulp.internal.bench.OrdinaryInputs;
+import dev.halfulp.internal.bench.Testbed;
+import dev.halfulp.internal.bench.VectorApi;
+import dev.halfulp.internal.math.MathFunction;
+import dev.halfulp.internal.report.Section;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Function;
+
+/** Functions beside their peers on an array that the cache holds, for ordinary inputs and for awkward ones. */
+public final class FunctionRace {
+    private static final int CACHED = 1 << 16;
+
+    /** A GPU needs far more elements to be busy. */
+    private static final int ON_GPU = 1 << 22;
+
+    private FunctionRace() {}
+
+    public static Section run(Testbed testbed, List<MathFunction> functions, Stopwatch stopwatch) {
+        int size = testbed.gpu().isPresent() ? ON_GPU : CACHED;
+        var section = Section.of(
+                "functions",
+                "Functions beside their peers",
+                "JMH, " + size
+                        + " elements in f32. The ratio is to the peer's time on ordinary inputs. The last two columns are times relative to the"
+                        + " same function on ordinary inputs; awkward inputs are a tenth zeros, negatives and NaN.",
+                "function",
+                "inputs",
+                "contender",
+                "ns an element",
+                "ratio to peer",
+                "bytes allocated",
+                "awkward",
+                "subnormal");
+        for (MathFunction function : functions) {
+            OrdinaryInputs ordinary = OrdinaryInputs.of(function);
+            List<Contender.Ours> ours = Contenders.ours(function);
+            Contender peer = testbed.isCpu()
+                    ? VectorApi.nearest(function)
+                    : Contenders.of(testbed, function, List.of()).stream()
+                            .skip(ours.size())
+                            .findFirst()
+                            .orElse(ours.getFirst());
+            List<float[]> firsts =
+                    List.of(ordinary.sample(0, size), awkward(ordinary, size), Inputs.TRUE_SUBNORMAL.sample(size, 0));
+            MemorySegment second = MemorySegment.ofArray(ordinary.sample(1, size));
+            Function<float[], List<MemorySegment>> arguments =
+                    first -> List.of(MemorySegment.ofArray(first), second).subList(0, function.arity());
+            try (var race = new Race()) {
+                ours.forEach(form -> firsts.forEach(
+                        first -> race.add(form.name(), form.load(testbed, size), arguments.apply(first))));
+                Contender.Present yardstick = peer instanceof Contender.Present present ? present : ours.getFirst();
+                race.add(yardstick.name(), yardstick.load(testbed, size), arguments.apply(firsts.getFirst()));
+                List<Race.Result> results = race.run(stopwatch, size);
+                for (int k = 0; k < results.size(); k += firsts.size()) {
+                    Race.Result plain = results.get(k);
+                    boolean isPeer = k == results.size() - 1;
+                    section.add(
+                            function.cName(),
+                            ordinary.description(),
+                            plain.name(),
+                            plain.nanos() / size,
+                            plain.ratio(),
+                            (long) plain.timing().allocatedBytes(),
+                            isPeer ? Section.ABSENT : results.get(k + 1).nanos() / plain.nanos(),
+                            isPeer ? Section.ABSENT : results.get(k + 2).nanos() / plain.nanos());
+                }
+            }
+        }
+        return section;
+    }
+
+    private static float[] awkward(OrdinaryInputs ordinary, int size) {
+        return Inputs.sample(size, 2, random -> {
+            float value = ordinary.first().apply(random);
+            return switch (random.nextInt(30)) {
+                case 0 -> 0f;
+                case 1 -> -Math.abs(value);
+                case 2 -> Float.NaN;
+                default -> value;
+            };
+        });
+    }
+}

@@ -1,0 +1,102 @@
+package dev.halfulp.internal.bench.throughput;
+
+import dev.halfulp.DeviceException;
+import dev.halfulp.internal.bench.WarmUp;
+import dev.halfulp.internal.spi.Workload;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.*;
+
+/**
+ * Times rivals with JMH. They take turns in one JVM, round after round, so that a machine's drift hits all alike and a
+ * device is opened once.
+ */
+public record Stopwatch(int rounds, int millis) {
+    private static final int ITERATIONS = 3;
+    private static final int DEVICE_RUNS = 15;
+
+    /**
+     * What one call takes.
+     *
+     * @param nanos the median over the rounds of each one's best iteration
+     */
+    public record Timing(double nanos, double allocatedBytes) {}
+
+    public static Stopwatch of(boolean quick) {
+        return quick ? new Stopwatch(1, 10) : new Stopwatch(5, 40);
+    }
+
+    /** Warms and times rivals that each work on some number of elements. */
+    public List<Timing> compare(List<Runnable> rivals, long elements) {
+        rivals.forEach(rival -> WarmUp.of(rival, elements));
+        var nanos = new double[rivals.size()][rounds];
+        for (int round = 0; round < rounds; round++) {
+            for (int k = 0; k < rivals.size(); k++) {
+                nanos[k][round] = measure(rivals.get(k));
+            }
+        }
+        return IntStream.range(0, rivals.size())
+                .mapToObj(k -> new Timing(median(nanos[k]), allocation(rivals.get(k))))
+                .toList();
+    }
+
+    /** The median time by the device's events, if it has any. */
+    public static OptionalDouble deviceNanos(Workload workload) {
+        double[] nanos = Stream.generate(workload::runTimed)
+                .limit(DEVICE_RUNS)
+                .takeWhile(OptionalLong::isPresent)
+                .mapToDouble(OptionalLong::getAsLong)
+                .toArray();
+        return nanos.length == 0 ? OptionalDouble.empty() : OptionalDouble.of(median(nanos));
+    }
+
+    private double measure(Runnable work) {
+        // JMH's lock is against other benchmarks on the machine, and fails for a user who does not own it.
+        System.setProperty("jmh.ignoreLock", "true");
+        Options options = new OptionsBuilder()
+                .include(Trial.class.getName())
+                .forks(0)
+                .mode(Mode.AverageTime)
+                .timeUnit(TimeUnit.NANOSECONDS)
+                .warmupIterations(0)
+                .measurementIterations(ITERATIONS)
+                .measurementTime(TimeValue.milliseconds(millis))
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT)
+                .build();
+        Trial.next = work;
+        try {
+            return new Runner(options)
+                    .runSingle()
+                    .getPrimaryResult()
+                    .getStatistics()
+                    .getMin();
+        } catch (RunnerException e) {
+            throw new DeviceException("a benchmark failed: " + e.getMessage(), e);
+        } finally {
+            Trial.next = null;
+        }
+    }
+
+    private static double allocation(Runnable work) {
+        long before = WarmUp.allocatedBytes();
+        work.run();
+        return (double) (WarmUp.allocatedBytes() - before);
+    }
+
+    private static double median(double[] values) {
+        return Arrays.stream(values)
+                .sorted()
+                .skip(values.length / 2)
+                .findFirst()
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.halfulp.internal.report;
+
+import com.google.gson.*;
+import java.util.List;
+
+/** A report as JSON: each section is an array of objects, under its key. */
+public final class JsonReport {
+    private JsonReport() {}
+
+    public static String of(Report report) {
+        JsonObject root = document();
+        root.addProperty("device", report.device());
+        root.addProperty("description", report.description());
+        root.addProperty("passed", report.passed());
+        var methods = new JsonObject();
+        root.add("methods", methods);
+        for (Section section : report.sections()) {
+            methods.addProperty(section.key(), section.method());
+            JsonArray rows = root.asMap()
+                    .computeIfAbsent(section.key(), _ -> new JsonArray())
+                    .getAsJsonArray();
+            for (List<Object> cells : section.rows()) {
+                var row = new JsonObject();
+                for (int column = 0; column < cells.size(); column++) {
+                    row.add(section.columns().get(column).replace(' ', '_'), cell(cells.get(column)));
+                }
+                rows.add(row);
+            }
+        }
+        return print(root);
+    }
+
+    /** An object that says which schema it follows. */
+    public static JsonObject document() {
+        var root = new JsonObject();
+        root.addProperty("schema", 1);
+        return root;
+    }
+
+    public static String print(JsonObject document) {
+        return new GsonBuilder()
+                        .setPrettyPrinting()
+                        .serializeNulls()
+                        .disableHtmlEscaping()
+                        .create()
+                        .toJson(document) + "\n";
+    }
+
+    /** JSON has no infinity, so that is a string. */
+    private static JsonElement cell(Object value) {
+        if (value.equals(Section.ABSENT)) {
+            return JsonNull.INSTANCE;
+        }
+        return value instanceof Number number && Double.isFinite(number.doubleValue())
+                ? new JsonPrimitive(number)
+                : new JsonPrimitive(value.toString());
+    }
+}

@@ -1,0 +1,41 @@
+package dev.halfulp.internal.bench.machine;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.halfulp.Accuracy;
+import dev.halfulp.internal.ir.Graphs;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Routine;
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.MathFunction;
+import dev.halfulp.internal.toolchain.Tool;
+import dev.halfulp.testing.Needs;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StaticSuiteTest {
+    @ParameterizedTest
+    @CsvSource({"FAST, 28", "EXACT, 45"})
+    void logIsShortOnSm90(Accuracy accuracy, int most) {
+        Needs.tools(Tool.PTXAS, Tool.NVDISASM);
+        Routine log = MathFunction.LOG.routine(Type.F32, accuracy);
+        int common = new StaticSuite().count(log, Architecture.SM_90).common();
+        assertTrue(common <= most && common >= operationsOnTheCommonPath(log), common + " instructions");
+        assertTrue(StaticSuite.commonShare(MathFunction.LOG, log) >= 0.995);
+    }
+
+    @Test
+    void theCommonPathOnAmdDoesNotSkipBothSidesOfABranch() {
+        Needs.tools(Tool.CLANG, Tool.ROCM_DEVICE_LIBS);
+        Routine log = MathFunction.LOG.routine(Type.F32, Accuracy.FAST);
+        assertTrue(new StaticSuite().count(log, Architecture.GFX90A).common() >= operationsOnTheCommonPath(log));
+    }
+
+    private static long operationsOnTheCommonPath(Routine routine) {
+        return Graphs.inOrder(routine.outputs(), Node::commonOperands).stream()
+                .filter(node -> node instanceof Node.Apply apply && apply.op() != Op.BITCAST)
+                .count();
+    }
+}

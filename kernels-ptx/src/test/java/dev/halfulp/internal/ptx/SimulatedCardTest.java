@@ -1,0 +1,126 @@
+package dev.halfulp.internal.ptx;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.halfulp.Buffer;
+import dev.halfulp.DType;
+import dev.halfulp.Device;
+import dev.halfulp.DeviceException;
+import dev.halfulp.DeviceLostException;
+import dev.halfulp.DeviceMemoryException;
+import dev.halfulp.internal.conformance.Case;
+import dev.halfulp.internal.conformance.Scale;
+import dev.halfulp.internal.conformance.Suite;
+import dev.halfulp.internal.spi.Backends;
+import dev.halfulp.simulator.SimulatedDriver;
+import dev.halfulp.testing.DeviceTests;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+
+/** The emitted PTX and the real FFM binding, against the interpreter. None of this is a GPU run. */
+class SimulatedCardTest {
+    private final SimulatedDriver driver = new SimulatedDriver();
+
+    private Device open() {
+        return Backends.asDevice(new CudaProvider(() -> driver).open(0, 1));
+    }
+
+    @AfterEach
+    void everythingIsGivenBack() {
+        assertEquals(0, driver.resourcesHeld());
+    }
+
+    @TestFactory
+    Stream<DynamicTest> conformance() {
+        return DeviceTests.of(open(), Suite.cases(Scale.SMALL), Case::name, (each, device) -> {
+            try {
+                each.run(device);
+            } finally {
+                assertEquals(List.of(), driver.complaints());
+            }
+        });
+    }
+
+    @Test
+    void aLongSumIsJoinedOnTheCardInTheSameOrder() {
+        var random = new SplittableRandom(1);
+        var values = new float[9_000_001];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = Math.scalb(random.nextFloat(-1, 1), i / 1024 * 7 % 50);
+        }
+        try (Device card = open();
+                Device cpu = Device.open("cpu")) {
+            assertEquals(cpu.upload(values).sum(), card.upload(values).sum());
+            assertEquals(2, driver.launches());
+        }
+    }
+
+    @Test
+    void newNumbersCompileNothing() {
+        try (Device card = open()) {
+            Buffer x = card.allocate(DType.F32, 4);
+            for (int k = 1; k <= 100; k++) {
+                x.assign(x.add(k));
+            }
+            assertArrayEquals(new float[] {5050, 5050, 5050, 5050}, x.toFloatArray());
+            assertEquals(1, driver.modulesLoaded());
+        }
+    }
+
+    @Test
+    void pooledMemoryIsReusedAndGivesWayWhenTheCardIsFull() {
+        try (Device card = open()) {
+            card.allocate(DType.F32, 10 << 20).close();
+            long held = driver.resourcesHeld();
+            card.allocate(DType.F32, (10 << 20) - 5).close();
+            assertEquals(held, driver.resourcesHeld());
+
+            Buffer most = card.allocate(DType.F32, 60 << 20);
+            var refusal = assertThrows(DeviceMemoryException.class, () -> card.allocate(DType.F32, 10 << 20));
+            assertTrue(
+                    refusal.getMessage().contains("41943040 bytes beside the 251658240 in use"), refusal.getMessage());
+            assertEquals(7, most.slice(0, 7).add(1).sum());
+        }
+    }
+
+    @Test
+    void anyCallMayFailWithNothingLeaked() {
+        int failures = 0;
+        for (int call = 0; call == failures; call++) {
+            driver.failCall(call, 1);
+            try (Device card = open()) {
+                Buffer x = card.upload(new float[] {1, 1});
+                x.assign(x.log().add(card.allocate(DType.F32, 2)));
+                assertEquals(0, x.sum());
+                assertTrue(driver.failureIsPending(), "the failure of call " + call + " went unnoticed");
+            } catch (DeviceException e) {
+                assertFalse(
+                        e instanceof DeviceLostException,
+                        () -> driver.complaints().toString());
+                failures++;
+            }
+            assertEquals(0, driver.resourcesHeld(), "after a failure of call " + call);
+        }
+        assertTrue(failures > 30);
+    }
+
+    @Test
+    void aLostCardSaysSoFromThenOn() {
+        try (Device card = open()) {
+            Buffer x = card.upload(new float[] {1, 2});
+            driver.failCall(0, CudaConstant.CUDA_ERROR_ILLEGAL_ADDRESS.value);
+            assertThrows(DeviceLostException.class, x::sum);
+            assertThrows(DeviceLostException.class, x::toFloatArray);
+            assertThrows(DeviceLostException.class, () -> card.allocate(DType.F32, 1));
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.halfulp.internal.toolchain;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Compiles CUDA C++ device functions to PTX with the user's own toolkit: NVRTC, or else nvcc. */
+@SuppressWarnings("restricted")
+public final class CudaCompiler {
+    /** The oldest architecture that every toolkit since CUDA 10 knows. Relocatable code keeps uncalled functions. */
+    private static final List<String> OPTIONS = List.of("-arch=compute_75", "-rdc=true");
+
+    private final Arena arena;
+    private final SymbolLookup library;
+
+    private CudaCompiler(Arena arena, Path path) {
+        this.arena = arena;
+        this.library = SymbolLookup.libraryLookup(path, Arena.global());
+    }
+
+    public static String toPtx(String source) {
+        Optional<Path> nvrtc = Tool.NVRTC.find();
+        if (nvrtc.isPresent()) {
+            try (Arena arena = Arena.ofConfined()) {
+                return new CudaCompiler(arena, nvrtc.get()).compile(source);
+            } catch (IllegalArgumentException e) {
+                throw new ToolException("cannot load " + nvrtc.get());
+            }
+        } else if (Tool.NVCC.find().isEmpty()) {
+            throw new ToolException("cannot find NVRTC or nvcc; set CUDA_HOME to a CUDA toolkit");
+        }
+        try (var workspace = new Workspace()) {
+            workspace.write("vendor.cu", source);
+            workspace.run(Tool.NVCC, OPTIONS.getFirst(), OPTIONS.getLast(), "-ptx", "vendor.cu", "-o", "vendor.ptx");
+            return workspace.read("vendor.ptx");
+        }
+    }
+
+    private String compile(String source) {
+        MemorySegment handle = arena.allocate(ADDRESS);
+        MemorySegment none = MemorySegment.NULL;
+        require(call("nvrtcCreateProgram", handle, arena.allocateFrom(source), none, 0, none, none), "");
+        try {
+            MemorySegment program = handle.get(ADDRESS, 0);
+            long[] options = OPTIONS.stream()
+                    .mapToLong(option -> arena.allocateFrom(option).address())
+                    .toArray();
+            int status = call("nvrtcCompileProgram", program, options.length, arena.allocateFrom(JAVA_LONG, options));
+            require(status, text(program, "nvrtcGetProgramLog"));
+            return text(program, "nvrtcGetPTX");
+        } finally {
+            call("nvrtcDestroyProgram", handle);
+        }
+    }
+
+    private String text(MemorySegment program, String getter) {
+        MemorySegment size = arena.allocate(JAVA_LONG);
+        require(call(getter + "Size", program, size), "");
+        MemorySegment text = arena.allocate(size.get(JAVA_LONG, 0) + 1);
+        require(call(getter, program, text), "");
+        return text.getString(0);
+    }
+
+    private int call(String function, Object... arguments) {
+        MemoryLayout[] layouts = Stream.of(arguments)
+                .map(each -> each instanceof Integer ? JAVA_INT : ADDRESS)
+                .toArray(MemoryLayout[]::new);
+        try {
+            return (int) Linker.nativeLinker()
+                    .downcallHandle(library.findOrThrow(function), FunctionDescriptor.of(JAVA_INT, layouts))
+                    .invokeWithArguments(arguments);
+        } catch (Throwable e) {
+            throw new ToolException("cannot call " + function + ": " + e);
+        }
+    }
+
+    private static void require(int status, String log) {
+        if (status != 0) {
+            throw new ToolException("NVRTC failed with status " + status + " " + log.strip());
+        }
+    }
+}
