@@ -26,6 +26,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
+    <tornadovm.version>5.2.0-jdk25</tornadovm.version>
     <jmh.version>1.37</jmh.version>
     <!-- Tests tagged "full" are long sweeps; the profile of that name runs them too. -->
     <excluded.tags>full</excluded.tags>
@@ -171,6 +172,17 @@
         <excluded.tags>none</excluded.tags>
         <test.timeout>0</test.timeout>
       </properties>
+    </profile>
+    <profile>
+      <id>tornadovm</id>
+      <activation>
+        <property>
+          <name>env.TORNADOVM_HOME</name>
+        </property>
+      </activation>
+      <modules>
+        <module>tornadovm</module>
+      </modules>
     </profile>
   </profiles>
 </project>

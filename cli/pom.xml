@@ -96,4 +96,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>tornadovm</id>
+      <activation>
+        <property>
+          <name>env.TORNADOVM_HOME</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.halfulp</groupId>
+          <artifactId>halfulp-tornadovm</artifactId>
+          <version>${project.version}</version>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -40,6 +40,7 @@ stamp=$root/cli/target/built
 
 # Folders count too: their times show a file that has been deleted.
 is_built() {
+  [[ -z ${TORNADOVM_HOME:-} ]] || compgen -G "$root/cli/target/lib/halfulp-tornadovm-*" >/dev/null || return 1
   [[ -f $stamp && -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$stamp" -print -quit) ]]
 }
 
@@ -60,6 +61,8 @@ build_if_needed() {
     if command -v flock >/dev/null; then flock 9; fi
     is_built && exit
     echo "halfulp: building" >&2
+    # The jar lists its libraries, and those change with TORNADOVM_HOME.
+    rm -rf "$root"/cli/target/{halfulp.jar,lib}
     if ! maven --quiet package -Dmaven.test.skip >"$root/target/build.log" 2>&1 </dev/null; then
       cat "$root/target/build.log" >&2
       die "the build failed"

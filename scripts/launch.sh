@@ -1,6 +1,30 @@
 # shellcheck shell=bash
 # Starts the halfulp command. Sourced in a checkout and in the packaged archive alike.
 
+# Adds the flags that a TornadoVM SDK lists for itself, but for its collector and its module path: that holds the
+# current folder, and old copies of JMH and Lucene that would hide ours.
+add_tornado_flags() {
+  local list=$TORNADOVM_HOME/tornado-argfile.template line jar modules=
+  [[ -r $list ]] || list=$TORNADOVM_HOME/tornado-argfile
+  if [[ ! -r $list ]]; then
+    echo "halfulp: TORNADOVM_HOME is not a TornadoVM SDK: there is no $list" >&2
+    exit 2
+  fi
+  for jar in "$TORNADOVM_HOME"/share/java/tornado/*.jar; do
+    [[ ${jar##*/} =~ ^(jmh|lucene|tornado-(benchmarks|examples|fuzz|unittests)) ]] || modules+=:$jar
+  done
+  while read -r line; do
+    line=${line//\$\{TORNADOVM_HOME\}/"$TORNADOVM_HOME"}
+    case $line in
+      "" | "#"* | -XX:+Use*GC) ;;
+      --module-path*) flags+=("--module-path=${modules#:}") ;;
+      --*" "*) line=${line/ALL-SYSTEM,/} && flags+=("${line/ /=}") ;;
+      *) flags+=("$line") ;;
+    esac
+  done <"$list"
+  flags+=(-Dtornado.recover.bailout=false -Dtornado.device.memory=1024GB)
+}
+
 # launch JAVA FOLDER ARGUMENT...: runs FOLDER/halfulp.jar. HALFULP_JAVA_OPTIONS may hold more flags for the JVM.
 launch() {
   local java=$1 folder=$2 extra
@@ -9,7 +33,12 @@ launch() {
   # JMH, in the benchmarks, uses sun.misc.Unsafe.
   flags+=(--sun-misc-unsafe-memory-access=allow)
   [[ -t 2 ]] && flags+=(-Dhalfulp.terminal=true)
-  [[ -f $folder/halfulp.jsa ]] && flags+=("-XX:SharedArchiveFile=$folder/halfulp.jsa")
+  # The packaged JVM lacks the compiler interface that TornadoVM needs.
+  if [[ -n ${TORNADOVM_HOME:-} && ! -d $folder/jvm ]]; then
+    add_tornado_flags
+  elif [[ -f $folder/halfulp.jsa ]]; then
+    flags+=("-XX:SharedArchiveFile=$folder/halfulp.jsa")
+  fi
   # In the C locale the JVM could not open a file whose name is not ASCII.
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
   read -ra extra <<<"${HALFULP_JAVA_OPTIONS:-}"

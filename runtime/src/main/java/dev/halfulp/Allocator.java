@@ -4,14 +4,13 @@ import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Memory;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Owns a device's allocations: holds them to the limits, and closes the back end after the last of them. */
 final class Allocator {
     private final Backend backend;
     private final long limit;
     private final Lifetime lifetime;
-    private final Map<Memory, Allocation> live = new IdentityHashMap<>();
+    private final IdentityHashMap<Memory, Allocation> live = new IdentityHashMap<>();
     private long bytesInUse;
 
     Allocator(Backend backend, long limit) {

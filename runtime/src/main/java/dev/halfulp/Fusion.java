@@ -7,6 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 
 /** Takes an expression apart into its {@link Shape}, its buffers and its numbers. This runs on every call. */
+@SuppressWarnings("EnumOrdinal") // The code never leaves the process.
 final class Fusion {
     private static final int MAX_OPERATIONS = 1024;
     private static final int MAX_BUFFERS = 64;

@@ -15,6 +15,7 @@ import java.util.List;
  * <p>The code lists each distinct value once, operands first: {@link #BUFFER} or {@link #NUMBER} for the next input or
  * scalar, else an {@link Operator}'s ordinal followed by the position of each operand in that list.
  */
+@SuppressWarnings("EnumOrdinal") // The code never leaves the process.
 final class Shape {
     static final int BUFFER = -1;
     static final int NUMBER = -2;

@@ -10,7 +10,6 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.Map;
 
 /**
@@ -26,7 +25,7 @@ final class DriverFunctions {
     private final AddressSpace global = new AddressSpace();
     private final Map<Long, Object> handles = new HashMap<>();
     private final Deque<Runnable> stream = new ArrayDeque<>();
-    private final Map<Thread, Integer> pushes = new IdentityHashMap<>();
+    private final Map<Thread, Integer> pushes = new HashMap<>();
     private long nextHandle = 0x1000;
     private int retains;
     int launches;

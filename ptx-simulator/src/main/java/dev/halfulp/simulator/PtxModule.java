@@ -42,8 +42,9 @@ final class PtxModule {
         List.of("%tid.x", "%ctaid.x", "%nctaid.x").forEach(register -> symbols.declare(register, 32));
         String text = ptx.replaceAll("//.*", "");
         text = text.substring(expect(HEADER, text).end());
-        for (Matcher table; (table = TABLE.matcher(text)).lookingAt(); text = text.substring(table.end())) {
+        for (Matcher table = TABLE.matcher(text); table.lookingAt(); table = TABLE.matcher(text)) {
             table(table, global);
+            text = text.substring(table.end());
         }
         Matcher entry = expect(ENTRY, text);
         if (!text.substring(entry.end()).isBlank()) {

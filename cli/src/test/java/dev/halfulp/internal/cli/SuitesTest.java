@@ -3,7 +3,9 @@ package dev.halfulp.internal.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.google.gson.*;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
 import java.io.IOException;

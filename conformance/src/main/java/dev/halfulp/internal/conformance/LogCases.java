@@ -30,7 +30,7 @@ final class LogCases {
 
     static List<Case> all(Scale scale) {
         int halfStride = scale == Scale.TINY ? 61 : 1;
-        long floatStride = (1L << 32) / (4 * scale.length) | 1;
+        long floatStride = (1L << 32) / (4L * scale.length) | 1;
         return List.of(
                 new Case("log of the hardest floats", LogCases::hardest),
                 new Case("log of every half", buffers -> rounded(buffers, DType.F16, strided(1 << 16, halfStride))),

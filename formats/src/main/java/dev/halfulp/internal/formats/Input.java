@@ -17,6 +17,8 @@ public final class Input implements AutoCloseable {
     /** The name of standard input. */
     public static final String STANDARD = "-";
 
+    private static final int PIECE = 1 << 20;
+
     private final String name;
     private final Path path;
     private final BufferedInputStream stream;
@@ -74,7 +76,7 @@ public final class Input implements AutoCloseable {
                 }
             }
             var all = new GrowingSegment();
-            for (byte[] piece; (piece = stream.readNBytes(1 << 20)).length > 0; ) {
+            for (byte[] piece = stream.readNBytes(PIECE); piece.length > 0; piece = stream.readNBytes(PIECE)) {
                 long offset = all.extend(piece.length);
                 MemorySegment.copy(piece, 0, all.room(), JAVA_BYTE, offset, piece.length);
             }

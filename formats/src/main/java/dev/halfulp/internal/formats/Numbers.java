@@ -41,7 +41,7 @@ public final class Numbers {
         double wide = Double.parseDouble(text);
         boolean tie = wide != 0 && Type.F16.encode(Math.nextUp(wide)) != Type.F16.encode(Math.nextDown(wide));
         if (tie && DECIMAL.matcher(text).matches()) {
-            wide += new BigDecimal(text).compareTo(new BigDecimal(wide)) * Math.ulp(wide);
+            wide += new BigDecimal(text).subtract(new BigDecimal(wide)).signum() * Math.ulp(wide);
         }
         return Type.F16.decode(Type.F16.encode(wide));
     }

@@ -52,7 +52,12 @@ final class ClKernel implements Driver.Launcher {
 
     @Override
     public long launch(int groups, List<Memory> pointers, long[] words, boolean timed) {
-        int index = 0;
+        return launch(0, groups, pointers, words, timed);
+    }
+
+    /** Leaves the arguments ahead of a first one as they have been set. */
+    long launch(int first, int groups, List<Memory> pointers, long[] words, boolean timed) {
+        int index = first;
         for (Memory memory : pointers) {
             setArgument(index++, Sizeof.cl_mem, Pointer.to(((ClMemory) memory).handle()));
         }
@@ -74,7 +79,7 @@ final class ClKernel implements Driver.Launcher {
         }
     }
 
-    private void setArgument(int index, int size, Pointer value) {
+    void setArgument(int index, int size, Pointer value) {
         ClErrors.check("clSetKernelArg", () -> CL.clSetKernelArg(kernel, index, size, value));
     }
 

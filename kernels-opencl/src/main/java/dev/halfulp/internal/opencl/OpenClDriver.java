@@ -78,7 +78,11 @@ final class OpenClDriver implements Driver {
 
     @Override
     public Launcher compile(Program program) {
-        return new ClKernel(context, queue, device, program, OpenClEmitter.emit(program));
+        return compile(program, OpenClEmitter.emit(program));
+    }
+
+    ClKernel compile(Program program, String source) {
+        return new ClKernel(context, queue, device, program, source);
     }
 
     @Override

@@ -9,9 +9,11 @@ import dev.halfulp.internal.simt.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 
 /** Prints a program as OpenCL C. */
 public final class OpenClEmitter {
@@ -68,19 +70,32 @@ public final class OpenClEmitter {
                 """));
 
     private final Program program;
+    private final OptionalInt tornadoOffset;
     private final StringBuilder text = new StringBuilder();
     private int depth = 1;
 
-    private OpenClEmitter(Program program) {
+    private OpenClEmitter(Program program, OptionalInt tornadoOffset) {
         this.program = program;
+        this.tornadoOffset = tornadoOffset;
     }
 
     public static String emit(Program program) {
-        return new OpenClEmitter(program).source();
+        return new OpenClEmitter(program, OptionalInt.empty()).source();
+    }
+
+    /**
+     * Prints a program as a prebuilt task of TornadoVM, which passes four arguments of its own first.
+     *
+     * @param dataOffset how many bytes into each array the elements start
+     */
+    public static String emitForTornado(Program program, int dataOffset) {
+        return new OpenClEmitter(program, OptionalInt.of(dataOffset)).source();
     }
 
     private String source() {
         declare();
+        tornadoOffset.ifPresent(offset ->
+                IntStream.range(0, program.pointers()).forEach(pointer -> line("p" + pointer + " += " + offset + ";")));
         print(program.body());
         var source = new StringBuilder(PRELUDE);
         for (Map.Entry<String, String> helper : HELPERS) {
@@ -96,6 +111,13 @@ public final class OpenClEmitter {
 
     private List<String> parameters() {
         var parameters = new ArrayList<String>();
+        if (tornadoOffset.isPresent()) {
+            parameters.addAll(List.of(
+                    "__global long *context",
+                    "__constant uchar *constants",
+                    "__local uchar *locals",
+                    "__global int *atomics"));
+        }
         for (int pointer = 0; pointer < program.pointers(); pointer++) {
             parameters.add("__global uchar *p" + pointer);
         }

@@ -12,6 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The functions of one argument. Each stores any NaN as the canonical one. */
+@SuppressWarnings("ImmutableEnumChecker") // Routines are immutable.
 public enum MathFunction {
     LOG(ExactLog::of, FastLog::of, WideLog::of);
 

@@ -36,7 +36,7 @@ public interface Driver extends AutoCloseable {
     /** A compiled program. */
     interface Launcher extends AutoCloseable {
         /**
-         * Runs the program.
+         * Runs the program. Where the dialect's arguments are fixed, the driver puts the words behind the last pointer.
          *
          * @param timed whether the caller wants the device's time
          * @return the nanoseconds between device events around the run, if timed

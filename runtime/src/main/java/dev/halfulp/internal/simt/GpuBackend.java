@@ -79,7 +79,10 @@ public final class GpuBackend implements Backend {
         runExclusively(() -> {
             Compiled compiled = programs.get(key, _ -> {
                 Program program = source.get();
-                return new Compiled(driver.compile(program), program.pointers() > pointers.size());
+                return new Compiled(
+                        driver.compile(program),
+                        program.pointers() > pointers.size()
+                                && !driver.dialect().fixedArguments());
             });
             var all = new ArrayList<>(pointers);
             if (compiled.wordsInMemory()) {

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.simt;
 
+import static dev.halfulp.internal.simt.Schedules.MAX_LAUNCH;
+
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
@@ -12,9 +14,6 @@ import java.util.List;
 
 /** The host's side of the {@link Schedules}: picks a kernel's variant, launches it, and finishes reductions. */
 final class GpuExecutable implements Executable {
-    /** The most elements in a launch, so that programs index with 32 bits. It is a whole subtree of a sum. */
-    private static final long MAX_LAUNCH = 1 << 30;
-
     /** More partial sums than this are joined on the device, which is quicker than fetching them. */
     private static final int MAX_HOST_PARTIALS = 512;
 
@@ -91,22 +90,18 @@ final class GpuExecutable implements Executable {
 
     /** Launches the kernel on the elements from a start on, and gives the number of work-groups. */
     private int launch(Arguments arguments, long start) {
-        var words = new long[Operands.wordCount(kernel)];
-        words[0] = Math.min(arguments.length() - start, MAX_LAUNCH);
+        long[] words = Schedules.words(kernel, arguments, start, Math.min(arguments.length() - start, MAX_LAUNCH));
         var memories = new ArrayList<Memory>();
         var pointers = new ArrayList<Integer>();
         boolean aligned = true;
         for (int array = 0; array < types.size(); array++) {
-            words[1 + array] = arguments.offset(array) + start;
+
             aligned &= words[1 + array] * types.get(array).bytes() % ProgramBuilder.ACCESS_BYTES == 0;
             Memory memory = arguments.memory(array);
             if (!dialect().fixedArguments() || !memories.contains(memory)) {
                 memories.add(memory);
             }
             pointers.add(memories.lastIndexOf(memory));
-        }
-        for (int slot = 0; slot < kernel.routine().scalars().size(); slot++) {
-            words[1 + types.size() + slot] = arguments.scalar(slot);
         }
         if (kernel.kind() != Kernel.Kind.MAP) {
             memories.add(partials());

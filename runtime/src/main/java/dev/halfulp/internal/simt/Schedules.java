@@ -2,6 +2,7 @@ package dev.halfulp.internal.simt;
 
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.spi.Arguments;
 import java.util.Locale;
 
 /** The GPU schedule of each kind of kernel. */
@@ -9,7 +10,27 @@ public final class Schedules {
     /** The threads of a work-group: whole warps of 32 and whole wavefronts of 64. */
     public static final int GROUP = 256;
 
+    /** The most elements in a launch, so that programs index with 32 bits. It is a whole subtree of a sum. */
+    public static final long MAX_LAUNCH = 1 << 30;
+
     private Schedules() {}
+
+    /** The words of a launch on some of a kernel's elements, as {@link Operands} reads them. */
+    public static long[] words(Kernel kernel, Arguments arguments, long start, long count) {
+        var words = new long[Operands.wordCount(kernel)];
+        words[0] = count;
+        for (int array = 0; array < arguments.arrayCount(); array++) {
+            words[1 + array] = arguments.offset(array) + start;
+        }
+        for (int slot = 0; slot < kernel.routine().scalars().size(); slot++) {
+            words[1 + arguments.arrayCount() + slot] = arguments.scalar(slot);
+        }
+        return words;
+    }
+
+    public static int mapGroups(Kernel kernel, Variant variant, long length) {
+        return mapGroups(length, variant.aligned() ? Operands.pack(kernel) : 1);
+    }
 
     public static Program program(Kernel kernel, Variant variant, Dialect dialect) {
         var operands = new Operands(kernel, variant, dialect);

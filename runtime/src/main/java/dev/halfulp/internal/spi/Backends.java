@@ -21,6 +21,10 @@ public final class Backends {
     /** The families whose GPUs {@code auto} tries, in order. */
     public static final List<String> GPU_FAMILIES = List.of("cuda", "opencl", "tornado");
 
+    /** How to get the one back end that is not built by default. */
+    public static final String TORNADO_ABSENT =
+            "set TORNADOVM_HOME to a TornadoVM SDK for JDK 25; docs/tornadovm.md has the details";
+
     private Backends() {}
 
     /** The provider of a family, if its module is on the class path. */
@@ -70,7 +74,10 @@ public final class Backends {
 
     private static Provider installed(String family) {
         return provider(family)
-                .orElseThrow(() -> new DeviceException("the " + family + " back end is not on the class path"));
+                .orElseThrow(() -> new DeviceException(
+                        family.equals("tornado")
+                                ? TORNADO_ABSENT
+                                : "the " + family + " back end is not on the class path"));
     }
 
     private static Backend openIndexed(String name, int threads) {

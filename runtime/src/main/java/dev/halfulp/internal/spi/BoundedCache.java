@@ -3,6 +3,7 @@ package dev.halfulp.internal.spi;
 import java.util.LinkedHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** A thread-safe cache that drops its least recently used entry when it is full. */
 public final class BoundedCache<K, V> {
@@ -47,5 +48,10 @@ public final class BoundedCache<K, V> {
         while (!entries.isEmpty()) {
             onDrop.accept(entries.pollFirstEntry().getValue());
         }
+    }
+
+    /** Drops the entries whose keys pass a test. */
+    public synchronized void dropIf(Predicate<K> test) {
+        entries.keySet().stream().filter(test).toList().forEach(key -> onDrop.accept(entries.remove(key)));
     }
 }

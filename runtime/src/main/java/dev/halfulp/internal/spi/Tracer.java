@@ -2,22 +2,52 @@ package dev.halfulp.internal.spi;
 
 import dev.halfulp.Device;
 import dev.halfulp.internal.ir.Kernel;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** A back end that computes nothing, and keeps the kernels that expressions ask it for. */
 public final class Tracer implements Backend {
-    private final List<Kernel> kernels = new ArrayList<>();
+    /** One run of a kernel. */
+    public record Launch(Kernel kernel, Arguments arguments) {}
 
-    /** The kernels that some work on a device would run, in order. */
-    public static List<Kernel> kernelsOf(Consumer<Device> work) {
+    private final List<Launch> launches = new ArrayList<>();
+
+    /** What some work on a device would run, in order. */
+    public static List<Launch> launchesOf(Consumer<Device> work) {
         var tracer = new Tracer();
         try (Device device = Backends.asDevice(tracer)) {
             work.accept(device);
         }
-        return tracer.kernels;
+        return tracer.launches;
     }
+
+    /** The distinct kernels of those launches. */
+    public static List<Kernel> kernelsOf(Consumer<Device> work) {
+        Set<Kernel> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        return launchesOf(work).stream().map(Launch::kernel).filter(seen::add).toList();
+    }
+
+    /** Memory that holds nothing, and is known by when it was allocated, counting from 0. */
+    public record Placeholder(int serial) implements Memory {
+        @Override
+        public void clear(long bytes) {}
+
+        @Override
+        public void write(long offset, MemorySegment source) {}
+
+        @Override
+        public void read(long offset, MemorySegment target) {}
+
+        @Override
+        public void close() {}
+    }
+
+    private int allocations;
 
     private Tracer() {}
 
@@ -38,13 +68,15 @@ public final class Tracer implements Backend {
 
     @Override
     public Memory allocate(long bytes) {
-        return new HostMemory(bytes);
+        return new Placeholder(allocations++);
     }
 
     @Override
     public Executable compile(Kernel kernel) {
-        kernels.add(kernel);
-        return _ -> 0;
+        return arguments -> {
+            launches.add(new Launch(kernel, arguments));
+            return 0;
+        };
     }
 
     @Override

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,11 +27,9 @@ public final class ControlFlow {
 
     /** Reads one function of a listing. Its subroutines are part of it. */
     public ControlFlow(MachineCode code, String kernel) {
-        Iterator<String> lines = code.listing()
-                .lines()
-                .dropWhile(line -> !line.startsWith(kernel + ":"))
-                .iterator();
-        for (String line; lines.hasNext() && !(line = lines.next()).matches("\\s*\\.(section|Lfunc_end).*"); ) {
+        Stream<String> lines = code.listing().lines().dropWhile(line -> !line.startsWith(kernel + ":"));
+        for (String line : lines.takeWhile(each -> !each.matches("\\s*\\.(section|Lfunc_end).*"))
+                .toList()) {
             Matcher label = LABEL.matcher(line);
             if (label.matches()) {
                 labels.put(label.group(1), instructions.size());

@@ -2,7 +2,10 @@ package dev.halfulp.internal.bench.check;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.*;
+import com.google.gson.Gson;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
 import dev.halfulp.internal.report.JsonReport;
 import java.io.IOException;
 import java.nio.file.Files;

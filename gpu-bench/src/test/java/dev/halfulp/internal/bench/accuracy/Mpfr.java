@@ -70,11 +70,11 @@ final class Mpfr {
             return Double.compare(rounded, value) == 0 ? 0 : Double.POSITIVE_INFINITY;
         }
         int towardZero = 1;
-        long unit =
+        int unit =
                 Math.max(Math.getExponent((double) call("get_d", JAVA_DOUBLE, result, towardZero)), Double.MIN_EXPONENT)
                         - 52;
         call("sub_d", JAVA_INT, result, result, value, NEAREST);
-        call("mul_2si", JAVA_INT, result, result, -unit, NEAREST);
+        call("mul_2si", JAVA_INT, result, result, (long) -unit, NEAREST);
         return Math.abs(toDouble());
     }
 

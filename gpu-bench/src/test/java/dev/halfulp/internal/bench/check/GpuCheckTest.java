@@ -3,7 +3,8 @@ package dev.halfulp.internal.bench.check;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
-import com.google.gson.*;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import dev.halfulp.internal.conformance.Digests;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.ptx.CudaProvider;

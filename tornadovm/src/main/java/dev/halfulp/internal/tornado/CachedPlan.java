@@ -1,0 +1,65 @@
+package dev.halfulp.internal.tornado;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import uk.ac.manchester.tornado.api.GridScheduler;
+import uk.ac.manchester.tornado.api.TornadoExecutionResult;
+import uk.ac.manchester.tornado.api.WorkerGrid;
+import uk.ac.manchester.tornado.api.common.TornadoDevice;
+import uk.ac.manchester.tornado.api.enums.DataTransferMode;
+import uk.ac.manchester.tornado.api.types.arrays.ByteArray;
+
+/** A kernel on certain arrays. Its words go in an array that is sent with each run, so new values need no new plan. */
+final class CachedPlan implements AutoCloseable {
+    /** TornadoVM keeps the result of every run, so a plan is replaced after this many. */
+    private static final int MAX_RUNS = 1 << 15;
+
+    private final PrebuiltKernel kernel;
+    private final HostArray words;
+    private final WorkerGrid grid;
+    private final Plan plan;
+    private int runs;
+
+    CachedPlan(TornadoDevice device, PrebuiltKernel kernel, List<Object> arrays, int wordCount) {
+        this.kernel = kernel;
+        words = HostArray.of(Arena.ofAuto(), (long) wordCount * Long.BYTES);
+        var graph = new LinkedGraph();
+        var owners = new ArrayList<LinkedGraph>();
+        var bound = new ArrayList<ByteArray>();
+        for (Object array : Stream.concat(arrays.stream(), Stream.of(words)).toList()) {
+            if (array instanceof TornadoMemory memory) {
+                owners.add(memory.owner);
+                bound.add(memory.mirror.array());
+                graph.consumeFromDevice(memory.owner.getTaskGraphName(), bound.getLast());
+            } else {
+                bound.add(((HostArray) array).array());
+                graph.transferToDevice(DataTransferMode.EVERY_EXECUTION, bound.getLast());
+            }
+        }
+        kernel.addTo(graph, bound);
+        var scheduler = new GridScheduler();
+        grid = kernel.schedule(scheduler, graph, 1);
+        plan = new Plan(device, scheduler, graph.link(device, owners));
+    }
+
+    boolean isWornOut() {
+        return runs >= MAX_RUNS;
+    }
+
+    long run(int groups, long[] values, boolean timed) {
+        words.data().copyFrom(MemorySegment.ofArray(values));
+        kernel.resize(grid, groups);
+        runs++;
+        plan.profile(timed);
+        TornadoExecutionResult result = plan.run(0, true);
+        return timed ? result.getProfilerResult().getDeviceKernelTime() : 0;
+    }
+
+    @Override
+    public void close() {
+        plan.close();
+    }
+}

@@ -1,0 +1,38 @@
+package dev.halfulp.internal.tornado;
+
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import uk.ac.manchester.tornado.api.ImmutableTaskGraph;
+import uk.ac.manchester.tornado.api.TaskGraph;
+import uk.ac.manchester.tornado.api.TornadoTaskGraphInterface;
+import uk.ac.manchester.tornado.api.common.TornadoDevice;
+
+/** A graph that can consume arrays from any number of others. A plan links a graph only to the one that ran last. */
+final class LinkedGraph extends TaskGraph {
+    private static final AtomicLong COUNT = new AtomicLong();
+
+    LinkedGraph() {
+        super("halfulp" + COUNT.incrementAndGet());
+    }
+
+    /** Puts the graph on a device, and takes over the buffers that it consumes from graphs that have run there. */
+    ImmutableTaskGraph link(TornadoDevice device, List<LinkedGraph> sources) {
+        TornadoTaskGraphInterface running = taskGraphImpl.createImmutableTaskGraph();
+        running.setDevice(device);
+        for (LinkedGraph source : sources) {
+            running.setLastExecutedTaskGraph(source.taskGraphImpl.createImmutableTaskGraph());
+            running.updatePersistedObjectState();
+        }
+        // A snapshot is a hidden copy, and the buffers are the copy's. So this graph hands out the same copy from now
+        // on.
+        Class<?>[] types = {TornadoTaskGraphInterface.class};
+        taskGraphImpl = (TornadoTaskGraphInterface) Proxy.newProxyInstance(
+                types[0].getClassLoader(),
+                types,
+                (_, method, arguments) -> method.getName().equals("createImmutableTaskGraph")
+                        ? running
+                        : method.invoke(running, arguments));
+        return snapshot();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.halfulp.internal.tornado;
+
+import uk.ac.manchester.tornado.api.GridScheduler;
+import uk.ac.manchester.tornado.api.ImmutableTaskGraph;
+import uk.ac.manchester.tornado.api.TornadoExecutionPlan;
+import uk.ac.manchester.tornado.api.TornadoExecutionResult;
+import uk.ac.manchester.tornado.api.common.TornadoDevice;
+import uk.ac.manchester.tornado.api.enums.ProfilerMode;
+import uk.ac.manchester.tornado.api.enums.TornadoVMBackendType;
+
+/** An execution plan on one device, whose failures are ours. */
+public final class Plan implements AutoCloseable {
+    /** In place of TornadoVM's defaults, which turn fast math on. */
+    private static final String EXACT_FLAGS = "-cl-std=CL1.2";
+
+    private final TornadoExecutionPlan plan;
+    private final int graphs;
+    private boolean profiling;
+
+    public Plan(TornadoDevice device, GridScheduler grids, ImmutableTaskGraph... graphs) {
+        this.plan = new TornadoExecutionPlan(graphs);
+        this.graphs = graphs.length;
+        plan.withDevice(device);
+        if (!grids.keySet().isEmpty()) {
+            plan.withGridScheduler(grids);
+        }
+    }
+
+    /** Runs one of the graphs, which if it is exact is compiled as the contract needs. */
+    public TornadoExecutionResult run(int graph, boolean exact) {
+        if (graphs > 1) {
+            plan.withGraph(graph);
+        }
+        if (exact) {
+            plan.withCompilerFlags(TornadoVMBackendType.OPENCL, EXACT_FLAGS);
+        }
+        return Failures.translated(plan::execute);
+    }
+
+    /** Says whether later runs are to be timed by TornadoVM's profiler. */
+    void profile(boolean timed) {
+        if (timed && !profiling) {
+            plan.withProfiler(ProfilerMode.SILENT);
+        } else if (!timed && profiling) {
+            plan.withoutProfiler();
+        }
+        profiling = timed;
+    }
+
+    /** Frees the arrays that the graphs have sent or kept, but none that they have consumed. */
+    @Override
+    public void close() {
+        if (graphs > 1) {
+            plan.withAllGraphs();
+        }
+        plan.freeDeviceMemory();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.halfulp.internal.tornado;
+
+import dev.halfulp.DeviceException;
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.Backends;
+import dev.halfulp.internal.spi.DeviceInfo;
+import dev.halfulp.internal.spi.Provider;
+import java.util.List;
+
+/** The devices of TornadoVM's OpenCL back end. This class loads without TornadoVM. */
+public final class TornadoProvider implements Provider {
+    @Override
+    public String family() {
+        return "tornado";
+    }
+
+    @Override
+    public List<DeviceInfo> devices() {
+        if (ModuleLayer.boot().findModule("tornado.runtime").isEmpty()) {
+            throw new DeviceException(Backends.TORNADO_ABSENT);
+        }
+        return TornadoDriver.devices();
+    }
+
+    @Override
+    public Backend open(int index, int threads) {
+        return TornadoDriver.open(index);
+    }
+}
