@@ -32,6 +32,8 @@ launch() {
   local flags=(-XX:+UseSerialGC -XX:-UsePerfData -XX:MaxDirectMemorySize=1024t -Xlog:disable)
   # JMH, in the benchmarks, uses sun.misc.Unsafe.
   flags+=(--sun-misc-unsafe-memory-access=allow)
+  # Lucene, a peer, uses the Vector API only if the JVM starts with it.
+  [[ ${1:-} == bench ]] && flags+=(--add-modules=jdk.incubator.vector)
   [[ -t 2 ]] && flags+=(-Dhalfulp.terminal=true)
   # The packaged JVM lacks the compiler interface that TornadoVM needs.
   if [[ -n ${TORNADOVM_HOME:-} && ! -d $folder/jvm ]]; then

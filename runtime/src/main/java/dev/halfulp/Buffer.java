@@ -1,7 +1,11 @@
 package dev.halfulp;
 
+import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -18,7 +22,7 @@ public final class Buffer extends Expr implements AutoCloseable {
     final long offset;
 
     private final Device device;
-    private final DType dtype;
+
     private final long length;
     private final Allocation allocation;
 
@@ -28,8 +32,8 @@ public final class Buffer extends Expr implements AutoCloseable {
     private volatile boolean closed;
 
     private Buffer(Device device, DType dtype, Allocation allocation, Buffer parent, long offset, long length) {
+        super(dtype, Extent.vector(device, length));
         this.device = device;
-        this.dtype = dtype;
         this.allocation = allocation;
         this.parent = parent;
         this.offset = offset;
@@ -70,7 +74,69 @@ public final class Buffer extends Expr implements AutoCloseable {
      * of numbers alone fills the buffer.
      */
     public void assign(Expr value) {
-        Evaluation.assign(this, Objects.requireNonNull(value, "value"));
+        Evaluation.assign(List.of(this), List.of(value), extentFilledBy(value));
+    }
+
+    /**
+     * Computes several expressions of one shape into their buffers, as one kernel and as if all reads came before all writes.
+     *
+     * @throws IllegalArgumentException if two of the buffers overlap
+     */
+    public static void assignAll(Map<Buffer, ? extends Expr> values) {
+        var targets = new ArrayList<Buffer>();
+        var results = new ArrayList<Expr>();
+        Extent extent = null;
+        for (Map.Entry<Buffer, ? extends Expr> entry : values.entrySet()) {
+            Buffer target = entry.getKey();
+            if (targets.stream().anyMatch(target::overlaps)) {
+                throw new IllegalArgumentException("two of the buffers to assign overlap");
+            }
+            targets.add(target);
+            results.add(entry.getValue());
+            extent = Extent.join(extent, target.extentFilledBy(entry.getValue()));
+        }
+        if (extent != null) {
+            Evaluation.assign(targets, results, extent);
+        }
+    }
+
+    /** A matrix fills a buffer row after row. */
+    private Extent extentFilledBy(Expr value) {
+        if (value.extent == null || value.extent.isVector()) {
+            return Extent.join(extent, value.extent);
+        }
+        Extent.join(extent, Extent.vector(value.extent.device(), value.extent.length()));
+        return value.extent;
+    }
+
+    /**
+     * {@return the elements at some indices}
+     *
+     * @throws IndexOutOfBoundsException if one is not inside this buffer
+     */
+    public Expr gather(Indices indices) {
+        indices.requireWithin(device, length);
+        return new View(this, Access.GATHERED, indices, 0, indices.storage.extent);
+    }
+
+    /**
+     * Stores each value at its index. Of those at one index, the last stays. All values are read before any is stored.
+     *
+     * @throws IndexOutOfBoundsException before anything is written, if an index is not inside this buffer
+     */
+    public void scatter(Indices indices, Expr values) {
+        Evaluation.scatter(Goal.SCATTER, this, indices, values);
+    }
+
+    /** Adds each value to the element at its index, in order, and otherwise as {@link #scatter} does. */
+    public void scatterAdd(Indices indices, Expr values) {
+        Evaluation.scatter(Goal.SCATTER_ADD, this, indices, values);
+    }
+
+    /** {@return a view of all the elements as rows} Each side may be up to 2^30. */
+    public Matrix asMatrix(long rows, long columns) {
+        requireOpen();
+        return new Matrix(this, rows, columns);
     }
 
     /**
@@ -144,11 +210,6 @@ public final class Buffer extends Expr implements AutoCloseable {
         return dtype + "[" + length + "] on " + device.name();
     }
 
-    @Override
-    Buffer sample() {
-        return this;
-    }
-
     /** Keeps the memory alive until {@link #release}. */
     Memory acquire() {
         requireOpen();
@@ -162,18 +223,10 @@ public final class Buffer extends Expr implements AutoCloseable {
         allocation.lifetime().release();
     }
 
-    boolean overlapsInPart(Buffer other) {
-        return offset != other.offset
-                && Math.abs(offset - other.offset) < length
-                && allocation.equals(other.allocation);
-    }
-
-    void requireMatches(Buffer other) {
-        if (!device.equals(other.device)) {
-            throw new IllegalArgumentException("buffers belong to different open devices: " + this + " and " + other);
-        }
-        requireType(other.dtype);
-        requireLength(other.length);
+    @SuppressWarnings("ReferenceEquality")
+    boolean overlaps(Buffer other) {
+        return allocation == other.allocation
+                && Math.max(offset, other.offset) < Math.min(offset + length, other.offset + other.length);
     }
 
     /** The number of elements in a segment. One that wraps an array of another float type is refused. */
@@ -224,7 +277,7 @@ public final class Buffer extends Expr implements AutoCloseable {
         }
     }
 
-    private void requireOpen() {
+    void requireOpen() {
         device.allocator.requireOpen();
         for (Buffer view = this; view != null; view = view.parent) {
             if (view.closed) {

@@ -6,6 +6,7 @@ import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.spi.Executable;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -126,6 +127,16 @@ public final class Device implements AutoCloseable {
     public Buffer upload(DType dtype, MemorySegment values) {
         long length = Buffer.elementsIn(values, dtype);
         return Buffer.create(this, dtype, length, memory -> memory.write(0, values));
+    }
+
+    /** {@return a copy of some indices, for gathers and scatters} */
+    public Indices uploadIndices(int[] indices) {
+        return Indices.upload(this, Arrays.stream(indices).asLongStream().toArray());
+    }
+
+    /** {@return a copy of some indices, for gathers and scatters} */
+    public Indices uploadIndices(long[] indices) {
+        return Indices.upload(this, indices.clone());
     }
 
     Executable executable(Shape shape) {

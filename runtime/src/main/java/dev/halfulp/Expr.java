@@ -1,17 +1,27 @@
 package dev.halfulp;
 
+import java.util.List;
+import java.util.Objects;
+
 /**
  * An elementwise expression over {@link Buffer}s. It is immutable and holds no memory: nothing is computed until {@link
  * Buffer#assign} or a reduction runs the whole of it as one kernel.
  *
- * <p>The buffers of an expression share a device, a type and a length. Each operation rounds once to that type, and so
- * does each number. An expression may have up to 1,024 operations and 64 buffers.
+ * <p>The operands of an operation share a device, a type and a shape. Each operation rounds once to that type, and so
+ * does each number. A reduction along an {@link Axis} is an expression too, which runs as a kernel of its own and rounds
+ * once to the type of its terms. A kernel may have up to 1,024 operations and 64 buffers.
  */
-public abstract sealed class Expr permits Buffer, Literal, Operation {
-    Expr() {}
+public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, View, LineTotals {
+    /** Null while it is made of numbers alone, which take the type of what they meet. */
+    final DType dtype;
 
-    /** A buffer that has this expression's device, type and length, or null if it is made of numbers alone. */
-    abstract Buffer sample();
+    /** Null if there is no buffer in it. */
+    final Extent extent;
+
+    Expr(DType dtype, Extent extent) {
+        this.dtype = dtype;
+        this.extent = extent;
+    }
 
     /** {@return a number as an expression, for forms such as {@code Expr.of(1).div(x)}} */
     public static Expr of(double value) {
@@ -123,7 +133,7 @@ public abstract sealed class Expr permits Buffer, Literal, Operation {
      * @throws IllegalArgumentException if there are no elements
      */
     public final double min() {
-        return Evaluation.reduce(Goal.MIN, this);
+        return Reductions.extreme(Goal.MIN, this);
     }
 
     /** {@return the larger of each pair of elements, as {@link Math#max} has it} */
@@ -142,7 +152,7 @@ public abstract sealed class Expr permits Buffer, Literal, Operation {
      * @throws IllegalArgumentException if there are no elements
      */
     public final double max() {
-        return Evaluation.reduce(Goal.MAX, this);
+        return Reductions.extreme(Goal.MAX, this);
     }
 
     /**
@@ -151,11 +161,193 @@ public abstract sealed class Expr permits Buffer, Literal, Operation {
      * @throws IllegalArgumentException if there are no elements
      */
     public final long argmax() {
-        return Evaluation.run(Goal.ARGMAX, this);
+        return Evaluation.reduce(Goal.ARGMAX, List.of(this), Extent.of(this));
     }
 
     /** {@return the sum of the elements, added in one order on every device; 0 if there are none} */
     public final double sum() {
-        return Evaluation.reduce(Goal.SUM, this);
+        return Reductions.sum(this);
+    }
+
+    /** {@return where {@code this < other}} */
+    public final Condition lessThan(Expr other) {
+        return new Condition(Operator.LESS, this, other);
+    }
+
+    /** {@return where {@code this < value}} */
+    public final Condition lessThan(double value) {
+        return lessThan(of(value));
+    }
+
+    /** {@return where {@code this <= other}} */
+    public final Condition atMost(Expr other) {
+        return new Condition(Operator.AT_MOST, this, other);
+    }
+
+    /** {@return where {@code this <= value}} */
+    public final Condition atMost(double value) {
+        return atMost(of(value));
+    }
+
+    /** {@return where {@code this > other}} */
+    public final Condition greaterThan(Expr other) {
+        return other.lessThan(this);
+    }
+
+    /** {@return where {@code this > value}} */
+    public final Condition greaterThan(double value) {
+        return greaterThan(of(value));
+    }
+
+    /** {@return where {@code this >= other}} */
+    public final Condition atLeast(Expr other) {
+        return other.atMost(this);
+    }
+
+    /** {@return where {@code this >= value}} */
+    public final Condition atLeast(double value) {
+        return atLeast(of(value));
+    }
+
+    /** {@return where {@code this == other}} */
+    public final Condition equalTo(Expr other) {
+        return new Condition(Operator.EQUAL, this, other);
+    }
+
+    /** {@return where {@code this == value}} */
+    public final Condition equalTo(double value) {
+        return equalTo(of(value));
+    }
+
+    /** {@return where {@code this != other}} */
+    public final Condition notEqualTo(Expr other) {
+        return new Condition(Operator.NOT_EQUAL, this, other);
+    }
+
+    /** {@return where {@code this != value}} */
+    public final Condition notEqualTo(double value) {
+        return notEqualTo(of(value));
+    }
+
+    /** {@return where an element is NaN} */
+    public final Condition isNaN() {
+        return notEqualTo(this);
+    }
+
+    /** {@return {@code max(low).min(high)}} */
+    public final Expr clamp(Expr low, Expr high) {
+        return max(low).min(high);
+    }
+
+    /** {@return {@code max(low).min(high)}} */
+    public final Expr clamp(double low, double high) {
+        return max(low).min(high);
+    }
+
+    /** {@return each element moved towards 0 by a threshold, or 0 if it is no further from there} */
+    public final Expr shrink(double threshold) {
+        return greaterThan(threshold).where(sub(threshold), lessThan(-threshold).where(add(threshold), 0));
+    }
+
+    /** {@return each element rounded once to a type} */
+    public final Expr cast(DType target) {
+        return Objects.requireNonNull(target, "target") == dtype ? this : new Operation(Operator.CAST, target, this);
+    }
+
+    /** {@return this vector as a matrix that has one of its elements for each row or column} The other side is that of whatever matrix it meets. */
+    public final Expr broadcast(Axis axis) {
+        return View.broadcast(this, axis);
+    }
+
+    /** {@return the index of the first NaN, or else of the first smallest element}
+     *
+     * @throws IllegalArgumentException if there are no elements
+     */
+    public final long argmin() {
+        return Evaluation.reduce(Goal.ARGMIN, List.of(this), Extent.of(this));
+    }
+
+    /** {@return the largest magnitude, NaN if any element is NaN, or 0 if there are none} */
+    public final double maxAbs() {
+        return Extent.of(this).length() == 0 ? sum() : abs().max();
+    }
+
+    /** {@return the sum over the count; NaN if there are no elements} */
+    public final double mean() {
+        return Reductions.quotient(sum(), extent.length());
+    }
+
+    /** {@return the mean squared distance from the mean, computed in f64 with no cancellation; NaN if there are no elements} */
+    public final double variance() {
+        return Reductions.variance(this);
+    }
+
+    /** {@return the square root of the sum of squares, which is computed in f64} */
+    public final double norm() {
+        Expr wide = cast(DType.F64);
+        return Math.sqrt(wide.dot(wide));
+    }
+
+    /** {@return the sum of products, each taken in by an fma} */
+    public final double dot(Expr other) {
+        return Reductions.dot(this, other);
+    }
+
+    /** {@return the sum of squared differences, each square taken in by an fma} */
+    public final double squaredDistance(Expr other) {
+        Expr difference = Reductions.difference(this, other);
+        return difference.dot(difference);
+    }
+
+    /** {@return the {@link #sum()} of each row or column of a matrix} */
+    public final Expr sum(Axis axis) {
+        return Reductions.sum(this, axis).cast(dtype);
+    }
+
+    /** {@return the {@link #mean()} of each row or column of a matrix} */
+    public final Expr mean(Axis axis) {
+        return Reductions.sum(this, axis).div((double) extent.lineLength(axis)).cast(dtype);
+    }
+
+    /** {@return the {@link #variance()} of each row or column of a matrix} */
+    public final Expr variance(Axis axis) {
+        return Reductions.variance(this, axis).cast(dtype);
+    }
+
+    /** {@return the {@link #min()} of each row or column of a matrix} */
+    public final Expr min(Axis axis) {
+        return Reductions.extreme(Goal.MIN, this, axis);
+    }
+
+    /** {@return the {@link #max()} of each row or column of a matrix} */
+    public final Expr max(Axis axis) {
+        return Reductions.extreme(Goal.MAX, this, axis);
+    }
+
+    /** {@return the {@link #norm()} of each row or column of a matrix} */
+    public final Expr norm(Axis axis) {
+        Expr wide = cast(DType.F64);
+        return wide.dot(wide, axis).sqrt().cast(dtype);
+    }
+
+    /** {@return the {@link #dot(Expr)} of each row or column of two matrices} */
+    public final Expr dot(Expr other, Axis axis) {
+        return Reductions.dot(this, other, axis).cast(Operation.common(dtype, other.dtype));
+    }
+
+    /** {@return the {@link #squaredDistance(Expr)} of each row or column of two matrices} */
+    public final Expr squaredDistance(Expr other, Axis axis) {
+        Expr difference = Reductions.difference(this, other);
+        return Reductions.dot(difference, difference, axis).cast(Operation.common(dtype, other.dtype));
+    }
+
+    /** {@return the {@link #argmin()} of each row or column of a matrix} */
+    public final long[] argmin(Axis axis) {
+        return Reductions.positionsOfExtremes(Goal.MIN, this, axis);
+    }
+
+    /** {@return the {@link #argmax()} of each row or column of a matrix} */
+    public final long[] argmax(Axis axis) {
+        return Reductions.positionsOfExtremes(Goal.MAX, this, axis);
     }
 }

@@ -1,35 +1,59 @@
 package dev.halfulp;
 
+import dev.halfulp.internal.ir.Access;
+import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 
-/** Takes an expression apart into its {@link Shape}, its buffers and its numbers. This runs on every call. */
+/** Takes expressions apart into their {@link Shape}, their buffers and their numbers. This runs on every call. */
 @SuppressWarnings("EnumOrdinal") // The code never leaves the process.
 final class Fusion {
     private static final int MAX_OPERATIONS = 1024;
     private static final int MAX_BUFFERS = 64;
 
-    /** The distinct buffers, in the order of the kernel's inputs. */
-    final List<Buffer> buffers = new ArrayList<>(4);
+    /** One of a kernel's arrays. */
+    record Array(Buffer buffer, Access access, long stride) {}
 
-    private final DType dtype;
+    /** In the order of the kernel's arrays. */
+    final List<Array> arrays = new ArrayList<>(4);
+
+    private final Evaluation evaluation;
+
+    /** For each expression, its position among the values times 4, plus the type that it was given. */
     private final IdentityHashMap<Expr, Integer> positions = new IdentityHashMap<>(4);
-    private int[] code = new int[16];
+
+    private int[] code = new int[24];
     private int codeLength;
     private long[] scalars = new long[4];
     private int scalarCount;
+    private int values;
     private int operations;
 
-    Fusion(Expr root, DType dtype) {
-        this.dtype = dtype;
-        visit(root);
+    Fusion(Evaluation evaluation) {
+        this.evaluation = evaluation;
     }
 
-    Shape shape(Goal goal) {
-        return new Shape(goal, Type.of(dtype), Arrays.copyOf(code, codeLength));
+    /** Adds a result. Numbers that meet no buffer take the given type. */
+    void addResult(Expr value, DType dtype) {
+        int position = visit(value, dtype);
+        emit(Shape.RESULT, position);
+    }
+
+    void addIndices(Indices indices, Access access) {
+        addInput(indices.storage, Type.of(indices.storage.dtype).bitsType(), access, 0);
+        values++;
+    }
+
+    /** Adds an array that the kernel writes, after all inputs. */
+    void addTarget(Buffer target) {
+        addArray(new Array(target, Access.DENSE, 0));
+    }
+
+    Shape shape(Goal goal, Kernel.Span span) {
+        return new Shape(goal, span, Arrays.copyOf(code, codeLength));
     }
 
     /** The bits of each number. The array may be longer than their count. */
@@ -37,50 +61,71 @@ final class Fusion {
         return scalars;
     }
 
-    private int visit(Expr expr) {
+    private int visit(Expr expr, DType context) {
+        DType dtype = expr.dtype != null ? expr.dtype : context;
         Integer known = positions.get(expr);
-        if (known != null) {
-            return known;
+        if (known != null && known % 4 == dtype.ordinal()) {
+            return known / 4;
         }
+        Type type = Type.of(dtype);
         switch (expr) {
-            case Buffer buffer -> add(buffer);
-            case Literal literal -> add(literal);
-            case Operation operation -> add(operation);
+            case Literal literal -> addNumber(literal.value, type);
+            case Operation operation -> addOperation(operation, dtype);
+            case View view -> {
+                Buffer source = evaluation.stored(view.source);
+                if (view.indices != null) {
+                    addIndices(view.indices, view.access == Access.GATHERED ? Access.DENSE : Access.PER_COLUMN);
+                }
+                addInput(source, type, view.access, view.stride);
+            }
+            default -> addInput(evaluation.stored(expr), type, Access.DENSE, 0);
         }
-        int position = positions.size();
-        positions.put(expr, position);
-        return position;
+        positions.put(expr, 4 * values + dtype.ordinal());
+        return values++;
     }
 
-    private void add(Buffer buffer) {
-        if (buffers.size() == MAX_BUFFERS) {
+    private void addInput(Buffer buffer, Type type, Access access, long stride) {
+        addArray(new Array(buffer, access, stride));
+        emit(Shape.BUFFER, type.ordinal());
+        emit(access.ordinal());
+    }
+
+    private void addArray(Array array) {
+        if (arrays.size() == MAX_BUFFERS) {
             throw tooLarge(MAX_BUFFERS + " buffers");
         }
-        buffers.add(buffer);
-        emit(Shape.BUFFER);
+        arrays.add(array);
     }
 
-    private void add(Literal literal) {
+    private void addNumber(double value, Type type) {
         if (scalarCount == scalars.length) {
             scalars = Arrays.copyOf(scalars, 2 * scalarCount);
         }
-        scalars[scalarCount++] = literal.bits(dtype);
-        emit(Shape.NUMBER);
+        scalars[scalarCount++] = type.encode(Double.isNaN(value) ? Double.NaN : value);
+        emit(Shape.NUMBER, type.ordinal());
     }
 
-    private void add(Operation operation) {
+    private void addOperation(Operation operation, DType dtype) {
         // Counted on the way down, so that the limit bounds the recursion too.
         if (++operations > MAX_OPERATIONS) {
             throw tooLarge(MAX_OPERATIONS + " operations");
         }
+        evaluation.descend(1);
         var operands = new int[operation.operands.length];
         for (int k = 0; k < operands.length; k++) {
-            operands[k] = visit(operation.operands[k]);
+            operands[k] = visit(operation.operands[k], dtype);
         }
-        emit(operation.operator.ordinal());
+        evaluation.descend(-1);
+        emit(operation.operator.ordinal(), Type.of(dtype).ordinal());
+        emit(operands.length);
         for (int operand : operands) {
             emit(operand);
         }
+    }
+
+    private void emit(int first, int second) {
+        emit(first);
+        emit(second);
     }
 
     private void emit(int word) {
@@ -90,7 +135,7 @@ final class Fusion {
         code[codeLength++] = word;
     }
 
-    private static IllegalArgumentException tooLarge(String limit) {
+    static IllegalArgumentException tooLarge(String limit) {
         return new IllegalArgumentException("an expression may have at most " + limit + "; compute it in parts");
     }
 }

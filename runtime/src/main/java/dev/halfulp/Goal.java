@@ -5,14 +5,19 @@ import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.OrderKeys;
 import dev.halfulp.internal.math.StoredValues;
+import java.util.Locale;
 
 /** What is done with the elements of an expression. */
 enum Goal {
     STORE(Kernel.Kind.MAP),
+    /** Of one expression, or of the products of two. */
     SUM(Kernel.Kind.SUM),
     MIN(Kernel.Kind.MAX),
     MAX(Kernel.Kind.MAX),
-    ARGMAX(Kernel.Kind.ARGMAX);
+    ARGMIN(Kernel.Kind.ARGMAX),
+    ARGMAX(Kernel.Kind.ARGMAX),
+    SCATTER(Kernel.Kind.SCATTER),
+    SCATTER_ADD(Kernel.Kind.SCATTER_ADD);
 
     final Kernel.Kind schedule;
 
@@ -21,18 +26,28 @@ enum Goal {
     }
 
     /** The type in which a reduction sees elements. */
-    static Type widened(Type type) {
-        return type == Type.F16 ? Type.F32 : type;
+    static DType widened(DType type) {
+        return type == DType.F16 ? DType.F32 : type;
+    }
+
+    static Node widen(Node value) {
+        return value.type() == Type.F16 ? value.convert(Type.F32) : value;
     }
 
     /** What the schedule is given for an element. */
     Node finish(Node value) {
-        Node wide = value.convert(widened(value.type()));
         return switch (this) {
             // Copies keep a NaN's bits, and functions give the canonical NaN already.
-            case STORE -> value instanceof Node.Apply ? StoredValues.canonical(value) : value;
-            case SUM -> wide;
-            case MIN, MAX, ARGMAX -> OrderKeys.key(wide, this != MIN);
+            case STORE, SCATTER, SCATTER_ADD -> value instanceof Node.Apply ? StoredValues.canonical(value) : value;
+            case SUM -> widen(value);
+            case MIN, ARGMIN -> OrderKeys.key(widen(value), false);
+            case MAX, ARGMAX -> OrderKeys.key(widen(value), true);
         };
+    }
+
+    void requireTerms(long count) {
+        if (count == 0 && this != SUM) {
+            throw new IllegalArgumentException(name().toLowerCase(Locale.ROOT) + " of no elements is undefined");
+        }
     }
 }

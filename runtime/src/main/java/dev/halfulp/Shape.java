@@ -1,80 +1,91 @@
 package dev.halfulp;
 
+import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * An expression without its buffers and numbers: the key of the kernel cache.
+ * Expressions without their buffers and numbers: the key of the kernel cache.
  *
- * <p>The code lists each distinct value once, operands first: {@link #BUFFER} or {@link #NUMBER} for the next input or
- * scalar, else an {@link Operator}'s ordinal followed by the position of each operand in that list.
+ * <p>The code lists each distinct value once, operands first, as a word and a type. The word is {@link #NUMBER} for the
+ * next scalar; {@link #BUFFER}, followed by an access, for the next input; or an {@link Operator}, followed by a count
+ * and the position of each operand in the list. Each {@link #RESULT} is followed by a position alone.
  */
 @SuppressWarnings("EnumOrdinal") // The code never leaves the process.
 final class Shape {
     static final int BUFFER = -1;
     static final int NUMBER = -2;
+    static final int RESULT = -3;
 
     private final Goal goal;
-    private final Type type;
+    private final Kernel.Span span;
     private final int[] code;
 
-    Shape(Goal goal, Type type, int[] code) {
+    Shape(Goal goal, Kernel.Span span, int[] code) {
         this.goal = goal;
-        this.type = type;
+        this.span = span;
         this.code = code;
     }
 
     Kernel toKernel() {
         var inputs = new ArrayList<Type>();
+        var access = new ArrayList<Access>();
         var scalars = new ArrayList<Type>();
+        var outputs = new ArrayList<Node>();
         var values = new ArrayList<Node>();
         // An operation that is written twice is computed once.
         var firstPositions = new HashMap<List<Integer>, Integer>();
         var representatives = new ArrayList<Integer>();
-        int at = 0;
-        while (at < code.length) {
-            int word = code[at++];
+        IntBuffer words = IntBuffer.wrap(code);
+        while (words.hasRemaining()) {
+            int word = words.get();
+            if (word == RESULT) {
+                outputs.add(goal.finish(values.get(representatives.get(words.get()))));
+                continue;
+            }
+            Type type = Type.values()[words.get()];
             int representative = values.size();
             if (word == BUFFER) {
                 values.add(new Node.Input(type, inputs.size()));
                 inputs.add(type);
+                access.add(Access.values()[words.get()]);
             } else if (word == NUMBER) {
                 values.add(new Node.Scalar(type, scalars.size()));
                 scalars.add(type);
             } else {
-                Operator operator = Operator.values()[word];
-                var signature = new ArrayList<>(List.of(word));
-                var operands = new ArrayList<Node>();
-                for (int k = 0; k < operator.arity; k++) {
-                    int position = representatives.get(code[at++]);
-                    signature.add(position);
-                    operands.add(values.get(position));
-                }
-                firstPositions.putIfAbsent(signature, representative);
-                representative = firstPositions.get(signature);
-                values.add(operator.lower(type, operands));
+                List<Integer> positions = IntStream.range(0, words.get())
+                        .mapToObj(_ -> representatives.get(words.get()))
+                        .toList();
+                List<Integer> signature = Stream.concat(Stream.of(word, type.ordinal()), positions.stream())
+                        .toList();
+                representative = firstPositions.computeIfAbsent(signature, _ -> values.size());
+                values.add(Operator.values()[word].lower(
+                        type, positions.stream().map(values::get).toList()));
             }
             representatives.add(representative);
         }
-        return new Kernel(goal.schedule, new Routine(inputs, scalars, List.of(goal.finish(values.getLast()))));
+        return new Kernel(goal.schedule, span, new Routine(inputs, scalars, outputs), access);
     }
 
     @Override
     public boolean equals(Object other) {
         return other instanceof Shape shape
                 && goal == shape.goal
-                && type == shape.type
+                && span == shape.span
                 && Arrays.equals(code, shape.code);
     }
 
     @Override
     public int hashCode() {
-        return (Arrays.hashCode(code) * 31 + goal.ordinal()) * 31 + type.ordinal();
+        return (Arrays.hashCode(code) * 31 + goal.ordinal()) * 31 + span.ordinal();
     }
 }

@@ -1,5 +1,6 @@
 package dev.halfulp.simulator;
 
+import java.util.Collections;
 import java.util.List;
 
 /** The instructions that compute a register from registers. Anything not listed is refused. */
@@ -25,6 +26,9 @@ final class Arithmetic {
         int dot = opcode.lastIndexOf('.');
         if (dot < 0) {
             throw unknown(opcode);
+        }
+        if (opcode.endsWith(".f16x2")) {
+            return onPairs(opcode);
         }
         String name = opcode.substring(0, dot);
         String type = opcode.substring(dot + 1);
@@ -56,6 +60,30 @@ final class Arithmetic {
             case "add", "sub", "mul", "div", "sqrt", "fma", "mad" -> throw Fault.invalidPtx(opcode + " lacks .rn");
             default -> throw unknown(opcode);
         };
+    }
+
+    /** Sums and products of halves are exact in double. */
+    private static Operation onPairs(String opcode) {
+        Function3 one = switch (opcode) {
+            case "add.rn.f16x2" -> (a, b, _) -> packHalf(half(a) + half(b));
+            case "sub.rn.f16x2" -> (a, b, _) -> packHalf(half(a) - half(b));
+            case "mul.rn.f16x2" -> (a, b, _) -> packHalf(half(a) * half(b));
+            case "fma.rn.f16x2" -> (a, b, c) -> packHalf(half(a) * half(b) + half(c));
+            default -> throw opcode.contains(".rn.") ? unknown(opcode) : Fault.invalidPtx(opcode + " lacks .rn");
+        };
+        Function3 both = (a, b, c) -> one.apply(a, b, c) | (one.apply(a >> 16, b >> 16, c >> 16) << 16);
+        return new Operation(both, Collections.nCopies(opcode.startsWith("fma") ? 4 : 3, 32));
+    }
+
+    private static double half(long bits) {
+        return Float.float16ToFloat((short) bits);
+    }
+
+    private static long packHalf(double value) {
+        double unit = Math.scalb(1.0, Math.max(Math.getExponent(value), -14) - 10);
+        return Double.isNaN(value)
+                ? 0x7fff
+                : Short.toUnsignedLong(Float.floatToFloat16((float) (Math.rint(value / unit) * unit)));
     }
 
     private static Operation onIntegers(String name, String type, String opcode) {

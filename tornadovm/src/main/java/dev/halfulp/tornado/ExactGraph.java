@@ -1,5 +1,7 @@
 package dev.halfulp.tornado;
 
+import dev.halfulp.internal.ir.Access;
+import dev.halfulp.internal.simt.KernelLaunch;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Expr;
@@ -92,7 +94,7 @@ public final class ExactGraph extends TaskGraph {
         }
         var variant = new Variant(TornadoNativeArray.ARRAY_HEADER % ProgramBuilder.ACCESS_BYTES == 0, pointers);
         var words = ByteArray.fromSegment(
-                MemorySegment.ofArray(Schedules.words(launch.kernel(), arguments, 0, arguments.length())));
+                MemorySegment.ofArray(new KernelLaunch(launch.kernel(), arguments, 0, arguments.length(), Dialect.TORNADO).words));
         arrays.add(words);
         groups = Schedules.mapGroups(launch.kernel(), variant, arguments.length());
         kernel = new PrebuiltKernel(
@@ -120,8 +122,7 @@ public final class ExactGraph extends TaskGraph {
             buffers.get(distinct.indexOf(output)).assign(function.apply(arguments));
         });
         Arguments first = launches.getFirst().arguments();
-        if (launches.size() > 1
-                || IntStream.range(0, first.arrayCount())
+        if (launches.size() > 1 || launches.getFirst().kernel().access().stream().anyMatch(access -> access != Access.DENSE) || IntStream.range(0, first.arrayCount())
                         .anyMatch(k -> ((Tracer.Placeholder) first.memory(k)).serial() >= distinct.size())) {
             throw new IllegalArgumentException(
                     "the function of a graph must work element by element on its arguments, with no reduction");

@@ -4,6 +4,7 @@ import dev.halfulp.internal.bench.Candidate;
 import dev.halfulp.internal.bench.Contenders;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.machine.StaticSuite;
+import dev.halfulp.internal.bench.throughput.DenseRace;
 import dev.halfulp.internal.bench.throughput.FunctionRace;
 import dev.halfulp.internal.bench.throughput.SizeSweep;
 import dev.halfulp.internal.bench.throughput.Stopwatch;
@@ -13,6 +14,7 @@ import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.report.Section;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,6 +35,7 @@ final class BenchCommand implements Subcommand {
             description = {
                 "FN: the cost of a call on one wave.",
                 "kernels: throughput of the whole device.",
+                "dense: that suite's dense kernels alone.",
                 "static: machine code; needs no GPU."
             })
     String suite;
@@ -55,10 +58,10 @@ final class BenchCommand implements Subcommand {
     @Override
     public int run(Console console) {
         List<Candidate> candidates = report.prepare();
-        boolean wave = !List.of("kernels", "static").contains(suite);
+        boolean wave = !List.of("kernels", "dense", "static").contains(suite);
         if (wave && MathFunction.named(suite).isEmpty()) {
             throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite)
-                    + "; use kernels, static, or a function such as logf");
+                    + "; use kernels, dense, static, or a function such as logf");
         } else if (sizes.stream().anyMatch(size -> size < 1 || size > 1 << 30)) {
             throw new IllegalArgumentException("--sizes takes numbers from 1 to 2^30");
         }
@@ -85,6 +88,10 @@ final class BenchCommand implements Subcommand {
     private List<Section> kernels(Testbed testbed, List<MathFunction> functions, List<Candidate> candidates) {
         var stopwatch = Stopwatch.of(quick);
         MathFunction first = functions.getFirst();
+        Supplier<Section> dense = () -> new DenseRace(testbed, stopwatch).run(quick ? 1 << 18 : 1 << 24);
+        if (suite.equals("dense")) {
+            return List.of(dense.get());
+        }
         var sections = new ArrayList<Section>();
         sections.add(SizeSweep.run(
                 testbed,
@@ -93,6 +100,9 @@ final class BenchCommand implements Subcommand {
                 sizes.isEmpty() ? SizeSweep.sizes(quick) : sizes,
                 stopwatch));
         sections.add(FunctionRace.run(testbed, functions, stopwatch));
+        if (names.equals(List.of("all"))) {
+            sections.add(dense.get());
+        }
         return sections;
     }
 }

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.cli;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.cost.AmdTarget;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formula.Evaluator;
@@ -56,10 +57,11 @@ final class EmitCommand implements Subcommand {
     private Function<Kernel, String> emitter() {
         if (target.startsWith("ptx:")) {
             PtxTarget architecture = PtxTarget.parse(target.substring("ptx:".length()));
-            return kernel ->
-                    PtxEmitter.emit(Schedules.program(kernel, Variant.plain(kernel), Dialect.PTX), architecture);
+            return kernel -> PtxEmitter.emit(
+                    Schedules.program(kernel, Variant.plain(kernel), architecture.dialect()), architecture);
         } else if (target.matches("opencl(:gfx[0-9]{2,3}[0-9a-f])?")) {
-            return kernel -> OpenClEmitter.emit(Schedules.program(kernel, Variant.plain(kernel), Dialect.OPENCL));
+            Dialect dialect = Dialect.of(AmdTarget.like(target.replace("opencl:", "")));
+            return kernel -> OpenClEmitter.emit(Schedules.program(kernel, Variant.plain(kernel), dialect));
         }
         throw new IllegalArgumentException(
                 "unknown target " + FormatException.quote(target) + "; use ptx:sm_90, opencl or opencl:gfx90a");

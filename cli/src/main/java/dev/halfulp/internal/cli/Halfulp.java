@@ -65,8 +65,7 @@ final class Halfulp {
         } catch (OutOfMemoryError e) {
             console.note("the host is out of memory: " + e.getMessage());
             return ExitStatus.DEVICE_FAILURE;
-        } catch (RuntimeException | InternalError e) {
-            // The JVM throws the latter if a mapped file shrinks.
+        } catch (RuntimeException | Error e) {
             console.note("unexpected failure: " + e
                     + Arrays.stream(e.getStackTrace())
                             .findFirst()
@@ -83,6 +82,7 @@ final class Halfulp {
         commands.put("emit", EmitCommand::new);
         commands.put("accuracy", AccuracyCommand::new);
         commands.put("bench", BenchCommand::new);
+        commands.put("cost", CostCommand::new);
         commands.put("verify", VerifyCommand::new);
         commands.put("gpu-check", GpuCheckCommand::new);
         var parser = new CommandLine(new Halfulp());

@@ -14,6 +14,8 @@ public final class Main {
         loadVectorModule();
         // System.out would hide a full disk or a closed pipe.
         var console = new Console(new FileOutputStream(FileDescriptor.out), System.err);
+        // Whatever a library prints is no result.
+        System.setOut(System.err);
         Thread.ofPlatform().name("halfulp").stackSize(STACK_BYTES).start(() -> System.exit(Halfulp.run(console, args)));
     }
 

@@ -1,24 +1,24 @@
 package dev.halfulp.internal.formula;
 
 import dev.halfulp.Accuracy;
+import dev.halfulp.Axis;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Expr;
 import dev.halfulp.internal.formats.ArrayWriter;
 import dev.halfulp.internal.formats.NdArray;
-import dev.halfulp.internal.formats.Numbers;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
 
 /**
  * Runs a formula on a device. Everything between two reductions is one kernel.
  *
- * <p>A reduction is a double, and so is arithmetic on reductions and numbers alone. The result rounds once where it
- * meets an array.
+ * <p>A reduction of all elements is a double, and so is arithmetic on such reductions and numbers alone. The result rounds
+ * once where it meets an array.
  */
 public final class Evaluator {
     private final Device device;
@@ -39,109 +39,123 @@ public final class Evaluator {
 
     public ArrayWriter evaluate(Formula formula) {
         return new ArrayWriter(
-                value(formula),
+                compute(resolve(formula)),
                 formula instanceof Formula.Reduce reduce && reduce.reduction().givesIndex());
     }
 
-    private NdArray value(Formula formula) {
-        if (formula instanceof Formula.Reduce reduce) {
-            try (var kernel = new FusedKernel(reduce.arguments().getFirst())) {
-                return NdArray.scalar(DType.F64, reduce.reduction().ofAll(kernel.terms()));
+    /** Looks up the names, and runs the reductions. */
+    private Term resolve(Formula formula) {
+        var arguments = new ArrayList<Term>();
+        for (Formula argument : formula.arguments()) {
+            arguments.add(resolve(argument));
+        }
+        return switch (formula) {
+            case Formula.Numeral(String text) -> new Term.Numeral(text);
+            case Formula.Name(String name) ->
+                arrays.containsKey(name) ? new Term.Array(arrays.get(name)) : new Term.Numeral(numbers.get(name));
+            case Formula.Reduce reduce -> reduce(reduce, arguments);
+            case Formula.Call call -> {
+                Term term = Term.Call.of(call.function(), arguments);
+                boolean ofReductions =
+                        term.dtype() == null && arguments.stream().anyMatch(Term.Reduced.class::isInstance);
+                yield ofReductions ? new Term.Reduced(compute(term, DType.F64).get(0)) : term;
             }
-        }
-        try (var kernel = new FusedKernel(formula)) {
-            NdArray result = NdArray.allocate(kernel.shape, kernel.type);
-            kernel.stored().copyTo(result.data());
-            return result;
-        }
-    }
-
-    private List<Long> shapeOf(Formula formula) {
-        return switch (formula) {
-            case Formula.Name(String name)
-            when arrays.containsKey(name) -> arrays.get(name).shape();
-            case Formula.Call call ->
-                call.arguments().stream().map(this::shapeOf).reduce(List.of(), Shapes::broadcast);
-            case Formula.Name _, Formula.Numeral _, Formula.Reduce _ -> List.of();
         };
     }
 
-    /** What a formula is made of. Arrays outweigh reductions, and those outweigh numbers. */
-    private enum Makeup {
-        NUMBERS,
-        REDUCTIONS,
-        ARRAYS
+    private NdArray compute(Term term) {
+        return term instanceof Term.Reduced(double value)
+                ? NdArray.scalar(DType.F64, value)
+                : compute(term, Objects.requireNonNullElse(term.dtype(), dtype));
     }
 
-    private Makeup makeupOf(Formula formula) {
-        return switch (formula) {
-            case Formula.Name(String name) when arrays.containsKey(name) -> Makeup.ARRAYS;
-            case Formula.Name _, Formula.Numeral _ -> Makeup.NUMBERS;
-            case Formula.Reduce _ -> Makeup.REDUCTIONS;
-            case Formula.Call call ->
-                Collections.max(call.arguments().stream().map(this::makeupOf).toList());
-        };
+    private NdArray compute(Term term, DType type) {
+        List<Long> shape = term.shape();
+        try (var kernel = new FusedKernel(device, accuracy, shape, Math.max(shape.size() - 1, 0))) {
+            Buffer result = kernel.allocate(type, NdArray.count(shape));
+            result.assign(kernel.build(term, type));
+            return download(result, shape);
+        }
     }
 
-    /** The elementwise part at the top of a formula, and the buffers that it needs. */
-    private final class FusedKernel implements AutoCloseable {
-        final List<Long> shape;
-        final DType type;
+    private static NdArray download(Buffer buffer, List<Long> shape) {
+        NdArray array = NdArray.allocate(shape, buffer.dtype());
+        buffer.copyTo(array.data());
+        return array;
+    }
 
-        private final Formula root;
-        private final Makeup makeup;
-        private final Map<String, Buffer> uploads = new HashMap<>();
-        private final List<Buffer> open = new ArrayList<>();
-
-        FusedKernel(Formula root) {
-            this.root = root;
-            this.shape = shapeOf(root);
-            this.makeup = makeupOf(root);
-            this.type = makeup == Makeup.REDUCTIONS ? DType.F64 : dtype;
+    private Term reduce(Formula.Reduce reduce, List<Term> arguments) {
+        List<Term> terms = new ArrayList<>(arguments);
+        OptionalInt axis =
+                reduce.reduction() == Reduction.DOT && reduce.axis().isEmpty() ? axisOfProduct(terms) : reduce.axis();
+        if (terms.stream().allMatch(term -> term.dtype() == null)) {
+            terms.replaceAll(term -> new Term.Array(compute(term)));
         }
-
-        /** The elements, as an expression that has a length. */
-        Expr terms() {
-            return makeup == Makeup.ARRAYS ? build(root) : stored();
+        List<Long> shape = terms.stream().map(Term::shape).reduce(List.of(), Shapes::broadcast);
+        DType type = terms.stream()
+                .map(Term::dtype)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElseThrow();
+        int position = axis.isPresent() ? Shapes.axis(axis.getAsInt(), shape) : 0;
+        if (axis.isPresent() && shape.size() > 1) {
+            return new Term.Array(reduceAlong(reduce, terms, shape, position, type));
         }
-
-        Buffer stored() {
-            Expr value = build(root);
-            Buffer result = own(device.allocate(type, NdArray.count(shape)));
-            result.assign(value);
-            return result;
+        try (var kernel = new FusedKernel(device, accuracy, shape, Math.max(shape.size() - 1, 0))) {
+            return new Term.Reduced(reduce.reduction()
+                    .ofAll(terms.stream().map(term -> kernel.build(term, type)).toList()));
         }
+    }
 
-        private Expr build(Formula formula) {
-            return switch (formula) {
-                case Formula.Numeral(String text) -> Expr.of(Numbers.parse(text, type));
-                case Formula.Name(String name)
-                when numbers.containsKey(name) -> Expr.of(Numbers.parse(numbers.get(name), type));
-                case Formula.Name(String name) ->
-                    uploads.computeIfAbsent(
-                            name,
-                            _ -> own(device.upload(
-                                    type, arrays.get(name).broadcastTo(shape).data())));
-                case Formula.Call call
-                when makeup != Makeup.ARRAYS || makeupOf(call) != Makeup.REDUCTIONS -> {
-                    var arguments = new ArrayList<Expr>();
-                    for (Formula argument : call.arguments()) {
-                        arguments.add(build(argument));
-                    }
-                    yield call.function().apply(arguments, accuracy);
-                }
-                case Formula.Call _, Formula.Reduce _ -> Expr.of(value(formula).get(0));
-            };
+    /** NumPy's dot of a matrix and a vector goes along the side that they share. */
+    private OptionalInt axisOfProduct(List<Term> terms) {
+        List<Long> left = terms.getFirst().shape();
+        List<Long> right = terms.getLast().shape();
+        if (left.isEmpty()
+                || right.isEmpty()
+                || (left.size() > 1 && right.size() > 1)
+                || right.size() > 2
+                || !left.getLast().equals(right.getFirst())) {
+            throw new IllegalArgumentException(
+                    "dot takes two vectors, or a matrix and a vector, that match; not shapes " + NdArray.describe(left)
+                            + " and " + NdArray.describe(right));
+        } else if (right.size() == 1) {
+            return OptionalInt.of(-1);
         }
+        NdArray vector = compute(terms.getFirst());
+        terms.set(0, new Term.Array(new NdArray(List.of(left.getFirst(), 1L), vector.dtype(), vector.data())));
+        return OptionalInt.of(0);
+    }
 
-        private Buffer own(Buffer buffer) {
-            open.add(buffer);
-            return buffer;
+    private NdArray reduceAlong(Formula.Reduce reduce, List<Term> terms, List<Long> shape, int axis, DType type) {
+        var remaining = new ArrayList<>(shape);
+        remaining.set(axis, 1L);
+        if (!reduce.keepsAxis()) {
+            remaining.remove(axis);
         }
-
-        @Override
-        public void close() {
-            open.forEach(Buffer::close);
+        boolean last = axis == shape.size() - 1;
+        try (var kernel = new FusedKernel(device, accuracy, shape, last ? axis : axis + 1)) {
+            Buffer result =
+                    kernel.allocate(reduce.reduction().givesIndex() ? DType.F64 : type, NdArray.count(remaining));
+            List<Expr> built =
+                    terms.stream().map(term -> kernel.build(term, type)).toList();
+            if (last || axis == 0) {
+                reduce.reduction().along(last ? Axis.PER_ROW : Axis.PER_COLUMN, built, result);
+                return download(result, remaining);
+            }
+            // An axis in the middle makes a stack of matrices.
+            List<Buffer> stacks =
+                    built.stream().map(value -> kernel.stored(value, type)).toList();
+            long rows = shape.get(axis);
+            long columns = NdArray.count(shape.subList(axis + 1, shape.size()));
+            for (long done = 0; done < result.length(); done += columns) {
+                long start = done * rows;
+                List<Expr> slabs = stacks.stream()
+                        .<Expr>map(stack -> stack.slice(start, rows * columns).asMatrix(rows, columns))
+                        .toList();
+                reduce.reduction().along(Axis.PER_COLUMN, slabs, result.slice(done, columns));
+            }
+            return download(result, remaining);
         }
     }
 }

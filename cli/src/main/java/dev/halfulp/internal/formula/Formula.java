@@ -2,6 +2,7 @@ package dev.halfulp.internal.formula;
 
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /** A parsed expression. */
@@ -14,8 +15,9 @@ public sealed interface Formula {
     /** An operator or function that works element by element. */
     record Call(Elementwise function, List<Formula> arguments) implements Formula {}
 
-    /** A reduction of all elements. */
-    record Reduce(Reduction reduction, List<Formula> arguments) implements Formula {}
+    /** A reduction along an axis, which it may keep with one element, or of all elements. */
+    record Reduce(Reduction reduction, List<Formula> arguments, OptionalInt axis, boolean keepsAxis)
+            implements Formula {}
 
     default List<Formula> arguments() {
         return List.of();

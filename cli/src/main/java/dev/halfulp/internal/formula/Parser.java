@@ -4,6 +4,8 @@ import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Numbers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -15,8 +17,32 @@ final class Parser {
     private static final int MAX_OPERATIONS = 1024;
 
     private static final Pattern TOKEN = Pattern.compile(
-            "0[xX][\\p{XDigit}.]++[pP][+-]?+\\d++|[\\d.]++([eE][+-]?+\\d++)?+|[\\p{L}_][\\p{L}\\p{N}_]*+|\\S");
+            "0[xX][\\p{XDigit}.]++[pP][+-]?+\\d++|[\\d.]++([eE][+-]?+\\d++)?+|[\\p{L}_][\\p{L}\\p{N}_]*+|[<>=!]=|\\*\\*|\\S");
 
+    /** The function of each operator, loosest first. */
+    private static final List<Map<String, String>> OPERATORS = List.of(
+            Map.of(
+                    "<",
+                    "less",
+                    "<=",
+                    "less_equal",
+                    ">",
+                    "greater",
+                    ">=",
+                    "greater_equal",
+                    "==",
+                    "equal",
+                    "!=",
+                    "not_equal"),
+            Map.of("|", "logical_or"),
+            Map.of("&", "logical_and"),
+            Map.of("+", "add", "-", "subtract"),
+            Map.of("*", "multiply", "/", "divide", "@", "dot"));
+
+    /** What follows the name of a keyword argument. */
+    private static final Pattern ASSIGNMENT = Pattern.compile("\\s*+=(?!=)");
+
+    private final String text;
     private final Matcher tokens;
 
     /** The next token, which is empty at the end. */
@@ -26,30 +52,30 @@ final class Parser {
     private int operations;
 
     Parser(String text) {
+        this.text = text;
         tokens = TOKEN.matcher(text);
         advance();
     }
 
     Formula parse() {
-        Formula formula = sum();
+        Formula formula = binary(0);
         if (!token.isEmpty()) {
             throw expected("an operator");
         }
         return formula;
     }
 
-    private Formula sum() {
-        Formula left = product();
-        while (token.equals("+") || token.equals("-")) {
-            left = call(advance().equals("+") ? "add" : "subtract", List.of(left, product()));
+    /** The operators of one level and of those that bind tighter. */
+    private Formula binary(int level) {
+        if (level == OPERATORS.size()) {
+            return signed();
         }
-        return left;
-    }
-
-    private Formula product() {
-        Formula left = signed();
-        while (token.equals("*") || token.equals("/")) {
-            left = call(advance().equals("*") ? "multiply" : "divide", List.of(left, signed()));
+        Formula left = binary(level + 1);
+        while (OPERATORS.get(level).containsKey(token)) {
+            left = call(OPERATORS.get(level).get(advance()), List.of(left, binary(level + 1)));
+            if (level == 0 && OPERATORS.getFirst().containsKey(token)) {
+                throw new IllegalArgumentException("bad expression: comparisons do not chain; write (a < b) & (b < c)");
+            }
         }
         return left;
     }
@@ -61,6 +87,8 @@ final class Parser {
         Formula result;
         if (accept("-")) {
             result = call("negative", List.of(signed()));
+        } else if (accept("~")) {
+            result = call("logical_not", List.of(signed()));
         } else {
             result = accept("+") ? signed() : primary();
         }
@@ -72,7 +100,7 @@ final class Parser {
         if (Numbers.isNumber(token)) {
             return new Formula.Numeral(advance());
         } else if (accept("(")) {
-            Formula inner = sum();
+            Formula inner = binary(0);
             require(")");
             return inner;
         } else if (token.isEmpty() || !(Character.isLetter(token.codePointAt(0)) || token.startsWith("_"))) {
@@ -84,18 +112,45 @@ final class Parser {
 
     private Formula function(String name) {
         var arguments = new ArrayList<Formula>();
+        OptionalInt axis = OptionalInt.empty();
+        boolean keepsAxis = false;
         do {
-            arguments.add(sum());
+            if (token.isEmpty()
+                    || !ASSIGNMENT
+                            .matcher(text)
+                            .region(tokens.end(), text.length())
+                            .lookingAt()) {
+                arguments.add(binary(0));
+            } else if (accept("axis")) {
+                require("=");
+                axis = OptionalInt.of(
+                        (accept("-") ? -1 : 1) * Integer.parseInt(matching("\\d{1,2}", "a small whole number")));
+            } else {
+                matching("keepdims", "axis or keepdims");
+                require("=");
+                keepsAxis = matching("[Tt]rue|[Ff]alse|[01]", "True or False").matches("[Tt1].*");
+            }
         } while (accept(","));
         require(")");
-        return call(name, List.copyOf(arguments));
+        return call(name, List.copyOf(arguments), axis, keepsAxis);
+    }
+
+    private String matching(String pattern, String meaning) {
+        if (!token.matches(pattern)) {
+            throw expected(meaning);
+        }
+        return advance();
     }
 
     private Formula call(String name, List<Formula> arguments) {
+        return call(name, arguments, OptionalInt.empty(), false);
+    }
+
+    private Formula call(String name, List<Formula> arguments, OptionalInt axis, boolean keepsAxis) {
         if (++operations > MAX_OPERATIONS) {
             throw new IllegalArgumentException("an expression may have at most " + MAX_OPERATIONS + " operations");
         }
-        return Functions.call(name, arguments);
+        return Functions.call(name, arguments, axis, keepsAxis);
     }
 
     /** Moves on, and gives the token that it has passed. */

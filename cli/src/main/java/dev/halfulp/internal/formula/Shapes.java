@@ -22,4 +22,12 @@ final class Shapes {
         }
         return List.copyOf(result);
     }
+
+    /** The position of an axis that may be counted from the end. */
+    static int axis(int axis, List<Long> shape) {
+        if (axis < -shape.size() || axis >= shape.size()) {
+            throw new IllegalArgumentException("shape " + NdArray.describe(shape) + " has no axis " + axis);
+        }
+        return Math.floorMod(axis, shape.size());
+    }
 }

@@ -1,14 +1,20 @@
 package dev.halfulp.internal.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.halfulp.DType;
+import dev.halfulp.internal.formats.ArrayWriter;
+import dev.halfulp.internal.formats.NdArray;
+import dev.halfulp.internal.formats.WholeFile;
 import dev.halfulp.internal.spi.Backends;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +58,21 @@ class EvalTest {
                 "min(a)+max(x) | 5.0",
                 "log(2) | 0.6931472",
                 "sum(w) | 0.5",
+                "sum(a*x, axis=1) | 17.0 38.0",
+                "a@x | 17.0 38.0",
+                "dot(sum(a, axis=-1), a) | 66.0 87.0 108.0",
+                "dot(x, x) | 21.0",
+                "(a-mean(a, axis=0))/std(a, axis=0) | -1.0,-1.0,-1.0 1.0,1.0,1.0",
+                "a-max(a, axis=1, keepdims=True) | -2.0,-1.0,0.0 -2.0,-1.0,0.0",
+                "argmin(abs(a-x*2), axis=0) | 0 0 1",
+                "var(a, axis=0) | 2.25 2.25 2.25",
+                "norm(x*0+2)*0+mean(a) | 3.5",
+                "sum(x > 1) | 2.0",
+                "where((x > 1) & ~(x == 4), x, -1) | -1.0 2.0 -1.0",
+                "clip(x, 1.5, 3) | 1.5 2.0 3.0",
+                "float16(x/3) | 0.3333 0.6665 1.333",
+                "float64(x)/3 | 0.3333333333333333 0.6666666666666666 1.3333333333333333",
+                "x*sum(a, axis=1, keepdims=1) | 6.0,12.0,24.0 15.0,30.0,60.0",
                 "log(x-2) | NaN -Infinity 0.6931472"
             })
     void values(String expression, String lines) throws IOException {
@@ -63,10 +84,18 @@ class EvalTest {
             delimiter = '|',
             quoteCharacter = '"',
             value = {
-                "log(x | expected ')' at its end", "x + * 2 | at character 5", "2x | expected an operator",
-                        "1.2.3 | '1.2.3'",
-                "lg(x) | unknown function 'lg'", "log(x, x) | log takes 1 argument, not 2", "x+y | 'y' has no value",
-                        "\"\" | at its end"
+                "log(x | expected ')' at its end",
+                "x + * 2 | at character 5",
+                "2x | expected an operator",
+                "1.2.3 | '1.2.3'",
+                "lg(x) | unknown function 'lg'",
+                "log(x, x) | log takes 1 argument, not 2",
+                "x+y | 'y' has no value",
+                "sum(a, axis=2) | has no axis 2",
+                "0 < x < 2 | do not chain",
+                "a@a | dot takes",
+                "x+float16(x) | types differ",
+                "\"\" | at its end"
             })
     void badExpressions(String expression, String cause) throws IOException {
         Cli.assertRefused(2, cause, eval(expression));
@@ -118,5 +147,22 @@ class EvalTest {
     void devicesAccountsForEveryBackEnd() {
         assertTrue(Cli.output("devices").matches("(?s)cpu .*\nreference .*\nauto .*"));
         Backends.GPU_FAMILIES.forEach(family -> assertTrue(Cli.output("devices").contains("\n" + family)));
+    }
+
+    @Test
+    void anAxisInTheMiddle() throws IOException {
+        NdArray cube = NdArray.allocate(List.of(2L, 3L, 2L), DType.F32);
+        IntStream.range(0, 12).forEach(i -> cube.set(i, i));
+        WholeFile.write(folder.resolve("c.npy"), new ArrayWriter(cube, false)::writeNpy);
+        assertEquals("6.0,9.0\n24.0,27.0\n", Cli.output(eval("sum(c, axis=1)", "c=" + folder.resolve("c.npy"))));
+    }
+
+    @Test
+    void costAndPacking() {
+        assertEquals("48\n", Cli.output("cost", "fmul", "--target", "gfx90a", "--dtype", "f16", "--width", "17"));
+        assertTrue(Cli.output("emit", "x*y", "--dtype", "f16", "--target", "ptx:sm_90")
+                .contains("mul.rn.f16x2"));
+        assertTrue(Cli.output("emit", "x*y", "--target", "opencl:gfx90a").contains("as_float2"));
+        assertFalse(Cli.output("emit", "x*y", "--target", "opencl:gfx900").contains("as_float2"));
     }
 }

@@ -13,7 +13,7 @@ import java.util.stream.LongStream;
 
 /** Each operation against plain Java, and the ways in which compilers bend IEEE 754. */
 final class ArithmeticCases {
-    private interface Plain {
+    private interface Loop {
         double apply(double a, double b, double c);
     }
 
@@ -27,8 +27,8 @@ final class ArithmeticCases {
         var cases = new ArrayList<Case>();
         for (DType dtype : DType.values()) {
             Type type = Type.of(dtype);
-            Plain fma = (a, b, c) -> dtype == DType.F32 ? Math.fma((float) a, (float) b, (float) c) : Math.fma(a, b, c);
-            Plain twice = (a, b, c) -> type.decode(type.encode(a * b)) + c;
+            Loop fma = (a, b, c) -> dtype == DType.F32 ? Math.fma((float) a, (float) b, (float) c) : Math.fma(a, b, c);
+            Loop twice = (a, b, c) -> type.decode(type.encode(a * b)) + c;
             cases.addAll(List.of(
                     operation("add", dtype, scale, (a, b, _) -> a.add(b), (a, b, _) -> a + b),
                     operation("sub", dtype, scale, (a, b, _) -> a.sub(b), (a, b, _) -> a - b),
@@ -53,7 +53,7 @@ final class ArithmeticCases {
     }
 
     /** Every pair of special values, then seeded ones. */
-    private static Case operation(String name, DType dtype, Scale scale, Fused fused, Plain plain) {
+    private static Case operation(String name, DType dtype, Scale scale, Fused fused, Loop plain) {
         return new Case(name + " in " + dtype, buffers -> {
             Type type = Type.of(dtype);
             long[] special = Samples.special(dtype);

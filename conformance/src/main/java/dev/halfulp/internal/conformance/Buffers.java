@@ -41,6 +41,13 @@ public final class Buffers implements AutoCloseable {
         return open.getLast();
     }
 
+    /** A new buffer of an expression that has the type and length of another. */
+    Buffer computed(Buffer like, Expr value) {
+        Buffer result = zeros(like.dtype(), like.length());
+        result.assign(value);
+        return result;
+    }
+
     /** The bits of an expression that has the type and length of a buffer. */
     long[] evaluate(Buffer like, Expr value) {
         try (Buffer result = device.allocate(like.dtype(), like.length())) {

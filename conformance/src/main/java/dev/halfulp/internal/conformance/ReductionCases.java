@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
 
 /** Sums and order statistics. */
@@ -37,36 +36,10 @@ final class ReductionCases {
             for (int length :
                     new int[] {2, 63, 64, 65, 1000, 1024, 1025, 3 * 1024, 7 * 1024 + 5, 16_385, values.length - offset
                     }) {
-                double expected = contractSum(Arrays.copyOfRange(values, offset, offset + length), dtype == DType.F64);
+                double expected = new Plain(dtype).sum(length, i -> values[offset + i]);
                 Expect.same(expected, x.slice(offset, length).sum(), "the sum of " + length + " from " + offset);
             }
         }
-    }
-
-    private static double contractSum(double[] terms, boolean wide) {
-        DoubleBinaryOperator add = wide ? Double::sum : (a, b) -> (float) a + (float) b;
-        var level = new ArrayList<Double>();
-        for (int start = 0; start < terms.length; start += 1024) {
-            var lanes = new double[64];
-            for (int i = start; i < Math.min(start + 1024, terms.length); i++) {
-                lanes[i % 64] = add.applyAsDouble(lanes[i % 64], terms[i]);
-            }
-            for (int half = 32; half >= 1; half /= 2) {
-                for (int j = 0; j < half; j++) {
-                    lanes[j] = add.applyAsDouble(lanes[j], lanes[j + half]);
-                }
-            }
-            level.add(lanes[0]);
-        }
-        return pairwise(level) + 0.0;
-    }
-
-    /** Level by level comes to this: the largest power of two that is short of the whole, then the rest. */
-    private static double pairwise(List<Double> sums) {
-        int split = Integer.highestOneBit(sums.size() - 1);
-        return split == 0
-                ? sums.getFirst()
-                : pairwise(sums.subList(0, split)) + pairwise(sums.subList(split, sums.size()));
     }
 
     private static void ragged(Buffers buffers, DType dtype) {
@@ -125,6 +98,7 @@ final class ReductionCases {
         Buffer x = buffers.zeros(DType.F16, length);
         x.assign(Expr.of(1));
         Expect.same(length, x.sum(), "a sum of f16 ones");
+        Expect.same(1, x.mean(), "their mean");
     }
 
     private static void empty(Buffers buffers) {

@@ -1,8 +1,11 @@
 package dev.halfulp.internal.conformance;
 
 import dev.halfulp.Accuracy;
+import dev.halfulp.Axis;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
+import dev.halfulp.Indices;
+import dev.halfulp.Matrix;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Tracer;
 import java.util.List;
@@ -17,6 +20,9 @@ public final class Suite {
                         ArithmeticCases.all(scale),
                         LogCases.all(scale),
                         ReductionCases.all(scale),
+                        DenseCases.all(scale),
+                        SparseCases.all(scale),
+                        MatrixCases.all(scale),
                         MemoryCases.all(scale),
                         LifetimeCases.all(scale),
                         RandomExpressions.all(scale))
@@ -46,6 +52,11 @@ public final class Suite {
                 x.mul(x.log()).sum();
                 x.argmax();
             }
+            Matrix table = device.allocate(DType.F32, 4).asMatrix(2, 2);
+            Buffer v = device.allocate(DType.F32, 2);
+            Indices indices = device.uploadIndices(new int[2]);
+            v.scatterAdd(
+                    indices, table.times(v).add(table.gatherColumns(indices).max(Axis.PER_COLUMN)));
         });
     }
 }

@@ -1,6 +1,5 @@
 package dev.halfulp.internal.bench;
 
-import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandles;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
@@ -9,16 +8,8 @@ import jdk.incubator.vector.VectorSpecies;
 /** A Vector API function as a user would loop over it. {@link VectorApi} loads a copy for each operator. */
 final class OperatorLoop implements HostWorkload.Loop {
     private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
-    private static final VectorOperators.Operator OPERATOR = operator();
-
-    private static VectorOperators.Operator operator() {
-        try {
-            return MethodHandles.classData(
-                    MethodHandles.lookup(), ConstantDescs.DEFAULT_NAME, VectorOperators.Operator.class);
-        } catch (IllegalAccessException e) {
-            throw new LinkageError("no operator", e);
-        }
-    }
+    private static final VectorOperators.Operator OPERATOR = (VectorOperators.Operator)
+            Specialized.constants(MethodHandles.lookup()).getFirst();
 
     @Override
     public void run(float[] x, float[] y, float[] results) {

@@ -1,9 +1,7 @@
 package dev.halfulp.internal.bench;
 
 import dev.halfulp.internal.math.MathFunction;
-import java.io.IOException;
-import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import jdk.incubator.vector.VectorOperators;
@@ -33,17 +31,7 @@ public final class VectorApi {
         };
     }
 
-    /** The JIT makes vector code only of a constant operator, so each gets its own copy of the loop's class. */
     private static HostWorkload.Loop loop(VectorOperators.Operator operator) {
-        try (InputStream template = VectorApi.class.getResourceAsStream("OperatorLoop.class")) {
-            return MethodHandles.lookup()
-                    .defineHiddenClassWithClassData(template.readAllBytes(), operator, true)
-                    .lookupClass()
-                    .asSubclass(HostWorkload.Loop.class)
-                    .getDeclaredConstructor()
-                    .newInstance();
-        } catch (IOException | ReflectiveOperationException e) {
-            throw new IllegalStateException("cannot make the loop of " + operator, e);
-        }
+        return Specialized.copyOf(OperatorLoop.class, HostWorkload.Loop.class, List.of(operator));
     }
 }

@@ -1,6 +1,8 @@
 package dev.halfulp.internal.opencl;
 
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.cost.AmdTarget;
+import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.Schedules;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -47,6 +49,12 @@ record ClDevice(cl_platform_id platform, cl_device_id id) {
 
     String vendor() {
         return text(CL.CL_DEVICE_VENDOR);
+    }
+
+    Dialect dialect() {
+        return text(CL.CL_DEVICE_EXTENSIONS).contains("cl_khr_fp16")
+                ? Dialect.of(AmdTarget.like(text(CL.CL_DEVICE_NAME)))
+                : Dialect.OPENCL;
     }
 
     long maxBytes() {

@@ -17,6 +17,7 @@ final class OpenClDriver implements Driver {
     private final String name;
     private final ClDevice device;
     private final String description;
+    private final Dialect dialect;
     private final long maxBytes;
     private final cl_context context;
     private final cl_command_queue queue;
@@ -26,6 +27,7 @@ final class OpenClDriver implements Driver {
         this.name = name;
         this.device = device;
         this.description = device.description();
+        this.dialect = device.dialect();
         this.maxBytes = device.maxBytes();
         var properties = new cl_context_properties();
         properties.addProperty(CL.CL_CONTEXT_PLATFORM, device.platform());
@@ -54,7 +56,7 @@ final class OpenClDriver implements Driver {
 
     @Override
     public Dialect dialect() {
-        return Dialect.OPENCL;
+        return dialect;
     }
 
     @Override

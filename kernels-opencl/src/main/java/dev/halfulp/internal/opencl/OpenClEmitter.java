@@ -45,6 +45,7 @@ public final class OpenClEmitter {
                 #define halfulp_sqrt(a) ((float) sqrt((double) (a)))
                 #endif
                 """),
+            Map.entry("as_half2(", "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"),
             Map.entry("halfulp_clock(", """
                     static ulong halfulp_clock(void) {
                     #ifdef __AMDGCN__
@@ -160,6 +161,7 @@ public final class OpenClEmitter {
                 case Statement.Assign assign -> assign(assign.target(), CExpressions.of(assign.value()));
                 case Statement.ReadWord read -> assign(read.target(), "w" + read.word());
                 case Statement.Query query -> assign(query.target(), builtin(query.builtin()));
+                case Statement.Paired paired -> paired(paired);
                 case Statement.Load load -> load(load);
                 case Statement.LoadRow row -> loadRow(row);
                 case Statement.Store store -> store(store);
@@ -200,6 +202,24 @@ public final class OpenClEmitter {
                     load.targets().get(column),
                     CExpressions.tableName(load.table()) + "[" + CExpressions.of(load.row()) + "][" + column + "]");
         }
+    }
+
+    private void paired(Statement.Paired paired) {
+        String carrier = CExpressions.typeName(paired.targets().getFirst().type()) + "2";
+        String number = paired.targets().getFirst().type() == Type.F16 ? "half2" : carrier;
+        List<String> operands = paired.operands().stream()
+                .map(pair -> "as_" + number + "((" + carrier + ") (" + CExpressions.of(pair.getFirst()) + ", "
+                        + CExpressions.of(pair.getLast()) + "))")
+                .toList();
+        String value = switch (paired.op()) {
+            case ADD -> String.join(" + ", operands);
+            case SUB -> String.join(" - ", operands);
+            case MUL -> String.join(" * ", operands);
+            default -> "fma(" + String.join(", ", operands) + ")";
+        };
+        line("{ " + carrier + " t = as_" + carrier + "(" + value + "); "
+                + CExpressions.of(paired.targets().getFirst()) + " = t.s0; "
+                + CExpressions.of(paired.targets().getLast()) + " = t.s1; }");
     }
 
     private void store(Statement.Store store) {

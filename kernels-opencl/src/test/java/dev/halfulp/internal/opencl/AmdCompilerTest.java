@@ -4,17 +4,21 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.halfulp.DType;
 import dev.halfulp.internal.conformance.Suite;
+import dev.halfulp.internal.cost.AmdTarget;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.simt.Variant;
+import dev.halfulp.internal.spi.Tracer;
 import dev.halfulp.internal.toolchain.MachineCode;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.internal.toolchain.ToolException;
 import dev.halfulp.testing.Needs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AmdCompilerTest {
@@ -22,25 +26,41 @@ class AmdCompilerTest {
     @ValueSource(strings = {"gfx900", "gfx90a", "gfx942", "gfx1100"})
     void kernelsCompileWithNoScratchMemory(String architecture) {
         Needs.tools(Tool.CLANG, Tool.ROCM_DEVICE_LIBS);
-        for (Kernel kernel : Suite.sampleKernels()) {
-            MachineCode code = MachineCode.ofOpenCl(source(kernel), OpenClEmitter.EXACT_DIVIDE_OPTIONS, architecture);
+        Suite.sampleKernels().parallelStream().forEach(kernel -> {
+            MachineCode code = MachineCode.ofOpenCl(
+                    source(kernel, architecture), OpenClEmitter.EXACT_DIVIDE_OPTIONS, architecture);
             assertEquals(0, code.stackBytes());
             if (kernel.kind() == Kernel.Kind.MAP) {
                 assertTrue(code.listing().matches("(?s).*global_load_(dwordx4|b128).*"), code.listing());
             }
-        }
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"F16, gfx900, v_pk_mul_f16", "F16, gfx90a, v_pk_mul_f16", "F32, gfx90a, v_pk_mul_f32"})
+    void productsArePacked(DType dtype, String architecture, String instruction) {
+        Needs.tools(Tool.CLANG, Tool.ROCM_DEVICE_LIBS);
+        Kernel kernel = Tracer.kernelsOf(device -> device.allocate(dtype, 1)
+                        .assign(device.allocate(dtype, 1)
+                                .mul(device.allocate(dtype, 1))
+                                .add(1)))
+                .getFirst();
+        String listing = MachineCode.ofOpenCl(source(kernel, architecture), "", architecture)
+                .listing();
+        assertTrue(listing.contains(instruction) && !listing.contains("fma"), listing);
     }
 
     @Test
     void kernelsRefuseFastMath() {
         Needs.tools(Tool.CLANG, Tool.ROCM_DEVICE_LIBS);
-        String source = source(Suite.sampleKernels().getFirst());
+        String source = source(Suite.sampleKernels().getFirst(), "gfx90a");
         var refusal = assertThrows(
                 ToolException.class, () -> MachineCode.ofOpenCl(source, "-cl-fast-relaxed-math", "gfx90a"));
         assertTrue(refusal.getMessage().contains("must not be built with fast math"));
     }
 
-    private static String source(Kernel kernel) {
-        return OpenClEmitter.emit(Schedules.program(kernel, Variant.plain(kernel), Dialect.OPENCL));
+    private static String source(Kernel kernel, String architecture) {
+        return OpenClEmitter.emit(
+                Schedules.program(kernel, Variant.plain(kernel), Dialect.of(AmdTarget.like(architecture))));
     }
 }

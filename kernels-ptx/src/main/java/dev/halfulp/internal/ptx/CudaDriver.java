@@ -42,7 +42,7 @@ final class CudaDriver implements Driver {
 
     @Override
     public Dialect dialect() {
-        return Dialect.PTX;
+        return target.dialect();
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.halfulp.internal.simt.ProgramBuilder;
 import dev.halfulp.internal.simt.Region;
 import dev.halfulp.internal.simt.Statement;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -114,6 +115,7 @@ public final class PtxEmitter {
                 case Statement.ReadWord read ->
                     line("ld.param.u64 " + operand(read.target()) + ", [w" + read.word() + "]");
                 case Statement.Query query -> query(query);
+                case Statement.Paired paired -> paired(paired);
                 case Statement.Load load -> load(load);
                 case Statement.LoadRow row -> loadRow(row);
                 case Statement.Store store -> store(store);
@@ -154,6 +156,16 @@ public final class PtxEmitter {
             line("ld.global.nc" + (step > 1 ? ".v" + step : "") + "." + bits(table.type()) + " " + vector(registers)
                     + ", [" + POINTER + "+" + bytes * from + "]");
         }
+    }
+
+    private void paired(Statement.Paired paired) {
+        var operands = new StringBuilder();
+        for (int k = 0; k < paired.operands().size(); k++) {
+            line("mov.b32 " + TEMPORARY + k + ", " + pair(paired.operands().get(k), 0));
+            operands.append(", " + TEMPORARY + k);
+        }
+        line(paired.op().name().toLowerCase(Locale.ROOT) + ".rn.f16x2 %t3" + operands);
+        line("mov.b32 " + pair(paired.targets(), 0) + ", %t3");
     }
 
     private void query(Statement.Query query) {

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.ptx;
 
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.simt.Dialect;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -61,5 +62,9 @@ public record PtxTarget(int sm) {
 
     public String name() {
         return "sm_" + sm;
+    }
+
+    public Dialect dialect() {
+        return sm < 53 ? Dialect.UNPAIRED_PTX : Dialect.PTX;
     }
 }

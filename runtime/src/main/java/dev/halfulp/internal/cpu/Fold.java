@@ -1,82 +1,78 @@
 package dev.halfulp.internal.cpu;
 
+import dev.halfulp.internal.ir.Graphs;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
+import dev.halfulp.internal.spi.BoundedCache;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
 
-/** Reduces a tile of terms to one: floats to their sum in the order of {@link Summation}, integers to their maximum. */
+/**
+ * The vector loops that compute a routine's outputs and reduce each block of them to one: floats to their sum in the
+ * order of {@link Summation}, integers to their maximum. There is a loop for each length of block.
+ */
 final class Fold {
-    private static final ConcurrentMap<Key, Fold> CACHE = new ConcurrentHashMap<>();
+    private static final BoundedCache<Key, Fold> CACHE = new BoundedCache<>(256);
 
-    private record Key(Type type, int vectorBits, boolean eager) {}
+    /** The loop holds a copy of the routine for each register of lanes, and must stay short for the JIT. */
+    private static final int MAX_OPERATIONS = 136;
 
-    private final Type type;
-    private final VectorLoops vector;
+    private record Key(String fingerprint, int vectorBits, boolean eager) {}
 
-    static Fold of(Type type, CpuSettings settings) {
-        return CACHE.computeIfAbsent(new Key(type, settings.vectorBits(), settings.eager()), Fold::new);
+    private final LazyLoop[] loops = new LazyLoop[Frame.TILE / Summation.LANES];
+
+    static Fold of(Routine routine, CpuSettings settings) {
+        return CACHE.get(
+                new Key(routine.fingerprint(), settings.vectorBits(), settings.eager()),
+                _ -> new Fold(routine, settings));
     }
 
-    private Fold(Key key) {
-        type = key.type();
-        int lanes = key.vectorBits() / Byte.SIZE / type.bytes();
-        vector = lanes == 0
-                ? null
-                : new VectorLoops(whole -> FoldEmitter.generate(type, lanes, whole), 1, 0, key.eager());
+    /** The fold of terms that lie in memory: one array, or two to multiply. */
+    static Fold ofArrays(Type type, int arrays, CpuSettings settings) {
+        List<Node> terms = IntStream.range(0, arrays)
+                .<Node>mapToObj(slot -> new Node.Input(type, slot))
+                .toList();
+        return of(new Routine(Collections.nCopies(arrays, type), List.of(), terms), settings);
     }
 
-    /** The bits of a term that changes no result. */
-    static long identity(Type type) {
-        return type.isFloat() ? 0 : 1L << (8 * type.bytes() - 1);
+    private Fold(Routine routine, CpuSettings settings) {
+        List<Node> nodes = Graphs.inOrder(routine.outputs());
+        int lanes = new VectorRoutine(routine, List.of()).lanes(settings.vectorBits());
+        long operations = nodes.stream()
+                .filter(node ->
+                        node instanceof Node.Input || (node instanceof Node.Apply apply && apply.op() != Op.BITCAST))
+                .count();
+        boolean plain = nodes.stream().allMatch(Node.Input.class::isInstance);
+        if (lanes == 0
+                || nodes.stream().anyMatch(Node.Call.class::isInstance)
+                || (!plain && (operations + 1) * Summation.LANES / lanes > MAX_OPERATIONS)) {
+            return;
+        }
+        Arrays.setAll(
+                loops,
+                rows -> new LazyLoop(
+                        () -> FoldEmitter.generate(routine, lanes, (rows + 1) * Summation.LANES),
+                        1,
+                        routine.inputs().size(),
+                        routine.scalars().size(),
+                        settings.eager()));
+    }
+
+    /** Whether the routine has such loops at all. */
+    boolean exists() {
+        return loops[0] != null;
     }
 
     /**
-     * Folds each block of the frame's first array into {@link Frame#folded}: the bits of its sum as a double, or its
-     * maximum.
-     *
-     * @param count a number of whole blocks, or less than one block and a multiple of {@link Summation#LANES}
+     * The loop for blocks of a multiple of {@link Summation#LANES} terms, or null if it is not ready. Its count is the
+     * number of blocks, which lie {@link Frame#strides} apart, and it leaves the bits of each result in {@link Frame#folded}.
      */
-    void run(Frame frame, int count) {
-        Loop loop = vector == null ? null : vector.forElements(count);
-        if (loop != null) {
-            loop.run(frame, count);
-        }
-        for (int block = 0; block * Frame.TILE < count; block++) {
-            long bits = loop != null
-                    ? frame.folded[block]
-                    : runScalar(frame, block * Frame.TILE, Math.min(count, Frame.TILE));
-            frame.folded[block] =
-                    type == Type.F32 ? Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits)) : bits;
-        }
-    }
-
-    private long runScalar(Frame frame, int from, int count) {
-        Object terms = frame.staging.read(frame, 0, type.bytes(), from, count);
-        for (int row = Summation.LANES; row < count; row += Summation.LANES) {
-            combine(terms, row, Summation.LANES);
-        }
-        for (int half = Summation.LANES / 2; half > 0; half /= 2) {
-            combine(terms, half, half);
-        }
-        return terms instanceof int[] ints ? ints[0] : ((long[]) terms)[0];
-    }
-
-    /** Joins a run of terms into the first ones. */
-    private void combine(Object terms, int from, int count) {
-        if (terms instanceof int[] t) {
-            for (int i = 0; i < count; i++) {
-                t[i] = type == Type.F32
-                        ? Float.floatToRawIntBits(Float.intBitsToFloat(t[i]) + Float.intBitsToFloat(t[from + i]))
-                        : Math.max(t[i], t[from + i]);
-            }
-        } else if (terms instanceof long[] t) {
-            for (int i = 0; i < count; i++) {
-                t[i] = type == Type.F64
-                        ? Double.doubleToRawLongBits(
-                                Double.longBitsToDouble(t[i]) + Double.longBitsToDouble(t[from + i]))
-                        : Math.max(t[i], t[from + i]);
-            }
-        }
+    Loop forBlocks(int terms, int blocks) {
+        return exists() ? loops[terms / Summation.LANES - 1].forElements(terms * blocks) : null;
     }
 }

@@ -3,7 +3,10 @@ package dev.halfulp.internal.cpu;
 import static java.lang.constant.ConstantDescs.CD_long;
 
 import dev.halfulp.internal.cpu.LoopCode.Local;
+import dev.halfulp.internal.ir.Graphs;
+import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
@@ -19,13 +22,13 @@ import java.util.stream.IntStream;
 final class FoldEmitter {
     private FoldEmitter() {}
 
-    static Loop generate(Type type, int lanes, boolean wholeTile) {
+    static Loop generate(Routine routine, int lanes, int terms) {
         return LoopCode.define("FoldLoop", loop -> {
-            loop.forEach(Frame.TILE, false, () -> {
-                emitBlock(loop, type, lanes, wholeTile);
+            loop.forEach(1, 0, () -> {
+                emitBlock(loop, routine, lanes, terms);
                 Local result = loop.keep(TypeKind.LONG);
                 loop.pushField("folded", CD_long.arrayType());
-                loop.pushIndex().loadConstant(Frame.TILE).idiv();
+                loop.pushIndex();
                 loop.push(result).lastore();
             });
             loop.code.iconst_0();
@@ -33,22 +36,30 @@ final class FoldEmitter {
     }
 
     /** Leaves the bits of one block's result on the stack. */
-    private static void emitBlock(LoopCode loop, Type type, int lanes, boolean wholeTile) {
-        var vectors = new VectorCode(loop, lanes, List.of(type), wholeTile);
+    private static void emitBlock(LoopCode loop, Routine routine, int lanes, int terms) {
+        var vectors = new VectorCode(loop, lanes, routine.inputs(), terms);
+        var emitter = new VectorEmitter(loop, vectors, lanes);
+        List<Node> nodes = Graphs.inOrder(routine.outputs());
+        nodes.forEach(emitter::fetch);
+        Type type = routine.outputs().getFirst().type();
         TypeKind kind = LoopCode.kindOf(type);
         String combine = type.isFloat() ? "add" : "max";
         var totals = new ArrayList<Local>();
         for (int lane = 0; lane < Summation.LANES; lane += lanes) {
             vectors.pushSpecies(kind);
-            loop.pushUniform(new Node.Constant(type, Fold.identity(type)));
+            loop.pushUniform(Kernel.identity(type));
             vectors.broadcast(kind);
             totals.add(loop.keep(TypeKind.REFERENCE));
         }
         vectors.forEach(Summation.LANES, () -> {
             for (int k = 0; k < totals.size(); k++) {
+                emitter.emit(nodes, k * lanes);
+                routine.outputs().forEach(emitter::push);
                 loop.push(totals.get(k));
-                vectors.load(0, type, k * lanes);
-                vectors.call(kind, combine, 2);
+                vectors.call(
+                        kind,
+                        routine.outputs().size() == 1 ? combine : "fma",
+                        routine.outputs().size() + 1);
                 loop.pop(totals.get(k));
             }
         });

@@ -25,6 +25,9 @@ final class Frame {
     /** Where the tile starts in each segment, in bytes. */
     final long[] offsets;
 
+    /** For a fold, the bytes from each block of an array to the next. */
+    final long[] strides;
+
     final long[] scalars;
 
     /** For each vector, a bit for each lane that the vector loop could not finish. */
@@ -38,11 +41,17 @@ final class Frame {
     Frame(int arrays, int scalarCount, Staging staging) {
         this.segments = new MemorySegment[arrays + SPILLS];
         this.offsets = new long[arrays + SPILLS];
+        this.strides = new long[arrays];
         this.scalars = new long[scalarCount];
         this.staging = staging;
         for (int spill = 0; spill < SPILLS; spill++) {
             segments[arrays + spill] = staging.spills;
             offsets[arrays + spill] = spill * Staging.SPILL_STRIDE;
         }
+    }
+
+    void point(int array, MemorySegment segment, long offset) {
+        segments[array] = segment;
+        offsets[array] = offset;
     }
 }

@@ -184,15 +184,15 @@ final class LoopCode {
                 ConstantDescs.BSM_CLASS_DATA_AT, ConstantDescs.DEFAULT_NAME, type, tables.size() - 1));
     }
 
-    /** Emits a loop over a whole tile, or else over the count that {@link Loop#run} was given. */
-    void forEach(int step, boolean wholeTile, Runnable body) {
+    /** Emits a loop over a fixed count, or if that is 0 over the one that {@link Loop#run} was given. */
+    void forEach(int step, int fixedCount, Runnable body) {
         Local outer = index;
         code.iconst_0();
         index = keep(TypeKind.INT);
         var end = code.newLabel();
         var start = code.newBoundLabel();
         pushIndex();
-        (wholeTile ? code.loadConstant(Frame.TILE) : code.iload(COUNT_SLOT)).if_icmpge(end);
+        (fixedCount > 0 ? code.loadConstant(fixedCount) : code.iload(COUNT_SLOT)).if_icmpge(end);
         body.run();
         code.iinc(index.slot(), step).goto_(start).labelBinding(end);
         index = outer;

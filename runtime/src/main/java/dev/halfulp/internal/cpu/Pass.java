@@ -1,6 +1,5 @@
 package dev.halfulp.internal.cpu;
 
-import dev.halfulp.internal.ir.HalfArithmetic;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.BoundedCache;
@@ -35,7 +34,7 @@ final class Pass {
 
     static Pass of(Routine routine, CpuSettings settings) {
         var key = new Key(routine.fingerprint(), settings.vectorBits(), settings.eager());
-        return CACHE.get(key, _ -> new Pass(routine.inlined().rewrite(HalfArithmetic::lower), settings));
+        return CACHE.get(key, _ -> new Pass(routine.inlined(), settings));
     }
 
     private Pass(Routine routine, CpuSettings settings) {

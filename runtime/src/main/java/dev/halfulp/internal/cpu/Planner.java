@@ -20,9 +20,6 @@ final class Planner {
     /** About the most instructions in a pass. Longer loops run out of registers, and in the end are not inlined. */
     private static final int BUDGET = 32;
 
-    /** Halves are widened and narrowed with integer arithmetic. */
-    private static final int HALF_COST = 24;
-
     private final Routine routine;
     private final CpuSettings settings;
     private final int firstScratch;
@@ -80,7 +77,7 @@ final class Planner {
         }
         int loads = (int)
                 node.operands().stream().filter(Node.Input.class::isInstance).count();
-        return loads + (node.operands().getLast().type() == Type.F16 ? HALF_COST : 1);
+        return loads + 1;
     }
 
     /** Makes a pass of some nodes, which stores those that later nodes or the outputs need. */

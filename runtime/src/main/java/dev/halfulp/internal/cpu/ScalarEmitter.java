@@ -1,9 +1,5 @@
 package dev.halfulp.internal.cpu;
 
-import static java.lang.constant.ConstantDescs.CD_Float;
-import static java.lang.constant.ConstantDescs.CD_float;
-import static java.lang.constant.ConstantDescs.CD_short;
-
 import dev.halfulp.internal.cpu.LoopCode.Local;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Linearizer;
@@ -37,7 +33,7 @@ final class ScalarEmitter extends Linearizer<Local> {
         this.code = loop.code;
     }
 
-    /** Takes a routine with no calls and no f16 arithmetic. */
+    /** Takes a routine with no calls and no operation on halves. */
     static Loop generate(Routine routine) {
         return LoopCode.define("ScalarLoop", loop -> new ScalarEmitter(loop).emitLoop(routine));
     }
@@ -53,7 +49,7 @@ final class ScalarEmitter extends Linearizer<Local> {
                 columns.put(node, loop.keep(TypeKind.REFERENCE));
             }
         }
-        loop.forEach(1, false, () -> {
+        loop.forEach(1, 0, () -> {
             List<Local> results = linearize(routine.outputs());
             for (int k = 0; k < results.size(); k++) {
                 Type type = routine.outputs().get(k).type();
@@ -76,7 +72,6 @@ final class ScalarEmitter extends Linearizer<Local> {
                 loop.push(arrays.get(input.slot()));
                 loop.pushIndex().arrayLoad(LoopCode.storageKindOf(type));
                 loop.fromBits(type);
-                zeroExtendHalf(type);
             }
             case Node.Lookup lookup -> {
                 loop.push(columns.get(node));
@@ -131,7 +126,7 @@ final class ScalarEmitter extends Linearizer<Local> {
             case NOT_EQUAL -> compare(kind, "NE");
             case LESS -> compare(kind, "LT");
             case LESS_OR_EQUAL -> compare(kind, "LE");
-            case CONVERT -> convert(from, to);
+            case CONVERT -> code.conversion(kind, LoopCode.kindOf(to));
             case BITCAST -> {
                 loop.toBits(from);
                 loop.fromBits(to);
@@ -162,22 +157,5 @@ final class ScalarEmitter extends Linearizer<Local> {
         }
         Opcode jump = Opcode.valueOf((kind == TypeKind.INT ? "IF_ICMP" : "IF") + relation);
         code.ifThenElse(jump, CodeBuilder::iconst_1, CodeBuilder::iconst_0);
-    }
-
-    private void convert(Type from, Type to) {
-        if (from == Type.F16) {
-            code.i2s().invokestatic(CD_Float, "float16ToFloat", MethodTypeDesc.of(CD_float, CD_short));
-        } else if (to == Type.F16) {
-            code.invokestatic(CD_Float, "floatToFloat16", MethodTypeDesc.of(CD_short, CD_float));
-            zeroExtendHalf(to);
-        } else {
-            code.conversion(LoopCode.kindOf(from), LoopCode.kindOf(to));
-        }
-    }
-
-    private void zeroExtendHalf(Type type) {
-        if (type == Type.F16) {
-            code.i2c();
-        }
     }
 }

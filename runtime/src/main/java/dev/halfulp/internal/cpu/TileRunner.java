@@ -3,87 +3,72 @@ package dev.halfulp.internal.cpu;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
-import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Arguments;
-import dev.halfulp.internal.spi.HostMemory;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** One thread's scratch memory for a kernel, and the running of the kernel's passes over one tile. */
 final class TileRunner {
+    final Places places;
+    final Staging staging = new Staging();
+
+    /** The routine's scalars, the widened ones too. */
+    final long[] scalars;
+
+    private final Kernel kernel;
+    private final BitSet narrowed;
     private final Plan.Step[] steps;
     private final Frame[] frames;
-    private final Frame foldFrame;
     private final int[] streaks;
-    private final int[] elementBytes;
-    private final int inputs;
-    private final Type termType;
+    private final int firstOutput;
+    private final int outputs;
 
-    /** Whether the terms of a reduction are its first input as it stands. */
-    private final boolean foldsInput;
+    /** The place of each output, if all are inputs as they stand, so that a reduction need run no pass. */
+    private final int[] plainTerms;
 
-    /** Whether an output that is also an input must be computed aside. */
-    private final boolean unsafeInPlace;
-
-    /** A tile for each output and each scratch place. */
-    private final MemorySegment scratch;
-
-    /** For each place, its segment, its offset at element 0, and its bytes an element; scratch tiles have 0 there. */
-    private final MemorySegment[] segments;
-
-    private final long[] origins;
-    private final int[] strides;
-    private Arguments arguments;
     private boolean outputsAside;
 
-    TileRunner(Kernel kernel, Plan plan) {
-        Routine routine = kernel.routine();
+    TileRunner(Kernel kernel, WideHalves wide, Plan plan) {
+        Routine routine = wide.routine();
+        this.kernel = kernel;
+        narrowed = wide.narrowed();
         steps = plan.steps().toArray(new Plan.Step[0]);
         streaks = new int[steps.length];
-        elementBytes = kernel.arrayTypes().stream().mapToInt(Type::bytes).toArray();
-        inputs = routine.inputs().size();
-        termType = kernel.termType();
-        foldsInput = routine.outputs().getFirst() instanceof Node.Input input && input.slot() == 0;
-        unsafeInPlace = steps[steps.length - 1].pass.rereadsInputs();
-
-        int tiles = routine.outputs().size() + plan.scratchTiles();
-        scratch = Arena.ofAuto().allocate(scratchOffset(inputs + tiles), HostMemory.ALIGNMENT);
-        var staging = new Staging();
-        foldFrame = new Frame(1, 0, staging);
+        firstOutput = routine.inputs().size();
+        outputs = routine.outputs().size();
+        scalars = new long[routine.scalars().size()];
+        places = new Places(kernel, routine, firstOutput + outputs + plan.scratchTiles());
         frames = new Frame[steps.length];
         Arrays.setAll(frames, k -> new Frame(steps[k].places.length, steps[k].scalarSlots.length, staging));
-        segments = new MemorySegment[inputs + tiles];
-        origins = new long[segments.length];
-        strides = new int[segments.length];
+        plainTerms = routine.outputs().stream().allMatch(Node.Input.class::isInstance)
+                ? routine.outputs().stream()
+                        .mapToInt(output -> ((Node.Input) output).slot())
+                        .toArray()
+                : null;
     }
 
-    private long scratchOffset(int place) {
-        return (long) (place - inputs) * Frame.TILE_BYTES;
-    }
-
-    void bind(Arguments next) {
-        arguments = next;
-        outputsAside = unsafeInPlace && writesAnInput();
-        int direct = outputsAside ? inputs : elementBytes.length;
-        for (int place = 0; place < segments.length; place++) {
-            strides[place] = place < direct ? elementBytes[place] : 0;
-            segments[place] = place < direct ? segment(place) : scratch;
-            origins[place] = place < direct ? next.offset(place) * strides[place] : scratchOffset(place);
+    void bind(Arguments arguments) {
+        places.bind(arguments);
+        outputsAside = kernel.kind() == Kernel.Kind.MAP
+                && steps[steps.length - 1].pass.rereadsInputs()
+                && writesAnInput(arguments);
+        int given = kernel.routine().scalars().size();
+        for (int slot = 0; slot < scalars.length; slot++) {
+            scalars[slot] = slot < given
+                    ? arguments.scalar(slot)
+                    : Type.F32.encode(Type.F16.decode(arguments.scalar(slot - given)));
         }
         for (int k = 0; k < steps.length; k++) {
-            for (int array = 0; array < steps[k].places.length; array++) {
-                frames[k].segments[array] = segments[steps[k].places[array]];
-            }
             for (int scalar = 0; scalar < steps[k].scalarSlots.length; scalar++) {
-                frames[k].scalars[scalar] = next.scalar(steps[k].scalarSlots[scalar]);
+                frames[k].scalars[scalar] = scalars[steps[k].scalarSlots[scalar]];
             }
         }
     }
 
-    private boolean writesAnInput() {
-        for (int output = inputs; output < elementBytes.length; output++) {
+    private boolean writesAnInput(Arguments arguments) {
+        int inputs = kernel.access().size();
+        for (int output = inputs; output < arguments.arrayCount(); output++) {
             for (int input = 0; input < inputs; input++) {
                 if (arguments.memory(input).equals(arguments.memory(output))
                         && arguments.offset(input) == arguments.offset(output)) {
@@ -94,59 +79,44 @@ final class TileRunner {
         return false;
     }
 
-    private MemorySegment segment(int array) {
-        return ((HostMemory) arguments.memory(array)).segment();
+    /** Computes and stores the outputs of the tile that starts at an element. */
+    void map(long start, int count) {
+        int firstArray = kernel.access().size();
+        for (int k = 0; k < outputs; k++) {
+            if (outputsAside || narrowed.get(k)) {
+                places.useScratch(firstOutput + k);
+            } else {
+                places.useArray(firstOutput + k, firstArray + k, start);
+            }
+        }
+        places.fetch(start, count);
+        runPasses(count);
+        for (int k = 0; k < outputs; k++) {
+            if (outputsAside || narrowed.get(k)) {
+                places.store(firstOutput + k, narrowed.get(k), firstArray + k, start, count);
+            }
+        }
     }
 
-    /** Computes the outputs of the tile that starts at an element. */
-    void map(long start, int count) {
+    /** Computes the outputs of a tile, and points some of a frame's arrays at them. They may be the inputs themselves. */
+    void terms(long start, int count, Frame frame, int firstArray) {
+        places.fetch(start, count);
+        if (plainTerms == null) {
+            runPasses(count);
+        }
+        for (int k = 0; k < outputs; k++) {
+            int place = plainTerms == null ? firstOutput + k : plainTerms[k];
+            frame.point(firstArray + k, places.segments[place], places.offsets[place]);
+        }
+    }
+
+    private void runPasses(int count) {
         for (int k = 0; k < steps.length; k++) {
-            int[] places = steps[k].places;
-            for (int array = 0; array < places.length; array++) {
-                frames[k].offsets[array] = origins[places[array]] + start * strides[places[array]];
+            int[] wanted = steps[k].places;
+            for (int array = 0; array < wanted.length; array++) {
+                frames[k].point(array, places.segments[wanted[array]], places.offsets[wanted[array]]);
             }
             streaks[k] = steps[k].pass.run(frames[k], count, streaks[k]);
         }
-        for (int output = inputs; outputsAside && output < elementBytes.length; output++) {
-            long bytes = elementBytes[output];
-            long target = (arguments.offset(output) + start) * bytes;
-            MemorySegment.copy(scratch, origins[output], segment(output), target, count * bytes);
-        }
-    }
-
-    /**
-     * Computes and folds one or more blocks from the start of a range.
-     *
-     * @return how many of {@link #folded} it has set
-     */
-    int fold(Fold fold, long start, long end) {
-        int count = (int) Math.min(end - start, Frame.TILE);
-        int place = foldsInput && count % Summation.LANES == 0 ? 0 : inputs;
-        if (place == inputs) {
-            map(start, count);
-            for (; count % Summation.LANES != 0; count++) {
-                termType.write(scratch, (long) count * termType.bytes(), Fold.identity(termType));
-            }
-        } else if (count == Frame.TILE) {
-            count *= (int) Math.min((end - start) / Frame.TILE, Frame.FOLD_BLOCKS);
-        }
-        foldFrame.segments[0] = segments[place];
-        foldFrame.offsets[0] = origins[place] + start * strides[place];
-        fold.run(foldFrame, count);
-        return Math.ceilDiv(count, Frame.TILE);
-    }
-
-    long folded(int block) {
-        return foldFrame.folded[block];
-    }
-
-    /** The first position in a tile whose integer term is the given one, or the last position. */
-    int find(long term, long start, int count) {
-        map(start, count);
-        int i = 0;
-        while (i < count - 1 && termType.read(scratch, (long) i * termType.bytes()) != termType.truncate(term)) {
-            i++;
-        }
-        return i;
     }
 }

@@ -36,20 +36,20 @@ final class VectorCode {
     private final LoopCode loop;
     private final CodeBuilder code;
     private final int lanes;
-    private final boolean wholeTile;
+    private final int fixedCount;
     private final List<LoopCode.Local> segments = new ArrayList<>();
     private final List<LoopCode.Local> offsets = new ArrayList<>();
 
     /**
-     * Emits the fetching of the frame's arrays, from the current element of any enclosing loop.
+     * Emits the fetching of the frame's arrays, at the current block of any enclosing loop.
      *
-     * @param wholeTile whether the count is always a tile, which lets the JIT drop every bounds check
+     * @param fixedCount the count if it is always the same, which lets the JIT drop every bounds check; or else 0
      */
-    VectorCode(LoopCode loop, int lanes, List<Type> arrays, boolean wholeTile) {
+    VectorCode(LoopCode loop, int lanes, List<Type> arrays, int fixedCount) {
         this.loop = loop;
         this.code = loop.code;
         this.lanes = lanes;
-        this.wholeTile = wholeTile;
+        this.fixedCount = fixedCount;
         for (int array = 0; array < arrays.size(); array++) {
             loop.pushField("segments", SEGMENT.arrayType()).loadConstant(array).aaload();
             LoopCode.Local segment = loop.keep(TypeKind.REFERENCE);
@@ -57,14 +57,13 @@ final class VectorCode {
             loop.push(segment);
             loop.pushField("offsets", CD_long.arrayType()).loadConstant(array).laload();
             if (loop.isInLoop()) {
-                loop.pushIndex()
-                        .i2l()
-                        .loadConstant((long) arrays.get(array).bytes())
-                        .lmul()
-                        .ladd();
+                loop.pushField("strides", CD_long.arrayType())
+                        .loadConstant(array)
+                        .laload();
+                loop.pushIndex().i2l().lmul().ladd();
             }
-            if (wholeTile) {
-                code.loadConstant((long) Frame.TILE * arrays.get(array).bytes())
+            if (fixedCount > 0) {
+                code.loadConstant((long) fixedCount * arrays.get(array).bytes())
                         .invokeinterface(SEGMENT, "asSlice", MethodTypeDesc.of(SEGMENT, CD_long, CD_long))
                         .lconst_0();
             }
@@ -89,7 +88,7 @@ final class VectorCode {
 
     /** Emits a loop over the elements. */
     void forEach(int step, Runnable body) {
-        loop.forEach(step, wholeTile, body);
+        loop.forEach(step, fixedCount, body);
     }
 
     /** The name that the API gives to elements of a kind: Int, Float and so on. */
@@ -132,7 +131,6 @@ final class VectorCode {
         code.invokestatic(vector(kind), "fromMemorySegment", signature);
         if (type == Type.F16) {
             convert(kind, TypeKind.INT);
-            applyConstant(TypeKind.INT, "AND", 0xffff);
         }
     }
 

@@ -35,7 +35,7 @@ final class VectorEmitter {
     /** A vector or a mask, and the kind of its lanes. */
     private record Value(Local local, TypeKind kind) {}
 
-    private VectorEmitter(LoopCode loop, VectorCode vectors, int lanes) {
+    VectorEmitter(LoopCode loop, VectorCode vectors, int lanes) {
         this.loop = loop;
         this.code = loop.code;
         this.vectors = vectors;
@@ -48,7 +48,7 @@ final class VectorEmitter {
         var arrays = new ArrayList<>(source.routine().arrayTypes());
         spills.forEach(spill -> arrays.add(spill.type()));
         return LoopCode.define("VectorLoop", loop -> {
-            var vectors = new VectorCode(loop, lanes, arrays, wholeTile);
+            var vectors = new VectorCode(loop, lanes, arrays, wholeTile ? Frame.TILE : 0);
             new VectorEmitter(loop, vectors, lanes).emitLoops(source, spills);
         });
     }
@@ -76,7 +76,7 @@ final class VectorEmitter {
                 Stream.concat(results.stream(), unfinished.stream()).toList());
         nodes.forEach(this::fetch);
         vectors.forEach(lanes, () -> {
-            nodes.forEach(this::emit);
+            emit(nodes, 0);
             // Ahead of the stores: a mask that is live at a bounds check is turned into bits by a slower route.
             if (!unfinished.isEmpty()) {
                 recordUnfinished(unfinished, count);
@@ -92,7 +92,7 @@ final class VectorEmitter {
      * Fetches what is the same in every iteration. Making vectors of it is left to the loop, from which the JIT lifts
      * it: a vector that is live across iterations is boxed if the JIT compiles the loop while it runs.
      */
-    private void fetch(Node node) {
+    void fetch(Node node) {
         if (node instanceof Node.Scalar) {
             loop.pushUniform(node);
             fetched.put(node, loop.keep(LoopCode.kindOf(node.type())));
@@ -102,7 +102,12 @@ final class VectorEmitter {
         }
     }
 
-    private void emit(Node node) {
+    /** Emits nodes, operands first, for the vector that starts some elements past the current one. */
+    void emit(List<Node> nodes, int ahead) {
+        nodes.forEach(node -> emit(node, ahead));
+    }
+
+    private void emit(Node node, int ahead) {
         TypeKind kind = LoopCode.kindOf(node.type());
         switch (node) {
             case Node.Constant _, Node.Scalar _ -> {
@@ -116,7 +121,7 @@ final class VectorEmitter {
                 keep(node, kind);
             }
             case Node.Input input -> {
-                vectors.load(input.slot(), input.type(), 0);
+                vectors.load(input.slot(), input.type(), ahead);
                 keep(node, kind);
             }
             case Node.Lookup lookup -> {
@@ -235,7 +240,7 @@ final class VectorEmitter {
         loop.pop(count);
     }
 
-    private TypeKind push(Node node) {
+    TypeKind push(Node node) {
         Value value = values.get(node);
         loop.push(value.local());
         return value.kind();

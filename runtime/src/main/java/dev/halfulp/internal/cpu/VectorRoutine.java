@@ -1,7 +1,6 @@
 package dev.halfulp.internal.cpu;
 
 import dev.halfulp.internal.ir.Graphs;
-import dev.halfulp.internal.ir.HalfConversions;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Node.Rarity;
 import dev.halfulp.internal.ir.Routine;
@@ -19,13 +18,13 @@ import java.util.Set;
  */
 record VectorRoutine(Routine routine, List<Node> unfinished) {
     /**
-     * Takes a routine with no calls and no f16 arithmetic.
+     * Takes a routine with no calls and no operation on halves.
      *
      * @param specialInputs whether to compute special inputs in the lanes too, which costs every element something
      */
     static VectorRoutine of(Routine source, boolean specialInputs) {
         var conditions = new ArrayList<Node>();
-        Routine flat = source.rewrite(HalfConversions::lower).rewrite(node -> {
+        Routine flat = source.rewrite(node -> {
             if (!(node instanceof Node.Rare rare)) {
                 return node;
             }

@@ -1,22 +1,42 @@
 package dev.halfulp.internal.ir;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
- * One fused pass over arrays of equal length: a routine, and what becomes of its results. Back ends own a schedule for
- * each kind, and no mathematics.
+ * One fused pass over some elements: a routine, and what becomes of its results. Back ends own a schedule for each kind,
+ * and no mathematics.
+ *
+ * @param access how each of the routine's inputs is read
  */
-public record Kernel(Kind kind, Routine routine) {
+public record Kernel(Kind kind, Span span, Routine routine, List<Access> access) {
     /** The schedules. */
     public enum Kind {
         /** Stores each output to an array. */
         MAP,
-        /** Adds up the one output, an f32 or f64, in the order of {@link Summation}. */
+        /** Adds up one output, or by fma the products of two, in f32 or f64 and in the order of {@link Summation}. */
         SUM,
         /** Finds the largest value of the one output, an i32 or i64. */
         MAX,
         /** Finds the first position of that value. */
-        ARGMAX
+        ARGMAX,
+        /** Stores the one output where the last input says, in order. */
+        SCATTER,
+        /** Adds it to what is there. */
+        SCATTER_ADD
+    }
+
+    /** What a sum or a maximum goes over. The results for rows or columns go to an array, sums as f64. */
+    public enum Span {
+        ALL,
+        ROW,
+        COLUMN
+    }
+
+    /** A kernel over whole arrays of one length. */
+    public Kernel(Kind kind, Routine routine) {
+        this(kind, Span.ALL, routine, Collections.nCopies(routine.inputs().size(), Access.DENSE));
     }
 
     /** The type of a reduction's terms. */
@@ -24,8 +44,41 @@ public record Kernel(Kind kind, Routine routine) {
         return routine.outputs().getFirst().type();
     }
 
-    /** The type of each array: the inputs, then the outputs of a map. */
+    public boolean scatters() {
+        return kind == Kind.SCATTER || kind == Kind.SCATTER_ADD;
+    }
+
+    /** Whether it needs to know the rows and columns of its elements. */
+    public boolean isTwoDimensional() {
+        return span != Span.ALL || access.stream().anyMatch(Access::needsRowAndColumn);
+    }
+
+    /** The type of each array: the inputs, then those that it writes. */
     public List<Type> arrayTypes() {
-        return kind == Kind.MAP ? routine.arrayTypes() : routine.inputs();
+        if (span != Span.ALL) {
+            return Stream.concat(routine.inputs().stream(), Stream.of(kind == Kind.SUM ? Type.F64 : termType()))
+                    .toList();
+        }
+        return kind == Kind.MAP || scatters() ? routine.arrayTypes() : routine.inputs();
+    }
+
+    /** A text that two kernels share only if they compute the same thing in the same way. */
+    public String fingerprint() {
+        return kind + " " + span + access + routine.fingerprint();
+    }
+
+    /** A lane of a reduction, after it has taken in the outputs for one more element. */
+    public static Node accumulate(Node lane, List<? extends Node> outputs) {
+        if (!lane.type().isFloat()) {
+            return lane.max(outputs.getFirst());
+        }
+        return outputs.size() == 1
+                ? lane.add(outputs.getFirst())
+                : outputs.getFirst().fma(outputs.getLast(), lane);
+    }
+
+    /** The value of a lane that has taken in nothing. */
+    public static Node.Constant identity(Type type) {
+        return new Node.Constant(type, type.isFloat() ? 0 : 1L << (8 * type.bytes() - 1));
     }
 }

@@ -8,7 +8,7 @@ public enum Op {
     ADD,
     SUB,
     MUL,
-    /** Floats only, like the four that follow. */
+    /** Of floats, or in a schedule of i32s that are not negative. The four that follow take floats only. */
     DIV,
     FMA,
     SQRT,
@@ -31,7 +31,7 @@ public enum Op {
     LESS_OR_EQUAL,
     /** The second operand if the first holds, else the third. */
     SELECT,
-    /** By value: f16 and f32, f32 and f64, i32 and i64 in both directions, and i32 to f32 or f64. */
+    /** By value: between any two float types, between i32 and i64, and i32 to f32 or f64. */
     CONVERT,
     /** By bits, between a float type and its {@link Type#bitsType}. An f16 pairs with an i32 below 2^16. */
     BITCAST

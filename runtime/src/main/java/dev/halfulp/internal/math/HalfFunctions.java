@@ -1,6 +1,5 @@
 package dev.halfulp.internal.math;
 
-import static dev.halfulp.internal.ir.Type.F16;
 import static dev.halfulp.internal.ir.Type.F32;
 import static dev.halfulp.internal.ir.Type.F64;
 
@@ -15,8 +14,8 @@ final class HalfFunctions {
      * Narrows the correctly rounded f32 result. That goes wrong only where the f32 lies halfway between two halves; the
      * f64 form then says to which side the true value is. Results must not be subnormal in f16.
      */
-    static Node round(Node x, UnaryOperator<Node> exact, UnaryOperator<Node> wide) {
-        Node argument = x.convert(F32);
+    static Node readyToNarrow(Node argument, UnaryOperator<Node> exact, UnaryOperator<Node> wide) {
+
         Node result = exact.apply(argument);
         Node halfway = result.bits().and(0x1fff).isEqual(0x1000);
         Node isLarger = result.convert(F64)
@@ -24,7 +23,6 @@ final class HalfFunctions {
                 .isLess(wide.apply(argument.convert(F64)).abs());
         Node nudged =
                 isLarger.select(result.bits().add(1), result.bits().sub(1)).bitcast(F32);
-        return StoredValues.canonical(
-                halfway.rare(Node.Rarity.HARD_TO_ROUND, nudged, result).convert(F16));
+        return halfway.rare(Node.Rarity.HARD_TO_ROUND, nudged, result);
     }
 }

@@ -22,19 +22,18 @@ public enum MathFunction {
     private final Routine wide;
 
     MathFunction(UnaryOperator<Node> exact, UnaryOperator<Node> fast, UnaryOperator<Node> wide) {
-        this.half = Routine.of(Type.F16, x -> HalfFunctions.round(x, exact, wide));
+        this.half = Routine.of(Type.F32, x -> HalfFunctions.readyToNarrow(x, exact, wide));
         this.exact = Routine.of(Type.F32, exact);
         this.fast = Routine.of(Type.F32, fast);
         this.wide = Routine.of(Type.F64, wide);
     }
 
-    /** The function for a float type. Only f32 has a fast form. */
+    /** The function for f32 or f64. Only f32 has a fast form. */
     public Routine routine(Type type, Accuracy accuracy) {
         return switch (type) {
-            case F16 -> half;
             case F32 -> accuracy == Accuracy.FAST ? fast : exact;
             case F64 -> wide;
-            case BOOL, I32, I64 -> throw new IllegalArgumentException(this + " is not defined on " + type);
+            case BOOL, I32, I64, F16 -> throw new IllegalArgumentException(this + " is not defined on " + type);
         };
     }
 
@@ -64,5 +63,18 @@ public enum MathFunction {
         return switch (this) {
             case LOG -> x.log(accuracy);
         };
+    }
+
+    /** The function of some values of any float type. */
+    public Node call(List<Node> arguments, Accuracy accuracy) {
+        Type type = arguments.getFirst().type();
+        return type == Type.F16
+                ? new Node.Call(
+                                half,
+                                arguments.stream()
+                                        .map(argument -> argument.convert(Type.F32))
+                                        .toList())
+                        .convert(Type.F16)
+                : new Node.Call(routine(type, accuracy), arguments);
     }
 }

@@ -32,4 +32,10 @@ public final class OrderKeys {
     private static long largestKey(Type type) {
         return type == Type.F64 ? Long.MAX_VALUE : Integer.MAX_VALUE;
     }
+
+    /** The value of the given type that has a rising key. */
+    public static Node value(Node key, Type type) {
+        return key.xor(key.shiftRight(8 * type.bytes() - 1).and(largestKey(type)))
+                .bitcast(type);
+    }
 }

@@ -1,13 +1,45 @@
 package dev.halfulp.internal.simt;
 
+import dev.halfulp.internal.cost.AmdTarget;
+import dev.halfulp.internal.cost.CostModel;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Type;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * What a target can do, as far as the schedules care.
  *
  * @param shuffles whether threads can exchange values within warps of 32
  * @param fixedArguments whether a launch can change neither parameters passed by value nor name a buffer twice
+ * @param paired the types of which one instruction adds or multiplies two
  */
-public record Dialect(boolean shuffles, boolean fixedArguments) {
-    public static final Dialect PTX = new Dialect(true, false);
-    public static final Dialect OPENCL = new Dialect(false, false);
-    public static final Dialect TORNADO = new Dialect(false, true);
+public record Dialect(boolean shuffles, boolean fixedArguments, Set<Type> paired) {
+    public static final Dialect PTX = new Dialect(true, false, Set.of(Type.F16));
+
+    /** For cards older than sm_53. */
+    public static final Dialect UNPAIRED_PTX = new Dialect(true, false, Set.of());
+
+    public static final Dialect OPENCL = new Dialect(false, false, Set.of());
+    public static final Dialect TORNADO = new Dialect(false, true, Set.of());
+
+    /** OpenCL, packed as the cost model advises. */
+    public static Dialect of(AmdTarget target) {
+        var model = new CostModel(target, CostModel.Kind.THROUGHPUT);
+        return new Dialect(
+                false,
+                false,
+                Stream.of(Type.F16, Type.F32)
+                        .filter(type -> model.packWidth(type) == 2)
+                        .collect(Collectors.toSet()));
+    }
+
+    /** Whether an operation has a form on pairs that keeps its bits. */
+    boolean pairs(Node node) {
+        return node instanceof Node.Apply apply
+                && paired.contains(apply.type())
+                && Set.of(Op.ADD, Op.SUB, Op.MUL, Op.FMA).contains(apply.op());
+    }
 }

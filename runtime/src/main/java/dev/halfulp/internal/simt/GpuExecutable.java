@@ -9,7 +9,6 @@ import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The host's side of the {@link Schedules}: picks a kernel's variant, launches it, and finishes reductions. */
@@ -23,15 +22,15 @@ final class GpuExecutable implements Executable {
 
     private final GpuBackend device;
     private final Kernel kernel;
-    private final List<Type> types;
+
     private final String fingerprint;
     private final int pack;
 
     GpuExecutable(GpuBackend device, Kernel kernel) {
         this.device = device;
         this.kernel = kernel;
-        this.types = kernel.arrayTypes();
-        this.fingerprint = kernel.kind() + kernel.routine().fingerprint();
+
+        this.fingerprint = kernel.fingerprint();
         this.pack = Operands.pack(kernel);
     }
 
@@ -39,8 +38,10 @@ final class GpuExecutable implements Executable {
     public long run(Arguments arguments) {
         return device.exclusively(() -> switch (kernel.kind()) {
             case MAP -> map(arguments);
-            case SUM -> Double.doubleToRawLongBits(sum(arguments));
-            case MAX, ARGMAX -> max(arguments);
+            case SUM ->
+                kernel.span() == Kernel.Span.ALL ? Double.doubleToRawLongBits(sum(arguments)) : reduceLines(arguments);
+            case MAX, ARGMAX -> kernel.span() == Kernel.Span.ALL ? max(arguments) : reduceLines(arguments);
+            case SCATTER, SCATTER_ADD -> scatter(arguments);
         });
     }
 
@@ -90,36 +91,89 @@ final class GpuExecutable implements Executable {
 
     /** Launches the kernel on the elements from a start on, and gives the number of work-groups. */
     private int launch(Arguments arguments, long start) {
-        long[] words = Schedules.words(kernel, arguments, start, Math.min(arguments.length() - start, MAX_LAUNCH));
-        var memories = new ArrayList<Memory>();
-        var pointers = new ArrayList<Integer>();
-        boolean aligned = true;
-        for (int array = 0; array < types.size(); array++) {
-
-            aligned &= words[1 + array] * types.get(array).bytes() % ProgramBuilder.ACCESS_BYTES == 0;
-            Memory memory = arguments.memory(array);
-            if (!dialect().fixedArguments() || !memories.contains(memory)) {
-                memories.add(memory);
-            }
-            pointers.add(memories.lastIndexOf(memory));
-        }
+        long count = Math.min(arguments.length() - start, MAX_LAUNCH);
+        var launch = new KernelLaunch(kernel, arguments, start, count, dialect());
+        int groups = Schedules.mapGroups(count, launch.variant().aligned() ? pack : 1);
         if (kernel.kind() != Kernel.Kind.MAP) {
-            memories.add(partials());
+            launch.memories.add(partials());
+            groups = kernel.kind() == Kernel.Kind.SUM
+                    ? (int) Math.ceilDiv(count, SumSchedule.GROUP_TERMS)
+                    : Math.min(Math.ceilDiv(groups, 4), MaxSchedule.MAX_GROUPS);
         }
-        int mapGroups = Schedules.mapGroups(words[0], aligned ? pack : 1);
-        int groups = switch (kernel.kind()) {
-            case MAP -> mapGroups;
-            case SUM -> (int) Math.ceilDiv(words[0], SumSchedule.GROUP_TERMS);
-            case MAX, ARGMAX -> Math.min(Math.ceilDiv(mapGroups, 4), MaxSchedule.MAX_GROUPS);
-        };
-        var variant = new Variant(aligned, pointers);
+        run(launch, groups);
+        return groups;
+    }
+
+    private void run(KernelLaunch launch, int groups) {
+        Variant variant = launch.variant();
         device.launch(
                 new Key(fingerprint, variant),
                 () -> Schedules.program(kernel, variant, dialect()),
                 groups,
-                memories,
-                words);
-        return groups;
+                launch.memories,
+                launch.words);
+    }
+
+    private long scatter(Arguments arguments) {
+        int[] grouping = arguments.grouping();
+        long distinct = grouping.length == 0 ? 0 : grouping.length - arguments.length() - 1;
+        try (Memory groups = device.allocate(Math.max(grouping.length, 1L) * Integer.BYTES)) {
+            if (distinct > 0) {
+                groups.write(0, MemorySegment.ofArray(grouping));
+            }
+            var launch = new KernelLaunch(kernel, arguments, 0, arguments.length(), dialect());
+            launch.set(Operands.Extra.COUNT, distinct);
+            launch.memories.add(groups);
+            run(launch, Schedules.mapGroups(distinct > 0 ? distinct : arguments.length(), 1));
+        }
+        return 0;
+    }
+
+    /** Where lines have several blocks, their results go to memory of their own first. */
+    private long reduceLines(Arguments arguments) {
+        long rows = arguments.length() / arguments.columns();
+        long lines = kernel.span() == Kernel.Span.ROW ? rows : arguments.columns();
+        long blocks = Math.ceilDiv(arguments.length() / lines, Summation.BLOCK);
+        if (blocks == 1) {
+            foldBlocks(arguments, lines, blocks);
+            return 0;
+        }
+        try (Memory parts = device.allocate(lines * blocks * Long.BYTES)) {
+            foldBlocks(arguments.withLastArray(parts), lines, blocks);
+            joinBlocks(arguments, parts, lines, blocks);
+        }
+        return 0;
+    }
+
+    private void foldBlocks(Arguments arguments, long lines, long blocks) {
+        var launch = new KernelLaunch(kernel, arguments, 0, arguments.length() / lines, dialect());
+        launch.set(Operands.Extra.COUNT, lines);
+        long groups = AxisSchedule.groups(kernel.span(), lines, blocks);
+        long most = MAX_LAUNCH / Schedules.GROUP;
+        for (long first = 0; first < groups; first += most) {
+            launch.set(Operands.Extra.FIRST, first);
+            run(launch, (int) Math.min(most, groups - first));
+        }
+    }
+
+    private void joinBlocks(Arguments arguments, Memory parts, long lines, long count) {
+        int last = arguments.arrayCount() - 1;
+        Type type = kernel.arrayTypes().getLast();
+        long fewer = Math.ceilDiv(count, AxisSchedule.RADIX);
+        try (Memory joined = fewer == 1 ? null : device.allocate(lines * fewer * Long.BYTES)) {
+            List<Memory> pointers = List.of(parts, joined == null ? arguments.memory(last) : joined);
+            device.launch(
+                    type,
+                    () -> AxisSchedule.join(type, dialect()),
+                    Schedules.mapGroups(lines * fewer, 1),
+                    pointers,
+                    lines,
+                    count,
+                    joined == null ? arguments.offset(last) : 0);
+            if (joined != null) {
+                joinBlocks(arguments, joined, lines, fewer);
+            }
+        }
     }
 
     private Dialect dialect() {

@@ -40,15 +40,15 @@ final class MaxSchedule {
         code.when(
                 code.query(Statement.Builtin.THREAD).isEqual(0),
                 () -> code.store(
-                        operands.partials(Type.I64),
+                        operands.own(Type.I64),
                         code.query(Statement.Builtin.GROUP).mul(2),
                         List.of(best.convert(Type.I64), position.convert(Type.I64))));
     }
 
     private void consider(Node index, int count) {
-        List<List<Node>> elements = operands.load(index, count);
+        List<List<Node>> elements = operands.evaluate(operands.load(index, count));
         for (int k = 0; k < count; k++) {
-            Node term = operands.term(elements.get(k));
+            Node term = elements.get(k).getFirst();
             takeIf(best.isLess(term), term, index.add(k));
         }
     }

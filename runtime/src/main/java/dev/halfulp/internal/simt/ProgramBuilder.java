@@ -7,6 +7,7 @@ import dev.halfulp.internal.ir.HalfArithmetic;
 import dev.halfulp.internal.ir.Linearizer;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Node.Variable;
+import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
@@ -30,7 +31,8 @@ public final class ProgramBuilder {
     /** OpenCL promises only 1,024 bytes of parameters, and pointers need their share. */
     private static final int MAX_WORDS_BY_VALUE = 48;
 
-    private final Dialect dialect;
+    final Dialect dialect;
+
     private final int groupSize;
     private final int pointers;
     private final int words;
@@ -108,6 +110,17 @@ public final class ProgramBuilder {
                         : node);
         List<Node> lowered = Graphs.rewrite(Graphs.rewrite(inlined, HalfArithmetic::lower), FloatMinMax::lower);
         return new Flattener().linearize(lowered);
+    }
+
+    /** Applies an operation that the dialect has for pairs. */
+    List<Node> paired(Op op, List<List<Node>> operands) {
+        List<List<Variable>> sources = operands.stream()
+                .map(pair -> pair.stream().map(this::inVariable).toList())
+                .toList();
+        List<Variable> targets =
+                sources.getFirst().stream().map(source -> fresh(source.type())).toList();
+        current.add(new Statement.Paired(targets, op, sources));
+        return List.copyOf(targets);
     }
 
     /** A new variable with a first value. */

@@ -2,7 +2,6 @@ package dev.halfulp.internal.simt;
 
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.spi.Arguments;
 import java.util.Locale;
 
 /** The GPU schedule of each kind of kernel. */
@@ -15,19 +14,6 @@ public final class Schedules {
 
     private Schedules() {}
 
-    /** The words of a launch on some of a kernel's elements, as {@link Operands} reads them. */
-    public static long[] words(Kernel kernel, Arguments arguments, long start, long count) {
-        var words = new long[Operands.wordCount(kernel)];
-        words[0] = count;
-        for (int array = 0; array < arguments.arrayCount(); array++) {
-            words[1 + array] = arguments.offset(array) + start;
-        }
-        for (int slot = 0; slot < kernel.routine().scalars().size(); slot++) {
-            words[1 + arguments.arrayCount() + slot] = arguments.scalar(slot);
-        }
-        return words;
-    }
-
     public static int mapGroups(Kernel kernel, Variant variant, long length) {
         return mapGroups(length, variant.aligned() ? Operands.pack(kernel) : 1);
     }
@@ -35,10 +21,15 @@ public final class Schedules {
     public static Program program(Kernel kernel, Variant variant, Dialect dialect) {
         var operands = new Operands(kernel, variant, dialect);
         int pack = variant.aligned() ? Operands.pack(kernel) : 1;
-        switch (kernel.kind()) {
-            case MAP -> map(operands, pack);
-            case SUM -> new SumSchedule(operands, kernel, pack > 1).emit();
-            case MAX, ARGMAX -> new MaxSchedule(operands, kernel.termType()).emit(pack);
+        if (kernel.span() != Kernel.Span.ALL) {
+            AxisSchedule.emit(operands, kernel, pack > 1);
+        } else {
+            switch (kernel.kind()) {
+                case MAP -> map(operands, pack);
+                case SUM -> SumSchedule.emit(operands, kernel, pack > 1);
+                case SCATTER, SCATTER_ADD -> ScatterSchedule.emit(operands, kernel);
+                case MAX, ARGMAX -> new MaxSchedule(operands, kernel.termType()).emit(pack);
+            }
         }
         return operands.code.build("halfulp_" + kernel.kind().name().toLowerCase(Locale.ROOT));
     }
@@ -60,8 +51,6 @@ public final class Schedules {
     }
 
     private static void mapElements(Operands operands, Node index, int count) {
-        operands.store(
-                index,
-                operands.load(index, count).stream().map(operands::evaluate).toList());
+        operands.store(index, operands.evaluate(operands.load(index, count)));
     }
 }

@@ -2,6 +2,7 @@ package dev.halfulp.internal.simt;
 
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Node.Variable;
+import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
 import java.util.List;
@@ -10,6 +11,9 @@ import java.util.List;
 public sealed interface Statement {
     /** Sets a variable to an operand, or to one operation on operands. */
     record Assign(Variable target, Node value) implements Statement {}
+
+    /** One operation on pairs: the targets and each operand are two values. */
+    record Paired(List<Variable> targets, Op op, List<List<Variable>> operands) implements Statement {}
 
     /** Reads a 64-bit parameter. */
     record ReadWord(Variable target, int word) implements Statement {}

@@ -1,5 +1,8 @@
 package dev.halfulp.internal.spi;
 
+import java.lang.foreign.MemorySegment;
+import java.util.function.Supplier;
+
 /**
  * What one run of a kernel works on. Arrays are numbered as in {@link Kernel#arrayTypes}. An output may be exactly the
  * same range as an input, but overlaps nothing otherwise.
@@ -9,9 +12,27 @@ public final class Arguments {
     private final Memory[] memories;
     private final long[] offsets;
     private final long[] scalars;
+    private final long columns;
+    private final long[] strides;
+    private final Supplier<int[]> grouping;
 
     /** Takes the arrays without copying them. Length and offsets count elements; scalars are raw bits. */
     public Arguments(long length, Memory[] memories, long[] offsets, long[] scalars) {
+        this(length, memories, offsets, scalars, length, new long[memories.length], null);
+    }
+
+    /** The same for elements that lie in rows, or that are scattered. */
+    public Arguments(
+            long length,
+            Memory[] memories,
+            long[] offsets,
+            long[] scalars,
+            long columns,
+            long[] strides,
+            Supplier<int[]> grouping) {
+        this.columns = columns;
+        this.strides = strides;
+        this.grouping = grouping;
         this.length = length;
         this.memories = memories;
         this.offsets = offsets;
@@ -36,5 +57,33 @@ public final class Arguments {
 
     public long scalar(int slot) {
         return scalars[slot];
+    }
+
+    /** The length of a row. A vector is one row. */
+    public long columns() {
+        return columns;
+    }
+
+    /** The length of the rows of an array whose columns are gathered. */
+    public long stride(int array) {
+        return strides[array];
+    }
+
+    /** The {@link IndexGroups} of a scatter. */
+    public int[] grouping() {
+        return grouping.get();
+    }
+
+    /** An array of a device that computes on the host. */
+    public MemorySegment segment(int array) {
+        return ((HostMemory) memories[array]).segment();
+    }
+
+    /** The same with the last array at the start of other memory. */
+    public Arguments withLastArray(Memory memory) {
+        var other = new Arguments(length, memories.clone(), offsets.clone(), scalars, columns, strides, grouping);
+        other.memories[memories.length - 1] = memory;
+        other.offsets[memories.length - 1] = 0;
+        return other;
     }
 }

@@ -6,7 +6,7 @@ public interface Executable {
     /**
      * Runs over at least one element.
      *
-     * @return by {@link Kernel.Kind}: nothing for a map, the bits of a double for a sum, the signed value for a maximum,
+     * @return by {@link Kernel.Kind}: nothing if it writes arrays, the bits of a double for a sum, the signed value for a maximum,
      *     and the index for an argmax
      */
     long run(Arguments arguments);

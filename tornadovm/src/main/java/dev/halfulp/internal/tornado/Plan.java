@@ -1,5 +1,6 @@
 package dev.halfulp.internal.tornado;
 
+import uk.ac.manchester.tornado.api.exceptions.TornadoInternalError;
 import uk.ac.manchester.tornado.api.GridScheduler;
 import uk.ac.manchester.tornado.api.ImmutableTaskGraph;
 import uk.ac.manchester.tornado.api.TornadoExecutionPlan;
@@ -50,9 +51,12 @@ public final class Plan implements AutoCloseable {
     /** Frees the arrays that the graphs have sent or kept, but none that they have consumed. */
     @Override
     public void close() {
-        if (graphs > 1) {
-            plan.withAllGraphs();
+    for (int graph = 0; graph < graphs; graph++) {
+        try {
+            (graphs > 1 ? plan.withGraph(graph) : plan).freeDeviceMemory();
+        } catch (TornadoInternalError _) {
+            // An array that several graphs have kept is freed by each, and all but the first complain.
         }
-        plan.freeDeviceMemory();
     }
+}
 }

@@ -2,6 +2,7 @@ package dev.halfulp.internal.bench.machine;
 
 import dev.halfulp.internal.bench.Contender;
 import dev.halfulp.internal.bench.Contenders;
+import dev.halfulp.internal.cost.AmdTarget;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.opencl.OpenClEmitter;
 import dev.halfulp.internal.ptx.PtxEmitter;
@@ -21,7 +22,7 @@ public enum Architecture {
     }
 
     public Dialect dialect() {
-        return this == SM_90 ? Dialect.PTX : Dialect.OPENCL;
+        return this == SM_90 ? Dialect.PTX : Dialect.of(AmdTarget.GFX90A);
     }
 
     public Contender vendor(MathFunction function) {

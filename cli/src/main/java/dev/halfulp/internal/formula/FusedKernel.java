@@ -1,0 +1,86 @@
+package dev.halfulp.internal.formula;
+
+import dev.halfulp.Accuracy;
+import dev.halfulp.Axis;
+import dev.halfulp.Buffer;
+import dev.halfulp.DType;
+import dev.halfulp.Device;
+import dev.halfulp.Expr;
+import dev.halfulp.internal.formats.NdArray;
+import dev.halfulp.internal.formats.Numbers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+
+/** Turns terms that broadcast to one shape into expressions, and owns the buffers that those need. */
+final class FusedKernel implements AutoCloseable {
+    private final Device device;
+    private final Accuracy accuracy;
+    private final List<Long> shape;
+    private final int split;
+    private final IdentityHashMap<NdArray, Expr> uploads = new IdentityHashMap<>();
+    private final List<Buffer> open = new ArrayList<>();
+
+    /** The device sees the axes before the split as the rows of a matrix, or with none of those a vector. */
+    FusedKernel(Device device, Accuracy accuracy, List<Long> shape, int split) {
+        this.device = device;
+        this.accuracy = accuracy;
+        this.shape = shape;
+        this.split = split;
+    }
+
+    /** The expression of a term. Numbers that meet no array round to the given type. */
+    Expr build(Term term, DType context) {
+        return switch (term) {
+            case Term.Numeral(String text) -> Expr.of(Numbers.parse(text, context));
+            case Term.Reduced(double value) -> Expr.of(value);
+            case Term.Array(NdArray array) -> uploads.computeIfAbsent(array, this::upload);
+            case Term.Call call -> {
+                var arguments = new ArrayList<Expr>();
+                for (Term argument : call.arguments()) {
+                    arguments.add(build(argument, Objects.requireNonNullElse(call.dtype(), context)));
+                }
+                yield call.function().body().apply(arguments, accuracy);
+            }
+        };
+    }
+
+    /** A row or a column goes to the device as it is. Any other broadcast is written out on the host. */
+    private Expr upload(NdArray array) {
+        long rows = NdArray.count(shape.subList(0, split));
+        long columns = NdArray.count(shape.subList(split, shape.size()));
+        List<Long> own = Shapes.broadcast(array.shape(), Collections.nCopies(shape.size(), 1L));
+        long ownRows = NdArray.count(own.subList(0, split));
+        long ownColumns = NdArray.count(own.subList(split, own.size()));
+        if (split > 0 && rows > 1 && ownRows == 1 && ownColumns == columns) {
+            return copy(array).broadcast(Axis.PER_COLUMN);
+        } else if (split > 0 && columns > 1 && ownColumns == 1 && ownRows == rows) {
+            return copy(array).broadcast(Axis.PER_ROW);
+        }
+        Buffer whole = copy(array.broadcastTo(shape));
+        return split == 0 ? whole : whole.asMatrix(rows, columns);
+    }
+
+    private Buffer copy(NdArray array) {
+        open.add(device.upload(array.dtype(), array.data()));
+        return open.getLast();
+    }
+
+    Buffer allocate(DType dtype, long length) {
+        open.add(device.allocate(dtype, length));
+        return open.getLast();
+    }
+
+    Buffer stored(Expr value, DType dtype) {
+        Buffer result = allocate(dtype, NdArray.count(shape));
+        result.assign(value);
+        return result;
+    }
+
+    @Override
+    public void close() {
+        open.forEach(Buffer::close);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.halfulp.internal.formula;
+
+import dev.halfulp.DType;
+import dev.halfulp.internal.formats.NdArray;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** A formula with its names looked up and its reductions done. */
+sealed interface Term {
+    default List<Long> shape() {
+        return List.of();
+    }
+
+    /** Null for a number, which takes the type of what it meets. */
+    default DType dtype() {
+        return null;
+    }
+
+    record Numeral(String text) implements Term {}
+
+    /** The result of a reduction of all elements. */
+    record Reduced(double value) implements Term {}
+
+    record Array(NdArray array) implements Term {
+        @Override
+        public List<Long> shape() {
+            return array.shape();
+        }
+
+        @Override
+        public DType dtype() {
+            return array.dtype();
+        }
+    }
+
+    record Call(Elementwise function, List<Term> arguments, List<Long> shape, DType dtype) implements Term {
+        static Call of(Elementwise function, List<Term> arguments) {
+            DType dtype = function.castsTo()
+                    .or(() -> Stream.concat(function.values(arguments).stream(), arguments.stream())
+                            .map(Term::dtype)
+                            .filter(Objects::nonNull)
+                            .findFirst())
+                    .orElse(null);
+            return new Call(
+                    function,
+                    arguments,
+                    arguments.stream().map(Term::shape).reduce(List.of(), Shapes::broadcast),
+                    dtype);
+        }
+    }
+}

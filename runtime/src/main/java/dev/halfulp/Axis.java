@@ -1,0 +1,9 @@
+package dev.halfulp;
+
+/** Which way a reduction or a broadcast of a {@link Matrix} goes. */
+public enum Axis {
+    /** One value for each row. It is NumPy's {@code axis=1}. */
+    PER_ROW,
+    /** One value for each column. It is NumPy's {@code axis=0}. */
+    PER_COLUMN
+}

@@ -1,0 +1,45 @@
+package dev.halfulp;
+
+/** A comparison of expressions, element by element. As in IEEE 754, NaN is unequal to everything and -0 equals +0. */
+public final class Condition {
+    private final Expr test;
+
+    Condition(Operator operator, Expr a, Expr b) {
+        test = new Operation(operator, a, b);
+    }
+
+    /** {@return where both hold} */
+    public Condition and(Condition other) {
+        return new Condition(Operator.AND, test, other.test);
+    }
+
+    /** {@return where either holds} */
+    public Condition or(Condition other) {
+        return new Condition(Operator.OR, test, other.test);
+    }
+
+    /** {@return where this does not hold} */
+    public Condition not() {
+        return where(1, 0).equalTo(0);
+    }
+
+    /** {@return the first where this holds, and the second elsewhere} */
+    public Expr where(Expr ifTrue, Expr ifFalse) {
+        return new Operation(Operator.WHERE, test, ifTrue, ifFalse);
+    }
+
+    /** {@return the first where this holds, and the second elsewhere} */
+    public Expr where(Expr ifTrue, double ifFalse) {
+        return where(ifTrue, Expr.of(ifFalse));
+    }
+
+    /** {@return the first where this holds, and the second elsewhere} */
+    public Expr where(double ifTrue, Expr ifFalse) {
+        return where(Expr.of(ifTrue), ifFalse);
+    }
+
+    /** {@return the first where this holds, and the second elsewhere, in the type of what was compared} */
+    public Expr where(double ifTrue, double ifFalse) {
+        return where(Expr.of(ifTrue), Expr.of(ifFalse));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.halfulp;
+
+import dev.halfulp.internal.ir.Access;
+import java.util.List;
+
+/**
+ * A buffer seen as rows of equal length, one after the other. An expression of matrices has their shape, and can be
+ * reduced along an {@link Axis}.
+ *
+ * {@snippet :
+ * Matrix table = x.asMatrix(rows, columns);
+ * Expr mean = table.mean(Axis.PER_COLUMN).broadcast(Axis.PER_COLUMN);
+ * Expr deviation = table.variance(Axis.PER_COLUMN).sqrt().broadcast(Axis.PER_COLUMN);
+ * table.assign(table.sub(mean).div(deviation));
+ * }
+ */
+public final class Matrix extends Expr {
+    private final Buffer buffer;
+
+    Matrix(Buffer buffer, long rows, long columns) {
+        super(buffer.dtype, Extent.matrix(buffer.device(), rows, columns));
+        if (rows < 0 || columns < 0 || rows * columns != buffer.length()) {
+            throw new IllegalArgumentException(
+                    buffer.length() + " elements do not make " + rows + " rows of " + columns);
+        }
+        this.buffer = buffer;
+    }
+
+    /** {@return the number of rows} */
+    public long rows() {
+        return extent.rows();
+    }
+
+    /** {@return the number of columns} */
+    public long columns() {
+        return extent.columns();
+    }
+
+    /** {@return the buffer that this is a view of} */
+    public Buffer buffer() {
+        return buffer;
+    }
+
+    /** Computes an expression of this shape into the matrix, as {@link Buffer#assign} does. */
+    public void assign(Expr value) {
+        Evaluation.assign(List.of(buffer), List.of(value), Extent.join(extent, value.extent));
+    }
+
+    /** {@return this matrix times a vector: the dot product of each row with it} */
+    public Expr times(Expr vector) {
+        return dot(vector.broadcast(Axis.PER_COLUMN), Axis.PER_ROW);
+    }
+
+    /** {@return the transpose of this matrix times a vector: the dot product of each column with it} */
+    public Expr transposeTimes(Expr vector) {
+        return dot(vector.broadcast(Axis.PER_ROW), Axis.PER_COLUMN);
+    }
+
+    /**
+     * {@return the matrix of the columns at some indices}
+     *
+     * @throws IndexOutOfBoundsException if one is not a column
+     */
+    public Expr gatherColumns(Indices indices) {
+        indices.requireWithin(buffer.device(), columns());
+        return new View(
+                buffer,
+                Access.GATHERED_COLUMNS,
+                indices,
+                columns(),
+                Extent.matrix(buffer.device(), rows(), indices.length()));
+    }
+
+    @Override
+    public String toString() {
+        return dtype + "[" + extent + "] on " + buffer.device().name();
+    }
+}

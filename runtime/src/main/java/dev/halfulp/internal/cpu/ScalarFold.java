@@ -1,0 +1,49 @@
+package dev.halfulp.internal.cpu;
+
+import dev.halfulp.internal.ir.Summation;
+import java.util.Arrays;
+
+/** A {@link Fold} of one block in plain Java, for cold work. It takes the bits of the terms, and any factors for them. */
+final class ScalarFold {
+    private ScalarFold() {}
+
+    static long of(int[] terms, int[] factors, int count, boolean floats) {
+        if (!floats) {
+            return Arrays.stream(terms, 0, count).max().orElseThrow();
+        }
+        var lanes = new float[Summation.LANES];
+        for (int i = 0; i < count; i++) {
+            float term = Float.intBitsToFloat(terms[i]);
+            int lane = i % Summation.LANES;
+            lanes[lane] = factors == null
+                    ? lanes[lane] + term
+                    : Math.fma(term, Float.intBitsToFloat(factors[i]), lanes[lane]);
+        }
+        for (int half = Summation.LANES / 2; half > 0; half /= 2) {
+            for (int lane = 0; lane < half; lane++) {
+                lanes[lane] += lanes[lane + half];
+            }
+        }
+        return Float.floatToRawIntBits(lanes[0]);
+    }
+
+    static long of(long[] terms, long[] factors, int count, boolean floats) {
+        if (!floats) {
+            return Arrays.stream(terms, 0, count).max().orElseThrow();
+        }
+        var lanes = new double[Summation.LANES];
+        for (int i = 0; i < count; i++) {
+            double term = Double.longBitsToDouble(terms[i]);
+            int lane = i % Summation.LANES;
+            lanes[lane] = factors == null
+                    ? lanes[lane] + term
+                    : Math.fma(term, Double.longBitsToDouble(factors[i]), lanes[lane]);
+        }
+        for (int half = Summation.LANES / 2; half > 0; half /= 2) {
+            for (int lane = 0; lane < half; lane++) {
+                lanes[lane] += lanes[lane + half];
+            }
+        }
+        return Double.doubleToRawLongBits(lanes[0]);
+    }
+}

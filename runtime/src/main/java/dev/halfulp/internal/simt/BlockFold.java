@@ -1,0 +1,101 @@
+package dev.halfulp.internal.simt;
+
+import static dev.halfulp.internal.simt.ProgramBuilder.integer;
+
+import dev.halfulp.internal.ir.Graphs;
+import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Node.Variable;
+import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Summation;
+import dev.halfulp.internal.ir.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reduces a block in the order of {@link Summation}, by sixteen threads of four lanes each, whatever the warp width. */
+final class BlockFold {
+    static final int LANES_PER_THREAD = 4;
+    static final int THREADS = Summation.LANES / LANES_PER_THREAD;
+
+    /** The blocks of a work-group. */
+    static final int PER_GROUP = Schedules.GROUP / THREADS;
+
+    /** A routine of at most this many nodes waits for memory, so several rows are loaded ahead of their use. */
+    private static final int LIGHT = 16;
+
+    /** Loads the inputs of some neighbouring terms. */
+    interface Source {
+        List<List<Node>> load(Node index, int count);
+    }
+
+    private final Operands operands;
+    private final ProgramBuilder code;
+    private final Source source;
+    private final int rowsAtOnce;
+    private final List<Variable> lanes;
+
+    BlockFold(Operands operands, Kernel kernel, Source source) {
+        this.operands = operands;
+        this.code = operands.code;
+        this.source = source;
+        this.rowsAtOnce = Graphs.inOrder(kernel.routine().inlined().outputs()).size() <= LIGHT ? 4 : 1;
+        this.lanes = Stream.generate(() -> code.variable(Kernel.identity(kernel.termType())))
+                .limit(LANES_PER_THREAD)
+                .toList();
+    }
+
+    /**
+     * Emits the fold of the terms from a start, up to an end or a block's worth. The first of the threads gets the result.
+     *
+     * @param part which of the block's threads this is
+     * @param spacing how far apart those threads are in the work-group
+     * @param packed whether a thread's four terms can be loaded together
+     */
+    Node emit(Node start, Node limit, Node part, int spacing, boolean packed) {
+        Node end = code.compute(start.add(Summation.BLOCK).apply(Op.MIN, limit));
+        Variable index = code.variable(start.add(part.mul(LANES_PER_THREAD)));
+        if (packed) {
+            Node lastWhole = code.compute(end.sub((rowsAtOnce - 1) * Summation.LANES + LANES_PER_THREAD - 1));
+            code.loop(index, lastWhole, integer(rowsAtOnce * Summation.LANES), () -> takeRows(index));
+        }
+        code.loop(index, end, integer(Summation.LANES), () -> {
+            for (int k = 0; k < LANES_PER_THREAD; k++) {
+                Variable lane = lanes.get(k);
+                Node element = code.compute(index.add(k));
+                code.when(
+                        element.isLess(end),
+                        () -> take(
+                                lane, operands.evaluate(source.load(element, 1)).getFirst()));
+            }
+        });
+        // Lane j + 32 is eight threads on, and so on down to the last two steps, which stay in the thread.
+        for (int distance = THREADS / 2; distance > 0; distance /= 2) {
+            List<Variable> others = code.fromThreadAhead(lanes, distance * spacing);
+            for (int k = 0; k < LANES_PER_THREAD; k++) {
+                take(lanes.get(k), List.of(others.get(k)));
+            }
+        }
+        Node result = join(join(lanes.get(0), lanes.get(2)), join(lanes.get(1), lanes.get(3)));
+        return result.type().isFloat() ? result.convert(Type.F64) : result;
+    }
+
+    static Node join(Node a, Node b) {
+        return Kernel.accumulate(a, List.of(b));
+    }
+
+    private void takeRows(Node index) {
+        var elements = new ArrayList<List<Node>>();
+        for (int row = 0; row < rowsAtOnce; row++) {
+            elements.addAll(source.load(index.add(row * Summation.LANES), LANES_PER_THREAD));
+        }
+        List<List<Node>> terms = operands.evaluate(elements);
+        for (int k = 0; k < terms.size(); k++) {
+            take(lanes.get(k % LANES_PER_THREAD), terms.get(k));
+        }
+    }
+
+    private void take(Variable lane, List<? extends Node> outputs) {
+        code.set(lane, Kernel.accumulate(lane, outputs));
+    }
+}

@@ -1,0 +1,64 @@
+package dev.halfulp.internal.simt;
+
+import dev.halfulp.internal.ir.Access;
+import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.spi.Arguments;
+import dev.halfulp.internal.spi.Memory;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One launch of a kernel's program: its words, its pointers, and the variant that suits them. */
+public final class KernelLaunch {
+    /** A thread's elements must not straddle two rows. */
+    private static final int WIDEST_PACK = 8;
+
+    public final long[] words;
+    public final List<Memory> memories = new ArrayList<>();
+
+    private final Kernel kernel;
+    private final Variant variant;
+
+    /** Readies a launch on a count of elements from a start on. */
+    public KernelLaunch(Kernel kernel, Arguments arguments, long start, long count, Dialect dialect) {
+        this.kernel = kernel;
+        List<Type> types = kernel.arrayTypes();
+        words = new long[Operands.wordCount(kernel)];
+        words[0] = count;
+        var pointers = new ArrayList<Integer>();
+        boolean aligned = !kernel.isTwoDimensional() || arguments.columns() % WIDEST_PACK == 0;
+        for (int array = 0; array < types.size(); array++) {
+            Access access = array < kernel.access().size()
+                    ? kernel.access().get(array)
+                    : kernel.kind() == Kernel.Kind.MAP ? Access.DENSE : Access.GATHERED;
+            words[1 + array] = arguments.offset(array) + (access == Access.DENSE ? start : 0);
+            if (access == Access.DENSE || access == Access.PER_COLUMN) {
+                aligned &= words[1 + array] * types.get(array).bytes() % ProgramBuilder.ACCESS_BYTES == 0;
+            } else if (access == Access.GATHERED_COLUMNS) {
+                words[Operands.wordOfStride(kernel, array)] = arguments.stride(array);
+            }
+            Memory memory = arguments.memory(array);
+            if (!dialect.fixedArguments() || !memories.contains(memory)) {
+                memories.add(memory);
+            }
+            pointers.add(memories.lastIndexOf(memory));
+        }
+        for (int slot = 0; slot < kernel.routine().scalars().size(); slot++) {
+            words[1 + types.size() + slot] = arguments.scalar(slot);
+        }
+        if (kernel.isTwoDimensional()) {
+            set(Operands.Extra.COLUMNS, arguments.columns());
+            set(Operands.Extra.FIRST, start / arguments.columns());
+            set(Operands.Extra.COUNT, start % arguments.columns());
+        }
+        variant = new Variant(aligned && !kernel.scatters(), pointers);
+    }
+
+    void set(Operands.Extra extra, long value) {
+        words[Operands.wordOf(kernel, extra)] = value;
+    }
+
+    public Variant variant() {
+        return variant;
+    }
+}
