@@ -64,7 +64,7 @@ class EvalTest {
                 "dot(x, x) | 21.0",
                 "(a-mean(a, axis=0))/std(a, axis=0) | -1.0,-1.0,-1.0 1.0,1.0,1.0",
                 "a-max(a, axis=1, keepdims=True) | -2.0,-1.0,0.0 -2.0,-1.0,0.0",
-                "argmin(abs(a-x*2), axis=0) | 0 0 1",
+                "argmin(abs(a-x*2), axis=0) | 0 1 1",
                 "var(a, axis=0) | 2.25 2.25 2.25",
                 "norm(x*0+2)*0+mean(a) | 3.5",
                 "sum(x > 1) | 2.0",

@@ -12,6 +12,7 @@ public final class CpuBackend implements Backend {
 
     private final CpuSettings settings;
     private final Workers workers;
+private final SmallBlocks smallBlocks = new SmallBlocks();
 
     public CpuBackend(CpuSettings settings) {
         this.settings = settings;
@@ -47,7 +48,7 @@ public final class CpuBackend implements Backend {
 
     @Override
     public Memory allocate(long bytes) {
-        return new HostMemory(bytes);
+        return bytes <= SmallBlocks.MAX_BYTES ? smallBlocks.take(bytes) : HostMemory.of(bytes);
     }
 
     @Override

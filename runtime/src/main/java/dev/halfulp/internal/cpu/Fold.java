@@ -26,10 +26,10 @@ final class Fold {
 
     private final LazyLoop[] loops = new LazyLoop[Frame.TILE / Summation.LANES];
 
-    static Fold of(Routine routine, CpuSettings settings) {
+    static Fold of(FoldTerms terms, CpuSettings settings) {
         return CACHE.get(
-                new Key(routine.fingerprint(), settings.vectorBits(), settings.eager()),
-                _ -> new Fold(routine, settings));
+                new Key(terms.fingerprint(), settings.vectorBits(), settings.eager()),
+                _ -> new Fold(terms, settings));
     }
 
     /** The fold of terms that lie in memory: one array, or two to multiply. */
@@ -37,10 +37,10 @@ final class Fold {
         List<Node> terms = IntStream.range(0, arrays)
                 .<Node>mapToObj(slot -> new Node.Input(type, slot))
                 .toList();
-        return of(new Routine(Collections.nCopies(arrays, type), List.of(), terms), settings);
+        return of(new FoldTerms(new Routine(Collections.nCopies(arrays, type), List.of(), terms), arrays), settings);
     }
 
-    private Fold(Routine routine, CpuSettings settings) {
+    private Fold(FoldTerms terms, CpuSettings settings) { Routine routine = terms.routine();
         List<Node> nodes = Graphs.inOrder(routine.outputs());
         int lanes = new VectorRoutine(routine, List.of()).lanes(settings.vectorBits());
         long operations = nodes.stream()
@@ -50,13 +50,13 @@ final class Fold {
         boolean plain = nodes.stream().allMatch(Node.Input.class::isInstance);
         if (lanes == 0
                 || nodes.stream().anyMatch(Node.Call.class::isInstance)
-                || (!plain && (operations + 1) * Summation.LANES / lanes > MAX_OPERATIONS)) {
+                || (!plain && (operations + 1) * Summation.LANES / terms.phases() / lanes > MAX_OPERATIONS)) {
             return;
         }
         Arrays.setAll(
                 loops,
                 rows -> new LazyLoop(
-                        () -> FoldEmitter.generate(routine, lanes, (rows + 1) * Summation.LANES),
+                        () -> FoldEmitter.generate(terms, lanes, (rows + 1) * Summation.LANES),
                         1,
                         routine.inputs().size(),
                         routine.scalars().size(),

@@ -13,8 +13,8 @@ final class Frame {
     /** How many arrays of 32-bit values a pass may use between its loops. */
     static final int SPILLS = 3;
 
-    /** The most blocks that one call folds. */
-    static final int FOLD_BLOCKS = 64;
+    /** The most blocks that one call takes. */
+static final int BLOCKS = 64;
 
     /** The class of every segment here. */
     static final Class<?> SEGMENT_CLASS = MemorySegment.NULL.getClass();
@@ -25,24 +25,28 @@ final class Frame {
     /** Where the tile starts in each segment, in bytes. */
     final long[] offsets;
 
-    /** For a fold, the bytes from each block of an array to the next. */
+    /** The bytes from each block of an array to the next. */
     final long[] strides;
 
-    final long[] scalars;
+    /** For a fold, each input that is a widened half. */
+final float[][] widened;
+
+final long[] scalars;
 
     /** For each vector, a bit for each lane that the vector loop could not finish. */
     final short[] unfinished = new short[TILE / 2];
 
     /** The result of each block of a fold. */
-    final long[] folded = new long[FOLD_BLOCKS];
+    final long[] folded = new long[BLOCKS];
 
     final Staging staging;
 
     Frame(int arrays, int scalarCount, Staging staging) {
         this.segments = new MemorySegment[arrays + SPILLS];
         this.offsets = new long[arrays + SPILLS];
-        this.strides = new long[arrays];
-        this.scalars = new long[scalarCount];
+        this.strides = new long[arrays + SPILLS];
+        this.widened = new float[arrays][];
+this.scalars = new long[scalarCount];
         this.staging = staging;
         for (int spill = 0; spill < SPILLS; spill++) {
             segments[arrays + spill] = staging.spills;

@@ -28,7 +28,7 @@ final class Hand {
         terms = new Frame(1, 0, runner.staging);
         boolean reduces = kernel.kind() != Kernel.Kind.MAP && !kernel.scatters();
         blocks = reduces && kernel.span() != Kernel.Span.COLUMN
-                ? new BlockFolder(runner, wide.routine(), settings)
+                ? new BlockFolder(runner, kernel, wide.routine(), settings)
                 : null;
         strips = kernel.span() == Kernel.Span.COLUMN ? new ColumnFolder(runner, wide.routine(), settings) : null;
     }
@@ -39,9 +39,7 @@ final class Hand {
     }
 
     void map(long from, long to) {
-        for (long start = from; start < to; start += Frame.TILE) {
-            runner.map(start, tileLength(start, to));
-        }
+        for (long start = from; start < to; ) { start += runner.map(start, to); }
     }
 
     Total reduce(long from, long to) {

@@ -23,7 +23,7 @@ final class Pass {
 
     private record Key(String fingerprint, int vectorBits, boolean eager) {}
 
-    private record Form(VectorLoops loops, int lanes) {}
+    private record Form(VectorLoops loops, int lanes, boolean countsTiles) {}
 
     private final int inputs;
     private final int[] elementBytes;
@@ -55,8 +55,9 @@ final class Pass {
         }
         Routine routine = source.routine();
         int arrays = routine.arrayTypes().size();
-        VectorLoops.Generator generator = whole -> VectorEmitter.generate(source, lanes, whole);
-        return new Form(new VectorLoops(generator, arrays, routine.scalars().size(), settings.eager()), lanes);
+        boolean countsTiles = source.unfinished().isEmpty();
+VectorLoops.Generator generator = whole -> VectorEmitter.generate(source, lanes, whole);
+        return new Form(new VectorLoops(generator, countsTiles, arrays, routine.scalars().size(), settings.eager()), lanes, countsTiles);
     }
 
     /** Whether inputs are read again after outputs are written, so that the two must not share memory. */
@@ -77,7 +78,7 @@ final class Pass {
             runScalar(frame, 0, count);
             return Math.max(streak - 1, 0);
         }
-        int unfinished = vector.run(frame, whole);
+        int unfinished = vector.run(frame, form.countsTiles() && count == Frame.TILE ? 1 : whole);
         if (streak == 0 && general != null && unfinished * DENSE > Math.max(whole, 2 * DENSE)) {
             return run(frame, count, GENERAL_STREAK);
         }
@@ -90,7 +91,17 @@ final class Pass {
         return Math.max(streak - 1, 0);
     }
 
-    private void runScalar(Frame frame, int from, int count) {
+    /**
+ * Computes many tiles, {@link Frame#strides} apart, in one call if it can: even a short pause between tiles lets the
+ * stream from memory run dry.
+ */
+boolean runTiles(Frame frame, int tiles) {
+    Loop vector = lean == null || !lean.countsTiles() ? null : lean.loops().forElements(Frame.TILE);
+    if (vector != null) { vector.run(frame, tiles); }
+    return vector != null;
+}
+
+private void runScalar(Frame frame, int from, int count) {
         for (int array = 0; array < inputs; array++) {
             frame.staging.read(frame, array, elementBytes[array], from, count);
         }

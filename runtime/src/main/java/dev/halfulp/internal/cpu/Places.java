@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Kernel;
@@ -26,11 +28,12 @@ final class Places {
     private final Access[] access;
     private final Type[] types;
 
-    /** The inputs that the routine reads, and those that they need, in order. */
-    private final int[] used;
+    /** The widened inputs that the routine reads. */
+private final int[] widened;
 
-    private final MemorySegment scratch;
-    private final HalfTiles halves;
+private final MemorySegment scratch;
+    private final short[] halves;
+private final float[] floats;
     private Arguments arguments;
 
     Places(Kernel kernel, Routine routine, int count) {
@@ -39,16 +42,11 @@ final class Places {
         segments = new MemorySegment[count];
         offsets = new long[count];
         scratch = Arena.ofAuto().allocate(tileOffset(count), HostMemory.ALIGNMENT);
-        halves = List.of(types).contains(Type.F16) ? new HalfTiles() : null;
-        used = IntStream.concat(
-                        IntStream.range(0, access.length),
-                        Graphs.inOrder(routine.outputs()).stream()
-                                .filter(Node.Input.class::isInstance)
-                                .mapToInt(input -> ((Node.Input) input).slot()))
-                .distinct()
-                .sorted()
-                .toArray();
-        for (int place = 0; place < count; place++) {
+        int staged = List.of(types).contains(Type.F16) ? Frame.TILE : 0;
+halves = new short[staged];
+floats = new float[staged];
+        widened = Graphs.inOrder(routine.outputs()).stream().filter(Node.Input.class::isInstance).mapToInt(input -> ((Node.Input) input).slot()).filter(slot -> slot >= access.length).distinct().toArray();
+for (int place = 0; place < count; place++) {
             useScratch(place);
         }
     }
@@ -63,14 +61,23 @@ final class Places {
     }
 
     /** Readies the inputs for the elements from a start on. */
-    void fetch(long start, int count) {
-        for (int input : used) {
-            if (input >= access.length) {
-                int half = input - access.length;
-                halves.widen(segments[half], offsets[half], scratch, offsets[input], count);
-                continue;
-            }
-            switch (access[input]) {
+    void fetch(long start, int count) { locate(start, count); widen(count, null); }
+
+/** Widens the halves that have been located, to tiles of their own or else to the given arrays. */
+void widen(int count, float[][] arrays) {
+    for (int input : widened) {
+        int half = input - access.length;
+        HalfTiles.widen(segments[half], offsets[half], arrays == null ? floats : arrays[input], count);
+        if (arrays == null) { MemorySegment.copy(floats, 0, scratch, JAVA_FLOAT, offsets[input], count); }
+    }
+}
+
+boolean widens() { return widened.length > 0; }
+
+/** Readies the inputs as they are stored. */
+void locate(long start, int count) {
+for (int input = 0; input < access.length; input++) {
+switch (access[input]) {
                 case DENSE -> useArray(input, input, start);
                 case PER_COLUMN -> repeatRow(input, start % arguments.columns(), count);
                 case PER_ROW -> repeatEach(input, start, count);
@@ -86,7 +93,7 @@ final class Places {
                 return false;
             }
         }
-        return used.length == access.length;
+        return true;
     }
 
     /** The bytes from one such run of an input to the next. */
@@ -110,7 +117,9 @@ final class Places {
     /** Copies a tile to an array, narrowing it if it holds floats that stand for halves. */
     void store(int place, boolean narrowed, int array, long start, int count) {
         if (narrowed) {
-            halves.narrow(scratch, offsets[place], arguments.segment(array), address(array, start), count);
+            MemorySegment.copy(scratch, JAVA_FLOAT, offsets[place], floats, 0, count);
+HalfTiles.narrow(floats, halves, count);
+MemorySegment.copy(halves, 0, arguments.segment(array), JAVA_SHORT, address(array, start), count);
         } else {
             MemorySegment.copy(
                     scratch,

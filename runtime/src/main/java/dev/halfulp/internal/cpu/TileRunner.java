@@ -27,7 +27,10 @@ final class TileRunner {
     /** The place of each output, if all are inputs as they stand, so that a reduction need run no pass. */
     private final int[] plainTerms;
 
-    private boolean outputsAside;
+    /** Whether it is one pass from arrays to arrays. */
+private final boolean streams;
+
+private boolean outputsAside;
 
     TileRunner(Kernel kernel, WideHalves wide, Plan plan) {
         Routine routine = wide.routine();
@@ -41,7 +44,11 @@ final class TileRunner {
         places = new Places(kernel, routine, firstOutput + outputs + plan.scratchTiles());
         frames = new Frame[steps.length];
         Arrays.setAll(frames, k -> new Frame(steps[k].places.length, steps[k].scalarSlots.length, staging));
-        plainTerms = routine.outputs().stream().allMatch(Node.Input.class::isInstance)
+        streams = steps.length == 1 && narrowed.isEmpty() && !places.widens() && places.readsInPlace(false);
+for (int array = 0; streams && array < steps[0].places.length; array++) {
+    frames[0].strides[array] = (long) Frame.TILE * routine.arrayTypes().get(steps[0].places[array]).bytes();
+}
+plainTerms = routine.outputs().stream().allMatch(Node.Input.class::isInstance)
                 ? routine.outputs().stream()
                         .mapToInt(output -> ((Node.Input) output).slot())
                         .toArray()
@@ -79,8 +86,9 @@ final class TileRunner {
         return false;
     }
 
-    /** Computes and stores the outputs of the tile that starts at an element. */
-    void map(long start, int count) {
+    /** Computes and stores the outputs of one or more tiles from the start of a range, and gives how many elements that is. */
+int map(long start, long end) {
+int count = (int) Math.min(end - start, Frame.TILE);
         int firstArray = kernel.access().size();
         for (int k = 0; k < outputs; k++) {
             if (outputsAside || narrowed.get(k)) {
@@ -90,12 +98,11 @@ final class TileRunner {
             }
         }
         places.fetch(start, count);
-        runPasses(count);
-        for (int k = 0; k < outputs; k++) {
-            if (outputsAside || narrowed.get(k)) {
-                places.store(firstOutput + k, narrowed.get(k), firstArray + k, start, count);
-            }
-        }
+int tiles = (int) Math.min((end - start) / Frame.TILE, Frame.BLOCKS);
+if (tiles > 1 && streams && steps[0].pass.runTiles(frame(0), tiles)) { return tiles * Frame.TILE; }
+runPasses(count);
+for (int k = 0; k < outputs; k++) { if (outputsAside || narrowed.get(k)) { places.store(firstOutput + k, narrowed.get(k), firstArray + k, start, count); } }
+return count;
     }
 
     /** Computes the outputs of a tile, and points some of a frame's arrays at them. They may be the inputs themselves. */
@@ -111,12 +118,12 @@ final class TileRunner {
     }
 
     private void runPasses(int count) {
-        for (int k = 0; k < steps.length; k++) {
-            int[] wanted = steps[k].places;
-            for (int array = 0; array < wanted.length; array++) {
-                frames[k].point(array, places.segments[wanted[array]], places.offsets[wanted[array]]);
-            }
-            streaks[k] = steps[k].pass.run(frames[k], count, streaks[k]);
-        }
-    }
+    for (int k = 0; k < steps.length; k++) { streaks[k] = steps[k].pass.run(frame(k), count, streaks[k]); }
+}
+
+private Frame frame(int step) {
+    int[] wanted = steps[step].places;
+    for (int array = 0; array < wanted.length; array++) { frames[step].point(array, places.segments[wanted[array]], places.offsets[wanted[array]]); }
+    return frames[step];
+}
 }

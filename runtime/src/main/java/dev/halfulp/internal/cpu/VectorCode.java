@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cpu;
 
+import static java.lang.constant.ConstantDescs.CD_float;
 import static java.lang.constant.ConstantDescs.CD_Class;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_int;
@@ -72,7 +73,15 @@ final class VectorCode {
         }
     }
 
-    /** Tells the JIT the segment's class, or it would test for every other kind that the process has used. */
+    /** Emits the fetching of {@link Frame#widened}, for the further arrays up to a count. */
+void addWidened(int arrays) {
+    while (segments.size() < arrays) {
+        loop.pushField("widened", CD_float.arrayType(2)).loadConstant(segments.size()).aaload();
+        segments.add(loop.keep(TypeKind.REFERENCE));
+    }
+}
+
+/** Tells the JIT the segment's class, or it would test for every other kind that the process has used. */
     private void requireNative(LoopCode.Local segment) {
         ClassDesc error = LoopCode.describe(AssertionError.class);
         loop.push(segment)
@@ -126,7 +135,13 @@ final class VectorCode {
     void load(int array, Type type, int ahead) {
         TypeKind kind = type == Type.F16 ? TypeKind.SHORT : LoopCode.kindOf(type);
         pushSpecies(kind);
-        pushAddress(array, type, ahead);
+if (array >= offsets.size()) {
+    loop.push(segments.get(array));
+    loop.pushIndex().loadConstant(ahead).iadd();
+    fromArray(kind);
+    return;
+}
+pushAddress(array, type, ahead);
         var signature = MethodTypeDesc.of(vector(kind), SPECIES, SEGMENT, CD_long, BYTE_ORDER);
         code.invokestatic(vector(kind), "fromMemorySegment", signature);
         if (type == Type.F16) {

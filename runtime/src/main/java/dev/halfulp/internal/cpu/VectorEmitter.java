@@ -42,21 +42,22 @@ final class VectorEmitter {
         this.lanes = lanes;
     }
 
-    static Loop generate(VectorRoutine source, int lanes, boolean wholeTile) {
+    /** A loop over whole tiles that finishes every lane takes a number of tiles for its count. */
+static Loop generate(VectorRoutine source, int lanes, boolean wholeTile) {
         // With 16 lanes come 32 registers, which is room enough for one loop.
         List<Node> spills = wholeTile && lanes < 16 ? source.spills() : List.of();
         var arrays = new ArrayList<>(source.routine().arrayTypes());
         spills.forEach(spill -> arrays.add(spill.type()));
         return LoopCode.define("VectorLoop", loop -> {
-            var vectors = new VectorCode(loop, lanes, arrays, wholeTile ? Frame.TILE : 0);
-            new VectorEmitter(loop, vectors, lanes).emitLoops(source, spills);
+            loop.code.iconst_0();
+Local count = loop.keep(TypeKind.INT);
+Runnable tile = () -> new VectorEmitter(loop, new VectorCode(loop, lanes, arrays, wholeTile ? Frame.TILE : 0), lanes).emitLoops(source, spills, count);
+if (wholeTile && source.unfinished().isEmpty()) { loop.forEach(1, 0, tile); } else { tile.run(); }
+loop.push(count);
         });
     }
 
-    private void emitLoops(VectorRoutine source, List<Node> spills) {
-        Routine routine = source.routine();
-        code.iconst_0();
-        Local count = loop.keep(TypeKind.INT);
+    private void emitLoops(VectorRoutine source, List<Node> spills, Local count) { Routine routine = source.routine();
         int firstSpill = routine.arrayTypes().size();
         if (!spills.isEmpty()) {
             emitLoop(spills, firstSpill, List.of(), count);
@@ -68,7 +69,6 @@ final class VectorEmitter {
         List<Node> outputs = Graphs.rewrite(routine.outputs(), reloads, UnaryOperator.identity());
         List<Node> unfinished = Graphs.rewrite(source.unfinished(), reloads, UnaryOperator.identity());
         emitLoop(outputs, routine.inputs().size(), unfinished, count);
-        loop.push(count);
     }
 
     private void emitLoop(List<Node> results, int firstArray, List<Node> unfinished, Local count) {

@@ -10,8 +10,8 @@ final class VectorLoops {
     private final LazyLoop whole;
     private final LazyLoop partial;
 
-    VectorLoops(Generator generator, int arrays, int scalars, boolean eager) {
-        whole = new LazyLoop(() -> generator.generate(true), Frame.TILE, arrays, scalars, eager);
+    VectorLoops(Generator generator, boolean countsTiles, int arrays, int scalars, boolean eager) {
+        whole = new LazyLoop(() -> generator.generate(true), countsTiles ? 1 : Frame.TILE, arrays, scalars, eager);
         partial = new LazyLoop(() -> generator.generate(false), Frame.TILE / 4, arrays, scalars, eager);
     }
 

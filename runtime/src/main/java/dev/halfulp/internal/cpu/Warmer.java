@@ -1,5 +1,8 @@
 package dev.halfulp.internal.cpu;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -19,7 +22,10 @@ final class Warmer {
     /** A loop that still boxes after this long has no vector instructions here, and stays scalar. */
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-    /** Enough calls to pass the JIT's thresholds. After them the warmer sleeps between bursts. */
+    /** Now and then the JIT leaves a box in a loop, and never looks at it again. So a fresh copy joins in after this long. */
+private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+/** Enough calls to pass the JIT's thresholds. After them the warmer sleeps between bursts. */
     private static final int BUSY_CALLS = 600;
 
     private static final int BURST = 64;
@@ -41,12 +47,7 @@ final class Warmer {
         PENDING.incrementAndGet();
         THREAD.execute(() -> {
             try {
-                Loop loop = generator.get();
-                if (warm(loop, madeUpFrame(arrays, scalars), shortest)) {
-                    whenCompiled.accept(loop);
-                } else {
-                    GIVEN_UP.incrementAndGet();
-                }
+                warm(generator, madeUpFrame(arrays, scalars), shortest).ifPresentOrElse(whenCompiled, GIVEN_UP::incrementAndGet);
             } finally {
                 PENDING.decrementAndGet();
             }
@@ -65,31 +66,30 @@ final class Warmer {
         MemorySegment zeros = Arena.ofAuto().allocate((arrays + 1L) * Frame.TILE_BYTES, HostMemory.ALIGNMENT);
         var frame = new Frame(arrays, scalars, new Staging());
         for (int array = 0; array < arrays; array++) {
-            frame.segments[array] = zeros;
+            frame.widened[array] = new float[Frame.TILE];
+frame.segments[array] = zeros;
             frame.offsets[array] = (long) array * Frame.TILE_BYTES;
         }
         return frame;
     }
 
     /** Compiled vector code is told from any other by what it allocates: nothing. */
-    private static boolean warm(Loop loop, Frame frame, int shortest) {
-        LongSupplier allocated = allocationCounter();
-        long start = System.nanoTime();
-        for (int call = 0; System.nanoTime() - start < PATIENCE_NANOS; call++) {
+    private static Optional<Loop> warm(Supplier<Loop> generator, Frame frame, int shortest) {
+    LongSupplier allocated = allocationCounter();
+    var copies = new ArrayList<>(List.of(generator.get()));
+    long start = System.nanoTime();
+    for (int call = 0; System.nanoTime() - start < PATIENCE_NANOS; call++) {
+        if (System.nanoTime() - start > RETRY_NANOS << (copies.size() - 1)) { copies.add(generator.get()); }
+        for (Loop loop : copies) {
             long before = allocated.getAsLong();
             // Lengths vary, so that the JIT assumes nothing about them.
             loop.run(frame, shortest << (call % 2));
-            if (call >= BUSY_CALLS) {
-                if (allocated.getAsLong() == before) {
-                    return true;
-                }
-                if (call % BURST == 0) {
-                    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
-                }
-            }
+            if (call >= BUSY_CALLS && allocated.getAsLong() == before) { return Optional.of(loop); }
         }
-        return false;
+        if (call >= BUSY_CALLS && call % BURST == 0) { LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2)); }
     }
+    return Optional.empty();
+}
 
     /** Where the JVM cannot count, the count stands still and a loop is trusted after its busy calls. */
     private static LongSupplier allocationCounter() {

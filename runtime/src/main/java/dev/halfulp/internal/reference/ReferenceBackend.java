@@ -27,7 +27,7 @@ public final class ReferenceBackend implements Backend {
 
     @Override
     public Memory allocate(long bytes) {
-        return new HostMemory(bytes);
+        return HostMemory.of(bytes);
     }
 
     @Override

@@ -12,18 +12,23 @@ public final class HostMemory implements Memory {
     /** Larger requests are refused without asking the system, which might grant them and fail on first touch. */
     public static final long MAX_BYTES = 1L << 46;
 
-    private final Arena arena = Arena.ofShared();
     private final MemorySegment segment;
+private final Runnable release;
 
-    public HostMemory(long bytes) {
-        try {
-            segment = arena.allocate(bytes, ALIGNMENT);
-        } catch (OutOfMemoryError e) {
-            throw new DeviceMemoryException("the host cannot allocate " + bytes + " bytes");
-        }
-    }
+/** Takes native memory, and what to do with it on closing. */
+public HostMemory(MemorySegment segment, Runnable release) { this.segment = segment; this.release = release; }
 
-    public MemorySegment segment() {
+/** Memory that goes back to the system as soon as it is closed. */
+public static HostMemory of(long bytes) {
+    Arena arena = Arena.ofShared();
+    return new HostMemory(allocate(arena, bytes), arena::close);
+}
+
+public static MemorySegment allocate(Arena arena, long bytes) {
+    try { return arena.allocate(bytes, ALIGNMENT); } catch (OutOfMemoryError e) { throw new DeviceMemoryException("the host cannot allocate " + bytes + " bytes"); }
+}
+
+public MemorySegment segment() {
         return segment;
     }
 
@@ -44,6 +49,6 @@ public final class HostMemory implements Memory {
 
     @Override
     public void close() {
-        arena.close();
+        release.run();
     }
 }
