@@ -72,6 +72,11 @@
       <artifactId>lucene-core</artifactId>
       <version>10.6.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-numbers-gamma</artifactId>
+      <version>1.2</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,5 +1,6 @@
 package dev.halfulp;
 
+import dev.halfulp.internal.math.MathFunction;
 import java.util.List;
 import java.util.Objects;
 
@@ -110,11 +111,165 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return the natural logarithm of each element} */
     public final Expr log(Accuracy accuracy) {
-        Operator form = switch (accuracy) {
-            case EXACT -> Operator.LOG;
-            case FAST -> Operator.FAST_LOG;
-        };
-        return new Operation(form, this);
+        return new Operation(MathFunction.LOG, accuracy, this);
+    }
+
+    /** {@return the logarithm to base 2 of each element, to {@link Accuracy#EXACT}} */
+    public final Expr log2() {
+        return log2(Accuracy.EXACT);
+    }
+
+    /** {@return the logarithm to base 2 of each element} */
+    public final Expr log2(Accuracy accuracy) {
+        return new Operation(MathFunction.LOG2, accuracy, this);
+    }
+
+    /** {@return the logarithm to base 10 of each element, to {@link Accuracy#EXACT}} */
+    public final Expr log10() {
+        return log10(Accuracy.EXACT);
+    }
+
+    /** {@return the logarithm to base 10 of each element} */
+    public final Expr log10(Accuracy accuracy) {
+        return new Operation(MathFunction.LOG10, accuracy, this);
+    }
+
+    /** {@return {@code log(1 + x)} of each element, to {@link Accuracy#EXACT}} */
+    public final Expr log1p() {
+        return log1p(Accuracy.EXACT);
+    }
+
+    /** {@return {@code log(1 + x)} of each element} */
+    public final Expr log1p(Accuracy accuracy) {
+        return new Operation(MathFunction.LOG1P, accuracy, this);
+    }
+
+    /** {@return e to the power of each element, to {@link Accuracy#EXACT}} */
+    public final Expr exp() {
+        return exp(Accuracy.EXACT);
+    }
+
+    /** {@return e to the power of each element} */
+    public final Expr exp(Accuracy accuracy) {
+        return new Operation(MathFunction.EXP, accuracy, this);
+    }
+
+    /** {@return 2 to the power of each element, to {@link Accuracy#EXACT}} */
+    public final Expr exp2() {
+        return exp2(Accuracy.EXACT);
+    }
+
+    /** {@return 2 to the power of each element} */
+    public final Expr exp2(Accuracy accuracy) {
+        return new Operation(MathFunction.EXP2, accuracy, this);
+    }
+
+    /** {@return {@code exp(x) - 1} of each element, to {@link Accuracy#EXACT}} */
+    public final Expr expm1() {
+        return expm1(Accuracy.EXACT);
+    }
+
+    /** {@return {@code exp(x) - 1} of each element} */
+    public final Expr expm1(Accuracy accuracy) {
+        return new Operation(MathFunction.EXPM1, accuracy, this);
+    }
+
+    /** {@return the sine of each element, to {@link Accuracy#EXACT}} */
+    public final Expr sin() {
+        return sin(Accuracy.EXACT);
+    }
+
+    /** {@return the sine of each element} */
+    public final Expr sin(Accuracy accuracy) {
+        return new Operation(MathFunction.SIN, accuracy, this);
+    }
+
+    /** {@return the cosine of each element, to {@link Accuracy#EXACT}} */
+    public final Expr cos() {
+        return cos(Accuracy.EXACT);
+    }
+
+    /** {@return the cosine of each element} */
+    public final Expr cos(Accuracy accuracy) {
+        return new Operation(MathFunction.COS, accuracy, this);
+    }
+
+    /** {@return the hyperbolic tangent of each element, to {@link Accuracy#EXACT}} */
+    public final Expr tanh() {
+        return tanh(Accuracy.EXACT);
+    }
+
+    /** {@return the hyperbolic tangent of each element} */
+    public final Expr tanh(Accuracy accuracy) {
+        return new Operation(MathFunction.TANH, accuracy, this);
+    }
+
+    /** {@return the error function of each element, to {@link Accuracy#EXACT}} */
+    public final Expr erf() {
+        return erf(Accuracy.EXACT);
+    }
+
+    /** {@return the error function of each element} */
+    public final Expr erf(Accuracy accuracy) {
+        return new Operation(MathFunction.ERF, accuracy, this);
+    }
+
+    /** {@return {@code 1 / (1 + exp(-x))} of each element, to {@link Accuracy#EXACT}} */
+    public final Expr sigmoid() {
+        return sigmoid(Accuracy.EXACT);
+    }
+
+    /** {@return {@code 1 / (1 + exp(-x))} of each element} */
+    public final Expr sigmoid(Accuracy accuracy) {
+        return new Operation(MathFunction.SIGMOID, accuracy, this);
+    }
+
+    /** {@return each element to a power} */
+    public final Expr pow(Expr exponent) {
+        return new Operation(MathFunction.POW, Accuracy.EXACT, this, exponent);
+    }
+
+    /** {@return each element to a power} */
+    public final Expr pow(double exponent) {
+        return pow(of(exponent));
+    }
+
+    /** {@return the angle of each point whose y is this} */
+    public final Expr atan2(Expr x) {
+        return new Operation(MathFunction.ATAN2, Accuracy.EXACT, this, x);
+    }
+
+    /** {@return the angle of each point whose y is this} */
+    public final Expr atan2(double x) {
+        return atan2(of(x));
+    }
+
+    /** {@return {@code x / 2 * (1 + erf(x / sqrt(2)))}} Its absolute error is under 3 |x| 2^-24 in f32, and 4 |x| 2^-53 in f64. */
+    public final Expr gelu() {
+        return Activations.gelu(this);
+    }
+
+    /** {@return {@code exp(x - max) / sum(exp(x - max))} of a vector} In f32, the relative error of a normal result is under (max - x + 64) 2^-24. */
+    public final Expr softmax() {
+        return Activations.softmax(this);
+    }
+
+    /** {@return the {@link #softmax()} of each row or column of a matrix} */
+    public final Expr softmax(Axis axis) {
+        return Activations.softmax(this, axis);
+    }
+
+    /** {@return {@code log(sum(exp(x)))}, free of overflow} For f32 its absolute error is under 2^-18.
+     *
+     * @throws IllegalArgumentException if there are no elements
+     */
+    public final double logSumExp() {
+        return Activations.logSumExp(this);
+    }
+
+    /** {@return the {@link #logSumExp()} of each row or column of a matrix} */
+    public final Expr logSumExp(Axis axis) {
+        return Activations.logSumExp(this, axis);
     }
 
     /** {@return the smaller of each pair of elements, as {@link Math#min} has it} */

@@ -117,7 +117,7 @@ final class Fusion {
         }
         evaluation.descend(-1);
         emit(operation.operator.ordinal(), Type.of(dtype).ordinal());
-        emit(operands.length);
+        emit(operation.detail, operands.length);
         for (int operand : operands) {
             emit(operand);
         }

@@ -1,19 +1,30 @@
 package dev.halfulp;
 
+import dev.halfulp.internal.math.MathFunction;
 import java.util.Objects;
 
 /** An operator applied to expressions. A condition has the type of what it compares. */
 final class Operation extends Expr {
     final Operator operator;
+    final int detail;
     final Expr[] operands;
 
     Operation(Operator operator, Expr... operands) {
         this(operator, typeOf(operator, operands), operands);
     }
 
+    Operation(MathFunction function, Accuracy accuracy, Expr... operands) {
+        this(Operator.FUNCTION, Operator.detail(function, accuracy), typeOf(Operator.FUNCTION, operands), operands);
+    }
+
     Operation(Operator operator, DType dtype, Expr... operands) {
+        this(operator, 0, dtype, operands);
+    }
+
+    private Operation(Operator operator, int detail, DType dtype, Expr[] operands) {
         super(dtype, extentOf(operands));
         this.operator = operator;
+        this.detail = detail;
         this.operands = operands;
     }
 

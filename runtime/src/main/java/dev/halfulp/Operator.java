@@ -31,35 +31,30 @@ enum Operator {
     SAME_RANK(null),
     /** The value that has the key whose bits the operand holds. */
     OF_KEY(null),
-    LOG(MathFunction.LOG, Accuracy.EXACT),
-    FAST_LOG(MathFunction.LOG, Accuracy.FAST);
+    /** A function of the math library, which {@link Operation#detail} names. */
+    FUNCTION(null);
 
     private final Op primitive;
-    private final MathFunction function;
-    private final Accuracy accuracy;
 
     Operator(Op primitive) {
         this.primitive = primitive;
-        this.function = null;
-        this.accuracy = null;
     }
 
-    Operator(MathFunction function, Accuracy accuracy) {
-        this.primitive = null;
-        this.function = function;
-        this.accuracy = accuracy;
+    @SuppressWarnings("EnumOrdinal")
+    static int detail(MathFunction function, Accuracy accuracy) {
+        return 2 * function.ordinal() + accuracy.ordinal();
     }
 
     boolean takesCondition(int operand) {
         return this == AND || this == OR || (this == WHERE && operand == 0);
     }
 
-    Node lower(Type type, List<Node> operands) {
+    @SuppressWarnings("EnumOrdinal")
+    Node lower(int detail, Type type, List<Node> operands) {
         Node first = operands.getFirst();
-        if (function != null) {
-            return function.call(operands, accuracy);
-        }
+
         return switch (this) {
+            case FUNCTION -> MathFunction.values()[detail / 2].call(operands, Accuracy.values()[detail % 2]);
             case CAST -> first.convert(type);
             case WHERE -> first.select(operands.get(1), operands.get(2));
             case SAME_RANK ->

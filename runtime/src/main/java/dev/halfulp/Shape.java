@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * Expressions without their buffers and numbers: the key of the kernel cache.
  *
  * <p>The code lists each distinct value once, operands first, as a word and a type. The word is {@link #NUMBER} for the
- * next scalar; {@link #BUFFER}, followed by an access, for the next input; or an {@link Operator}, followed by a count
+ * next scalar; {@link #BUFFER}, followed by an access, for the next input; or an {@link Operator}, followed by its detail, a count
  * and the position of each operand in the list. Each {@link #RESULT} is followed by a position alone.
  */
 @SuppressWarnings("EnumOrdinal") // The code never leaves the process.
@@ -62,14 +62,15 @@ final class Shape {
                 values.add(new Node.Scalar(type, scalars.size()));
                 scalars.add(type);
             } else {
+                int detail = words.get();
                 List<Integer> positions = IntStream.range(0, words.get())
                         .mapToObj(_ -> representatives.get(words.get()))
                         .toList();
-                List<Integer> signature = Stream.concat(Stream.of(word, type.ordinal()), positions.stream())
+                List<Integer> signature = Stream.concat(Stream.of(word, detail, type.ordinal()), positions.stream())
                         .toList();
                 representative = firstPositions.computeIfAbsent(signature, _ -> values.size());
                 values.add(Operator.values()[word].lower(
-                        type, positions.stream().map(values::get).toList()));
+                        detail, type, positions.stream().map(values::get).toList()));
             }
             representatives.add(representative);
         }

@@ -1,6 +1,9 @@
 package dev.halfulp.coefficients;
 
+import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** The source of a class of constants in the math library, laid out as the formatter would. */
 final class ConstantsFile {
@@ -25,6 +28,17 @@ final class ConstantsFile {
             list.append("        " + Double.toHexString(values[i]) + ", // " + i + "\n");
         }
         field("double[]", name, meaning, list + "    }");
+    }
+
+    /** Each value as two doubles whose sum is nearer to it than one can be. */
+    void pairs(String name, String meaning, BigDecimal... values) {
+        numbers(
+                name,
+                meaning + ", as leading and trailing parts.",
+                Stream.of(values)
+                        .flatMapToDouble(value -> DoubleStream.of(
+                                value.doubleValue(), Precision.DOUBLE.remainder(value, value.doubleValue())))
+                        .toArray());
     }
 
     private void field(String type, String name, String meaning, String value) {

@@ -16,6 +16,7 @@ public final class Generate {
     }
 
     static List<ConstantsFile> files() {
-        return List.of(LogGenerator.generate());
+        return List.of(
+                LogGenerator.generate(), ExpGenerator.generate(), CircleGenerator.generate(), ErfGenerator.generate());
     }
 }

@@ -6,8 +6,9 @@ import static dev.halfulp.coefficients.Precision.WORKING;
 
 import ch.obermuhlner.math.big.BigDecimalMath;
 import java.math.BigDecimal;
+import java.util.Arrays;
 
-/** Derives the constants of the exact, fast and f64 logarithms. */
+/** Derives the constants of the logarithms. */
 final class LogGenerator {
     private static final int ROWS = 8;
     private static final int ROW_WIDTH = (1 << 23) / ROWS;
@@ -31,6 +32,7 @@ final class LogGenerator {
         exact(file);
         fast(file);
         wide(file);
+        binary(file);
         return file;
     }
 
@@ -91,6 +93,28 @@ final class LogGenerator {
         double largest = (Math.sqrt(2) - 1) / (Math.sqrt(2) + 1);
         var fit = new MinimaxFit(LogGenerator::atanhTail, z -> z, 0, largest * largest);
         file.numbers("WIDE_SERIES", "(2 atanh(s) - 2s) / s^3 as a function of s^2.", fit.polynomial(6, DOUBLE));
+    }
+
+    private static void binary(ConstantsFile file) {
+        file.pairs("LN2_PAIR", "ln(2)", LN2);
+        file.pairs("LOG10_2", "log10(2)", LN2.divide(log(BigDecimal.TEN), WORKING));
+        BigDecimal[] taylor =
+                Series.of(40, n -> BigDecimal.TWO.divide(LN2.multiply(BigDecimal.valueOf(2L * n + 1)), WORKING));
+        file.pairs("BINARY_TAYLOR", "The series of 2 atanh(s) / (s ln(2)) in s^2", Arrays.copyOf(taylor, 19));
+        file.numbers(
+                "BINARY_SERIES",
+                "The same function for s^2 up to 0.0295, to 2^-51.",
+                new MinimaxFit(z -> Series.value(taylor, z), _ -> 1, 0, 0.0295).inDoubles(6));
+        var slope = new BigDecimal(BigDecimal.ONE.divide(LN2, WORKING).floatValue());
+        var fit = new MinimaxFit(
+                f -> log(BigDecimal.ONE.add(f)).divide(LN2.multiply(f), WORKING).subtract(slope),
+                f -> f / StrictMath.log1p(f),
+                Math.sqrt(0.5) - 1,
+                Math.sqrt(2) - 1);
+        file.numbers(
+                "FAST_BINARY_SERIES",
+                "log2(1 + f) / f less the float nearest 1 / ln(2), for 1 + f within sqrt(2) of 1.",
+                fit.polynomial(10, FLOAT));
     }
 
     private static BigDecimal curvature(BigDecimal r) {

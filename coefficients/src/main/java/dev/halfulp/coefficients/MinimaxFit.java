@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Fits a polynomial with the least largest weighted error, by Lawson's iteration: least squares on Chebyshev points,
@@ -42,6 +43,15 @@ final class MinimaxFit {
             }
         }
         return rounded;
+    }
+
+    /** The coefficients, for an error so far above a double's that their rounding needs no making up for. */
+    double[] inDoubles(int degree) {
+        return Stream.of(unrounded(degree)).mapToDouble(BigDecimal::doubleValue).toArray();
+    }
+
+    BigDecimal[] unrounded(int degree) {
+        return fit(targets, 0, degree);
     }
 
     /** Fits the terms from degree {@code lowest} to {@code highest}. */

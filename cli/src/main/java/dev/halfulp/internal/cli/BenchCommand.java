@@ -35,7 +35,7 @@ final class BenchCommand implements Subcommand {
             description = {
                 "FN: the cost of a call on one wave.",
                 "kernels: throughput of the whole device.",
-                "dense: that suite's dense kernels alone.",
+                "functions, dense: those parts of that suite alone.",
                 "static: machine code; needs no GPU."
             })
     String suite;
@@ -58,10 +58,10 @@ final class BenchCommand implements Subcommand {
     @Override
     public int run(Console console) {
         List<Candidate> candidates = report.prepare();
-        boolean wave = !List.of("kernels", "dense", "static").contains(suite);
+        boolean wave = !List.of("kernels", "functions", "dense", "static").contains(suite);
         if (wave && MathFunction.named(suite).isEmpty()) {
             throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite)
-                    + "; use kernels, dense, static, or a function such as logf");
+                    + "; use kernels, functions, dense, static, or a function such as logf");
         } else if (sizes.stream().anyMatch(size -> size < 1 || size > 1 << 30)) {
             throw new IllegalArgumentException("--sizes takes numbers from 1 to 2^30");
         }
@@ -91,6 +91,9 @@ final class BenchCommand implements Subcommand {
         Supplier<Section> dense = () -> new DenseRace(testbed, stopwatch).run(quick ? 1 << 18 : 1 << 24);
         if (suite.equals("dense")) {
             return List.of(dense.get());
+        }
+        if (suite.equals("functions")) {
+            return List.of(FunctionRace.run(testbed, functions, stopwatch));
         }
         var sections = new ArrayList<Section>();
         sections.add(SizeSweep.run(

@@ -35,15 +35,18 @@ final class DenseCases {
         cases.add(new Case("f16 dots in f32", buffers -> {
             Buffer x = buffers.of(DType.F16, 256, 256);
             Expect.same(131_072, x.dot(x), "the dot of (256, 256) with itself");
-Buffer y = buffers.zeros(DType.F16, 5 * 1024);
-y.assign(Expr.of(0x1p-24));
-for (double special : new double[] {Double.NaN, Double.NEGATIVE_INFINITY, -65_504}) {
-    y.slice(2100, 1).assign(Expr.of(special));
-    Expect.same(new Plain(DType.F16).sum(5 * 1024, i -> i == 2100 ? special : 0x1p-24), y.sum(), "a sum of subnormals and " + special);
-Expr ones = buffers.computed(y, Expr.of(1));
-Expect.same(y.sum(), y.dot(ones), "its dot with ones");
-Expect.same(y.sum(), ones.dot(y), "the dot of ones with it");
-}
+            Buffer y = buffers.zeros(DType.F16, 5 * 1024);
+            y.assign(Expr.of(0x1p-24));
+            for (double special : new double[] {Double.NaN, Double.NEGATIVE_INFINITY, -65_504}) {
+                y.slice(2100, 1).assign(Expr.of(special));
+                Expect.same(
+                        new Plain(DType.F16).sum(5 * 1024, i -> i == 2100 ? special : 0x1p-24),
+                        y.sum(),
+                        "a sum of subnormals and " + special);
+                Expr ones = buffers.computed(y, Expr.of(1));
+                Expect.same(y.sum(), y.dot(ones), "its dot with ones");
+                Expect.same(y.sum(), ones.dot(y), "the dot of ones with it");
+            }
         }));
         return cases;
     }

@@ -1,9 +1,7 @@
 package dev.halfulp.internal.conformance;
 
-import dev.halfulp.Accuracy;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
-import dev.halfulp.Device;
 import dev.halfulp.internal.ir.Type;
 import java.util.Arrays;
 import java.util.List;
@@ -40,9 +38,7 @@ final class LogCases {
                 new Case(
                         "log of mixed floats",
                         buffers -> rounded(buffers, DType.F32, Samples.mixed(DType.F32, scale.length, 5))),
-                new Case("log of special floats", buffers -> rounded(buffers, DType.F32, Samples.special(DType.F32))),
-                new Case("fast log", buffers -> likeReference(buffers, DType.F32, scale)),
-                new Case("log in F64", buffers -> likeReference(buffers, DType.F64, scale)));
+                new Case("log of special floats", buffers -> rounded(buffers, DType.F32, Samples.special(DType.F32))));
     }
 
     private static long[] strided(long end, long stride) {
@@ -77,18 +73,5 @@ final class LogCases {
                 .toArray();
         Buffer x = buffers.ofBits(dtype, inputs);
         Expect.same(expected, buffers.evaluate(x, x.log()), "log");
-    }
-
-    private static void likeReference(Buffers buffers, DType dtype, Scale scale) {
-        long[] inputs = Samples.mixed(dtype, scale.length, 6);
-        try (Device reference = Device.open("reference");
-                var defining = new Buffers(reference)) {
-            Buffer expected = defining.ofBits(dtype, inputs);
-            Buffer x = buffers.ofBits(dtype, inputs);
-            Expect.same(
-                    defining.evaluate(expected, expected.log(Accuracy.FAST)),
-                    buffers.evaluate(x, x.log(Accuracy.FAST)),
-                    "log");
-        }
     }
 }

@@ -19,6 +19,7 @@ public final class Suite {
         return Stream.of(
                         ArithmeticCases.all(scale),
                         LogCases.all(scale),
+                        FunctionCases.all(scale),
                         ReductionCases.all(scale),
                         DenseCases.all(scale),
                         SparseCases.all(scale),

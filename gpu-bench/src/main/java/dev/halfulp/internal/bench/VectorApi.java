@@ -27,7 +27,16 @@ public final class VectorApi {
 
     private static VectorOperators.Operator operator(MathFunction function) {
         return switch (function) {
-            case LOG -> VectorOperators.LOG;
+            case LOG, LOG2 -> VectorOperators.LOG;
+            case EXP, EXP2 -> VectorOperators.EXP;
+            case TANH, ERF, SIGMOID -> VectorOperators.TANH;
+            case LOG10 -> VectorOperators.LOG10;
+            case LOG1P -> VectorOperators.LOG1P;
+            case EXPM1 -> VectorOperators.EXPM1;
+            case SIN -> VectorOperators.SIN;
+            case COS -> VectorOperators.COS;
+            case POW -> VectorOperators.POW;
+            case ATAN2 -> VectorOperators.ATAN2;
         };
     }
 

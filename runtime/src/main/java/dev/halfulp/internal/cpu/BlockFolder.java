@@ -15,11 +15,11 @@ final class BlockFolder {
     private final int arrays;
     private final int inputs;
     private final Fold fused;
-    
-/** Null unless the terms are halves as they stand. */
-private final Fold streamed;
 
-private final Fold plain;
+    /** Null unless the terms are halves as they stand. */
+    private final Fold streamed;
+
+    private final Fold plain;
     private final Frame fusedFrame;
     private final Frame plainFrame;
 
@@ -29,17 +29,21 @@ private final Fold plain;
     private long[] folded;
 
     BlockFolder(TileRunner runner, Kernel kernel, Routine routine, CpuSettings settings) {
-int firstWidened = kernel.access().size();
+        int firstWidened = kernel.access().size();
         this.runner = runner;
         type = routine.outputs().getFirst().type();
         arrays = routine.outputs().size();
         inputs = routine.inputs().size();
         fused = Fold.of(new FoldTerms(routine, firstWidened), settings);
-        streamed = FoldTerms.ofHalves(kernel.routine()).map(terms -> Fold.of(terms, settings)).orElse(null);
-plain = Fold.ofArrays(type, arrays, settings);
+        streamed = FoldTerms.ofHalves(kernel.routine())
+                .map(terms -> Fold.of(terms, settings))
+                .orElse(null);
+        plain = Fold.ofArrays(type, arrays, settings);
         fusedFrame = new Frame(inputs, runner.scalars.length, runner.staging);
-        for (int input = firstWidened; input < inputs; input++) { fusedFrame.widened[input] = new float[Frame.TILE]; }
-plainFrame = new Frame(arrays, 0, runner.staging);
+        for (int input = firstWidened; input < inputs; input++) {
+            fusedFrame.widened[input] = new float[Frame.TILE];
+        }
+        plainFrame = new Frame(arrays, 0, runner.staging);
         padded = Arena.ofAuto().allocate((arrays + 1L) * Frame.TILE_BYTES, HostMemory.ALIGNMENT);
         for (long lane = 0; lane < Summation.LANES; lane++) {
             type.write(
@@ -57,13 +61,18 @@ plainFrame = new Frame(arrays, 0, runner.staging);
      */
     int fold(long start, int terms, long wanted, boolean wholeRows) {
         if (terms % Summation.LANES == 0) {
-    int blocks = runner.places.readsInPlace(wholeRows) ? (int) Math.min(wanted, Frame.BLOCKS) : 1;
-    int finite = streamed != null && runFused(streamed, start, terms, blocks, false) ? finiteResults(blocks) : 0;
-    if (finite > 0) { return finite; }
-    blocks = runner.places.widens() ? 1 : blocks;
-    if (runFused(fused, start, terms, blocks, true)) { return blocks; }
-}
-int whole = Math.ceilDiv(terms, Summation.LANES) * Summation.LANES;
+            int blocks = runner.places.readsInPlace(wholeRows) ? (int) Math.min(wanted, Frame.BLOCKS) : 1;
+            int finite =
+                    streamed != null && runFused(streamed, start, terms, blocks, false) ? finiteResults(blocks) : 0;
+            if (finite > 0) {
+                return finite;
+            }
+            blocks = runner.places.widens() ? 1 : blocks;
+            if (runFused(fused, start, terms, blocks, true)) {
+                return blocks;
+            }
+        }
+        int whole = Math.ceilDiv(terms, Summation.LANES) * Summation.LANES;
         int blocks = (int) Math.min(wanted, Frame.TILE / whole);
         runner.terms(start, terms * blocks, plainFrame, 0);
         for (int array = 0; array < arrays; array++) {
@@ -85,27 +94,33 @@ int whole = Math.ceilDiv(terms, Summation.LANES) * Summation.LANES;
     }
 
     private boolean runFused(Fold fold, long start, int terms, int blocks, boolean widening) {
-    Loop loop = fold.forBlocks(terms, blocks);
-    if (loop == null) { return false; }
-    runner.places.locate(start, terms);
-    if (widening) { runner.places.widen(terms, fusedFrame.widened); }
-    for (int input = 0; input < inputs; input++) {
-        fusedFrame.point(input, runner.places.segments[input], runner.places.offsets[input]);
-        fusedFrame.strides[input] = runner.places.stride(input, terms);
+        Loop loop = fold.forBlocks(terms, blocks);
+        if (loop == null) {
+            return false;
+        }
+        runner.places.locate(start, terms);
+        if (widening) {
+            runner.places.widen(terms, fusedFrame.widened);
+        }
+        for (int input = 0; input < inputs; input++) {
+            fusedFrame.point(input, runner.places.segments[input], runner.places.offsets[input]);
+            fusedFrame.strides[input] = runner.places.stride(input, terms);
+        }
+        System.arraycopy(runner.scalars, 0, fusedFrame.scalars, 0, runner.scalars.length);
+        loop.run(fusedFrame, blocks);
+        folded = fusedFrame.folded;
+        return true;
     }
-    System.arraycopy(runner.scalars, 0, fusedFrame.scalars, 0, runner.scalars.length);
-    loop.run(fusedFrame, blocks);
-    folded = fusedFrame.folded;
-    return true;
-}
 
-private int finiteResults(int blocks) {
-    int count = 0;
-    while (count < blocks && Float.isFinite(Float.intBitsToFloat((int) folded[count]))) { count++; }
-    return count;
-}
+    private int finiteResults(int blocks) {
+        int count = 0;
+        while (count < blocks && Float.isFinite(Float.intBitsToFloat((int) folded[count]))) {
+            count++;
+        }
+        return count;
+    }
 
-/** The result of a block of the last call, as {@link Total} takes it. */
+    /** The result of a block of the last call, as {@link Total} takes it. */
     long folded(int block) {
         return Total.widen(type, folded[block]);
     }

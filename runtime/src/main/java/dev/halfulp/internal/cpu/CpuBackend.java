@@ -12,7 +12,7 @@ public final class CpuBackend implements Backend {
 
     private final CpuSettings settings;
     private final Workers workers;
-private final SmallBlocks smallBlocks = new SmallBlocks();
+    private final SmallBlocks smallBlocks = new SmallBlocks();
 
     public CpuBackend(CpuSettings settings) {
         this.settings = settings;

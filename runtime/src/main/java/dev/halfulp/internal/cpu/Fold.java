@@ -28,8 +28,7 @@ final class Fold {
 
     static Fold of(FoldTerms terms, CpuSettings settings) {
         return CACHE.get(
-                new Key(terms.fingerprint(), settings.vectorBits(), settings.eager()),
-                _ -> new Fold(terms, settings));
+                new Key(terms.fingerprint(), settings.vectorBits(), settings.eager()), _ -> new Fold(terms, settings));
     }
 
     /** The fold of terms that lie in memory: one array, or two to multiply. */
@@ -40,7 +39,8 @@ final class Fold {
         return of(new FoldTerms(new Routine(Collections.nCopies(arrays, type), List.of(), terms), arrays), settings);
     }
 
-    private Fold(FoldTerms terms, CpuSettings settings) { Routine routine = terms.routine();
+    private Fold(FoldTerms terms, CpuSettings settings) {
+        Routine routine = terms.routine();
         List<Node> nodes = Graphs.inOrder(routine.outputs());
         int lanes = new VectorRoutine(routine, List.of()).lanes(settings.vectorBits());
         long operations = nodes.stream()

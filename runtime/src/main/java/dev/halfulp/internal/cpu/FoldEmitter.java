@@ -1,18 +1,19 @@
 package dev.halfulp.internal.cpu;
 
 import static java.lang.constant.ConstantDescs.CD_long;
+
+import dev.halfulp.internal.cpu.LoopCode.Local;
 import dev.halfulp.internal.ir.Graphs;
-import java.util.stream.IntStream;
 import dev.halfulp.internal.ir.Kernel;
-import java.util.List;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
-import java.util.stream.Stream;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
 import java.lang.classfile.TypeKind;
-import dev.halfulp.internal.cpu.LoopCode.Local;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Generates the vector loop of a {@link Fold}: the contract's 64 lanes in as many registers as they take. One call folds
@@ -39,7 +40,8 @@ final class FoldEmitter {
         Routine routine = source.routine();
         return LoopCode.define("FoldLoop", loop -> {
             loop.forEach(1, 0, () -> {
-                var vectors = new VectorCode(loop, lanes, routine.inputs().subList(0, source.firstWidened()), terms / source.phases());
+                var vectors = new VectorCode(
+                        loop, lanes, routine.inputs().subList(0, source.firstWidened()), terms / source.phases());
                 vectors.addWidened(routine.inputs().size());
                 new FoldEmitter(loop, vectors, routine.outputs().getFirst().type(), lanes).emitBlock(source);
                 Local result = loop.keep(TypeKind.LONG);
@@ -57,7 +59,11 @@ final class FoldEmitter {
         List<Node> nodes = Graphs.inOrder(source.roots());
         nodes.forEach(emitter::fetch);
         int width = Summation.LANES / source.phases();
-        List<List<Local>> totals = Stream.generate(() -> Stream.generate(() -> constant(Kernel.identity(type))).limit(width / lanes).toList()).limit(source.phases()).toList();
+        List<List<Local>> totals = Stream.generate(() -> Stream.generate(() -> constant(Kernel.identity(type)))
+                        .limit(width / lanes)
+                        .toList())
+                .limit(source.phases())
+                .toList();
         List<Node> outputs = source.routine().outputs();
         int factors = outputs.size() / source.phases();
         Local guard = source.guard().isPresent() ? constant(new Node.Constant(Type.I32, 0)) : null;
@@ -140,6 +146,9 @@ final class FoldEmitter {
     }
 
     private Table partners(int half) {
-        return Table.of("partners", type.bitsType(), IntStream.range(0, lanes).mapToDouble(lane -> lane ^ half).toArray());
+        return Table.of(
+                "partners",
+                type.bitsType(),
+                IntStream.range(0, lanes).mapToDouble(lane -> lane ^ half).toArray());
     }
 }

@@ -1,15 +1,16 @@
 package dev.halfulp.internal.cpu;
 
-import java.util.ArrayList;
-import java.nio.ByteOrder;
-import java.util.Collections;
-import java.util.List;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
-import java.util.Optional;
 import dev.halfulp.internal.ir.Routine;
-import java.util.stream.Stream;
 import dev.halfulp.internal.ir.Type;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /**
  * What a {@link Fold} reduces.
  *
@@ -35,8 +36,11 @@ record FoldTerms(Routine routine, int firstWidened, boolean pairs, Optional<Node
     static Optional<FoldTerms> ofHalves(Routine source) {
         var halves = new ArrayList<Node>();
         for (Node output : source.outputs()) {
-            if (!(output instanceof Node.Apply apply && apply.op() == Op.CONVERT && apply.type() == Type.F32
-                    && apply.operands().getFirst() instanceof Node.Input half && half.type() == Type.F16)) {
+            if (!(output instanceof Node.Apply apply
+                    && apply.op() == Op.CONVERT
+                    && apply.type() == Type.F32
+                    && apply.operands().getFirst() instanceof Node.Input half
+                    && half.type() == Type.F16)) {
                 return Optional.empty();
             }
             halves.add(new Node.Input(Type.I32, half.slot()));
@@ -45,16 +49,26 @@ record FoldTerms(Routine routine, int firstWidened, boolean pairs, Optional<Node
         for (boolean second : List.of(false, true)) {
             Node scaled = unscaled(halves.getFirst(), second).mul(HALF_SCALE);
             // One factor takes the scale of both, which overflows exactly if it is an infinity or NaN.
-            outputs.addAll(halves.size() == 1 ? List.of(scaled) : List.of(scaled.mul(HALF_SCALE), unscaled(halves.getLast(), second)));
+            outputs.addAll(
+                    halves.size() == 1
+                            ? List.of(scaled)
+                            : List.of(scaled.mul(HALF_SCALE), unscaled(halves.getLast(), second)));
         }
         var routine = new Routine(Collections.nCopies(source.inputs().size(), Type.I32), List.of(), outputs);
-        return Optional.of(new FoldTerms(routine, source.inputs().size(), true, Optional.of(halves.getLast().and(0x7c007c00).add(0x04000400))));
+        return Optional.of(new FoldTerms(
+                routine,
+                source.inputs().size(),
+                true,
+                Optional.of(halves.getLast().and(0x7c007c00).add(0x04000400))));
     }
 
     /** One of a pair of finite halves, over {@link #HALF_SCALE}. */
     static Node unscaled(Node pair, boolean second) {
         boolean upper = second == ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
-        return (upper ? pair : pair.shiftLeft(Short.SIZE)).shiftRight(3).and(SIGN_AND_MAGNITUDE).bitcast(Type.F32);
+        return (upper ? pair : pair.shiftLeft(Short.SIZE))
+                .shiftRight(3)
+                .and(SIGN_AND_MAGNITUDE)
+                .bitcast(Type.F32);
     }
 
     /** The outputs, then any guard. */

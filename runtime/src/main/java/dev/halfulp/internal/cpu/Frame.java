@@ -14,7 +14,7 @@ final class Frame {
     static final int SPILLS = 3;
 
     /** The most blocks that one call takes. */
-static final int BLOCKS = 64;
+    static final int BLOCKS = 64;
 
     /** The class of every segment here. */
     static final Class<?> SEGMENT_CLASS = MemorySegment.NULL.getClass();
@@ -29,9 +29,9 @@ static final int BLOCKS = 64;
     final long[] strides;
 
     /** For a fold, each input that is a widened half. */
-final float[][] widened;
+    final float[][] widened;
 
-final long[] scalars;
+    final long[] scalars;
 
     /** For each vector, a bit for each lane that the vector loop could not finish. */
     final short[] unfinished = new short[TILE / 2];
@@ -46,7 +46,7 @@ final long[] scalars;
         this.offsets = new long[arrays + SPILLS];
         this.strides = new long[arrays + SPILLS];
         this.widened = new float[arrays][];
-this.scalars = new long[scalarCount];
+        this.scalars = new long[scalarCount];
         this.staging = staging;
         for (int spill = 0; spill < SPILLS; spill++) {
             segments[arrays + spill] = staging.spills;

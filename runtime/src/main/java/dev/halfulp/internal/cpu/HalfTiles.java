@@ -1,7 +1,9 @@
 package dev.halfulp.internal.cpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
 import java.lang.foreign.MemorySegment;
+
 /**
  * Converts a tile between halves and floats, in the two loops that the JIT turns into vector instructions: from a segment
  * to an array, and between arrays.

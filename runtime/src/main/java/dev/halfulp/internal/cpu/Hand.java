@@ -39,7 +39,9 @@ final class Hand {
     }
 
     void map(long from, long to) {
-        for (long start = from; start < to; ) { start += runner.map(start, to); }
+        for (long start = from; start < to; ) {
+            start += runner.map(start, to);
+        }
     }
 
     Total reduce(long from, long to) {

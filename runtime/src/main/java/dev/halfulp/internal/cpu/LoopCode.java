@@ -178,10 +178,20 @@ final class LoopCode {
         LongStream bits =
                 IntStream.range(0, Math.max(minimumLength, table.rows())).mapToLong(row -> table.bits(row, column));
         boolean wide = table.type().bytes() == Long.BYTES;
-        tables.add(wide ? bits.toArray() : bits.mapToInt(entry -> (int) entry).toArray());
-        ClassDesc type = (wide ? CD_long : CD_int).arrayType();
+        pushConstant(
+                wide ? bits.toArray() : bits.mapToInt(entry -> (int) entry).toArray(),
+                (wide ? CD_long : CD_int).arrayType());
+    }
+
+    /** Pushes any object, ahead of any branch for the same reason. */
+    void pushConstant(Object value, ClassDesc type) {
+        tables.add(value);
         code.ldc(DynamicConstantDesc.ofNamed(
                 ConstantDescs.BSM_CLASS_DATA_AT, ConstantDescs.DEFAULT_NAME, type, tables.size() - 1));
+    }
+
+    CodeBuilder pushFrame() {
+        return code.aload(FRAME_SLOT);
     }
 
     /** Emits a loop over a fixed count, or if that is 0 over the one that {@link Loop#run} was given. */

@@ -34,7 +34,7 @@ final class Pass {
 
     static Pass of(Routine routine, CpuSettings settings) {
         var key = new Key(routine.fingerprint(), settings.vectorBits(), settings.eager());
-        return CACHE.get(key, _ -> new Pass(routine.inlined(), settings));
+        return CACHE.get(key, _ -> new Pass(routine.inlinedOnce(), settings));
     }
 
     private Pass(Routine routine, CpuSettings settings) {
@@ -56,8 +56,12 @@ final class Pass {
         Routine routine = source.routine();
         int arrays = routine.arrayTypes().size();
         boolean countsTiles = source.unfinished().isEmpty();
-VectorLoops.Generator generator = whole -> VectorEmitter.generate(source, lanes, whole);
-        return new Form(new VectorLoops(generator, countsTiles, arrays, routine.scalars().size(), settings.eager()), lanes, countsTiles);
+        VectorLoops.Generator generator = whole -> VectorEmitter.generate(source, lanes, whole);
+        return new Form(
+                new VectorLoops(
+                        generator, countsTiles, arrays, routine.scalars().size(), settings.eager()),
+                lanes,
+                countsTiles);
     }
 
     /** Whether inputs are read again after outputs are written, so that the two must not share memory. */
@@ -92,16 +96,18 @@ VectorLoops.Generator generator = whole -> VectorEmitter.generate(source, lanes,
     }
 
     /**
- * Computes many tiles, {@link Frame#strides} apart, in one call if it can: even a short pause between tiles lets the
- * stream from memory run dry.
- */
-boolean runTiles(Frame frame, int tiles) {
-    Loop vector = lean == null || !lean.countsTiles() ? null : lean.loops().forElements(Frame.TILE);
-    if (vector != null) { vector.run(frame, tiles); }
-    return vector != null;
-}
+     * Computes many tiles, {@link Frame#strides} apart, in one call if it can: even a short pause between tiles lets the
+     * stream from memory run dry.
+     */
+    boolean runTiles(Frame frame, int tiles) {
+        Loop vector = lean == null || !lean.countsTiles() ? null : lean.loops().forElements(Frame.TILE);
+        if (vector != null) {
+            vector.run(frame, tiles);
+        }
+        return vector != null;
+    }
 
-private void runScalar(Frame frame, int from, int count) {
+    private void runScalar(Frame frame, int from, int count) {
         for (int array = 0; array < inputs; array++) {
             frame.staging.read(frame, array, elementBytes[array], from, count);
         }

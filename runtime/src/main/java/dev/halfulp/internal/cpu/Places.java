@@ -2,6 +2,7 @@ package dev.halfulp.internal.cpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
 import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Kernel;
@@ -13,7 +14,6 @@ import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Where each array of a plan lies for the tile at hand: the routine's inputs, its outputs, then scratch tiles. An input is
@@ -29,11 +29,11 @@ final class Places {
     private final Type[] types;
 
     /** The widened inputs that the routine reads. */
-private final int[] widened;
+    private final int[] widened;
 
-private final MemorySegment scratch;
+    private final MemorySegment scratch;
     private final short[] halves;
-private final float[] floats;
+    private final float[] floats;
     private Arguments arguments;
 
     Places(Kernel kernel, Routine routine, int count) {
@@ -43,10 +43,15 @@ private final float[] floats;
         offsets = new long[count];
         scratch = Arena.ofAuto().allocate(tileOffset(count), HostMemory.ALIGNMENT);
         int staged = List.of(types).contains(Type.F16) ? Frame.TILE : 0;
-halves = new short[staged];
-floats = new float[staged];
-        widened = Graphs.inOrder(routine.outputs()).stream().filter(Node.Input.class::isInstance).mapToInt(input -> ((Node.Input) input).slot()).filter(slot -> slot >= access.length).distinct().toArray();
-for (int place = 0; place < count; place++) {
+        halves = new short[staged];
+        floats = new float[staged];
+        widened = Graphs.inOrder(routine.outputs()).stream()
+                .filter(Node.Input.class::isInstance)
+                .mapToInt(input -> ((Node.Input) input).slot())
+                .filter(slot -> slot >= access.length)
+                .distinct()
+                .toArray();
+        for (int place = 0; place < count; place++) {
             useScratch(place);
         }
     }
@@ -61,23 +66,30 @@ for (int place = 0; place < count; place++) {
     }
 
     /** Readies the inputs for the elements from a start on. */
-    void fetch(long start, int count) { locate(start, count); widen(count, null); }
-
-/** Widens the halves that have been located, to tiles of their own or else to the given arrays. */
-void widen(int count, float[][] arrays) {
-    for (int input : widened) {
-        int half = input - access.length;
-        HalfTiles.widen(segments[half], offsets[half], arrays == null ? floats : arrays[input], count);
-        if (arrays == null) { MemorySegment.copy(floats, 0, scratch, JAVA_FLOAT, offsets[input], count); }
+    void fetch(long start, int count) {
+        locate(start, count);
+        widen(count, null);
     }
-}
 
-boolean widens() { return widened.length > 0; }
+    /** Widens the halves that have been located, to tiles of their own or else to the given arrays. */
+    void widen(int count, float[][] arrays) {
+        for (int input : widened) {
+            int half = input - access.length;
+            HalfTiles.widen(segments[half], offsets[half], arrays == null ? floats : arrays[input], count);
+            if (arrays == null) {
+                MemorySegment.copy(floats, 0, scratch, JAVA_FLOAT, offsets[input], count);
+            }
+        }
+    }
 
-/** Readies the inputs as they are stored. */
-void locate(long start, int count) {
-for (int input = 0; input < access.length; input++) {
-switch (access[input]) {
+    boolean widens() {
+        return widened.length > 0;
+    }
+
+    /** Readies the inputs as they are stored. */
+    void locate(long start, int count) {
+        for (int input = 0; input < access.length; input++) {
+            switch (access[input]) {
                 case DENSE -> useArray(input, input, start);
                 case PER_COLUMN -> repeatRow(input, start % arguments.columns(), count);
                 case PER_ROW -> repeatEach(input, start, count);
@@ -118,8 +130,8 @@ switch (access[input]) {
     void store(int place, boolean narrowed, int array, long start, int count) {
         if (narrowed) {
             MemorySegment.copy(scratch, JAVA_FLOAT, offsets[place], floats, 0, count);
-HalfTiles.narrow(floats, halves, count);
-MemorySegment.copy(halves, 0, arguments.segment(array), JAVA_SHORT, address(array, start), count);
+            HalfTiles.narrow(floats, halves, count);
+            MemorySegment.copy(halves, 0, arguments.segment(array), JAVA_SHORT, address(array, start), count);
         } else {
             MemorySegment.copy(
                     scratch,

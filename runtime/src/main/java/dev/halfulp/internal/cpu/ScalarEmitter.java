@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cpu;
 
+import static java.lang.constant.ConstantDescs.CD_double;
+
 import dev.halfulp.internal.cpu.LoopCode.Local;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Linearizer;
@@ -23,17 +25,19 @@ import java.util.function.Supplier;
 final class ScalarEmitter extends Linearizer<Local> {
     private static final ClassDesc MATH = ClassDesc.of(Math.class.getName());
 
+    private static final ClassDesc RARE_CALL = LoopCode.describe(RareCall.class);
+
     private final LoopCode loop;
     private final CodeBuilder code;
     private final List<Local> arrays = new ArrayList<>();
-    private final IdentityHashMap<Node, Local> columns = new IdentityHashMap<>();
+    private final IdentityHashMap<Node, Local> fetched = new IdentityHashMap<>();
 
     private ScalarEmitter(LoopCode loop) {
         this.loop = loop;
         this.code = loop.code;
     }
 
-    /** Takes a routine with no calls and no operation on halves. */
+    /** Takes a routine with no operation on halves, and no call but a {@link RareCall}. */
     static Loop generate(Routine routine) {
         return LoopCode.define("ScalarLoop", loop -> new ScalarEmitter(loop).emitLoop(routine));
     }
@@ -46,7 +50,10 @@ final class ScalarEmitter extends Linearizer<Local> {
         for (Node node : Graphs.inOrder(routine.outputs())) {
             if (node instanceof Node.Lookup lookup) {
                 loop.pushColumn(lookup.table(), lookup.column(), 1);
-                columns.put(node, loop.keep(TypeKind.REFERENCE));
+                fetched.put(node, loop.keep(TypeKind.REFERENCE));
+            } else if (node instanceof Node.Call call) {
+                loop.pushConstant(new RareCall(call.function()), RARE_CALL);
+                fetched.put(node, loop.keep(TypeKind.REFERENCE));
             }
         }
         loop.forEach(1, 0, () -> {
@@ -74,7 +81,7 @@ final class ScalarEmitter extends Linearizer<Local> {
                 loop.fromBits(type);
             }
             case Node.Lookup lookup -> {
-                loop.push(columns.get(node));
+                loop.push(fetched.get(node));
                 loop.push(operands.getFirst())
                         .loadConstant(lookup.table().rows() - 1)
                         .iand();
@@ -88,8 +95,14 @@ final class ScalarEmitter extends Linearizer<Local> {
                 operands.forEach(loop::push);
                 operate(apply.op(), apply.operands().getFirst().type(), type);
             }
-            case Node.Rare _, Node.Call _, Node.Foreign _, Node.Variable _ ->
-                throw new IllegalArgumentException("not lowered");
+            case Node.Call _ -> {
+                loop.push(fetched.get(node));
+                loop.pushFrame();
+                operands.forEach(loop::push);
+                code.invokevirtual(
+                        RARE_CALL, "apply", MethodTypeDesc.of(CD_double, LoopCode.FRAME, CD_double, CD_double));
+            }
+            case Node.Rare _, Node.Foreign _, Node.Variable _ -> throw new IllegalArgumentException("not lowered");
         }
         return loop.keep(LoopCode.kindOf(type));
     }

@@ -1,12 +1,13 @@
 package dev.halfulp.internal.cpu;
 
+import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import dev.halfulp.internal.spi.HostMemory;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
+
 /**
  * Keeps small allocations for reuse. Freeing memory at once stops every thread of the JVM for a moment, which costs far
  * more than the kernel that a small temporary serves.

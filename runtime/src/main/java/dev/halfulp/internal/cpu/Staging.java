@@ -25,6 +25,15 @@ final class Staging {
     final int[] elements = new int[Frame.TILE];
 
     private Object[] copies = new Object[0];
+    private Frame inner;
+
+    /** The frame of a {@link RareCall}. */
+    Frame inner() {
+        if (inner == null) {
+            inner = new Frame(0, 0, new Staging());
+        }
+        return inner;
+    }
 
     /** The copy of one of a frame's arrays. Generated code calls this. */
     Object copy(int array, int elementBytes) {

@@ -28,9 +28,9 @@ final class TileRunner {
     private final int[] plainTerms;
 
     /** Whether it is one pass from arrays to arrays. */
-private final boolean streams;
+    private final boolean streams;
 
-private boolean outputsAside;
+    private boolean outputsAside;
 
     TileRunner(Kernel kernel, WideHalves wide, Plan plan) {
         Routine routine = wide.routine();
@@ -45,10 +45,11 @@ private boolean outputsAside;
         frames = new Frame[steps.length];
         Arrays.setAll(frames, k -> new Frame(steps[k].places.length, steps[k].scalarSlots.length, staging));
         streams = steps.length == 1 && narrowed.isEmpty() && !places.widens() && places.readsInPlace(false);
-for (int array = 0; streams && array < steps[0].places.length; array++) {
-    frames[0].strides[array] = (long) Frame.TILE * routine.arrayTypes().get(steps[0].places[array]).bytes();
-}
-plainTerms = routine.outputs().stream().allMatch(Node.Input.class::isInstance)
+        for (int array = 0; streams && array < steps[0].places.length; array++) {
+            frames[0].strides[array] = (long) Frame.TILE
+                    * routine.arrayTypes().get(steps[0].places[array]).bytes();
+        }
+        plainTerms = routine.outputs().stream().allMatch(Node.Input.class::isInstance)
                 ? routine.outputs().stream()
                         .mapToInt(output -> ((Node.Input) output).slot())
                         .toArray()
@@ -87,8 +88,8 @@ plainTerms = routine.outputs().stream().allMatch(Node.Input.class::isInstance)
     }
 
     /** Computes and stores the outputs of one or more tiles from the start of a range, and gives how many elements that is. */
-int map(long start, long end) {
-int count = (int) Math.min(end - start, Frame.TILE);
+    int map(long start, long end) {
+        int count = (int) Math.min(end - start, Frame.TILE);
         int firstArray = kernel.access().size();
         for (int k = 0; k < outputs; k++) {
             if (outputsAside || narrowed.get(k)) {
@@ -98,11 +99,17 @@ int count = (int) Math.min(end - start, Frame.TILE);
             }
         }
         places.fetch(start, count);
-int tiles = (int) Math.min((end - start) / Frame.TILE, Frame.BLOCKS);
-if (tiles > 1 && streams && steps[0].pass.runTiles(frame(0), tiles)) { return tiles * Frame.TILE; }
-runPasses(count);
-for (int k = 0; k < outputs; k++) { if (outputsAside || narrowed.get(k)) { places.store(firstOutput + k, narrowed.get(k), firstArray + k, start, count); } }
-return count;
+        int tiles = (int) Math.min((end - start) / Frame.TILE, Frame.BLOCKS);
+        if (tiles > 1 && streams && steps[0].pass.runTiles(frame(0), tiles)) {
+            return tiles * Frame.TILE;
+        }
+        runPasses(count);
+        for (int k = 0; k < outputs; k++) {
+            if (outputsAside || narrowed.get(k)) {
+                places.store(firstOutput + k, narrowed.get(k), firstArray + k, start, count);
+            }
+        }
+        return count;
     }
 
     /** Computes the outputs of a tile, and points some of a frame's arrays at them. They may be the inputs themselves. */
@@ -118,12 +125,16 @@ return count;
     }
 
     private void runPasses(int count) {
-    for (int k = 0; k < steps.length; k++) { streaks[k] = steps[k].pass.run(frame(k), count, streaks[k]); }
-}
+        for (int k = 0; k < steps.length; k++) {
+            streaks[k] = steps[k].pass.run(frame(k), count, streaks[k]);
+        }
+    }
 
-private Frame frame(int step) {
-    int[] wanted = steps[step].places;
-    for (int array = 0; array < wanted.length; array++) { frames[step].point(array, places.segments[wanted[array]], places.offsets[wanted[array]]); }
-    return frames[step];
-}
+    private Frame frame(int step) {
+        int[] wanted = steps[step].places;
+        for (int array = 0; array < wanted.length; array++) {
+            frames[step].point(array, places.segments[wanted[array]], places.offsets[wanted[array]]);
+        }
+        return frames[step];
+    }
 }

@@ -1,8 +1,8 @@
 package dev.halfulp.internal.cpu;
 
-import static java.lang.constant.ConstantDescs.CD_float;
 import static java.lang.constant.ConstantDescs.CD_Class;
 import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_float;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
@@ -74,14 +74,16 @@ final class VectorCode {
     }
 
     /** Emits the fetching of {@link Frame#widened}, for the further arrays up to a count. */
-void addWidened(int arrays) {
-    while (segments.size() < arrays) {
-        loop.pushField("widened", CD_float.arrayType(2)).loadConstant(segments.size()).aaload();
-        segments.add(loop.keep(TypeKind.REFERENCE));
+    void addWidened(int arrays) {
+        while (segments.size() < arrays) {
+            loop.pushField("widened", CD_float.arrayType(2))
+                    .loadConstant(segments.size())
+                    .aaload();
+            segments.add(loop.keep(TypeKind.REFERENCE));
+        }
     }
-}
 
-/** Tells the JIT the segment's class, or it would test for every other kind that the process has used. */
+    /** Tells the JIT the segment's class, or it would test for every other kind that the process has used. */
     private void requireNative(LoopCode.Local segment) {
         ClassDesc error = LoopCode.describe(AssertionError.class);
         loop.push(segment)
@@ -135,13 +137,13 @@ void addWidened(int arrays) {
     void load(int array, Type type, int ahead) {
         TypeKind kind = type == Type.F16 ? TypeKind.SHORT : LoopCode.kindOf(type);
         pushSpecies(kind);
-if (array >= offsets.size()) {
-    loop.push(segments.get(array));
-    loop.pushIndex().loadConstant(ahead).iadd();
-    fromArray(kind);
-    return;
-}
-pushAddress(array, type, ahead);
+        if (array >= offsets.size()) {
+            loop.push(segments.get(array));
+            loop.pushIndex().loadConstant(ahead).iadd();
+            fromArray(kind);
+            return;
+        }
+        pushAddress(array, type, ahead);
         var signature = MethodTypeDesc.of(vector(kind), SPECIES, SEGMENT, CD_long, BYTE_ORDER);
         code.invokestatic(vector(kind), "fromMemorySegment", signature);
         if (type == Type.F16) {

@@ -43,21 +43,28 @@ final class VectorEmitter {
     }
 
     /** A loop over whole tiles that finishes every lane takes a number of tiles for its count. */
-static Loop generate(VectorRoutine source, int lanes, boolean wholeTile) {
+    static Loop generate(VectorRoutine source, int lanes, boolean wholeTile) {
         // With 16 lanes come 32 registers, which is room enough for one loop.
         List<Node> spills = wholeTile && lanes < 16 ? source.spills() : List.of();
         var arrays = new ArrayList<>(source.routine().arrayTypes());
         spills.forEach(spill -> arrays.add(spill.type()));
         return LoopCode.define("VectorLoop", loop -> {
             loop.code.iconst_0();
-Local count = loop.keep(TypeKind.INT);
-Runnable tile = () -> new VectorEmitter(loop, new VectorCode(loop, lanes, arrays, wholeTile ? Frame.TILE : 0), lanes).emitLoops(source, spills, count);
-if (wholeTile && source.unfinished().isEmpty()) { loop.forEach(1, 0, tile); } else { tile.run(); }
-loop.push(count);
+            Local count = loop.keep(TypeKind.INT);
+            Runnable tile = () -> new VectorEmitter(
+                            loop, new VectorCode(loop, lanes, arrays, wholeTile ? Frame.TILE : 0), lanes)
+                    .emitLoops(source, spills, count);
+            if (wholeTile && source.unfinished().isEmpty()) {
+                loop.forEach(1, 0, tile);
+            } else {
+                tile.run();
+            }
+            loop.push(count);
         });
     }
 
-    private void emitLoops(VectorRoutine source, List<Node> spills, Local count) { Routine routine = source.routine();
+    private void emitLoops(VectorRoutine source, List<Node> spills, Local count) {
+        Routine routine = source.routine();
         int firstSpill = routine.arrayTypes().size();
         if (!spills.isEmpty()) {
             emitLoop(spills, firstSpill, List.of(), count);

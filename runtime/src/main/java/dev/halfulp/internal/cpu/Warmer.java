@@ -1,12 +1,12 @@
 package dev.halfulp.internal.cpu;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
 import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -23,9 +23,9 @@ final class Warmer {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     /** Now and then the JIT leaves a box in a loop, and never looks at it again. So a fresh copy joins in after this long. */
-private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-/** Enough calls to pass the JIT's thresholds. After them the warmer sleeps between bursts. */
+    /** Enough calls to pass the JIT's thresholds. After them the warmer sleeps between bursts. */
     private static final int BUSY_CALLS = 600;
 
     private static final int BURST = 64;
@@ -47,7 +47,8 @@ private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(2);
         PENDING.incrementAndGet();
         THREAD.execute(() -> {
             try {
-                warm(generator, madeUpFrame(arrays, scalars), shortest).ifPresentOrElse(whenCompiled, GIVEN_UP::incrementAndGet);
+                warm(generator, madeUpFrame(arrays, scalars), shortest)
+                        .ifPresentOrElse(whenCompiled, GIVEN_UP::incrementAndGet);
             } finally {
                 PENDING.decrementAndGet();
             }
@@ -67,7 +68,7 @@ private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(2);
         var frame = new Frame(arrays, scalars, new Staging());
         for (int array = 0; array < arrays; array++) {
             frame.widened[array] = new float[Frame.TILE];
-frame.segments[array] = zeros;
+            frame.segments[array] = zeros;
             frame.offsets[array] = (long) array * Frame.TILE_BYTES;
         }
         return frame;
@@ -75,21 +76,27 @@ frame.segments[array] = zeros;
 
     /** Compiled vector code is told from any other by what it allocates: nothing. */
     private static Optional<Loop> warm(Supplier<Loop> generator, Frame frame, int shortest) {
-    LongSupplier allocated = allocationCounter();
-    var copies = new ArrayList<>(List.of(generator.get()));
-    long start = System.nanoTime();
-    for (int call = 0; System.nanoTime() - start < PATIENCE_NANOS; call++) {
-        if (System.nanoTime() - start > RETRY_NANOS << (copies.size() - 1)) { copies.add(generator.get()); }
-        for (Loop loop : copies) {
-            long before = allocated.getAsLong();
-            // Lengths vary, so that the JIT assumes nothing about them.
-            loop.run(frame, shortest << (call % 2));
-            if (call >= BUSY_CALLS && allocated.getAsLong() == before) { return Optional.of(loop); }
+        LongSupplier allocated = allocationCounter();
+        var copies = new ArrayList<>(List.of(generator.get()));
+        long start = System.nanoTime();
+        for (int call = 0; System.nanoTime() - start < PATIENCE_NANOS; call++) {
+            if (System.nanoTime() - start > RETRY_NANOS << (copies.size() - 1)) {
+                copies.add(generator.get());
+            }
+            for (Loop loop : copies) {
+                long before = allocated.getAsLong();
+                // Lengths vary, so that the JIT assumes nothing about them.
+                loop.run(frame, shortest << (call % 2));
+                if (call >= BUSY_CALLS && allocated.getAsLong() == before) {
+                    return Optional.of(loop);
+                }
+            }
+            if (call >= BUSY_CALLS && call % BURST == 0) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+            }
         }
-        if (call >= BUSY_CALLS && call % BURST == 0) { LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2)); }
+        return Optional.empty();
     }
-    return Optional.empty();
-}
 
     /** Where the JVM cannot count, the count stands still and a loop is trusted after its busy calls. */
     private static LongSupplier allocationCounter() {

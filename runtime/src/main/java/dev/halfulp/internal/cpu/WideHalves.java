@@ -1,6 +1,5 @@
 package dev.halfulp.internal.cpu;
 
-import java.util.Optional;
 import dev.halfulp.internal.ir.HalfArithmetic;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
@@ -78,5 +77,4 @@ record WideHalves(Routine routine, BitSet narrowed) {
         Node overflowed = magnitude.add(shifter).sub(shifter).mul(0x1p112).mul(0x1p-112);
         return overflowed.bits().or(value.bits().xor(magnitude.bits())).bitcast(Type.F32);
     }
-
 }

@@ -144,6 +144,10 @@ public sealed interface Node {
         return fma(like(factor), addend);
     }
 
+    default Node neg() {
+        return apply(Op.NEG);
+    }
+
     default Node abs() {
         return apply(Op.ABS);
     }

@@ -49,6 +49,13 @@ public record Routine(List<Type> inputs, List<Type> scalars, List<Node> outputs)
                 : node);
     }
 
+    /** The same function with each call replaced by its body, which may have calls of its own for its rare elements. */
+    public Routine inlinedOnce() {
+        return rewrite(node -> node instanceof Node.Call call
+                ? call.function().bind(call.operands(), List.of()).getFirst()
+                : node);
+    }
+
     /** The outputs, with the given nodes in place of the inputs and scalars. */
     public List<Node> bind(List<? extends Node> inputValues, List<? extends Node> scalarValues) {
         return Graphs.rewrite(outputs, node -> switch (node) {

@@ -22,12 +22,21 @@ final class LogArgument {
 
     /** Splits x so that m lies from the float with the given bits up to twice that. */
     LogArgument(Node x, long leastMantissa) {
+        this(x, leastMantissa, true);
+    }
+
+    /** The same for an x that is never subnormal. */
+    static LogArgument ofNormal(Node x, long leastMantissa) {
+        return new LogArgument(x, leastMantissa, false);
+    }
+
+    private LogArgument(Node x, long leastMantissa, boolean mayBeSubnormal) {
         this.x = x;
-        fractionBits = x.type() == Type.F32 ? 23 : 52;
+        fractionBits = Floats.fractionBits(x);
         long minNormal = 1L << fractionBits;
         // Infinities and NaNs wrap around, so one signed comparison finds all but the positive normal numbers.
         special = x.bits().add(minNormal).isLess(2 * minNormal);
-        bits = special.rare(SPECIAL_INPUT, normalizedBits(), x.bits());
+        bits = mayBeSubnormal ? special.rare(SPECIAL_INPUT, normalizedBits(), x.bits()) : x.bits();
         distance = bits.sub(leastMantissa);
         exponentField = distance.and(-minNormal);
     }
@@ -42,6 +51,11 @@ final class LogArgument {
 
     Node mantissa() {
         return bits.sub(exponentField).bitcast(x.type());
+    }
+
+    /** 2^-e, if that is a normal number. */
+    Node inverseScale() {
+        return x.like(1).bits().sub(exponentField).bitcast(x.type());
     }
 
     /** The exponent e times 2^23, as an f32. The caller folds the scale into its constants, which saves a shift. */
@@ -62,8 +76,23 @@ final class LogArgument {
 
     /** The result, given its value for positive finite x. */
     Node withSpecialValues(Node logarithm) {
+        return special.rare(SPECIAL_INPUT, ofSpecial(x, logarithm), logarithm);
+    }
+
+    /** The same for a logarithm that is right for subnormals as it stands. */
+    static Node withSpecialValues(Node x, Node logarithm) {
+        return isNotPositiveAndFinite(x).rare(SPECIAL_INPUT, ofSpecial(x, logarithm), logarithm);
+    }
+
+    /** Infinities and NaNs wrap around here too. */
+    static Node isNotPositiveAndFinite(Node x) {
+        long minNormal = 1L << Floats.fractionBits(x);
+        return x.bits().add(minNormal).isLess(minNormal + 1);
+    }
+
+    private static Node ofSpecial(Node x, Node logarithm) {
         Node ofPositive = x.isLess(Double.POSITIVE_INFINITY).select(logarithm, x);
         Node ofOthers = x.isEqual(0).select(x.like(Double.NEGATIVE_INFINITY), x.like(Double.NaN));
-        return special.rare(SPECIAL_INPUT, x.isGreater(0).select(ofPositive, ofOthers), logarithm);
+        return x.isGreater(0).select(ofPositive, ofOthers);
     }
 }

@@ -104,5 +104,85 @@ final class LogConstants {
         0x1.2f038d83e37aep-3, // 6
     };
 
+    /** ln(2), as leading and trailing parts. */
+    static final double[] LN2_PAIR = {
+        0x1.62e42fefa39efp-1, // 0
+        0x1.abc9e3b39803fp-56, // 1
+    };
+
+    /** log10(2), as leading and trailing parts. */
+    static final double[] LOG10_2 = {
+        0x1.34413509f79ffp-2, // 0
+        -0x1.9dc1da994fd21p-59, // 1
+    };
+
+    /** The series of 2 atanh(s) / (s ln(2)) in s^2, as leading and trailing parts. */
+    static final double[] BINARY_TAYLOR = {
+        0x1.71547652b82fep1, // 0
+        0x1.777d0ffda0d24p-55, // 1
+        0x1.ec709dc3a03fdp-1, // 2
+        0x1.d27f05548af0cp-55, // 3
+        0x1.2776c50ef9bfep-1, // 4
+        0x1.e4b29ccc535d4p-55, // 5
+        0x1.a61762a7aded9p-2, // 6
+        0x1.fb22e490ee2fp-57, // 7
+        0x1.484b13d7c02a9p-2, // 8
+        -0x1.e55fc724e0a2cp-60, // 9
+        0x1.0c9a84994022dp-2, // 10
+        0x1.42b91d166906ap-57, // 11
+        0x1.c68f568d3176p-3, // 12
+        0x1.ce23c4e96378ep-59, // 13
+        0x1.89f3b1694cffep-3, // 14
+        -0x1.2339777c86c81p-60, // 15
+        0x1.5b9ac9b743f0dp-3, // 16
+        0x1.0d0e5e1d8f408p-57, // 17
+        0x1.3703c1f4d0ffep-3, // 18
+        0x1.926b2bc99b1edp-57, // 19
+        0x1.1964ec6fc9491p-3, // 20
+        -0x1.5893679f6136p-58, // 21
+        0x1.00ecd7e080215p-3, // 22
+        -0x1.110d2c873714bp-59, // 23
+        0x1.d8be0817f5ffep-4, // 24
+        -0x1.c5489eb91437ap-58, // 25
+        0x1.b5b96fca558e1p-4, // 26
+        0x1.2ce2af6797f27p-58, // 27
+        0x1.9789566cee8d2p-4, // 28
+        -0x1.f30a72c383f5fp-59, // 29
+        0x1.7d3e699fb5deep-4, // 30
+        -0x1.f1ae2d6bf787bp-58, // 31
+        0x1.66235b77002e7p-4, // 32
+        -0x1.f8bd07c43d43bp-60, // 33
+        0x1.51ac4eec8b247p-4, // 34
+        0x1.97a78ea05f46p-58, // 35
+        0x1.3f6ba49a91758p-4, // 36
+        0x1.2e9794c137876p-58, // 37
+    };
+
+    /** The same function for s^2 up to 0.0295, to 2^-51. */
+    static final double[] BINARY_SERIES = {
+        0x1.71547652b82ffp1, // 0
+        0x1.ec709dc39c8ecp-1, // 1
+        0x1.2776c516c40e3p-1, // 2
+        0x1.a6175655cd062p-2, // 3
+        0x1.484fb56b3537dp-2, // 4
+        0x1.0bb68e4518563p-2, // 5
+        0x1.f1a1aa56cc942p-3, // 6
+    };
+
+    /** log2(1 + f) / f less the float nearest 1 / ln(2), for 1 + f within sqrt(2) of 1. */
+    static final double[] FAST_BINARY_SERIES = {
+        0x1.5a8502p-26, // 0
+        -0x1.715476p-1, // 1
+        0x1.ec7082p-2, // 2
+        -0x1.7154a6p-2, // 3
+        0x1.277ff6p-2, // 4
+        -0x1.ec7562p-3, // 5
+        0x1.a3fd6cp-3, // 6
+        -0x1.6ea52cp-3, // 7
+        0x1.602cb2p-3, // 8
+        -0x1.5911dep-3, // 9
+        0x1.8bca68p-4, // 10
+    };
+
     private LogConstants() {}
 }

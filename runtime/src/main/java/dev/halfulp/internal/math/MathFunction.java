@@ -7,34 +7,80 @@ import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** The functions of one argument. Each stores any NaN as the canonical one. */
-@SuppressWarnings("ImmutableEnumChecker") // Routines are immutable.
+/** The functions. Each stores any NaN as the canonical one. */
+@SuppressWarnings("ImmutableEnumChecker") // Routines are made on first use, and never change.
 public enum MathFunction {
-    LOG(ExactLog::of, FastLog::of, WideLog::of);
+    LOG,
+    LOG2,
+    LOG10,
+    LOG1P,
+    EXP,
+    EXP2,
+    EXPM1,
+    SIN,
+    COS,
+    TANH,
+    ERF,
+    SIGMOID,
+    POW,
+    ATAN2;
 
-    private final Routine half;
-    private final Routine exact;
-    private final Routine fast;
-    private final Routine wide;
+    private final Map<List<Object>, Routine> routines = new ConcurrentHashMap<>();
 
-    MathFunction(UnaryOperator<Node> exact, UnaryOperator<Node> fast, UnaryOperator<Node> wide) {
-        this.half = Routine.of(Type.F32, x -> HalfFunctions.readyToNarrow(x, exact, wide));
-        this.exact = Routine.of(Type.F32, exact);
-        this.fast = Routine.of(Type.F32, fast);
-        this.wide = Routine.of(Type.F64, wide);
+    private Forms forms() {
+        return switch (this) {
+            case LOG -> new Log();
+            case LOG2 -> new Log2();
+            case LOG10 -> new Log10();
+            case LOG1P -> new Log1p();
+            case EXP -> new Exp();
+            case EXP2 -> new Exp2();
+            case EXPM1 -> new Expm1();
+            case SIN -> new SinCos(0);
+            case COS -> new SinCos(1);
+            case TANH -> new Tanh();
+            case ERF -> new Erf();
+            case SIGMOID -> new Sigmoid();
+            case POW -> new Pow();
+            case ATAN2 -> new Atan2();
+        };
     }
 
-    /** The function for f32 or f64. Only f32 has a fast form. */
+    /** The function for a float type. Only f32 has fast forms. That for f16 takes floats, and gives one that is to be narrowed. */
     public Routine routine(Type type, Accuracy accuracy) {
-        return switch (type) {
-            case F32 -> accuracy == Accuracy.FAST ? fast : exact;
-            case F64 -> wide;
-            case BOOL, I32, I64, F16 -> throw new IllegalArgumentException(this + " is not defined on " + type);
-        };
+        return routines.computeIfAbsent(
+                List.of(type, accuracy),
+                _ -> Routine.of(type == Type.F16 ? Type.F32 : type, arity(), arguments -> {
+                    Forms forms = forms();
+                    Node x = arguments.getFirst();
+                    Node y = arguments.getLast();
+                    return switch (type) {
+                        case F16 -> HalfFunctions.readyToNarrow(forms, x, y);
+                        case F32 ->
+                            (accuracy == Accuracy.FAST ? forms.fast(x) : Optional.<Node>empty())
+                                    .orElseGet(() -> forms.exact(x, y));
+                        case F64 -> forms.inDouble(x, y);
+                        case BOOL, I32, I64 -> throw new IllegalArgumentException(this + " is not defined on " + type);
+                    };
+                }));
+    }
+
+    /** The function of some values of any float type. */
+    public Node call(List<Node> arguments, Accuracy accuracy) {
+        Type type = arguments.getFirst().type();
+        Routine routine = routine(type, accuracy);
+        return new Node.Call(
+                        routine,
+                        arguments.stream()
+                                .map(argument ->
+                                        argument.convert(routine.inputs().getFirst()))
+                                .toList())
+                .convert(type);
     }
 
     /** Its name in C, without a suffix for the type. */
@@ -43,11 +89,11 @@ public enum MathFunction {
     }
 
     public int arity() {
-        return exact.inputs().size();
+        return this == POW || this == ATAN2 ? 2 : 1;
     }
 
     public boolean hasFastForm() {
-        return !fast.fingerprint().equals(exact.fingerprint());
+        return forms().fast(new Node.Input(Type.F32, 0)).isPresent();
     }
 
     /** Finds a function by its name in C, for doubles or for floats. */
@@ -62,19 +108,19 @@ public enum MathFunction {
         Expr x = arguments.getFirst();
         return switch (this) {
             case LOG -> x.log(accuracy);
+            case LOG2 -> x.log2(accuracy);
+            case LOG10 -> x.log10(accuracy);
+            case LOG1P -> x.log1p(accuracy);
+            case EXP -> x.exp(accuracy);
+            case EXP2 -> x.exp2(accuracy);
+            case EXPM1 -> x.expm1(accuracy);
+            case SIN -> x.sin(accuracy);
+            case COS -> x.cos(accuracy);
+            case TANH -> x.tanh(accuracy);
+            case ERF -> x.erf(accuracy);
+            case SIGMOID -> x.sigmoid(accuracy);
+            case POW -> x.pow(arguments.getLast());
+            case ATAN2 -> x.atan2(arguments.getLast());
         };
-    }
-
-    /** The function of some values of any float type. */
-    public Node call(List<Node> arguments, Accuracy accuracy) {
-        Type type = arguments.getFirst().type();
-        return type == Type.F16
-                ? new Node.Call(
-                                half,
-                                arguments.stream()
-                                        .map(argument -> argument.convert(Type.F32))
-                                        .toList())
-                        .convert(Type.F16)
-                : new Node.Call(routine(type, accuracy), arguments);
     }
 }

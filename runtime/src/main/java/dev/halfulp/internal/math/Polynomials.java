@@ -1,6 +1,8 @@
 package dev.halfulp.internal.math;
 
 import dev.halfulp.internal.ir.Node;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Polynomial evaluation. */
 final class Polynomials {
@@ -26,5 +28,17 @@ final class Polynomials {
             sum = sum == null ? pair : sum.fma(square, pair);
         }
         return x.fma(sum, x.like(coefficients[0]));
+    }
+
+    /** Horner's rule in the square of x, for the even and the odd terms apart: two chains, each half as long. */
+    static Node evenAndOdd(Node x, double[] coefficients) {
+        Node square = x.mul(x);
+        IntFunction<Node> half = parity -> horner(
+                square,
+                IntStream.range(0, coefficients.length)
+                        .filter(degree -> degree % 2 == parity)
+                        .mapToDouble(degree -> coefficients[degree])
+                        .toArray());
+        return x.fma(half.apply(1), half.apply(0));
     }
 }

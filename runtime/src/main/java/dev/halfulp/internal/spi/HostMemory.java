@@ -13,22 +13,29 @@ public final class HostMemory implements Memory {
     public static final long MAX_BYTES = 1L << 46;
 
     private final MemorySegment segment;
-private final Runnable release;
+    private final Runnable release;
 
-/** Takes native memory, and what to do with it on closing. */
-public HostMemory(MemorySegment segment, Runnable release) { this.segment = segment; this.release = release; }
+    /** Takes native memory, and what to do with it on closing. */
+    public HostMemory(MemorySegment segment, Runnable release) {
+        this.segment = segment;
+        this.release = release;
+    }
 
-/** Memory that goes back to the system as soon as it is closed. */
-public static HostMemory of(long bytes) {
-    Arena arena = Arena.ofShared();
-    return new HostMemory(allocate(arena, bytes), arena::close);
-}
+    /** Memory that goes back to the system as soon as it is closed. */
+    public static HostMemory of(long bytes) {
+        Arena arena = Arena.ofShared();
+        return new HostMemory(allocate(arena, bytes), arena::close);
+    }
 
-public static MemorySegment allocate(Arena arena, long bytes) {
-    try { return arena.allocate(bytes, ALIGNMENT); } catch (OutOfMemoryError e) { throw new DeviceMemoryException("the host cannot allocate " + bytes + " bytes"); }
-}
+    public static MemorySegment allocate(Arena arena, long bytes) {
+        try {
+            return arena.allocate(bytes, ALIGNMENT);
+        } catch (OutOfMemoryError e) {
+            throw new DeviceMemoryException("the host cannot allocate " + bytes + " bytes");
+        }
+    }
 
-public MemorySegment segment() {
+    public MemorySegment segment() {
         return segment;
     }
 

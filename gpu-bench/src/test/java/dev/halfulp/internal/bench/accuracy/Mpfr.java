@@ -47,7 +47,12 @@ final class Mpfr {
     Mpfr of(MathFunction function, double first, double second) {
         call("set_d", JAVA_INT, x, first, NEAREST);
         call("set_d", JAVA_INT, y, second, NEAREST);
-        if (function.arity() == 2) {
+        if (function == MathFunction.SIGMOID) {
+            call("neg", JAVA_INT, result, x, NEAREST);
+            call("exp", JAVA_INT, result, result, NEAREST);
+            call("add_d", JAVA_INT, result, result, 1.0, NEAREST);
+            call("d_div", JAVA_INT, result, 1.0, result, NEAREST);
+        } else if (function.arity() == 2) {
             call(function.cName(), JAVA_INT, result, x, y, NEAREST);
         } else {
             call(function.cName(), JAVA_INT, result, x, NEAREST);

@@ -1,0 +1,53 @@
+package dev.halfulp.coefficients;
+
+import static dev.halfulp.coefficients.Precision.WORKING;
+
+import ch.obermuhlner.math.big.BigDecimalMath;
+import java.math.BigDecimal;
+import java.util.Arrays;
+
+/** Derives the constants of the error function. */
+final class ErfGenerator {
+    /** Past this the f32 result is 1. */
+    private static final double SATURATION = 3.92;
+
+    private static final double CENTRE = 7.6875;
+    private static final double POLE = 2.5;
+
+    private ErfGenerator() {}
+
+    static ConstantsFile generate() {
+        BigDecimal scale = BigDecimal.TWO.divide(BigDecimalMath.pi(WORKING).sqrt(WORKING), WORKING);
+        BigDecimal[] taylor = Series.of(
+                200,
+                n -> Series.alternating(n, BigDecimalMath.factorial(n).multiply(BigDecimal.valueOf(2L * n + 1)))
+                        .multiply(scale, WORKING));
+        var file = new ConstantsFile("ErfConstants");
+        file.pairs("TAYLOR", "The series of erf(x) / x in x^2", Arrays.copyOf(taylor, 21));
+        file.number("SATURATION", "Past this the f32 result is 1.", SATURATION);
+        file.number("CENTRE", "About the middle of the squares up to there.", CENTRE);
+        var whole = new MinimaxFit(
+                w -> Series.value(taylor, w.add(new BigDecimal(CENTRE))),
+                w -> Math.sqrt(1 + w + CENTRE),
+                -CENTRE,
+                SATURATION * SATURATION - CENTRE + 1e-3);
+        file.numbers("WHOLE", "erf(x) / x in x^2 - CENTRE, up to SATURATION, to 2^-41.", whole.inDoubles(22));
+        file.number("POLE", "The p of u = (x - p) / (x + p).", POLE);
+        var tail = new MinimaxFit(
+                u -> {
+                    BigDecimal x = BigDecimal.ONE
+                            .add(u)
+                            .multiply(new BigDecimal(POLE))
+                            .divide(BigDecimal.ONE.subtract(u), WORKING);
+                    BigDecimal square = x.multiply(x, WORKING);
+                    return BigDecimal.ONE
+                            .subtract(x.multiply(Series.value(taylor, square)))
+                            .multiply(BigDecimalMath.exp(square, WORKING), WORKING);
+                },
+                _ -> 1,
+                (1 - POLE) / (1 + POLE),
+                (6 - POLE) / (6 + POLE));
+        file.pairs("TAIL", "(1 - erf(x)) e^(x^2) in u, for x from 1 to 6", tail.unrounded(19));
+        return file;
+    }
+}

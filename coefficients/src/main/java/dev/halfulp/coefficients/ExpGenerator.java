@@ -1,0 +1,54 @@
+package dev.halfulp.coefficients;
+
+import static dev.halfulp.coefficients.Precision.WORKING;
+
+import ch.obermuhlner.math.big.BigDecimalMath;
+import java.math.BigDecimal;
+
+/** Derives the constants of the exponentials, and of the functions made of them. */
+final class ExpGenerator {
+    private static final BigDecimal LN2 = BigDecimalMath.log(BigDecimal.TWO, WORKING);
+
+    /** A little over a half, since the nearest integer is found with a rounded product. */
+    private static final double REACH = 0.5001;
+
+    private ExpGenerator() {}
+
+    static ConstantsFile generate() {
+        var file = new ConstantsFile("ExpConstants");
+        file.pairs("LOG2_E", "1 / ln(2)", BigDecimal.ONE.divide(LN2, WORKING));
+        file.pairs(
+                "TAYLOR",
+                "The series of (2^f - 1) / f",
+                Series.of(22, n -> LN2.pow(n + 1, WORKING).divide(BigDecimalMath.factorial(n + 1), WORKING)));
+        var slope = new MinimaxFit(f -> power(f).subtract(BigDecimal.ONE).divide(f, WORKING), _ -> 1, -REACH, REACH);
+        file.numbers("SLOPE", "(2^f - 1) / f for |f| up to 1/2, to 2^-43.", slope.inDoubles(8));
+        file.numbers("ROUGH_SLOPE", "The same to 2^-26.", slope.inDoubles(5));
+        double ln2Leading = Precision.toFixedPoint(LN2, 16);
+        file.number("LN2_LEADING", "ln(2) as a multiple of 2^-16.", ln2Leading);
+        file.number("LN2_TRAILING", "The rest of ln(2).", Precision.DOUBLE.remainder(LN2, ln2Leading));
+        double reach = REACH * LN2.doubleValue();
+        var natural = new MinimaxFit(
+                r -> BigDecimalMath.exp(r, WORKING)
+                        .subtract(BigDecimal.ONE)
+                        .subtract(r)
+                        .divide(r.pow(2), WORKING),
+                r -> r * r,
+                -reach,
+                reach);
+        file.numbers(
+                "FAST_EXP", "(e^r - 1 - r) / r^2 for |r| up to ln(2) / 2.", natural.polynomial(4, Precision.FLOAT));
+        var rounded = new BigDecimal(LN2.floatValue());
+        var binary = new MinimaxFit(
+                f -> power(f).subtract(BigDecimal.ONE).divide(f, WORKING).subtract(rounded), Math::abs, -REACH, REACH);
+        file.numbers(
+                "FAST_EXP2",
+                "(2^f - 1) / f less the float nearest ln(2), for |f| up to 1/2.",
+                binary.polynomial(5, Precision.FLOAT));
+        return file;
+    }
+
+    private static BigDecimal power(BigDecimal f) {
+        return BigDecimalMath.exp(f.multiply(LN2), WORKING);
+    }
+}

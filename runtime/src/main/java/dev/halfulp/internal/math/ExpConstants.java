@@ -1,0 +1,108 @@
+package dev.halfulp.internal.math;
+
+/** Written by {@code scripts/generate-constants}. Change the generator, not this file. */
+final class ExpConstants {
+    /** 1 / ln(2), as leading and trailing parts. */
+    static final double[] LOG2_E = {
+        0x1.71547652b82fep0, // 0
+        0x1.777d0ffda0d24p-56, // 1
+    };
+
+    /** The series of (2^f - 1) / f, as leading and trailing parts. */
+    static final double[] TAYLOR = {
+        0x1.62e42fefa39efp-1, // 0
+        0x1.abc9e3b39803fp-56, // 1
+        0x1.ebfbdff82c58fp-3, // 2
+        -0x1.5e43a53e44da3p-57, // 3
+        0x1.c6b08d704a0cp-5, // 4
+        -0x1.d331627513351p-59, // 5
+        0x1.3b2ab6fba4e77p-7, // 6
+        0x1.4e65df05a9f75p-62, // 7
+        0x1.5d87fe78a6731p-10, // 8
+        0x1.0717f69a514bfp-66, // 9
+        0x1.430912f86c787p-13, // 10
+        0x1.bd2c2a261ac8dp-67, // 11
+        0x1.ffcbfc588b0c7p-17, // 12
+        -0x1.e53ab8cde09c6p-71, // 13
+        0x1.62c0223a5c824p-20, // 14
+        -0x1.3800cfc92c41ep-79, // 15
+        0x1.b5253d395e7c4p-24, // 16
+        -0x1.2dac78d2d8038p-79, // 17
+        0x1.e4cf5158b8ecap-28, // 18
+        -0x1.204bc4d5a312dp-85, // 19
+        0x1.e8cac7351bb25p-32, // 20
+        -0x1.f8543350dc6f6p-87, // 21
+        0x1.c3bd650fc2986p-36, // 22
+        -0x1.d4a9781e85d12p-92, // 23
+        0x1.816193166d0f9p-40, // 24
+        0x1.8a06b0c03dc6cp-94, // 25
+        0x1.314964d5878a9p-44, // 26
+        0x1.cfc50d89572bbp-98, // 27
+        0x1.c36e843b04022p-49, // 28
+        -0x1.984ea80e5635bp-105, // 29
+        0x1.38e89ae79f8b4p-53, // 30
+        -0x1.b71c06c4d9c88p-107, // 31
+        0x1.98444b41c25a8p-58, // 32
+        -0x1.54f13bff8403fp-113, // 33
+        0x1.f7176bdb43696p-63, // 34
+        -0x1.4668963b45e1bp-118, // 35
+        0x1.25a7ecb835c65p-67, // 36
+        -0x1.28fd4aa6d42acp-122, // 37
+        0x1.45acc4b505136p-72, // 38
+        -0x1.ec76c83fea1e3p-126, // 39
+        0x1.57fc5783e09c8p-77, // 40
+        -0x1.f5520c9220791p-131, // 41
+        0x1.5acfad3701dc1p-82, // 42
+        -0x1.3837289317d77p-138, // 43
+    };
+
+    /** (2^f - 1) / f for |f| up to 1/2, to 2^-43. */
+    static final double[] SLOPE = {
+        0x1.62e42fefa39ffp-1, // 0
+        0x1.ebfbdff823cafp-3, // 1
+        0x1.c6b08d70403a6p-5, // 2
+        0x1.3b2ab71824ec2p-7, // 3
+        0x1.5d87fe9a2993ep-10, // 4
+        0x1.4308ac6f3f907p-13, // 5
+        0x1.ffcb57be693bbp-17, // 6
+        0x1.63d153d2ae56fp-20, // 7
+        0x1.b675d8a95dd24p-24, // 8
+    };
+
+    /** The same to 2^-26. */
+    static final double[] ROUGH_SLOPE = {
+        0x1.62e4302fdfe43p-1, // 0
+        0x1.ebfbe07daf62ap-3, // 1
+        0x1.c6af6c948806fp-5, // 2
+        0x1.3b29e3b4aa4dfp-7, // 3
+        0x1.5f08bd8d622f5p-10, // 4
+        0x1.446c987653336p-13, // 5
+    };
+
+    /** ln(2) as a multiple of 2^-16. */
+    static final double LN2_LEADING = 0x1.62e4p-1;
+
+    /** The rest of ln(2). */
+    static final double LN2_TRAILING = 0x1.7f7d1cf79abcap-20;
+
+    /** (e^r - 1 - r) / r^2 for |r| up to ln(2) / 2. */
+    static final double[] FAST_EXP = {
+        0x1.0p-1, // 0
+        0x1.55549p-3, // 1
+        0x1.5554cap-5, // 2
+        0x1.123abcp-7, // 3
+        0x1.6d6efcp-10, // 4
+    };
+
+    /** (2^f - 1) / f less the float nearest ln(2), for |f| up to 1/2. */
+    static final double[] FAST_EXP2 = {
+        0x1.9b41f4p-26, // 0
+        0x1.ebfbep-3, // 1
+        0x1.c6aed2p-5, // 2
+        0x1.3b2a22p-7, // 3
+        0x1.5f461ep-10, // 4
+        0x1.444dccp-13, // 5
+    };
+
+    private ExpConstants() {}
+}

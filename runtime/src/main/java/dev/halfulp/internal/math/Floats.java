@@ -1,0 +1,46 @@
+package dev.halfulp.internal.math;
+
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Type;
+
+/** Small pieces of arithmetic that many functions share. Each takes f32 or f64. */
+final class Floats {
+    private Floats() {}
+
+    static int fractionBits(Node x) {
+        return x.type() == Type.F32 ? 23 : 52;
+    }
+
+    /** A value that is not negative, or is of the same sign already, with the sign of another. */
+    static Node withSignOf(Node magnitude, Node signed) {
+        return magnitude.bits().or(signed.bits().and(signed.like(-0.0).bits())).bitcast(magnitude.type());
+    }
+
+    /** Whether a magnitude is over a limit, or is NaN. */
+    static Node isBeyond(Node x, double limit) {
+        return x.like(limit).bits().isLess(x.abs().bits());
+    }
+
+    static Node isNotFinite(Node x) {
+        return isBeyond(x, x.type() == Type.F32 ? Float.MAX_VALUE : Double.MAX_VALUE);
+    }
+
+    /** Limits a value to a range. NaN stays. */
+    static Node clamp(Node x, double low, double high) {
+        return x.isLess(low).select(x.like(low), x.isGreater(high).select(x.like(high), x));
+    }
+
+    /** A result, or the canonical NaN if the argument is NaN. */
+    static Node unlessNaN(Node x, Node result) {
+        return x.isNaN().select(result.like(Double.NaN).bits(), result.bits()).bitcast(result.type());
+    }
+
+    /** The result of a function that has reached its limits on both sides of a range. */
+    static Node saturated(Node x, double reach, double below, double above, Node within) {
+        return isBeyond(x, reach)
+                .rare(
+                        Node.Rarity.SPECIAL_INPUT,
+                        unlessNaN(x, x.isLess(0).select(x.like(below), x.like(above))),
+                        within);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.halfulp.internal.math;
+
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Routine;
+import dev.halfulp.internal.ir.Type;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * The ways in which a function is computed. Those of one argument ignore any second.
+ *
+ * <p>Most exact f32 forms approximate the result in f64, to about 2^-41, and keep it if it rounds the same way when moved
+ * up and down by its error. For the rest, about one input in 20,000, they call the precise form.
+ */
+interface Forms {
+    /** What covers the error of those approximations. The sweep of all inputs shows that it does. */
+    double ERROR = 0x1p-40;
+
+    /** Correctly rounded in f32. */
+    Node exact(Node x, Node y);
+
+    /** Under 1 ulp in f32, if there is such a form that is faster. */
+    default Optional<Node> fast(Node x) {
+        return Optional.empty();
+    }
+
+    /** Under 1 ulp in f64. */
+    Node inDouble(Node x, Node y);
+
+    /** For f32 arguments as f64, whose result is finite and not zero: a value good enough to round to f32 or f16. */
+    Wide precise(Node x, Node y);
+
+    /** That value as one f64. It is a call, so that a back end can keep so much rare code out of its loop. */
+    default Node callPrecise(Node x, Node y) {
+        return Routine.of(
+                        Type.F64,
+                        2,
+                        wide -> precise(wide.getFirst(), wide.getLast()).roundedToOdd())
+                .call(x.convert(Type.F64), y.convert(Type.F64));
+    }
+
+    /** Rounds an approximation to f32. */
+    default Node round(Node approximation, Node x, Node y) {
+        return round(approximation, x, y, UnaryOperator.identity());
+    }
+
+    /** The same, where there is more than the rounding test to say that it is in doubt. */
+    default Node round(Node approximation, Node x, Node y, UnaryOperator<Node> inDoubt) {
+        Node smaller = approximation.mul(1 - ERROR).convert(Type.F32);
+        Node larger = approximation.mul(1 + ERROR).convert(Type.F32);
+        return inDoubt.apply(smaller.bits().differs(larger.bits()))
+                .rare(Node.Rarity.HARD_TO_ROUND, callPrecise(x, y).convert(Type.F32), smaller);
+    }
+}

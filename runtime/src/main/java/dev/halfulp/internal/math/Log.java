@@ -1,0 +1,28 @@
+package dev.halfulp.internal.math;
+
+import dev.halfulp.internal.ir.Node;
+import java.util.Optional;
+
+/** The natural logarithm: {@link ExactLog}, {@link FastLog} and {@link WideLog}. */
+final class Log implements Forms {
+    @Override
+    public Node exact(Node x, Node y) {
+        return ExactLog.of(x);
+    }
+
+    @Override
+    public Optional<Node> fast(Node x) {
+        return Optional.of(FastLog.of(x));
+    }
+
+    @Override
+    public Node inDouble(Node x, Node y) {
+        return WideLog.of(x);
+    }
+
+    /** Only halves need it, and for them f64 is ample. */
+    @Override
+    public Wide precise(Node x, Node y) {
+        return Wide.of(WideLog.of(x));
+    }
+}

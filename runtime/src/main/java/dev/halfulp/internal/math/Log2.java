@@ -1,0 +1,36 @@
+package dev.halfulp.internal.math;
+
+import dev.halfulp.internal.ir.Node;
+import java.util.Optional;
+
+/**
+ * The logarithm to base 2: a {@link BinaryLog}, with the special values of {@link LogArgument}. It is exact at the powers of
+ * two. The fast form stays in f32, as e plus a polynomial in f.
+ */
+final class Log2 implements Forms {
+    @Override
+    public Node exact(Node x, Node y) {
+        return LogArgument.withSpecialValues(x, round(BinaryLog.approximate(x), x, x));
+    }
+
+    @Override
+    public Optional<Node> fast(Node x) {
+        var argument = new LogArgument(x, Float.floatToRawIntBits((float) Math.sqrt(0.5)));
+        Node f = argument.mantissa().sub(1);
+        Node ofMantissa =
+                f.fma(ExpConstants.LOG2_E[0], f.mul(Polynomials.inPairs(f, f.mul(f), LogConstants.FAST_BINARY_SERIES)));
+        return Optional.of(argument.withSpecialValues(argument.scaledExponent().fma(0x1p-23, ofMantissa)));
+    }
+
+    @Override
+    public Node inDouble(Node x, Node y) {
+        var argument = new LogArgument(x, BinaryLog.START);
+        return argument.withSpecialValues(
+                BinaryLog.of(argument, BinaryLog.Depth.DOUBLE).rounded());
+    }
+
+    @Override
+    public Wide precise(Node x, Node y) {
+        return BinaryLog.of(LogArgument.ofNormal(x, BinaryLog.START), BinaryLog.Depth.PRECISE);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.halfulp.internal.math;
+
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Type;
+
+/**
+ * The integer nearest a product, found by adding a number whose ulp is 1. That also leaves the integer, plus the bias of
+ * an exponent, in the low bits of the sum.
+ */
+record NearestInteger(Node shifted) {
+    /** Takes a product below a quarter of 2^24 in f32, or of 2^53 in f64. */
+    static NearestInteger of(Node x, double factor) {
+        return new NearestInteger(factor == 1 ? x.add(shifter(x)) : x.fma(factor, shifter(x)));
+    }
+
+    private static Node shifter(Node x) {
+        return x.like(x.type() == Type.F32 ? 0x1.8p23 + 127 : 0x1.8p52 + 1023);
+    }
+
+    Node value() {
+        return shifted.sub(shifter(shifted));
+    }
+
+    /** Two to its power, which must be a normal number. */
+    Node power() {
+        return shifted.bits().shiftLeft(Floats.fractionBits(shifted)).bitcast(shifted.type());
+    }
+
+    /** A number near 1 times two to its power, which may overflow or be subnormal. */
+    Node scale(Node x) {
+        NearestInteger half = of(value(), 0.5);
+        return x.mul(half.power()).mul(of(value().sub(half.value()), 1).power());
+    }
+
+    /** The low bits of the integer. */
+    Node lowBits() {
+        return shifted.bits().sub(shifter(shifted).bits());
+    }
+}

@@ -1,0 +1,68 @@
+package dev.halfulp.internal.math;
+
+import dev.halfulp.internal.ir.Node;
+
+/**
+ * What the exponentials share: 2^t = 2^k * (1 + excess), where k is the integer nearest t and the excess is a polynomial in
+ * f = t - k. The excess is accurate relative to itself, so subtracting 1 from 2^t loses nothing.
+ */
+record PowerOfTwo(NearestInteger k, Wide excess) {
+    /** Past this, every f64 power has overflowed or is zero. */
+    private static final double REACH = 1100;
+
+    /** How many terms of Taylor's series are taken, and how many of them are wide. */
+    enum Depth {
+        /** To 2^-57. */
+        DOUBLE(14, 2),
+        /** To 2^-72. */
+        PRECISE(17, 6),
+        /** To 2^-98. */
+        UTMOST(22, 12);
+
+        final int terms;
+        final int wideTerms;
+
+        Depth(int terms, int wideTerms) {
+            this.terms = terms;
+            this.wideTerms = wideTerms;
+        }
+    }
+
+    /** Takes a finite exponent of any size. */
+    static PowerOfTwo of(Wide t, Depth depth) {
+        Node high = Floats.clamp(t.high(), -REACH, REACH);
+        NearestInteger k = NearestInteger.of(high, 1);
+        Wide f = Wide.orderedSum(high.sub(k.value()), high.isEqual(t.high()).select(t.low(), high.like(0)));
+        return new PowerOfTwo(k, f.mul(f.polynomial(ExpConstants.TAYLOR, depth.terms, depth.wideTerms)));
+    }
+
+    /** e^x. */
+    static PowerOfTwo natural(Node x, Depth depth) {
+        return of(Wide.constant(ExpConstants.LOG2_E, 0).mul(Floats.clamp(x, -REACH, REACH)), depth);
+    }
+
+    Wide significand() {
+        return excess.add(1);
+    }
+
+    Node toDouble() {
+        return k.scale(significand().rounded());
+    }
+
+    /** The power, which must be far from overflow and underflow, as for the next. */
+    Wide toWide() {
+        return significand().scale(k.power());
+    }
+
+    Wide minusOne() {
+        return Wide.sum(k.power(), k.power().like(-1)).add(excess.scale(k.power()));
+    }
+
+    /** 2^(x * factor) + addend in plain f64, for an exponent within 300, by one of the polynomials for (2^f - 1) / f. */
+    static Node approximate(Node x, double factor, double addend, double[] slope) {
+        NearestInteger k = NearestInteger.of(x, factor);
+        Node f = factor == 1 ? x.sub(k.value()) : x.fma(factor, k.value().neg());
+        Node power = k.power();
+        return power.mul(f).fma(Polynomials.evenAndOdd(f, slope), addend == 0 ? power : power.add(addend));
+    }
+}
