@@ -21,6 +21,8 @@
     <module>formats</module>
     <module>gpu-bench</module>
     <module>cli</module>
+    <module>scoring</module>
+    <module>cpu-tests</module>
   </modules>
 
   <properties>

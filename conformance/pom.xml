@@ -23,22 +23,8 @@
     </dependency>
     <dependency>
       <groupId>dev.halfulp</groupId>
-      <artifactId>halfulp-test-support</artifactId>
+      <artifactId>halfulp-scoring</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <compilerArgs combine.children="append">
-            <arg>--add-modules=jdk.incubator.vector</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -4,6 +4,8 @@ import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Backends;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.spi.Executable;
+import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.spi.Scan;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -137,6 +139,23 @@ public final class Device implements AutoCloseable {
     /** {@return a copy of some indices, for gathers and scatters} */
     public Indices uploadIndices(long[] indices) {
         return Indices.upload(this, indices.clone());
+    }
+
+    /** Holds the buffers open during a scan of them, of which the second may be null. {@link Backends#scan} calls this. */
+    static void scan(Buffer rows, Buffer scales, Scan scan) {
+        Memory memory = rows.acquire();
+        try {
+            Memory ofScales = scales == null ? null : scales.acquire();
+            try {
+                rows.device().backend.scan(scan.on(memory, ofScales));
+            } finally {
+                if (scales != null) {
+                    scales.release();
+                }
+            }
+        } finally {
+            rows.release();
+        }
     }
 
     Executable executable(Shape shape) {

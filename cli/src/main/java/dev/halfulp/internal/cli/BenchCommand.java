@@ -6,6 +6,7 @@ import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.machine.StaticSuite;
 import dev.halfulp.internal.bench.throughput.DenseRace;
 import dev.halfulp.internal.bench.throughput.FunctionRace;
+import dev.halfulp.internal.bench.throughput.ScoringRace;
 import dev.halfulp.internal.bench.throughput.SizeSweep;
 import dev.halfulp.internal.bench.throughput.Stopwatch;
 import dev.halfulp.internal.bench.wave.WaveSuite;
@@ -36,6 +37,7 @@ final class BenchCommand implements Subcommand {
                 "FN: the cost of a call on one wave.",
                 "kernels: throughput of the whole device.",
                 "functions, dense: those parts of that suite alone.",
+                "scoring: top-k search beside Lucene.",
                 "static: machine code; needs no GPU."
             })
     String suite;
@@ -58,10 +60,11 @@ final class BenchCommand implements Subcommand {
     @Override
     public int run(Console console) {
         List<Candidate> candidates = report.prepare();
-        boolean wave = !List.of("kernels", "functions", "dense", "static").contains(suite);
+        boolean wave =
+                !List.of("kernels", "functions", "dense", "scoring", "static").contains(suite);
         if (wave && MathFunction.named(suite).isEmpty()) {
             throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite)
-                    + "; use kernels, functions, dense, static, or a function such as logf");
+                    + "; use kernels, functions, dense, scoring, static, or a function such as logf");
         } else if (sizes.stream().anyMatch(size -> size < 1 || size > 1 << 30)) {
             throw new IllegalArgumentException("--sizes takes numbers from 1 to 2^30");
         }
@@ -94,6 +97,9 @@ final class BenchCommand implements Subcommand {
         }
         if (suite.equals("functions")) {
             return List.of(FunctionRace.run(testbed, functions, stopwatch));
+        }
+        if (suite.equals("scoring")) {
+            return List.of(ScoringRace.run(testbed, quick ? 10_000 : 200_000, stopwatch));
         }
         var sections = new ArrayList<Section>();
         sections.add(SizeSweep.run(

@@ -4,25 +4,21 @@ import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.internal.formats.ArrayFile;
 import dev.halfulp.internal.formats.ArrayWriter;
-import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.ReadOptions;
-import dev.halfulp.internal.formats.WholeFile;
 import dev.halfulp.internal.formula.Evaluator;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
         description = "Computes an expression over files and numbers. Shapes broadcast as in NumPy.",
@@ -35,11 +31,8 @@ final class EvalCommand implements Subcommand {
     @Mixin
     FormulaArguments arguments;
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FILE",
-            description = "A .npy or .csv file, written whole or not at all.")
-    Path output;
+    @Mixin
+    OutputOptions output;
 
     @Mixin
     DeviceOptions device;
@@ -50,13 +43,8 @@ final class EvalCommand implements Subcommand {
     @Override
     public int run(Console console) {
         FormulaArguments.Parsed parsed = arguments.parse();
-        for (String name : parsed.formula().names()) {
-            if (!parsed.numbers().containsKey(name) && !parsed.files().containsKey(name)) {
-                throw new IllegalArgumentException(
-                        FormatException.quote(name) + " has no value; add " + name + "=FILE or " + name + "=NUMBER");
-            }
-        }
-        boolean toNpy = output != null && isNpy(output);
+        parsed.requireValues(Set.of());
+        boolean toNpy = output.isNpy();
         Map<String, NdArray> arrays = read(parsed.files(), files.forReading(console));
         DType dtype = arrays.values().stream()
                 .map(NdArray::dtype)
@@ -67,21 +55,8 @@ final class EvalCommand implements Subcommand {
             result = new Evaluator(opened, dtype, arguments.accuracy, arrays, parsed.numbers())
                     .evaluate(parsed.formula());
         }
-        if (output == null) {
-            console.write(result::writeText);
-        } else {
-            WholeFile.write(output, toNpy ? result::writeNpy : result::writeText);
-        }
+        output.write(console, toNpy ? result::writeNpy : result::writeText);
         return ExitStatus.DONE;
-    }
-
-    private static boolean isNpy(Path output) {
-        String name = output.toString().toLowerCase(Locale.ROOT);
-        if (!name.matches("(?s).*\\.(npy|csv|txt)")) {
-            throw new FormatException(output.toString(), "the name of the output must end in .npy or .csv");
-        }
-        WholeFile.requireWritable(output);
-        return name.endsWith(".npy");
     }
 
     /** Reads all files into one type, and each only once, since it may be a pipe. */

@@ -21,7 +21,10 @@ final class FileOptions {
             description = "The columns to read: names, or positions from 0 with inclusive ranges (0-127).")
     List<String> columns = new ArrayList<>();
 
-    @Option(names = "--format", paramLabel = "F", description = "npy, csv, tsv or text. Default: detected.")
+    @Option(
+            names = "--format",
+            paramLabel = "F",
+            description = "npy, csv, tsv, text, fvecs, bvecs, ivecs, libsvm, glove or word2vec. Default: detected.")
     Format format;
 
     @Option(

@@ -2,14 +2,19 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.Accuracy;
 import dev.halfulp.DType;
+import dev.halfulp.internal.formats.ArrayFile;
 import dev.halfulp.internal.formats.FormatException;
+import dev.halfulp.internal.formats.Input;
+import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.Numbers;
+import dev.halfulp.internal.formats.ReadOptions;
 import dev.halfulp.internal.formula.Formula;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -41,9 +46,33 @@ final class FormulaArguments {
     DType dtype;
 
     /** What each name stands for: the text of a number, or a file. */
-    record Parsed(Formula formula, Map<String, String> numbers, Map<String, String> files) {}
+    record Parsed(Formula formula, Map<String, String> numbers, Map<String, String> files) {
+        /** Refuses a name that stands for nothing, unless it is among those that get their values otherwise. */
+        void requireValues(Set<String> others) {
+            for (String name : formula.names()) {
+                if (!numbers.containsKey(name) && !files.containsKey(name) && !others.contains(name)) {
+                    throw new IllegalArgumentException(FormatException.quote(name) + " has no value; add " + name
+                            + "=FILE or " + name + "=NUMBER");
+                }
+            }
+        }
+    }
+
+    /** A number, or the array in a file. */
+    static NdArray value(String text, DType dtype, Consumer<String> notes) {
+        if (Numbers.isNumber(text)) {
+            return NdArray.scalar(dtype, Numbers.parse(text, dtype));
+        }
+        try (Input input = Input.open(text)) {
+            return ArrayFile.of(input, ReadOptions.detect(notes)).read(dtype);
+        }
+    }
 
     Parsed parse() {
+        return parse(expression, bindings);
+    }
+
+    static Parsed parse(String expression, List<String> bindings) {
         // The parser hands over whatever it does not know, since an expression may start with a minus.
         Stream.concat(Stream.of(expression), bindings.stream())
                 .filter(word -> word.matches("--[a-z][-a-z]+(=.*)?"))

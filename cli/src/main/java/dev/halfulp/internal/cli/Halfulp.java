@@ -80,6 +80,8 @@ final class Halfulp {
         commands.put("devices", DevicesCommand::new);
         commands.put("eval", EvalCommand::new);
         commands.put("emit", EmitCommand::new);
+        commands.put("knn", KnnCommand::new);
+        commands.put("predict", PredictCommand::new);
         commands.put("accuracy", AccuracyCommand::new);
         commands.put("bench", BenchCommand::new);
         commands.put("cost", CostCommand::new);

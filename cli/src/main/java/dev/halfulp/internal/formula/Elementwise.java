@@ -25,6 +25,7 @@ public record Elementwise(int arity, BiFunction<List<Expr>, Accuracy, Expr> body
         all.put("negative", unary(Expr::neg));
         all.put("abs", unary(Expr::abs));
         all.put("sqrt", unary(Expr::sqrt));
+        all.put("gelu", unary(Expr::gelu));
         all.put("square", unary(x -> x.mul(x)));
         all.put("isnan", unary(x -> x.isNaN().where(1, 0)));
         all.put("logical_not", unary(x -> x.equalTo(0).where(1, 0)));

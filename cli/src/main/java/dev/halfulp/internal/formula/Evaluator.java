@@ -6,6 +6,7 @@ import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Expr;
+import dev.halfulp.Matrix;
 import dev.halfulp.internal.formats.ArrayWriter;
 import dev.halfulp.internal.formats.NdArray;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.function.Function;
 
 /**
  * Runs a formula on a device. Everything between two reductions is one kernel.
@@ -43,6 +45,14 @@ public final class Evaluator {
                 formula instanceof Formula.Reduce reduce && reduce.reduction().givesIndex());
     }
 
+    /** Hands a formula of two dimensions to some work, as an expression that is still to be computed. */
+    public <T> T withMatrix(Formula formula, Function<Expr, T> work) {
+        Term term = resolve(formula);
+        try (var kernel = new FusedKernel(device, accuracy, term.shape(), 1)) {
+            return work.apply(kernel.build(term, dtype));
+        }
+    }
+
     /** Looks up the names, and runs the reductions. */
     private Term resolve(Formula formula) {
         var arguments = new ArrayList<Term>();
@@ -54,6 +64,7 @@ public final class Evaluator {
             case Formula.Name(String name) ->
                 arrays.containsKey(name) ? new Term.Array(arrays.get(name)) : new Term.Numeral(numbers.get(name));
             case Formula.Reduce reduce -> reduce(reduce, arguments);
+            case Formula.Softmax softmax -> new Term.Array(softmax(compute(arguments.getFirst()), softmax.axis()));
             case Formula.Call call -> {
                 Term term = Term.Call.of(call.function(), arguments);
                 boolean ofReductions =
@@ -104,6 +115,23 @@ public final class Evaluator {
         try (var kernel = new FusedKernel(device, accuracy, shape, Math.max(shape.size() - 1, 0))) {
             return new Term.Reduced(reduce.reduction()
                     .ofAll(terms.stream().map(term -> kernel.build(term, type)).toList()));
+        }
+    }
+
+    private NdArray softmax(NdArray array, OptionalInt axis) {
+        List<Long> shape = array.shape();
+        int position = axis.isPresent() ? Shapes.axis(axis.getAsInt(), shape) : 0;
+        long length = axis.isPresent() ? shape.get(position) : array.length();
+        long after = axis.isPresent() ? NdArray.count(shape.subList(position + 1, shape.size())) : 1;
+        try (Buffer values = device.upload(array.dtype(), array.data())) {
+            long slab = after == 1 ? values.length() : length * after;
+            for (long start = 0; start < values.length(); start += slab) {
+                Matrix matrix = after == 1
+                        ? values.asMatrix(slab / length, length)
+                        : values.slice(start, slab).asMatrix(length, after);
+                matrix.assign(matrix.softmax(after == 1 ? Axis.PER_ROW : Axis.PER_COLUMN));
+            }
+            return download(values, shape);
         }
     }
 

@@ -19,8 +19,19 @@ public sealed interface Formula {
     record Reduce(Reduction reduction, List<Formula> arguments, OptionalInt axis, boolean keepsAxis)
             implements Formula {}
 
+    /** Along an axis, or over all elements. */
+    record Softmax(List<Formula> arguments, OptionalInt axis) implements Formula {}
+
     default List<Formula> arguments() {
         return List.of();
+    }
+
+    /** Whether a row of a table can affect another, by a reduction that does not go along each row and keep its axis. */
+    default boolean mixesRows() {
+        return (this instanceof Reduce reduce
+                        && !(reduce.keepsAxis() && Math.abs(reduce.axis().orElse(0)) == 1))
+                || (this instanceof Softmax softmax && Math.abs(softmax.axis().orElse(0)) != 1)
+                || arguments().stream().anyMatch(Formula::mixesRows);
     }
 
     /** The names that it uses, in order of appearance. */

@@ -23,6 +23,10 @@ final class Functions {
             Map.entry("clamp", "clip"),
             Map.entry("variance", "var"),
             Map.entry("f16", "float16"),
+            Map.entry("logSumExp", "logsumexp"),
+            Map.entry("power", "pow"),
+            Map.entry("arctan2", "atan2"),
+            Map.entry("expit", "sigmoid"),
             Map.entry("f32", "float32"),
             Map.entry("f64", "float64"),
             Map.entry("matmul", "dot"));
@@ -35,7 +39,9 @@ final class Functions {
                 .filter(each -> nameOf(each).equals(name) || nameOf(each).equals(usual))
                 .findFirst();
         Optional<Elementwise> function = Optional.ofNullable(Elementwise.ALL.get(usual));
-        if (reduction.isPresent() && arguments.size() == reduction.get().arity()) {
+        if (name.equals("softmax") && arguments.size() == 1) {
+            return new Formula.Softmax(arguments, axis);
+        } else if (reduction.isPresent() && arguments.size() == reduction.get().arity()) {
             return new Formula.Reduce(reduction.get(), arguments, axis, keepsAxis);
         } else if (function.isPresent() && arguments.size() == function.get().arity()) {
             if (axis.isPresent() || keepsAxis) {
@@ -43,9 +49,11 @@ final class Functions {
             }
             return new Formula.Call(function.get(), arguments);
         } else if (reduction.isEmpty() && function.isEmpty()) {
-            String known = Stream.concat(
+            String known = Stream.of(
                             Elementwise.ALL.keySet().stream(),
-                            Stream.of(Reduction.values()).map(Functions::nameOf))
+                            Stream.of(Reduction.values()).map(Functions::nameOf),
+                            Stream.of("softmax"))
+                    .flatMap(names -> names)
                     .sorted()
                     .collect(Collectors.joining(", "));
             throw new IllegalArgumentException(

@@ -90,10 +90,15 @@ final class Parser {
         } else if (accept("~")) {
             result = call("logical_not", List.of(signed()));
         } else {
-            result = accept("+") ? signed() : primary();
+            result = accept("+") ? signed() : power();
         }
         nesting--;
         return result;
+    }
+
+    private Formula power() {
+        Formula base = primary();
+        return accept("**") ? call("pow", List.of(base, signed())) : base;
     }
 
     private Formula primary() {

@@ -16,6 +16,7 @@ public enum Reduction {
     STD,
     NORM,
     DOT,
+    LOGSUMEXP,
     MIN,
     MAX,
     ARGMIN,
@@ -38,6 +39,7 @@ public enum Reduction {
             case STD -> Math.sqrt(x.variance());
             case NORM -> x.norm();
             case DOT -> x.dot(terms.getLast());
+            case LOGSUMEXP -> x.logSumExp();
             case MIN -> x.min();
             case MAX -> x.max();
             case ARGMIN -> (double) x.argmin();
@@ -55,6 +57,7 @@ public enum Reduction {
             case STD -> result.assign(x.cast(DType.F64).variance(axis).sqrt().cast(result.dtype()));
             case NORM -> result.assign(x.norm(axis));
             case DOT -> result.assign(x.dot(terms.getLast(), axis));
+            case LOGSUMEXP -> result.assign(x.logSumExp(axis));
             case MIN -> result.assign(x.min(axis));
             case MAX -> result.assign(x.max(axis));
             case ARGMIN, ARGMAX ->

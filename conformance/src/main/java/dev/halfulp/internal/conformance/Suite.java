@@ -24,6 +24,7 @@ public final class Suite {
                         DenseCases.all(scale),
                         SparseCases.all(scale),
                         MatrixCases.all(scale),
+                        ScoringCases.all(scale),
                         MemoryCases.all(scale),
                         LifetimeCases.all(scale),
                         RandomExpressions.all(scale))

@@ -14,6 +14,10 @@ public interface ArrayFile {
         return switch (options.format().orElseGet(() -> Format.of(input))) {
             case NPY -> NpyFile.open(input, options);
             case CSV, TSV, TEXT -> new TextArray(input, options);
+            default ->
+                throw new FormatException(
+                        input.name(),
+                        "an array is read from npy, csv, tsv or text; only knn and predict read the other formats");
         };
     }
 }

@@ -1,25 +1,38 @@
 package dev.halfulp.internal.formats;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Resolves the user's choice of columns. */
 final class Columns {
+    static final int MAX_WIDTH = 1 << 24;
+
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
 
-    private Columns() {}
+    /** The position of each chosen column. */
+    final int[] positions;
 
-    /** The position of each chosen column. A name in the header goes before a position that is spelled the same. */
-    static int[] resolve(List<String> choices, List<String> names, int width, String file) {
-        if (choices.isEmpty()) {
-            return IntStream.range(0, width).toArray();
-        }
-        return choices.stream()
-                .map(String::strip)
-                .flatMapToInt(choice -> positions(choice, names, width, file))
+    /** That of the ids, or -1. */
+    final int id;
+
+    /** With none chosen, all are but that of the ids. A name in the header goes before a position that is spelled the same. */
+    Columns(List<String> choices, Optional<String> idChoice, List<String> names, int width, String file) {
+        int[] ids = idChoice.stream()
+                .flatMapToInt(choice -> positions(choice.strip(), names, width, file))
                 .toArray();
+        id = ids.length == 0 ? -1 : ids[0];
+        positions = choices.isEmpty()
+                ? IntStream.range(0, width).filter(column -> column != id).toArray()
+                : choices.stream()
+                        .map(String::strip)
+                        .flatMapToInt(choice -> positions(choice, names, width, file))
+                        .toArray();
+        if (ids.length > 1 || (positions.length == 0 && id >= 0)) {
+            throw new FormatException(file, "the ids must be one column, beside others of numbers");
+        }
     }
 
     private static IntStream positions(String choice, List<String> names, int width, String file) {

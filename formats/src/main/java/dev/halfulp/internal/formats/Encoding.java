@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import dev.halfulp.DType;
 import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
+import java.math.BigDecimal;
 import java.nio.ByteOrder;
 import java.util.List;
 
@@ -32,6 +33,18 @@ record Encoding(char kind, int bytes, ByteOrder order) {
             type.write(array.data(), i * type.bytes(), sameType ? bits : type.encode(value(bits, dtype)));
         }
         return array;
+    }
+
+    /** A stored number as an id: a whole one has no point, and every digit. */
+    String text(MemorySegment stored, long offset) {
+        long bits = bits(stored, offset);
+        if (kind != 'f') {
+            return kind == 'u' ? Long.toUnsignedString(bits) : Long.toString(bits << unusedBits() >> unusedBits());
+        }
+        double value = value(bits, DType.F64);
+        return Double.isFinite(value) && value == Math.rint(value)
+                ? new BigDecimal(value).toPlainString()
+                : Numbers.print(value, naturalType());
     }
 
     private long bits(MemorySegment stored, long offset) {

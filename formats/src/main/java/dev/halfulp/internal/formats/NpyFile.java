@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -125,7 +126,9 @@ record NpyFile(
 
     private NdArray chosenColumns(NdArray table) {
         long rows = shape.getFirst();
-        int[] chosen = Columns.resolve(columns, List.of(), Math.clamp(shape.getLast(), 0, Integer.MAX_VALUE), name);
+        int[] chosen = new Columns(
+                        columns, Optional.empty(), List.of(), Math.clamp(shape.getLast(), 0, Integer.MAX_VALUE), name)
+                .positions;
         NdArray part = NdArray.allocate(
                 chosen.length == 1 ? List.of(rows) : List.of(rows, (long) chosen.length), table.dtype());
         for (long i = 0; i < part.length(); i++) {

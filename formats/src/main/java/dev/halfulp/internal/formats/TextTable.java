@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -22,7 +23,7 @@ final class TextTable {
     private final ReadOptions options;
     private final TextLayout layout;
     private final Iterator<Row> rows;
-    private final int[] chosen;
+    private Columns chosen;
     private List<String> names = List.of();
     private int width;
     private long firstLine;
@@ -36,7 +37,33 @@ final class TextTable {
         layout = detected.layout();
         rows = layout.rows(input.stream()).iterator();
         skipPreamble(usualWidth(detected.sample()));
-        chosen = Columns.resolve(options.columns(), names, width, file);
+    }
+
+    String file() {
+        return file;
+    }
+
+    /** All the columns. */
+    int width() {
+        return width;
+    }
+
+    /** Picks the columns, as {@link RowFile#choose} does. */
+    int choose(List<String> columns, Optional<String> idColumn) {
+        width = columns.isEmpty() ? width : Math.max(width, names.size());
+        chosen = new Columns(columns, idColumn, names, width, file);
+        return columns();
+    }
+
+    long line() {
+        return current.line();
+    }
+
+    /** The row's id, or null if no column has been picked for it. */
+    String id() {
+        return chosen.id < 0
+                ? null
+                : chosen.id < current.fields().size() ? current.fields().get(chosen.id) : "";
     }
 
     private int usualWidth(List<Row> sample) {
@@ -75,7 +102,7 @@ final class TextTable {
                 .reduce((_, last) -> last)
                 .orElse(List.of());
         // A header that is wider than the usual row may be a title, or name an empty column.
-        if (names.size() <= usualWidth || !options.columns().isEmpty()) {
+        if (names.size() <= usualWidth) {
             width = Math.max(width, names.size());
         }
         if (!skipped.isEmpty() && options.header().isEmpty()) {
@@ -114,7 +141,7 @@ final class TextTable {
 
     /** The number of chosen columns. */
     int columns() {
-        return chosen.length;
+        return chosen.positions.length;
     }
 
     /** Moves to the next row, if there is one. */
@@ -134,7 +161,7 @@ final class TextTable {
 
     /** The number in one of the chosen columns of the row, rounded once. */
     double number(int column, DType dtype) {
-        int position = chosen[column];
+        int position = chosen.positions[column];
         if (position >= current.fields().size()) {
             throw ragged();
         }

@@ -22,8 +22,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The first OpenCL device, which is PoCL on a machine with no card. */
 class OpenClDeviceTest {
@@ -41,6 +44,17 @@ class OpenClDeviceTest {
     void logIsCorrectlyRoundedForEveryFloat() {
         try (Backend device = Backends.open("opencl:0", 1, _ -> {})) {
             assertEquals(Digests.CORRECT.get(MathFunction.LOG), Digests.of(device, MathFunction.LOG));
+        }
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"LOG", "POW", "ATAN2"})
+    void theOtherFunctionsAreCorrectlyRoundedForEveryFloat(MathFunction function) {
+        try (Backend device = Backends.open("opencl:0", 1, _ -> {})) {
+            assertEquals(Digests.CORRECT.get(function), Digests.of(device, function));
         }
     }
 

@@ -14,6 +14,7 @@ final class BlockFolder {
     private final Type type;
     private final int arrays;
     private final int inputs;
+    private final ScalarFold scalarFold = new ScalarFold();
     private final Fold fused;
 
     /** Null unless the terms are halves as they stand. */
@@ -141,7 +142,7 @@ final class BlockFolder {
         Object terms = runner.staging.read(plainFrame, 0, type.bytes(), from, count);
         Object factors = arrays == 1 ? null : runner.staging.read(plainFrame, 1, type.bytes(), from, count);
         return terms instanceof int[] ints
-                ? ScalarFold.of(ints, (int[]) factors, count, type.isFloat())
-                : ScalarFold.of((long[]) terms, (long[]) factors, count, type.isFloat());
+                ? scalarFold.of(ints, (int[]) factors, count, type.isFloat())
+                : scalarFold.of((long[]) terms, (long[]) factors, count, type.isFloat());
     }
 }

@@ -5,6 +5,7 @@ import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.spi.Scan;
 
 /** The {@code cpu} device. */
 public final class CpuBackend implements Backend {
@@ -54,6 +55,11 @@ public final class CpuBackend implements Backend {
     @Override
     public Executable compile(Kernel kernel) {
         return new CpuExecutable(kernel, settings, workers);
+    }
+
+    @Override
+    public void scan(Scan scan) {
+        CpuScan.run(scan, settings, workers);
     }
 
     @Override

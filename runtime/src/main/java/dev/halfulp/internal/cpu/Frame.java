@@ -10,8 +10,8 @@ final class Frame {
 
     static final int TILE_BYTES = TILE * Double.BYTES;
 
-    /** How many arrays of 32-bit values a pass may use between its loops. */
-    static final int SPILLS = 3;
+    /** How many arrays a pass may use between its loops. */
+    static final int SPILLS = 8;
 
     /** The most blocks that one call takes. */
     static final int BLOCKS = 64;

@@ -1,7 +1,9 @@
 package dev.halfulp.internal.cpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -21,6 +23,15 @@ final class HalfTiles {
     static void narrow(float[] floats, short[] halves, int count) {
         for (int i = 0; i < count; i++) {
             halves[i] = Float.floatToFloat16(floats[i]);
+        }
+    }
+
+    /** Copies halves or floats to floats. */
+    static void read(Type type, MemorySegment source, long from, float[] floats, int count) {
+        if (type == Type.F16) {
+            widen(source, from, floats, count);
+        } else {
+            MemorySegment.copy(source, JAVA_FLOAT, from, floats, 0, count);
         }
     }
 }

@@ -5,13 +5,19 @@ import java.util.Arrays;
 
 /** A {@link Fold} of one block in plain Java, for cold work. It takes the bits of the terms, and any factors for them. */
 final class ScalarFold {
-    private ScalarFold() {}
+    private final float[] floatLanes = new float[Summation.LANES];
+    private final double[] doubleLanes = new double[Summation.LANES];
 
-    static long of(int[] terms, int[] factors, int count, boolean floats) {
+    long of(int[] terms, int[] factors, int count, boolean floats) {
         if (!floats) {
-            return Arrays.stream(terms, 0, count).max().orElseThrow();
+            int largest = terms[0];
+            for (int i = 1; i < count; i++) {
+                largest = Math.max(largest, terms[i]);
+            }
+            return largest;
         }
-        var lanes = new float[Summation.LANES];
+        float[] lanes = floatLanes;
+        Arrays.fill(lanes, 0);
         for (int i = 0; i < count; i++) {
             float term = Float.intBitsToFloat(terms[i]);
             int lane = i % Summation.LANES;
@@ -27,11 +33,16 @@ final class ScalarFold {
         return Float.floatToRawIntBits(lanes[0]);
     }
 
-    static long of(long[] terms, long[] factors, int count, boolean floats) {
+    long of(long[] terms, long[] factors, int count, boolean floats) {
         if (!floats) {
-            return Arrays.stream(terms, 0, count).max().orElseThrow();
+            long largest = terms[0];
+            for (int i = 1; i < count; i++) {
+                largest = Math.max(largest, terms[i]);
+            }
+            return largest;
         }
-        var lanes = new double[Summation.LANES];
+        double[] lanes = doubleLanes;
+        Arrays.fill(lanes, 0);
         for (int i = 0; i < count; i++) {
             double term = Double.longBitsToDouble(terms[i]);
             int lane = i % Summation.LANES;

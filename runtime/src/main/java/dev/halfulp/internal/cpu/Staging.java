@@ -16,7 +16,7 @@ import java.util.Arrays;
  */
 final class Staging {
     /** A line more than a tile, because a load waits for any store whose address has the same low 12 bits. */
-    static final long SPILL_STRIDE = Frame.TILE * Float.BYTES + HostMemory.ALIGNMENT;
+    static final long SPILL_STRIDE = Frame.TILE_BYTES + HostMemory.ALIGNMENT;
 
     /** The memory of {@link Frame#SPILLS}. */
     final MemorySegment spills = Arena.ofAuto().allocate(Frame.SPILLS * SPILL_STRIDE, HostMemory.ALIGNMENT);

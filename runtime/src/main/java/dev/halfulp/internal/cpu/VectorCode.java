@@ -245,4 +245,12 @@ final class VectorCode {
     void maskToBits() {
         code.invokevirtual(MASK, "toLong", MethodTypeDesc.of(CD_long)).l2i();
     }
+
+    /** Vector, array, index. */
+    void intoArray(TypeKind kind) {
+        code.invokevirtual(
+                vector(kind),
+                "intoArray",
+                MethodTypeDesc.of(CD_void, kind.upperBound().arrayType(), CD_int));
+    }
 }

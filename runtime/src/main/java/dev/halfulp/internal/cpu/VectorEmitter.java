@@ -44,16 +44,15 @@ final class VectorEmitter {
 
     /** A loop over whole tiles that finishes every lane takes a number of tiles for its count. */
     static Loop generate(VectorRoutine source, int lanes, boolean wholeTile) {
-        // With 16 lanes come 32 registers, which is room enough for one loop.
-        List<Node> spills = wholeTile && lanes < 16 ? source.spills() : List.of();
+        List<List<Node>> stages = !wholeTile ? List.of() : Stages.of(source);
         var arrays = new ArrayList<>(source.routine().arrayTypes());
-        spills.forEach(spill -> arrays.add(spill.type()));
+        stages.forEach(spills -> spills.forEach(spill -> arrays.add(spill.type())));
         return LoopCode.define("VectorLoop", loop -> {
             loop.code.iconst_0();
             Local count = loop.keep(TypeKind.INT);
             Runnable tile = () -> new VectorEmitter(
                             loop, new VectorCode(loop, lanes, arrays, wholeTile ? Frame.TILE : 0), lanes)
-                    .emitLoops(source, spills, count);
+                    .emitLoops(source, stages, count);
             if (wholeTile && source.unfinished().isEmpty()) {
                 loop.forEach(1, 0, tile);
             } else {
@@ -63,19 +62,23 @@ final class VectorEmitter {
         });
     }
 
-    private void emitLoops(VectorRoutine source, List<Node> spills, Local count) {
+    private void emitLoops(VectorRoutine source, List<List<Node>> stages, Local count) {
         Routine routine = source.routine();
-        int firstSpill = routine.arrayTypes().size();
-        if (!spills.isEmpty()) {
-            emitLoop(spills, firstSpill, List.of(), count);
-        }
         var reloads = new IdentityHashMap<Node, Node>();
-        for (Node spill : spills) {
-            reloads.put(spill, new Node.Input(spill.type(), firstSpill + reloads.size()));
+        UnaryOperator<List<Node>> fromMemory =
+                roots -> Graphs.rewrite(roots, new IdentityHashMap<>(reloads), UnaryOperator.identity());
+        for (List<Node> spills : stages) {
+            emitLoop(fromMemory.apply(spills), routine.arrayTypes().size() + reloads.size(), List.of(), count);
+            spills.forEach(spill -> reloads.put(
+                    spill, new Node.Input(spill.type(), routine.arrayTypes().size() + reloads.size())));
         }
-        List<Node> outputs = Graphs.rewrite(routine.outputs(), reloads, UnaryOperator.identity());
-        List<Node> unfinished = Graphs.rewrite(source.unfinished(), reloads, UnaryOperator.identity());
-        emitLoop(outputs, routine.inputs().size(), unfinished, count);
+        List<Node> last = fromMemory.apply(Stream.concat(routine.outputs().stream(), source.unfinished().stream())
+                .toList());
+        emitLoop(
+                last.subList(0, routine.outputs().size()),
+                routine.inputs().size(),
+                last.subList(routine.outputs().size(), last.size()),
+                count);
     }
 
     private void emitLoop(List<Node> results, int firstArray, List<Node> unfinished, Local count) {

@@ -55,20 +55,6 @@ record VectorRoutine(Routine routine, List<Node> unfinished) {
         return Graphs.inOrder(roots);
     }
 
-    /**
-     * The values that a first loop should leave in memory for a second: those made from table entries. Tables and a
-     * polynomial's coefficients do not fit in 16 registers together.
-     */
-    List<Node> spills() {
-        List<Node> users = nodes().stream()
-                .filter(node -> node.operands().stream().anyMatch(Node.Lookup.class::isInstance))
-                .toList();
-        return users.size() <= Frame.SPILLS
-                        && users.stream().allMatch(user -> user.type().bytes() == Float.BYTES)
-                ? users
-                : List.of();
-    }
-
     /** The lanes in a register of the given width, or 0 if the API has no species for one of the types. */
     int lanes(int vectorBits) {
         int widest = Integer.BYTES;

@@ -65,9 +65,11 @@ final class Warmer {
 
     private static Frame madeUpFrame(int arrays, int scalars) {
         MemorySegment zeros = Arena.ofAuto().allocate((arrays + 1L) * Frame.TILE_BYTES, HostMemory.ALIGNMENT);
+        // Room for a block of the widest panel of queries.
+        var floats = new float[32 * Frame.TILE];
         var frame = new Frame(arrays, scalars, new Staging());
         for (int array = 0; array < arrays; array++) {
-            frame.widened[array] = new float[Frame.TILE];
+            frame.widened[array] = floats;
             frame.segments[array] = zeros;
             frame.offsets[array] = (long) array * Frame.TILE_BYTES;
         }

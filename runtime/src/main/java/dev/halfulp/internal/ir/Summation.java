@@ -39,4 +39,16 @@ public final class Summation {
         }
         return Double.isNaN(sum) ? Double.NaN : sum;
     }
+
+    /** The sum of the sums of all blocks, whose zero may have either sign. */
+    public static double of(double[] blocks) {
+        if (blocks.length == 1) {
+            return blocks[0];
+        }
+        var sum = new Summation(blocks.length);
+        for (double block : blocks) {
+            sum.add(block);
+        }
+        return sum.total();
+    }
 }

@@ -24,8 +24,8 @@ final class Atan2 implements Forms {
 
     @Override
     public Node exact(Node y, Node x) {
-        Node ySize = y.abs().bits();
-        Node xSize = x.abs().bits();
+        Node ySize = Floats.magnitudeBits(y);
+        Node xSize = Floats.magnitudeBits(x);
         Node a = ySize.apply(Op.MIN, xSize).bitcast(Type.F32).convert(Type.F64);
         Node b = ySize.max(xSize).bitcast(Type.F32).convert(Type.F64);
         Node c = b.mul(Math.sqrt(2) - 1).isLess(a).select(a.like(1), a.like(0));
@@ -74,7 +74,7 @@ final class Atan2 implements Forms {
         Node upright = Floats.isNotFinite(x).select(diagonal, x.like(Math.PI / 2));
         Node limit = Floats.isNotFinite(y).select(upright, left.select(x.like(Math.PI), x.like(0)));
         Node special = Floats.unlessNaN(x, Floats.unlessNaN(y, Floats.withSignOf(limit, y)));
-        Node larger = y.abs().bits().max(x.abs().bits()).bitcast(x.type());
+        Node larger = Floats.magnitudeBits(y).max(Floats.magnitudeBits(x)).bitcast(x.type());
         return LogArgument.isNotPositiveAndFinite(larger)
                 .rare(Node.Rarity.SPECIAL_INPUT, special, Floats.withSignOf(magnitude, y));
     }

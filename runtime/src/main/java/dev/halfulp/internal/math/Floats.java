@@ -16,9 +16,14 @@ final class Floats {
         return magnitude.bits().or(signed.bits().and(signed.like(-0.0).bits())).bitcast(magnitude.type());
     }
 
+    /** The bits without the sign, which order as magnitudes do. A GPU's own absolute value may leave a NaN its sign. */
+    static Node magnitudeBits(Node x) {
+        return x.bits().and(x.type() == Type.F32 ? Integer.MAX_VALUE : Long.MAX_VALUE);
+    }
+
     /** Whether a magnitude is over a limit, or is NaN. */
     static Node isBeyond(Node x, double limit) {
-        return x.like(limit).bits().isLess(x.abs().bits());
+        return x.like(limit).bits().isLess(magnitudeBits(x));
     }
 
     static Node isNotFinite(Node x) {

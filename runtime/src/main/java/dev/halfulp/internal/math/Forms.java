@@ -48,7 +48,7 @@ interface Forms {
     default Node round(Node approximation, Node x, Node y, UnaryOperator<Node> inDoubt) {
         Node smaller = approximation.mul(1 - ERROR).convert(Type.F32);
         Node larger = approximation.mul(1 + ERROR).convert(Type.F32);
-        return inDoubt.apply(smaller.bits().differs(larger.bits()))
+        return inDoubt.apply(smaller.bits().isLess(larger.bits()))
                 .rare(Node.Rarity.HARD_TO_ROUND, callPrecise(x, y).convert(Type.F32), smaller);
     }
 }

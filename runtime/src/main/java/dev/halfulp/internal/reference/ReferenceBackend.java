@@ -5,6 +5,7 @@ import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.spi.Scan;
 
 /** The {@code reference} device. */
 public final class ReferenceBackend implements Backend {
@@ -33,6 +34,11 @@ public final class ReferenceBackend implements Backend {
     @Override
     public Executable compile(Kernel kernel) {
         return arguments -> new ReferenceRun(kernel, arguments).run();
+    }
+
+    @Override
+    public void scan(Scan scan) {
+        ReferenceScan.run(scan);
     }
 
     @Override

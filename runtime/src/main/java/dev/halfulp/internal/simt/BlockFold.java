@@ -11,6 +11,7 @@ import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
 /** Reduces a block in the order of {@link Summation}, by sixteen threads of four lanes each, whatever the warp width. */
@@ -69,15 +70,22 @@ final class BlockFold {
                                 lane, operands.evaluate(source.load(element, 1)).getFirst()));
             }
         });
-        // Lane j + 32 is eight threads on, and so on down to the last two steps, which stay in the thread.
+        return foldAcrossThreads(code, lanes, spacing).getFirst();
+    }
+
+    /** The result of each four lanes. Lane j + 32 is eight threads on, and so on down to the last two steps, which stay in the thread. */
+    static List<Node> foldAcrossThreads(ProgramBuilder code, List<Variable> lanes, int spacing) {
         for (int distance = THREADS / 2; distance > 0; distance /= 2) {
             List<Variable> others = code.fromThreadAhead(lanes, distance * spacing);
-            for (int k = 0; k < LANES_PER_THREAD; k++) {
-                take(lanes.get(k), List.of(others.get(k)));
+            for (int k = 0; k < lanes.size(); k++) {
+                code.set(lanes.get(k), join(lanes.get(k), others.get(k)));
             }
         }
-        Node result = join(join(lanes.get(0), lanes.get(2)), join(lanes.get(1), lanes.get(3)));
-        return result.type().isFloat() ? result.convert(Type.F64) : result;
+        return lanes.stream()
+                .gather(Gatherers.windowFixed(LANES_PER_THREAD))
+                .map(four -> join(join(four.get(0), four.get(2)), join(four.get(1), four.get(3))))
+                .map(result -> result.type().isFloat() ? result.convert(Type.F64) : result)
+                .toList();
     }
 
     static Node join(Node a, Node b) {

@@ -6,6 +6,7 @@ import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.spi.Scan;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -68,6 +69,13 @@ public final class GpuBackend implements Backend {
     @Override
     public Executable compile(Kernel kernel) {
         return new GpuExecutable(this, kernel);
+    }
+
+    @Override
+    public void scan(Scan scan) {
+        try (var run = new GpuScan(this, scan)) {
+            run.run();
+        }
     }
 
     /**

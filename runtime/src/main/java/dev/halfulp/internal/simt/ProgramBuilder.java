@@ -214,6 +214,16 @@ public final class ProgramBuilder {
         return received;
     }
 
+    /** The value as the first thread has it. Every thread of the group must get here. */
+    Variable fromFirstThread(Variable value) {
+        Region slot = region(Region.Space.SHARED, value.type(), 1);
+        when(query(Statement.Builtin.THREAD).isEqual(0), () -> store(slot, integer(0), List.of(value)));
+        current.add(new Statement.Barrier());
+        Variable received = load(slot, integer(0), 1).getFirst();
+        current.add(new Statement.Barrier());
+        return received;
+    }
+
     public Region region(Region.Space space, Type type, int length) {
         regions.add(new Region(space, regions.size(), type, length));
         return regions.getLast();

@@ -22,6 +22,9 @@ public interface Backend extends AutoCloseable {
     /** Prepares a kernel. The result holds nothing that needs closing. */
     Executable compile(Kernel kernel);
 
+    /** Offers each query's selection the scores of at least one row, whose ids are above any that it has seen. */
+    void scan(Scan scan);
+
     @Override
     void close();
 }

@@ -1,10 +1,12 @@
 package dev.halfulp.internal.spi;
 
+import dev.halfulp.Buffer;
 import dev.halfulp.Device;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.cpu.CpuBackend;
 import dev.halfulp.internal.cpu.CpuSettings;
 import dev.halfulp.internal.reference.ReferenceBackend;
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.List;
@@ -69,6 +71,34 @@ public final class Backends {
                     .invokeExact(backend);
         } catch (Throwable e) {
             throw new IllegalStateException("cannot wrap " + backend.name(), e);
+        }
+    }
+
+    /** Runs a scan on whole buffers, in place of its own memory. */
+    public static void scan(Buffer rows, Buffer scales, Scan scan) {
+        try {
+            Hidden.SCAN.invokeExact(rows, scales, scan);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** What {@link Device} keeps from its users. */
+    private static final class Hidden {
+        static final MethodHandle SCAN = find();
+
+        private static MethodHandle find() {
+            try {
+                return MethodHandles.privateLookupIn(Device.class, MethodHandles.lookup())
+                        .findStatic(
+                                Device.class,
+                                "scan",
+                                MethodType.methodType(void.class, Buffer.class, Buffer.class, Scan.class));
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError("Device has no scan", e);
+            }
         }
     }
 

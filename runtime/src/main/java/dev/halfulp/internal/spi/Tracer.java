@@ -72,6 +72,9 @@ public final class Tracer implements Backend {
     }
 
     @Override
+    public void scan(Scan scan) {}
+
+    @Override
     public Executable compile(Kernel kernel) {
         return arguments -> {
             launches.add(new Launch(kernel, arguments));

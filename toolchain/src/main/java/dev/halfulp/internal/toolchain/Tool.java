@@ -21,6 +21,8 @@ public enum Tool {
     ROCM_DEVICE_LIBS("the ROCm device libraries", "lib/amdgcn/bitcode/ocml.bc", "amdgcn/bitcode/ocml.bc"),
     POCL("PoCL", "etc/OpenCL/vendors/pocl.icd"),
     OCLGRIND("Oclgrind", "lib/oclgrind/liboclgrind-rt-icd.so", "lib/liboclgrind-rt-icd.so"),
+    LIBLINEAR_TRAIN("liblinear-train", "bin/liblinear-train"),
+    LIBLINEAR_PREDICT("liblinear-predict", "bin/liblinear-predict"),
     MPFR(
             "MPFR",
             "lib/x86_64-linux-gnu/libmpfr.so.6",

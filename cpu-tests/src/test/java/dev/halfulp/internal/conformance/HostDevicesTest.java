@@ -1,7 +1,6 @@
 package dev.halfulp.internal.conformance;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Device;
 import dev.halfulp.internal.cpu.CpuBackend;
@@ -13,11 +12,16 @@ import dev.halfulp.testing.DeviceTests;
 import dev.halfulp.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class HostDevicesTest {
     @TestFactory
@@ -33,10 +37,32 @@ class HostDevicesTest {
     /** Eager, so that the vector code runs; a width that the hardware lacks runs in the API's own Java code. */
     @TestFactory
     Stream<DynamicContainer> everyVectorWidth() {
-        return Stream.of(0, 128, 256, 512)
-                .flatMap(bits -> Stream.of(new CpuSettings(1, bits, true), new CpuSettings(3, bits, true)))
+        return eagerly(List.of(0, 256), List.of(128, 512));
+    }
+
+    @Tag("full")
+    @TestFactory
+    Stream<DynamicContainer> everyVectorWidthWithTheOtherThreadCount() {
+        return eagerly(List.of(128, 512), List.of(0, 256));
+    }
+
+    private static Stream<DynamicContainer> eagerly(List<Integer> onOneThread, List<Integer> onThree) {
+        return Stream.concat(
+                        onOneThread.stream().map(bits -> new CpuSettings(1, bits, true)),
+                        onThree.stream().map(bits -> new CpuSettings(3, bits, true)))
                 .map(settings -> DynamicContainer.dynamicContainer(
                         settings.toString(), suite(Backends.asDevice(new CpuBackend(settings)), Scale.SMALL)));
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"LOG", "POW", "ATAN2"})
+    void theOtherFunctionsAreCorrectlyRoundedForEveryFloat(MathFunction function) {
+        try (Backend device = Backends.open("cpu", 2, _ -> {})) {
+            assertEquals(Digests.CORRECT.get(function), Digests.of(device, function));
+        }
     }
 
     @Test
@@ -47,9 +73,17 @@ class HostDevicesTest {
     }
 
     @Test
-    void theDigestIsThePublishedOne() throws IOException {
-        assertTrue(Files.readAllLines(Needs.sharedData("f32-digests.tsv"))
-                .contains("log\t" + Long.toHexString(Digests.CORRECT.get(MathFunction.LOG))));
+    void theDigestsAreThePublishedOnes() throws IOException {
+        assertEquals(
+                Files.readAllLines(Needs.sharedData("f32-digests.tsv")).stream()
+                        .skip(1)
+                        .sorted()
+                        .toList(),
+                Digests.CORRECT.entrySet().stream()
+                        .map(each ->
+                                each.getKey().cName() + "\t" + HexFormat.of().toHexDigits(each.getValue()))
+                        .sorted()
+                        .toList());
     }
 
     private static Stream<DynamicTest> suite(Device device, Scale scale) {

@@ -29,6 +29,7 @@ import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -76,6 +77,23 @@ class CompiledLoopsTest {
     void halvesAndDoubles(CpuSettings settings) {
         check(settings, DType.F16);
         check(settings, DType.F64);
+    }
+
+    @Test
+    void aChainOfTenFunctions() {
+        compare(CpuSettings.detect(1), DType.F32, "the chain", (_, b, y) -> {
+            y.assign(b.tanh()
+                    .exp()
+                    .log()
+                    .sin()
+                    .cos()
+                    .expm1()
+                    .log1p()
+                    .erf()
+                    .sigmoid()
+                    .log2());
+            return 0;
+        });
     }
 
     private static void check(CpuSettings settings, DType dtype) {

@@ -1,0 +1,178 @@
+package dev.halfulp.internal.cli;
+
+import dev.halfulp.DType;
+import dev.halfulp.Device;
+import dev.halfulp.internal.formats.FormatException;
+import dev.halfulp.internal.formats.Input;
+import dev.halfulp.internal.formats.LibsvmRows;
+import dev.halfulp.internal.formats.ReadOptions;
+import dev.halfulp.internal.formats.RowFile;
+import dev.halfulp.internal.formats.Rows;
+import dev.halfulp.internal.formats.TableWriter;
+import dev.halfulp.scoring.Metric;
+import dev.halfulp.scoring.Scaling;
+import dev.halfulp.scoring.VectorIndex;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Finds the exact best k rows for each query, and prints query,rank,id,score, all counted from 0.",
+        footer = {
+            "%nExamples:",
+            "  halfulp knn --base base.fvecs --queries queries.npy -k 10 --metric l2",
+            "  halfulp knn --base items.csv --id-column sku --queries new.csv -k 5 --metric cosine"
+        })
+final class KnnCommand implements Subcommand {
+    private static final float HALF_OVERFLOW = 65_520;
+
+    @Option(
+            names = "--base",
+            required = true,
+            paramLabel = "FILE",
+            description = "The rows to search. It may be larger than any memory.")
+    String base;
+
+    @Option(names = "--queries", required = true, paramLabel = "FILE", description = "The queries.")
+    String queries;
+
+    @Option(names = "-k", required = true, paramLabel = "K", description = "The hits for each query.")
+    int k;
+
+    @Option(
+            names = "--metric",
+            required = true,
+            paramLabel = "dot|cosine|l2",
+            description = "l2 is the squared distance.")
+    Metric metric;
+
+    @Option(names = "--storage", paramLabel = "f32|f16", description = "What the rows are rounded to. Default: f32.")
+    DType storage = DType.F32;
+
+    @Option(
+            names = "--scaling",
+            paramLabel = "S",
+            description = "Lucene's euclidean, dot_product, cosine or maximum_inner_product.")
+    Scaling scaling;
+
+    @Option(
+            names = "--id-column",
+            paramLabel = "C",
+            description = "The base's column of ids, which are carried as text.")
+    String idColumn;
+
+    @Option(
+            names = "--query-columns",
+            split = ",",
+            paramLabel = "LIST",
+            description = "Default: as for the base if the two files are equally wide, else all.")
+    List<String> queryColumns = new ArrayList<>();
+
+    @Mixin
+    OutputOptions output;
+
+    @Mixin
+    DeviceOptions device;
+
+    @Mixin
+    FileOptions files;
+
+    /** A chunk on the device. */
+    private record Loaded(VectorIndex index, List<String> ids) {}
+
+    @Override
+    public int run(Console console) {
+        if (k < 1 || (scaling != null && scaling.metric() != metric)) {
+            throw new IllegalArgumentException(
+                    k < 1 ? "-k must be at least 1" : "--scaling " + scaling + " needs --metric " + scaling.metric());
+        }
+        output.isNpy();
+        ReadOptions options = files.forReading(console);
+        StreamedSearch search;
+        try (Input baseInput = Input.open(base);
+                Input queryInput = Input.open(queries);
+                Device opened = device.open()) {
+            RowFile rows = RowFile.of(baseInput, options);
+            RowFile asked = RowFile.of(queryInput, options);
+            int dimension = choose(rows, asked, options);
+            float[] values =
+                    asked.read(Integer.MAX_VALUE, DType.F32).floatsBelow(Float.POSITIVE_INFINITY, "a finite f32");
+            search = new StreamedSearch(values, dimension, metric, k);
+            try (var progress = new Progress(console, "rows", rows.rowCount().orElse(-1))) {
+                Chunks.forEach(
+                        () -> load(rows, dimension, opened),
+                        chunk -> (int) chunk.index().size(),
+                        chunk -> {
+                            try (VectorIndex index = chunk.index()) {
+                                search.take(index, chunk.ids());
+                                progress.accept(index.size());
+                            }
+                        });
+            }
+        }
+        output.writeTable(
+                console,
+                List.of("query", "rank", "id", "score"),
+                table -> IntStream.range(0, search.queries())
+                        .forEach(query -> print(table, query, search.bestFirst(query))));
+        return ExitStatus.DONE;
+    }
+
+    /** Picks the columns of both files, and gives the dimension that they share. */
+    private int choose(RowFile rows, RowFile asked, ReadOptions options) {
+        Optional<String> id = Optional.ofNullable(idColumn);
+        boolean alike = queryColumns.isEmpty() && asked.fileWidth() == rows.fileWidth();
+        int ofRows = rows.choose(files.columns, id);
+        int ofQueries = alike ? asked.choose(files.columns, id) : asked.choose(queryColumns, Optional.empty());
+        int dimension = ofRows + ofQueries == 0
+                ? Math.max(largestIndex(base, options), largestIndex(queries, options))
+                : Math.max(ofRows, ofQueries);
+        if (ofRows > 0 && ofQueries > 0 && ofRows != ofQueries) {
+            throw new IllegalArgumentException("dimensions differ: " + base + " has " + ofRows + " and " + queries
+                    + " has " + ofQueries + "; --columns and --query-columns pick columns");
+        }
+        Stream.of(rows, asked)
+                .filter(LibsvmRows.class::isInstance)
+                .forEach(sparse -> ((LibsvmRows) sparse).setWidth(dimension, false));
+        return dimension;
+    }
+
+    /** Two sparse files are read through once more, for their dimension. */
+    private static int largestIndex(String file, ReadOptions options) {
+        if (!Files.isRegularFile(Path.of(file))) {
+            throw new FormatException(file, "a pipe cannot be read twice, as two LIBSVM files must be");
+        }
+        try (Input input = Input.open(file)) {
+            return Math.max(((LibsvmRows) RowFile.of(input, options)).largestIndex(), 1);
+        }
+    }
+
+    private Loaded load(RowFile file, int dimension, Device opened) {
+        VectorIndex index = VectorIndex.create(opened, dimension, storage, metric);
+
+        Rows rows = file.read(Chunks.rowsOf(Math.max(dimension, 64)), DType.F32);
+        index.add(
+                storage == DType.F16
+                        ? rows.floatsBelow(HALF_OVERFLOW, "a finite f16; use --storage f32")
+                        : rows.floatsBelow(Float.POSITIVE_INFINITY, "a finite f32"));
+        return new Loaded(index, rows.ids());
+    }
+
+    private void print(TableWriter table, int query, List<StreamedSearch.Found> hits) {
+        for (int rank = 0; rank < hits.size(); rank++) {
+            float score = hits.get(rank).score();
+            table.add(List.of(
+                    Integer.toString(query),
+                    Integer.toString(rank),
+                    hits.get(rank).id(),
+                    Float.toString(scaling == null ? score : scaling.apply(score))));
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.halfulp.internal.formats;
+
+import dev.halfulp.DType;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** A file of rows of numbers that is read a chunk at a time, so that it may be of any size. */
+public interface RowFile {
+    /** The columns of the file, ids and labels included; for a sparse file, none. */
+    int fileWidth();
+
+    /** Picks the columns, and any that holds ids, and gives how many numbers a row then has. Call it once, before reading. */
+    int choose(List<String> columns, Optional<String> idColumn);
+
+    /** Whether its rows have ids without being asked. */
+    default boolean hasOwnIds() {
+        return false;
+    }
+
+    /** The number of rows, if the file says. */
+    default OptionalLong rowCount() {
+        return OptionalLong.empty();
+    }
+
+    /** The next rows, rounded once to a type. There are none only at the end. */
+    Rows read(int most, DType dtype);
+
+    /** Opens a file whose format the options, its name or its first bytes give. */
+    static RowFile of(Input input, ReadOptions options) {
+        Format format = options.format().orElseGet(() -> Format.ofRows(input));
+        return switch (format) {
+            case NPY -> BinaryRows.of(NpyFile.open(input, options));
+            case FVECS, BVECS, IVECS -> BinaryRows.ofVectors(input, format);
+            case CSV, TSV, TEXT -> new TextRows(new TextTable(input, options));
+            case GLOVE, WORD2VEC -> new WordRows(input);
+            case LIBSVM -> new LibsvmRows(input, options);
+        };
+    }
+}

@@ -1,0 +1,47 @@
+package dev.halfulp.internal.formats;
+
+import dev.halfulp.DType;
+import dev.halfulp.internal.ir.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+
+/** Gathers rows that are read from lines of text. */
+final class RowsBuilder {
+    private final String file;
+    private final int width;
+    private final DType dtype;
+    private final GrowingSegment values = new GrowingSegment();
+    private final List<String> ids = new ArrayList<>();
+    private final List<Long> lines = new ArrayList<>();
+
+    RowsBuilder(String file, int width, DType dtype) {
+        this.file = file;
+        this.width = width;
+        this.dtype = dtype;
+    }
+
+    int count() {
+        return lines.size();
+    }
+
+    /** Adds a row, whose id may be null if no row has one. */
+    void add(long line, String id, IntToDoubleFunction value) {
+        Type type = Type.of(dtype);
+        long offset = values.extend((long) width * type.bytes());
+        for (int column = 0; column < width; column++) {
+            type.write(values.room(), offset + (long) column * type.bytes(), type.encode(value.applyAsDouble(column)));
+        }
+        lines.add(line);
+        if (id != null) {
+            ids.add(id);
+        }
+    }
+
+    Rows build() {
+        return new Rows(
+                new NdArray(List.of((long) count(), (long) width), dtype, values.contents()),
+                ids,
+                row -> file + ", line " + lines.get(row));
+    }
+}

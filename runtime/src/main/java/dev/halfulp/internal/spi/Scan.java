@@ -1,0 +1,57 @@
+package dev.halfulp.internal.spi;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import dev.halfulp.internal.ir.Summation;
+import dev.halfulp.internal.ir.Type;
+import java.util.List;
+
+/**
+ * Queries to score against stored rows, of which each query keeps the best.
+ *
+ * <p>A score is the contract's sum of products, or of squared differences, times the row's scale if there are scales, and
+ * rounded to f32. Distances are negated, so that larger is always better.
+ *
+ * @param storage f16 or f32, with no infinity or NaN
+ * @param stride the elements of a row and of a query: a multiple of 64, padded with zeros
+ * @param scales an f64 for each row, or null
+ * @param chosen the rows to take, in rising order, or null for the first {@code count}
+ * @param firstId the id of row 0
+ */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
+public record Scan(
+        Type storage,
+        int stride,
+        boolean distances,
+        Memory rows,
+        Memory scales,
+        int[] chosen,
+        int count,
+        long firstId,
+        float[] queries,
+        List<Selection> best) {
+    public int queryCount() {
+        return best.size();
+    }
+
+    /** The row at a position among those to take. */
+    public int row(int position) {
+        return chosen == null ? position : chosen[position];
+    }
+
+    public int blocks() {
+        return Math.ceilDiv(stride, Summation.BLOCK);
+    }
+
+    /** The score of a sum on a device that computes on the host. */
+    public float score(double sum, int row) {
+        double scaled =
+                scales == null ? sum : sum * ((HostMemory) scales).segment().getAtIndex(JAVA_DOUBLE, row);
+        return (float) (distances ? -scaled : scaled);
+    }
+
+    /** The same on other memory. */
+    public Scan on(Memory otherRows, Memory otherScales) {
+        return new Scan(storage, stride, distances, otherRows, otherScales, chosen, count, firstId, queries, best);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.halfulp.internal.spi;
+
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.OrderKeys;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+
+/** The k best of the scores that it is offered. NaN ranks last, zeros are equal, and ties go to the lowest id. Not thread-safe. */
+public final class Selection {
+    /** The rank of NaN. That of every number is larger. */
+    public static final int NAN_RANK = Integer.MIN_VALUE + 1;
+
+    private static final Comparator<Hit> WORST_FIRST =
+            (a, b) -> a.rank() != b.rank() ? Integer.compare(a.rank(), b.rank()) : Long.compare(b.id(), a.id());
+
+    /** A score, as the integer that orders it, and its id. */
+    public record Hit(int rank, long id) {
+        public float score() {
+            return rank == NAN_RANK ? Float.NaN : (float) OrderKeys.value(Type.F32, rank, true);
+        }
+    }
+
+    private final int k;
+    private final PriorityQueue<Hit> kept = new PriorityQueue<>(WORST_FIRST);
+
+    /** Nothing less than this can enter. */
+    private float floor = Float.NaN;
+
+    public Selection(int k) {
+        this.k = k;
+    }
+
+    public int k() {
+        return k;
+    }
+
+    public void offer(float score, long id) {
+        if (score < floor) {
+            return;
+        }
+        int bits = Float.floatToRawIntBits(score + 0f);
+        offer(new Hit(Float.isNaN(score) ? NAN_RANK : bits ^ ((bits >> 31) & Integer.MAX_VALUE), id));
+    }
+
+    public void offer(Hit hit) {
+        if (kept.size() == k) {
+            if (WORST_FIRST.compare(hit, kept.element()) <= 0) {
+                return;
+            }
+            kept.remove();
+        }
+        kept.add(hit);
+        floor = kept.size() == k ? kept.element().score() : floor;
+    }
+
+    /** The rank that a higher id than any so far must beat. */
+    public int bar() {
+        return kept.size() == k ? kept.element().rank() : Integer.MIN_VALUE;
+    }
+
+    public List<Hit> bestFirst() {
+        return kept.stream().sorted(WORST_FIRST.reversed()).toList();
+    }
+}
