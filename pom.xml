@@ -91,6 +91,10 @@
           <useModulePath>false</useModulePath>
           <forkedProcessTimeoutInSeconds>${test.timeout}</forkedProcessTimeoutInSeconds>
           <excludedGroups>${excluded.tags}</excludedGroups>
+          <environmentVariables>
+            <!-- PoCL would spend most of the tests' time on vectorising kernels that run once. -->
+            <POCL_WORK_GROUP_METHOD>loops</POCL_WORK_GROUP_METHOD>
+          </environmentVariables>
           <systemPropertyVariables>
             <halfulp.root>${maven.multiModuleProjectDirectory}</halfulp.root>
           </systemPropertyVariables>

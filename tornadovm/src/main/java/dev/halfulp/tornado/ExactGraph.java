@@ -1,11 +1,11 @@
 package dev.halfulp.tornado;
 
-import dev.halfulp.internal.ir.Access;
-import dev.halfulp.internal.simt.KernelLaunch;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Expr;
+import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.simt.Dialect;
+import dev.halfulp.internal.simt.KernelLaunch;
 import dev.halfulp.internal.simt.ProgramBuilder;
 import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.simt.Variant;
@@ -93,8 +93,8 @@ public final class ExactGraph extends TaskGraph {
             }
         }
         var variant = new Variant(TornadoNativeArray.ARRAY_HEADER % ProgramBuilder.ACCESS_BYTES == 0, pointers);
-        var words = ByteArray.fromSegment(
-                MemorySegment.ofArray(new KernelLaunch(launch.kernel(), arguments, 0, arguments.length(), Dialect.TORNADO).words));
+        var words = ByteArray.fromSegment(MemorySegment.ofArray(
+                new KernelLaunch(launch.kernel(), arguments, 0, arguments.length(), Dialect.TORNADO).words));
         arrays.add(words);
         groups = Schedules.mapGroups(launch.kernel(), variant, arguments.length());
         kernel = new PrebuiltKernel(
@@ -122,7 +122,9 @@ public final class ExactGraph extends TaskGraph {
             buffers.get(distinct.indexOf(output)).assign(function.apply(arguments));
         });
         Arguments first = launches.getFirst().arguments();
-        if (launches.size() > 1 || launches.getFirst().kernel().access().stream().anyMatch(access -> access != Access.DENSE) || IntStream.range(0, first.arrayCount())
+        if (launches.size() > 1
+                || launches.getFirst().kernel().access().stream().anyMatch(access -> access != Access.DENSE)
+                || IntStream.range(0, first.arrayCount())
                         .anyMatch(k -> ((Tracer.Placeholder) first.memory(k)).serial() >= distinct.size())) {
             throw new IllegalArgumentException(
                     "the function of a graph must work element by element on its arguments, with no reduction");

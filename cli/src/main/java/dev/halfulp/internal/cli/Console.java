@@ -7,9 +7,29 @@ import dev.halfulp.internal.formats.WholeFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 
 /** Where a command speaks: results go to {@code out}, and all else to {@code err}. */
-record Console(OutputStream out, PrintStream err) {
+record Console(OutputStream out, PrintStream err, Queue<String> remarks) {
+    private static final int MAX_REMARKS = 20;
+
+    Console(OutputStream out, PrintStream err) {
+        this(out, err, new ArrayBlockingQueue<>(MAX_REMARKS));
+    }
+
+    /** Keeps something to say once the command has succeeded, since a failure is one line. */
+    void remark(String message) {
+        remarks.offer(message);
+    }
+
+    void sayRemarks() {
+        remarks.forEach(this::note);
+        if (remarks.size() == MAX_REMARKS) {
+            note("there may be more like these");
+        }
+    }
+
     void print(String text) {
         write(stream -> stream.write(text.getBytes(UTF_8)));
     }

@@ -70,7 +70,7 @@ final class EvalCommand implements Subcommand {
             }
             DType widest = opened.values().stream()
                     .map(ArrayFile::naturalType)
-                    .max(Comparator.comparing(DType::bytes))
+                    .max(Comparator.comparingInt(DType::bytes))
                     .orElse(DType.F32);
             var contents = new HashMap<String, NdArray>();
             opened.forEach((file, array) ->

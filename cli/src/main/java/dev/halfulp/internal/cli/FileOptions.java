@@ -49,7 +49,7 @@ final class FileOptions {
                 Optional.ofNullable(delimiter).map(FileOptions::character),
                 Optional.ofNullable(decimal),
                 columns,
-                console::note);
+                console::remark);
     }
 
     private static char character(String delimiter) {

@@ -48,7 +48,9 @@ final class Halfulp {
                 throw new IllegalArgumentException("name a command: "
                         + String.join(", ", parser.getSubcommands().keySet()) + "; see --help");
             }
-            return ((Subcommand) parsed.subcommand().commandSpec().userObject()).run(console);
+            int status = ((Subcommand) parsed.subcommand().commandSpec().userObject()).run(console);
+            console.sayRemarks();
+            return status;
         } catch (CommandLine.ParameterException e) {
             console.note(e.getMessage() + "; see "
                     + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");

@@ -95,7 +95,7 @@ final class PredictCommand implements Subcommand {
         parsed.requireValues(Set.of(ROWS));
         try (Device opened = device.open();
                 Input input = Input.open(data)) {
-            ModelOptions.Named named = model.load(opened, dtype, console::note);
+            ModelOptions.Named named = model.load(opened, dtype, console::remark);
             if (probabilities && !named.hasProbabilities()) {
                 throw new IllegalArgumentException("--probabilities needs a logistic or softmax model");
             }
@@ -159,7 +159,7 @@ final class PredictCommand implements Subcommand {
         }
         var constants = new HashMap<String, NdArray>();
         parsed.files().forEach((name, file) -> {
-            NdArray values = FormulaArguments.value(file, dtype, console::note);
+            NdArray values = FormulaArguments.value(file, dtype, console::remark);
             if (values.length() != features && values.length() != 1) {
                 throw new FormatException(
                         file, "it has " + values.length() + " numbers, and the model has " + features + " features");

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class HalfArithmeticTest {
     private static final int COUNT = 1 << 16;
 
-    private record Operation(String name, BinaryOperator<Expr> fused, BinaryOperator<Float16> boxed) {
+    record Operation(String name, BinaryOperator<Expr> fused, BinaryOperator<Float16> boxed) {
         @Override
         public String toString() {
             return name;

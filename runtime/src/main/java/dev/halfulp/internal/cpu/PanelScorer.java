@@ -5,6 +5,7 @@ import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Selection;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,6 +34,9 @@ final class PanelScorer {
     private final float[][] folded;
     private final double[] sums;
 
+    /** Where a sum is its own score but for the sign, the floor of each query's selection; otherwise NaN. */
+    private final float[] floors;
+
     PanelScorer(Scan scan, QueryLayouts queries, CpuSettings settings, List<Selection> best) {
         this.scan = scan;
         this.queries = queries;
@@ -44,6 +48,8 @@ final class PanelScorer {
         rows = new float[scan.blocks()][PanelLoop.ROWS][Summation.BLOCK];
         folded = new float[scan.blocks()][PanelLoop.LEVELS * PanelLoop.ROWS * width];
         sums = new double[scan.blocks()];
+        floors = new float[best.size()];
+        Arrays.fill(floors, Float.NaN);
     }
 
     private static LazyLoop lazyLoop(CpuSettings settings, int steps, boolean distances) {
@@ -107,12 +113,20 @@ final class PanelScorer {
 
     private void offer(int position, int count, int firstQuery) {
         int queryCount = Math.min(width, best.size() - firstQuery);
+        float[] first = folded[0];
+        float sign = scan.distances() ? -1 : 1;
         for (int k = 0; k < count; k++) {
             int row = scan.row(position + k);
             int results = ((PanelLoop.LEVELS - 1) * PanelLoop.ROWS + k) * width;
             for (int query = 0; query < queryCount; query++) {
-                double sum = folded.length == 1 ? folded[0][results + query] : sumOfBlocks(results + query);
-                best.get(firstQuery + query).offer(scan.score(sum, row), scan.firstId() + row);
+                if (sign * first[results + query] < floors[firstQuery + query]) {
+                    continue;
+                }
+                Selection selection = best.get(firstQuery + query);
+                selection.offer(scan.score(sumOfBlocks(results + query), row), scan.firstId() + row);
+                if (folded.length == 1 && scan.scales() == null) {
+                    floors[firstQuery + query] = selection.floor();
+                }
             }
         }
     }

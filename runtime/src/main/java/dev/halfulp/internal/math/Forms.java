@@ -17,7 +17,7 @@ interface Forms {
     double ERROR = 0x1p-40;
 
     /** Correctly rounded in f32. */
-    Node exact(Node x, Node y);
+    Node exact(Node first, Node second);
 
     /** Under 1 ulp in f32, if there is such a form that is faster. */
     default Optional<Node> fast(Node x) {
@@ -25,30 +25,30 @@ interface Forms {
     }
 
     /** Under 1 ulp in f64. */
-    Node inDouble(Node x, Node y);
+    Node inDouble(Node first, Node second);
 
     /** For f32 arguments as f64, whose result is finite and not zero: a value good enough to round to f32 or f16. */
-    Wide precise(Node x, Node y);
+    Wide precise(Node first, Node second);
 
     /** That value as one f64. It is a call, so that a back end can keep so much rare code out of its loop. */
-    default Node callPrecise(Node x, Node y) {
+    default Node callPrecise(Node first, Node second) {
         return Routine.of(
                         Type.F64,
                         2,
                         wide -> precise(wide.getFirst(), wide.getLast()).roundedToOdd())
-                .call(x.convert(Type.F64), y.convert(Type.F64));
+                .call(first.convert(Type.F64), second.convert(Type.F64));
     }
 
     /** Rounds an approximation to f32. */
-    default Node round(Node approximation, Node x, Node y) {
-        return round(approximation, x, y, UnaryOperator.identity());
+    default Node round(Node approximation, Node first, Node second) {
+        return round(approximation, first, second, UnaryOperator.identity());
     }
 
     /** The same, where there is more than the rounding test to say that it is in doubt. */
-    default Node round(Node approximation, Node x, Node y, UnaryOperator<Node> inDoubt) {
+    default Node round(Node approximation, Node first, Node second, UnaryOperator<Node> inDoubt) {
         Node smaller = approximation.mul(1 - ERROR).convert(Type.F32);
         Node larger = approximation.mul(1 + ERROR).convert(Type.F32);
         return inDoubt.apply(smaller.bits().isLess(larger.bits()))
-                .rare(Node.Rarity.HARD_TO_ROUND, callPrecise(x, y).convert(Type.F32), smaller);
+                .rare(Node.Rarity.HARD_TO_ROUND, callPrecise(first, second).convert(Type.F32), smaller);
     }
 }

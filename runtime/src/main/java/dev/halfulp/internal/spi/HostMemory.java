@@ -22,6 +22,7 @@ public final class HostMemory implements Memory {
     }
 
     /** Memory that goes back to the system as soon as it is closed. */
+    @SuppressWarnings("MustBeClosedChecker") // Closing the memory closes the arena.
     public static HostMemory of(long bytes) {
         Arena arena = Arena.ofShared();
         return new HostMemory(allocate(arena, bytes), arena::close);

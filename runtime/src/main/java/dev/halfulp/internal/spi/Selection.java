@@ -54,6 +54,11 @@ public final class Selection {
         floor = kept.size() == k ? kept.element().score() : floor;
     }
 
+    /** A score that any less than cannot enter, or NaN. */
+    public float floor() {
+        return floor;
+    }
+
     /** The rank that a higher id than any so far must beat. */
     public int bar() {
         return kept.size() == k ? kept.element().rank() : Integer.MIN_VALUE;

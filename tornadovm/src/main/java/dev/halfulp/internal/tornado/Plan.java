@@ -1,6 +1,5 @@
 package dev.halfulp.internal.tornado;
 
-import uk.ac.manchester.tornado.api.exceptions.TornadoInternalError;
 import uk.ac.manchester.tornado.api.GridScheduler;
 import uk.ac.manchester.tornado.api.ImmutableTaskGraph;
 import uk.ac.manchester.tornado.api.TornadoExecutionPlan;
@@ -8,6 +7,7 @@ import uk.ac.manchester.tornado.api.TornadoExecutionResult;
 import uk.ac.manchester.tornado.api.common.TornadoDevice;
 import uk.ac.manchester.tornado.api.enums.ProfilerMode;
 import uk.ac.manchester.tornado.api.enums.TornadoVMBackendType;
+import uk.ac.manchester.tornado.api.exceptions.TornadoInternalError;
 
 /** An execution plan on one device, whose failures are ours. */
 public final class Plan implements AutoCloseable {
@@ -51,12 +51,12 @@ public final class Plan implements AutoCloseable {
     /** Frees the arrays that the graphs have sent or kept, but none that they have consumed. */
     @Override
     public void close() {
-    for (int graph = 0; graph < graphs; graph++) {
-        try {
-            (graphs > 1 ? plan.withGraph(graph) : plan).freeDeviceMemory();
-        } catch (TornadoInternalError _) {
-            // An array that several graphs have kept is freed by each, and all but the first complain.
+        for (int graph = 0; graph < graphs; graph++) {
+            try {
+                (graphs > 1 ? plan.withGraph(graph) : plan).freeDeviceMemory();
+            } catch (TornadoInternalError _) {
+                // An array that several graphs have kept is freed by each, and all but the first complain.
+            }
         }
     }
-}
 }

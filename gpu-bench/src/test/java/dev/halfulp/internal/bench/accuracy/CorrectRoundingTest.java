@@ -236,9 +236,9 @@ class CorrectRoundingTest {
                         rows.get(i));
             } else {
                 assertTrue(
-                        dtype == DType.F32 && excess != 0x800
+                        (dtype == DType.F32 && excess != 0x800)
                                 ? steps == (excess > 0x800 ? 1 : 0)
-                                : steps == 0 || (steps == 1 && excess > 0),
+                                : (steps == 0 || (steps == 1 && excess > 0)),
                         rows.get(i) + " gave " + Double.toHexString(results[i]));
             }
         }
