@@ -3,6 +3,7 @@ package dev.halfulp.internal.spi;
 import dev.halfulp.DeviceMemoryException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Memory of the devices that compute on the host. It is off the heap, so that it can exceed 2 GiB and be aligned. */
 public final class HostMemory implements Memory {
@@ -11,6 +12,9 @@ public final class HostMemory implements Memory {
 
     /** Larger requests are refused without asking the system, which might grant them and fail on first touch. */
     public static final long MAX_BYTES = 1L << 46;
+
+    private static final int PAGE = 4096;
+    private static final AtomicInteger COUNT = new AtomicInteger();
 
     private final MemorySegment segment;
     private final Runnable release;
@@ -25,7 +29,10 @@ public final class HostMemory implements Memory {
     @SuppressWarnings("MustBeClosedChecker") // Closing the memory closes the arena.
     public static HostMemory of(long bytes) {
         Arena arena = Arena.ofShared();
-        return new HostMemory(allocate(arena, bytes), arena::close);
+        // Large blocks all start alike within a page, and a load waits for any store whose address has the same low 12
+        // bits.
+        int skew = Math.floorMod(COUNT.getAndIncrement() * 17 * ALIGNMENT, PAGE);
+        return new HostMemory(allocate(arena, bytes + skew).asSlice(skew), arena::close);
     }
 
     public static MemorySegment allocate(Arena arena, long bytes) {
