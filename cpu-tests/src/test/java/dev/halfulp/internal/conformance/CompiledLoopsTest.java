@@ -79,6 +79,7 @@ class CompiledLoopsTest {
         check(settings, DType.F64);
     }
 
+    @Tag("full")
     @Test
     void aChainOfTenFunctions() {
         compare(CpuSettings.detect(1), DType.F32, "the chain", (_, b, y) -> {

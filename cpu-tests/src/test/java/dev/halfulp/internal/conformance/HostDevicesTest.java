@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
@@ -37,21 +38,27 @@ class HostDevicesTest {
     /** Eager, so that the vector code runs; a width that the hardware lacks runs in the API's own Java code. */
     @TestFactory
     Stream<DynamicContainer> everyVectorWidth() {
-        return eagerly(List.of(0, 256), List.of(128, 512));
+        return eagerly(List.of(0, 256), List.of(128, 512), Suite::isCore);
     }
 
     @Tag("full")
     @TestFactory
-    Stream<DynamicContainer> everyVectorWidthWithTheOtherThreadCount() {
-        return eagerly(List.of(128, 512), List.of(0, 256));
+    Stream<DynamicContainer> everyVectorWidthInFull() {
+        return eagerly(List.of(0, 128, 256, 512), List.of(0, 128, 256, 512), _ -> true);
     }
 
-    private static Stream<DynamicContainer> eagerly(List<Integer> onOneThread, List<Integer> onThree) {
+    private static Stream<DynamicContainer> eagerly(
+            List<Integer> onOneThread, List<Integer> onThree, Predicate<Case> wanted) {
         return Stream.concat(
                         onOneThread.stream().map(bits -> new CpuSettings(1, bits, true)),
                         onThree.stream().map(bits -> new CpuSettings(3, bits, true)))
                 .map(settings -> DynamicContainer.dynamicContainer(
-                        settings.toString(), suite(Backends.asDevice(new CpuBackend(settings)), Scale.SMALL)));
+                        settings.toString(),
+                        DeviceTests.of(
+                                Backends.asDevice(new CpuBackend(settings)),
+                                Suite.cases(Scale.SMALL).stream().filter(wanted).toList(),
+                                Case::name,
+                                Case::run)));
     }
 
     @Tag("full")

@@ -53,7 +53,7 @@ class OclgrindTest {
 
         static void main() {
             try (Device device = Device.open("opencl:0")) {
-                Suite.cases(Scale.TINY).forEach(each -> each.run(device));
+                Suite.cases(Scale.TINY).stream().filter(Suite::isCore).forEach(each -> each.run(device));
                 System.out.println(device);
             }
         }

@@ -37,7 +37,23 @@ class OpenClDeviceTest {
 
     @TestFactory
     Stream<DynamicTest> conformance() {
-        return DeviceTests.of(Device.open("opencl:0"), Suite.cases(Scale.NORMAL), Case::name, Case::run);
+        return DeviceTests.of(
+                Device.open("opencl:0"),
+                Suite.cases(Scale.NORMAL).stream().filter(Suite::isCore).toList(),
+                Case::name,
+                Case::run);
+    }
+
+    @Tag("full")
+    @TestFactory
+    Stream<DynamicTest> theRestOfConformance() {
+        return DeviceTests.of(
+                Device.open("opencl:0"),
+                Suite.cases(Scale.NORMAL).stream()
+                        .filter(each -> !Suite.isCore(each))
+                        .toList(),
+                Case::name,
+                Case::run);
     }
 
     @Test

@@ -88,8 +88,9 @@ final class Hand {
     int find(long term, long start, long end) {
         int count = tileLength(start, end);
         runner.terms(start, count, terms, 0);
+        Object keys = runner.staging.read(terms, 0, termType.bytes(), 0, count);
         int i = 0;
-        while (i < count - 1 && term(i) != termType.truncate(term)) {
+        while (i < count - 1 && (keys instanceof int[] narrow ? narrow[i] : ((long[]) keys)[i]) != term) {
             i++;
         }
         return i;

@@ -78,7 +78,8 @@ public record GpuCheck(List<String> command, Path folder, Consumer<String> progr
         plan.put("single_wave", "bench logf");
         plan.put(
                 "kernels",
-                "bench kernels log" + (quick ? "" : " --quick --sizes 1,128,1024,4096,1048576,67108864,268435456"));
+                "bench kernels log"
+                        + (quick ? " --sizes 4096" : " --quick --sizes 1,128,1024,4096,1048576,67108864,268435456"));
         var steps = new ArrayList<Step>();
         plan.forEach((name, words) -> devices.forEach(device -> {
             var arguments = new ArrayList<>(List.of((words + (quick ? " --quick" : "")).split(" ")));

@@ -1,0 +1,64 @@
+package dev.halfulp.internal.bench.machine;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.halfulp.Accuracy;
+import dev.halfulp.Buffer;
+import dev.halfulp.DType;
+import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.MathFunction;
+import dev.halfulp.internal.simt.Program;
+import dev.halfulp.internal.simt.Schedules;
+import dev.halfulp.internal.simt.ScoreSchedule;
+import dev.halfulp.internal.simt.SelectSchedule;
+import dev.halfulp.internal.simt.Variant;
+import dev.halfulp.internal.spi.Tracer;
+import dev.halfulp.internal.toolchain.Tool;
+import dev.halfulp.testing.Needs;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The kernels as a device would get them, beyond the samples that the back ends' own tests compile. */
+class SpillTest {
+    @ParameterizedTest
+    @EnumSource(Architecture.class)
+    void searches(Architecture target) {
+        requireNoSpills(
+                target,
+                Stream.of(
+                        new ScoreSchedule(Type.F32, false, true, 1, 4, 4).program(target.dialect()),
+                        new ScoreSchedule(Type.F16, true, false, 2, 1, 4).program(target.dialect()),
+                        SelectSchedule.program(target.dialect())));
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @EnumSource(Architecture.class)
+    void everyFunctionInEveryType(Architecture target) {
+        List<Kernel> kernels = Tracer.kernelsOf(device -> {
+            for (DType dtype : DType.values()) {
+                List<Buffer> arguments = List.of(device.allocate(dtype, 1), device.allocate(dtype, 1));
+                Stream.of(MathFunction.values())
+                        .forEach(function -> arguments
+                                .getFirst()
+                                .assign(function.applyTo(arguments.subList(0, function.arity()), Accuracy.EXACT)));
+            }
+        });
+        requireNoSpills(
+                target,
+                kernels.stream().map(kernel -> Schedules.program(kernel, Variant.plain(kernel), target.dialect())));
+    }
+
+    private static void requireNoSpills(Architecture target, Stream<Program> programs) {
+        Needs.tools(Tool.PTXAS, Tool.NVDISASM, Tool.CLANG, Tool.ROCM_DEVICE_LIBS);
+        List<Integer> stacks = programs.toList().parallelStream()
+                .map(program -> target.compile(program).stackBytes())
+                .toList();
+        assertEquals(Collections.nCopies(stacks.size(), 0), stacks);
+    }
+}
