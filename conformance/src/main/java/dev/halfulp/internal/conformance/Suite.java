@@ -19,6 +19,7 @@ public final class Suite {
             "(log2|log10|log1p|exp2|expm1|sin|cos|tanh|erf|sigmoid|pow|atan2) in F(16|64)",
             "(dense \\w+|\\w+ indices|\\d+ x \\d+|statistics|comparisons) in F64",
             "(\\w+ indices|\\d+ x \\d+|statistics|comparisons) in F16",
+            "2\\^31 \\+ 1 halves|dense updates in F16",
             "(DOT|L2) search in F32|COSINE search in F16",
             "random expression \\d\\d"));
 

@@ -23,7 +23,7 @@ public record LiblinearModel(List<String> labels, boolean logistic, double[] wei
             if (words.size() < 2
                     || !Set.of("solver_type", "nr_class", "label", "nr_feature", "bias", "rho")
                             .contains(words.getFirst())) {
-                throw lines.fault("this is neither a LIBLINEAR model nor a .npy file");
+                throw new FormatException(lines.file, "it is neither a LIBLINEAR model nor a .npy file");
             }
             header.put(words.getFirst(), words.subList(1, words.size()));
         }

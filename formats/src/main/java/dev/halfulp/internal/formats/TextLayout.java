@@ -25,7 +25,7 @@ record TextLayout(char delimiter, char decimal) {
     private static final Pattern GAP = Pattern.compile("\\h++");
 
     /** The stripped fields of a line, up to the last one that is not empty. */
-    record Row(long line, List<String> fields, boolean comment) {}
+    record Row(long line, List<String> fields, int emptyAtEnd, boolean comment) {}
 
     /** The rows of some text that are not blank. Its byte-order mark, if any, gives the encoding. */
     Stream<Row> rows(InputStream text) {
@@ -52,6 +52,7 @@ record TextLayout(char delimiter, char decimal) {
             return new Row(
                     line,
                     List.of("#" + record.getField(0)),
+                    0,
                     !CELL_ERROR.matcher(record.getField(0)).matches());
         }
         var fields = new ArrayList<String>(record.getFieldCount());
@@ -65,10 +66,11 @@ record TextLayout(char delimiter, char decimal) {
                 fields.add(stripped);
             }
         }
+        int all = fields.size();
         while (!fields.isEmpty() && fields.getLast().isEmpty()) {
             fields.removeLast();
         }
-        return new Row(line, fields, false);
+        return new Row(line, fields, all - fields.size(), false);
     }
 
     /** A field as {@link Numbers} reads it, or null if it is not a number. */

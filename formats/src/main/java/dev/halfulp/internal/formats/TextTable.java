@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 /** Delimited text as people save it, read a row at a time. No line is passed over in silence but blanks and comments. */
 final class TextTable {
     /** A field that can be a name: it is no misspelt number, and no mark for a missing one. */
-    private static final Pattern WORD =
-            Pattern.compile("(?!(n/?a|null|none|\\?|#.*)$)[^-+.,\\d].*", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+    private static final Pattern WORD = Pattern.compile(
+            "(?!(n/?a|null|none|\\?|#.*)$)[^-+.,\u2212\\p{N}].*", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
     private final String file;
     private final ReadOptions options;
@@ -101,8 +101,8 @@ final class TextTable {
                 .filter(fields -> fields.size() >= width)
                 .reduce((_, last) -> last)
                 .orElse(List.of());
-        // A header that is wider than the usual row may be a title, or name an empty column.
-        if (names.size() <= usualWidth) {
+        // A header that is wider than the usual row is a title, unless the rows have empty cells under it.
+        if (names.size() <= Math.max(usualWidth, width + ahead.emptyAtEnd())) {
             width = Math.max(width, names.size());
         }
         if (!skipped.isEmpty() && options.header().isEmpty()) {
@@ -162,17 +162,18 @@ final class TextTable {
     /** The number in one of the chosen columns of the row, rounded once. */
     double number(int column, DType dtype) {
         int position = chosen.positions[column];
-        if (position >= current.fields().size()) {
+        if (position >= current.fields().size() + current.emptyAtEnd()) {
             throw ragged();
         }
-        String field = current.fields().get(position);
+        String field = position < current.fields().size() ? current.fields().get(position) : "";
         String number = layout.number(field);
         if (number == null) {
             String fault = field.isEmpty()
                     ? " is empty"
                     : " holds " + FormatException.quote(field) + ", which is not a number";
-            String header =
-                    current.line() == firstLine && options.header().isEmpty() ? "; --header yes skips a header" : "";
+            String header = current.line() == firstLine && options.header().isEmpty() && names.isEmpty()
+                    ? "; --header yes skips a header"
+                    : "";
             throw new FormatException(
                     file,
                     current.line(),
