@@ -128,9 +128,14 @@ class CompiledLoopsTest {
             }
             assertEquals(0, CpuBackend.loopsLeftScalar(), name + " has a loop that the JIT could not free of boxes");
             var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-            long before = threads.getCurrentThreadAllocatedBytes();
-            long actual = work.run(first, second, result);
-            long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+            long actual = 0;
+            long allocated = Long.MAX_VALUE;
+            // Boxes would be in every call, while the JDK links something now and then in any one of them.
+            for (int call = 0; call < 3; call++) {
+                long before = threads.getCurrentThreadAllocatedBytes();
+                actual = work.run(first, second, result);
+                allocated = Math.min(allocated, threads.getCurrentThreadAllocatedBytes() - before);
+            }
             // One box for each vector would be over 4 bytes an element.
             assertTrue(allocated < LENGTH / 4, name + " in " + dtype + " allocated " + allocated + " bytes");
 

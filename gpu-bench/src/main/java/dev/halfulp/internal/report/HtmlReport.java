@@ -11,10 +11,11 @@ public final class HtmlReport {
             <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
             <title>halfulp report</title>
             <style>
-            body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 64em; margin: 2em auto; padding: 0 1em }
+            body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 72em; margin: 2em auto; padding: 0 1em }
             div { overflow-x: auto }
             table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-            th, td { padding: .15em .7em; border-bottom: 1px solid #ddd; text-align: left; white-space: nowrap }
+            th, td { padding: .15em .7em; border-bottom: 1px solid #ddd; text-align: left }
+            td:not(:last-child) { white-space: nowrap }
             .number { text-align: right }
             svg { width: 100%; margin: .5em 0; font-size: 13px }
             </style>
