@@ -22,7 +22,8 @@ public final class FunctionRace {
     private FunctionRace() {}
 
     public static Section run(Testbed testbed, List<MathFunction> functions, Stopwatch stopwatch) {
-        int size = testbed.gpu().isPresent() ? ON_GPU : CACHED;
+        int size =
+                testbed.gpu().filter(gpu -> gpu.driver().wave().threads() > 1).isPresent() ? ON_GPU : CACHED;
         var section = Section.of(
                 "functions",
                 "Functions beside their peers",
