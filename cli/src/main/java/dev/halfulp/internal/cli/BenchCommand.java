@@ -89,7 +89,7 @@ final class BenchCommand implements Subcommand {
     }
 
     private List<Section> kernels(Testbed testbed, List<MathFunction> functions, List<Candidate> candidates) {
-        var stopwatch = Stopwatch.of(quick);
+        var stopwatch = Stopwatch.of(testbed, quick);
         MathFunction first = functions.getFirst();
         Supplier<Section> dense = () -> new DenseRace(testbed, stopwatch).run(quick ? 1 << 18 : 1 << 24);
         if (suite.equals("dense")) {

@@ -4,6 +4,7 @@ import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.internal.bench.Inputs;
 import dev.halfulp.internal.bench.Testbed;
+import dev.halfulp.internal.bench.WarmUp;
 import dev.halfulp.internal.report.Section;
 import dev.halfulp.internal.spi.Selection;
 import dev.halfulp.scoring.Metric;
@@ -60,6 +61,7 @@ public final class ScoringRace {
         var rivals = new LinkedHashMap<String, Runnable>();
         indices.forEach((name, index) -> rivals.put(name, () -> index.search(batch, K)));
         rivals.put("Lucene", () -> searchWithLucene(vectors, queries));
+        WarmUp.of(rivals.get("Lucene"), (long) vectors.length * DIMENSION);
         double elements = (double) vectors.length * DIMENSION;
         List<Stopwatch.Timing> all = stopwatch.compare(List.copyOf(rivals.values()), (long) elements);
         Iterator<Stopwatch.Timing> timings = all.iterator();

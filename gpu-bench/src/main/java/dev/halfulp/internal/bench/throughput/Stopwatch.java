@@ -1,6 +1,7 @@
 package dev.halfulp.internal.bench.throughput;
 
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.WarmUp;
 import dev.halfulp.internal.spi.Workload;
 import java.util.Arrays;
@@ -22,7 +23,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * Times rivals with JMH. They take turns in one JVM, round after round, so that a machine's drift hits all alike and a
  * device is opened once.
  */
-public record Stopwatch(int rounds, int millis) {
+public record Stopwatch(int rounds, int millis, boolean onHost) {
     private static final int ITERATIONS = 3;
     private static final int DEVICE_RUNS = 15;
 
@@ -33,13 +34,14 @@ public record Stopwatch(int rounds, int millis) {
      */
     public record Timing(double nanos, double allocatedBytes) {}
 
-    public static Stopwatch of(boolean quick) {
-        return quick ? new Stopwatch(1, 10) : new Stopwatch(5, 40);
+    public static Stopwatch of(Testbed testbed, boolean quick) {
+        return quick ? new Stopwatch(1, 10, testbed.isCpu()) : new Stopwatch(5, 40, testbed.isCpu());
     }
 
     /** Warms and times rivals that each work on some number of elements. */
     public List<Timing> compare(List<Runnable> rivals, long elements) {
-        rivals.forEach(rival -> WarmUp.of(rival, elements));
+        // A GPU's kernel is compiled by its first run, and what its driver allocates says nothing of the JIT.
+        rivals.forEach(onHost ? rival -> WarmUp.of(rival, elements) : Runnable::run);
         var nanos = new double[rivals.size()][rounds];
         for (int round = 0; round < rounds; round++) {
             for (int k = 0; k < rivals.size(); k++) {
