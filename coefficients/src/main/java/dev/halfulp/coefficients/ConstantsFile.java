@@ -2,6 +2,7 @@ package dev.halfulp.coefficients;
 
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
@@ -32,12 +33,18 @@ final class ConstantsFile {
 
     /** Each value as two doubles whose sum is nearer to it than one can be. */
     void pairs(String name, String meaning, BigDecimal... values) {
+        split(name, meaning, BigDecimal::doubleValue, values);
+    }
+
+    /** Each value as a leading part of some shorter form, and the rest. */
+    void split(String name, String meaning, ToDoubleFunction<BigDecimal> leading, BigDecimal... values) {
         numbers(
                 name,
                 meaning + ", as leading and trailing parts.",
                 Stream.of(values)
                         .flatMapToDouble(value -> DoubleStream.of(
-                                value.doubleValue(), Precision.DOUBLE.remainder(value, value.doubleValue())))
+                                leading.applyAsDouble(value),
+                                Precision.DOUBLE.remainder(value, leading.applyAsDouble(value))))
                         .toArray());
     }
 

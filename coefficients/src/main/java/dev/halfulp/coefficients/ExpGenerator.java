@@ -4,6 +4,7 @@ import static dev.halfulp.coefficients.Precision.WORKING;
 
 import ch.obermuhlner.math.big.BigDecimalMath;
 import java.math.BigDecimal;
+import java.util.stream.Stream;
 
 /** Derives the constants of the exponentials, and of the functions made of them. */
 final class ExpGenerator {
@@ -11,6 +12,8 @@ final class ExpGenerator {
 
     /** A little over a half, since the nearest integer is found with a rounded product. */
     private static final double REACH = 0.5001;
+
+    private static final int ROWS = 8;
 
     private ExpGenerator() {}
 
@@ -24,18 +27,13 @@ final class ExpGenerator {
         var slope = new MinimaxFit(f -> power(f).subtract(BigDecimal.ONE).divide(f, WORKING), _ -> 1, -REACH, REACH);
         file.numbers("SLOPE", "(2^f - 1) / f for |f| up to 1/2, to 2^-43.", slope.inDoubles(8));
         file.numbers("ROUGH_SLOPE", "The same to 2^-26.", slope.inDoubles(5));
+        exact(file);
+
         double ln2Leading = Precision.toFixedPoint(LN2, 16);
         file.number("LN2_LEADING", "ln(2) as a multiple of 2^-16.", ln2Leading);
         file.number("LN2_TRAILING", "The rest of ln(2).", Precision.DOUBLE.remainder(LN2, ln2Leading));
         double reach = REACH * LN2.doubleValue();
-        var natural = new MinimaxFit(
-                r -> BigDecimalMath.exp(r, WORKING)
-                        .subtract(BigDecimal.ONE)
-                        .subtract(r)
-                        .divide(r.pow(2), WORKING),
-                r -> r * r,
-                -reach,
-                reach);
+        var natural = new MinimaxFit(ExpGenerator::curvature, r -> r * r, -reach, reach);
         file.numbers(
                 "FAST_EXP", "(e^r - 1 - r) / r^2 for |r| up to ln(2) / 2.", natural.polynomial(4, Precision.FLOAT));
         var rounded = new BigDecimal(LN2.floatValue());
@@ -46,6 +44,34 @@ final class ExpGenerator {
                 "(2^f - 1) / f less the float nearest ln(2), for |f| up to 1/2.",
                 binary.polynomial(5, Precision.FLOAT));
         return file;
+    }
+
+    private static void exact(ConstantsFile file) {
+        file.split("LN2", "ln(2)", Precision.FLOAT::round, LN2);
+        BigDecimal[] powers = Series.of(ROWS, row -> power(new BigDecimal((double) row / ROWS)));
+        file.numbers(
+                "POWERS",
+                "The float nearest each 2^(j / 8).",
+                Stream.of(powers).mapToDouble(Precision.FLOAT::round).toArray());
+        file.numbers(
+                "SHORTFALLS",
+                "The logarithm of each 2^(j / 8) over that float.",
+                Stream.of(powers)
+                        .mapToDouble(power -> BigDecimalMath.log(
+                                        power.divide(new BigDecimal(power.floatValue()), WORKING), WORKING)
+                                .doubleValue())
+                        .toArray());
+        double reach = REACH * LN2.doubleValue() / ROWS;
+        var fit = new MinimaxFit(ExpGenerator::curvature, _ -> 1, -reach, reach);
+        file.numbers("CURVATURE", "(e^s - 1 - s) / s^2 for |s| up to ln(2) / 16.", fit.polynomial(3, Precision.FLOAT));
+        file.numbers("ACCURATE_CURVATURE", "The same function, to double precision.", fit.inDoubles(7));
+    }
+
+    private static BigDecimal curvature(BigDecimal r) {
+        return BigDecimalMath.exp(r, WORKING)
+                .subtract(BigDecimal.ONE)
+                .subtract(r)
+                .divide(r.pow(2), WORKING);
     }
 
     private static BigDecimal power(BigDecimal f) {

@@ -16,9 +16,6 @@ final class LogGenerator {
     /** Puts 1.0 in the middle of a row, whose reciprocal is then 1, so that nothing cancels near log(1) = 0. */
     private static final int TABLE_START = Float.floatToRawIntBits(1f) - ROWS / 2 * ROW_WIDTH - ROW_WIDTH / 2;
 
-    /** Any f32 logarithm is under 2^7, which leaves 17 of a float's 24 bits for the fraction. */
-    private static final int F32_LEADING_BITS = 17;
-
     /** Any f64 exponent has 11 bits, which leaves 42 of a double's 53. */
     private static final int F64_LEADING_BITS = 42;
 
@@ -38,30 +35,48 @@ final class LogGenerator {
 
     private static void exact(ConstantsFile file) {
         var reciprocals = new double[ROWS];
-        var leading = new double[ROWS];
-        var trailing = new double[ROWS];
         double low = 0;
         double high = 0;
         for (int row = 0; row < ROWS; row++) {
             float first = Float.intBitsToFloat(TABLE_START + row * ROW_WIDTH);
             float last = Float.intBitsToFloat(TABLE_START + (row + 1) * ROW_WIDTH - 1);
             reciprocals[row] = first <= 1 && 1 <= last ? 1 : shortReciprocal(first, last);
-            BigDecimal logarithm = log(new BigDecimal(reciprocals[row])).negate();
-            leading[row] = Precision.toFixedPoint(logarithm, F32_LEADING_BITS);
-            trailing[row] = DOUBLE.remainder(logarithm, leading[row]);
             low = Math.min(low, first * reciprocals[row] - 1);
             high = Math.max(high, last * reciprocals[row] - 1);
         }
-        double ln2Leading = Precision.toFixedPoint(LN2, F32_LEADING_BITS);
-        file.number("LN2_LEADING", "ln(2) as a multiple of 2^-17.", ln2Leading);
-        file.number("LN2_TRAILING", "The rest of ln(2).", DOUBLE.remainder(LN2, ln2Leading));
         file.bits("TABLE_START", "The bits of the least mantissa in the table's first row.", TABLE_START);
         file.numbers("RECIPROCALS", "For each row, a c so short that m * c - 1 is exact in f32.", reciprocals);
-        file.numbers("LOGS_LEADING", "-log(c) as a multiple of 2^-17.", leading);
-        file.numbers("LOGS_TRAILING", "The rest of -log(c).", trailing);
-        var fit = new MinimaxFit(LogGenerator::curvature, _ -> 1, low, high);
-        file.numbers("EXACT_SERIES", "(log(1 + r) - r) / r^2 for every r = m * c - 1.", fit.polynomial(4, FLOAT));
-        file.numbers("ACCURATE_SERIES", "The same function, to double precision.", fit.polynomial(10, DOUBLE));
+        file.numbers(
+                "ACCURATE_SERIES",
+                "(log(1 + r) - r) / r^2 for every r = m * c - 1.",
+                new MinimaxFit(LogGenerator::curvature, _ -> 1, low, high).polynomial(10, DOUBLE));
+        base(file, "NATURAL", BigDecimal.ONE, reciprocals, low, high);
+        base(file, "BINARY", LN2, reciprocals, low, high);
+        base(file, "DECIMAL", log(BigDecimal.TEN), reciprocals, low, high);
+    }
+
+    /** The constants of the base whose natural logarithm is given, for r within a range. */
+    private static void base(
+            ConstantsFile file, String name, BigDecimal logOfBase, double[] reciprocals, double low, double high) {
+        BigDecimal slope = BigDecimal.ONE.divide(logOfBase, WORKING);
+        BigDecimal ofTwo = LN2.divide(logOfBase, WORKING);
+        // The leading parts must add up exactly in f32, with any exponent down to that of the least subnormal.
+        int bits = 23 - Math.getExponent(150 * ofTwo.doubleValue());
+        file.split(name + "_SLOPE", "The slope at 1", FLOAT::round, slope);
+        file.split(name + "_OF_TWO", "The logarithm of 2", value -> Precision.toFixedPoint(value, bits), ofTwo);
+        file.split(
+                name + "_ROWS",
+                "The logarithm of each 1 / c",
+                value -> Precision.toFixedPoint(value, bits),
+                Series.of(
+                        ROWS,
+                        row -> log(new BigDecimal(reciprocals[row]))
+                                .multiply(slope)
+                                .negate()));
+        file.numbers(
+                name + "_CURVATURE",
+                "The slope times ACCURATE_SERIES, in f32.",
+                new MinimaxFit(r -> curvature(r).multiply(slope), _ -> 1, low, high).polynomial(4, FLOAT));
     }
 
     /** The c that keeps m * c - 1 smallest over a row, among those for which it always fits in 24 bits. */

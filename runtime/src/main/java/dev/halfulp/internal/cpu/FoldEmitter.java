@@ -40,8 +40,7 @@ final class FoldEmitter {
         Routine routine = source.routine();
         return LoopCode.define("FoldLoop", loop -> {
             loop.forEach(1, 0, () -> {
-                var vectors = new VectorCode(
-                        loop, lanes, routine.inputs().subList(0, source.firstWidened()), terms / source.phases());
+                var vectors = new VectorCode(loop, lanes, source.firstWidened(), terms / source.phases());
                 vectors.addWidened(routine.inputs().size());
                 new FoldEmitter(loop, vectors, routine.outputs().getFirst().type(), lanes).emitBlock(source);
                 Local result = loop.keep(TypeKind.LONG);

@@ -16,9 +16,6 @@ final class Frame {
     /** The most blocks that one call takes. */
     static final int BLOCKS = 64;
 
-    /** The class of every segment here. */
-    static final Class<?> SEGMENT_CLASS = MemorySegment.NULL.getClass();
-
     /** The loop's inputs, its outputs, and the spills. */
     final MemorySegment[] segments;
 
@@ -32,9 +29,6 @@ final class Frame {
     final float[][] widened;
 
     final long[] scalars;
-
-    /** For each vector, a bit for each lane that the vector loop could not finish. */
-    final short[] unfinished = new short[TILE / 2];
 
     /** The result of each block of a fold. */
     final long[] folded = new long[BLOCKS];

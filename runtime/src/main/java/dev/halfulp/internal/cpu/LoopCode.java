@@ -194,6 +194,19 @@ final class LoopCode {
         return code.aload(FRAME_SLOT);
     }
 
+    /** Emits code whose index is the count that {@link Loop#run} was given. */
+    void atCount(Runnable body) {
+        at(new Local(TypeKind.INT, COUNT_SLOT), body);
+    }
+
+    /** Emits code whose index is a local. */
+    void at(Local position, Runnable body) {
+        Local outer = index;
+        index = position;
+        body.run();
+        index = outer;
+    }
+
     /** Emits a loop over a fixed count, or if that is 0 over the one that {@link Loop#run} was given. */
     void forEach(int step, int fixedCount, Runnable body) {
         Local outer = index;

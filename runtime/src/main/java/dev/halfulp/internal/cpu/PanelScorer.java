@@ -1,9 +1,12 @@
 package dev.halfulp.internal.cpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Selection;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -26,15 +29,16 @@ final class PanelScorer {
     /** For the first block and for the last. */
     private final List<LazyLoop> lazy;
 
-    private final Frame frame = new Frame(PanelLoop.ARRAYS, 0, new Staging());
+    private final Frame frame = new Frame(PanelLoop.ROWS, 0, new Staging());
 
     /** For each block, a copy of each row at hand as floats, and the sum of each row with each query of a panel. */
     private final float[][][] rows;
 
     private final float[][] folded;
     private final double[] sums;
+    private final MemorySegment stack;
 
-    /** Where a sum is its own score but for the sign, the floor of each query's selection; otherwise NaN. */
+    /** The floor of each query's selection. */
     private final float[] floors;
 
     PanelScorer(Scan scan, QueryLayouts queries, CpuSettings settings, List<Selection> best) {
@@ -46,7 +50,10 @@ final class PanelScorer {
                 .map(block -> lazyLoop(settings, terms(block) / Summation.LANES, scan.distances()))
                 .toList();
         rows = new float[scan.blocks()][PanelLoop.ROWS][Summation.BLOCK];
-        folded = new float[scan.blocks()][PanelLoop.LEVELS * PanelLoop.ROWS * width];
+        folded = new float[scan.blocks()][PanelLoop.ROWS * width];
+        stack = Arena.ofAuto()
+                .allocate((long) PanelLoop.LEVELS * PanelLoop.ROWS * width * Float.BYTES, HostMemory.ALIGNMENT);
+        frame.point(PanelLoop.STACK, stack, 0);
         sums = new double[scan.blocks()];
         floors = new float[best.size()];
         Arrays.fill(floors, Float.NaN);
@@ -58,7 +65,7 @@ final class PanelScorer {
                 _ -> new LazyLoop(
                         () -> PanelLoop.generate(settings.vectorBits() / Float.SIZE, steps, distances),
                         1,
-                        PanelLoop.ARRAYS,
+                        PanelLoop.ROWS,
                         0,
                         settings.eager()));
     }
@@ -80,16 +87,23 @@ final class PanelScorer {
         if (whole == null || last == null) {
             return false;
         }
-        float[][] panels = queries.panels();
+        MemorySegment panels = queries.panels();
         for (int position = from; position < to; position += PanelLoop.ROWS) {
             int count = Math.min(PanelLoop.ROWS, to - position);
             copyRows(position, count);
             for (int panel = 0; panel * width < best.size(); panel++) {
                 for (int block = 0; block < rows.length; block++) {
                     System.arraycopy(rows[block], 0, frame.widened, 0, PanelLoop.ROWS);
-                    frame.widened[PanelLoop.ROWS] = panels[panel * rows.length + block];
-                    frame.widened[PanelLoop.ROWS + 1] = folded[block];
+                    frame.point(PanelLoop.QUERIES, panels, queries.panelOffset(panel * width, block * Summation.BLOCK));
                     (block == rows.length - 1 ? last : whole).run(frame, 1);
+                    int results = folded[block].length;
+                    MemorySegment.copy(
+                            stack,
+                            JAVA_FLOAT,
+                            stack.byteSize() - (long) results * Float.BYTES,
+                            folded[block],
+                            0,
+                            results);
                 }
                 offer(position, count, panel * width);
             }
@@ -113,22 +127,29 @@ final class PanelScorer {
 
     private void offer(int position, int count, int firstQuery) {
         int queryCount = Math.min(width, best.size() - firstQuery);
-        float[] first = folded[0];
-        float sign = scan.distances() ? -1 : 1;
         for (int k = 0; k < count; k++) {
             int row = scan.row(position + k);
-            int results = ((PanelLoop.LEVELS - 1) * PanelLoop.ROWS + k) * width;
-            for (int query = 0; query < queryCount; query++) {
-                if (sign * first[results + query] < floors[firstQuery + query]) {
-                    continue;
-                }
+            double factor = scan.factor(row);
+            for (int query = 0;
+                    (query = nextHopeful(k * width, firstQuery, query, queryCount, factor)) < queryCount;
+                    query++) {
                 Selection selection = best.get(firstQuery + query);
-                selection.offer(scan.score(sumOfBlocks(results + query), row), scan.firstId() + row);
-                if (folded.length == 1 && scan.scales() == null) {
-                    floors[firstQuery + query] = selection.floor();
-                }
+                selection.offer((float) (sumOfBlocks(k * width + query) * factor), scan.firstId() + row);
+                floors[firstQuery + query] = selection.floor();
             }
         }
+    }
+
+    /** Passes over the queries whose selections a row is known not to enter. It is apart so that it has no call in its loop. */
+    private int nextHopeful(int results, int firstQuery, int from, int to, double factor) {
+        float[] only = folded[0];
+        int query = from;
+        while (folded.length == 1
+                && query < to
+                && (float) (only[results + query] * factor) < floors[firstQuery + query]) {
+            query++;
+        }
+        return query;
     }
 
     private double sumOfBlocks(int result) {

@@ -16,14 +16,22 @@ final class Pass {
     /** With more than one lane in this many unfinished, the general loop is cheaper than scalar code. */
     private static final int DENSE = 24;
 
-    /** The tiles that go straight to the general loop before the lean one is tried again. */
-    private static final int GENERAL_STREAK = 31;
+    /** The most tiles in a call of a loop that leaves lanes unfinished. Unless they are dense, those fit in one tile. */
+    static final int MAX_UNFINISHED_TILES = 16;
 
-    private static final short[] NONE_UNFINISHED = new short[Frame.TILE / 2];
+    /** The state of a run of tiles whose last had few unfinished lanes, and that of one where it may have had many. */
+    static final int SPARSE = 0;
+
+    static final int UNSURE = 1;
+
+    /** Each more than that stands for a tile that goes straight to the general loop before the lean one is tried again. */
+    private static final int GENERAL_STREAK = UNSURE + 31;
+
+    private static final short[] NONE_UNFINISHED = new short[MAX_UNFINISHED_TILES * Frame.TILE / 2];
 
     private record Key(String fingerprint, int vectorBits, boolean eager) {}
 
-    private record Form(VectorLoops loops, int lanes, boolean countsTiles) {}
+    private record Form(VectorLoops loops, int lanes) {}
 
     private final int inputs;
     private final int[] elementBytes;
@@ -55,13 +63,9 @@ final class Pass {
         }
         Routine routine = source.routine();
         int arrays = routine.arrayTypes().size();
-        boolean countsTiles = source.unfinished().isEmpty();
+
         VectorLoops.Generator generator = whole -> VectorEmitter.generate(source, lanes, whole);
-        return new Form(
-                new VectorLoops(
-                        generator, countsTiles, arrays, routine.scalars().size(), settings.eager()),
-                lanes,
-                countsTiles);
+        return new Form(new VectorLoops(generator, arrays, routine.scalars().size(), settings.eager()), lanes);
     }
 
     /** Whether inputs are read again after outputs are written, so that the two must not share memory. */
@@ -72,39 +76,44 @@ final class Pass {
     /**
      * Computes the first elements of a tile.
      *
-     * @param streak what this method returned for the previous tile, or 0
+     * @param state what this method returned for the previous tile, or {@link #UNSURE}
      */
-    int run(Frame frame, int count, int streak) {
-        Form form = streak > 0 ? general : lean;
+    int run(Frame frame, int count, int state) {
+        Form form = state > UNSURE ? general : lean;
         int whole = form == null ? 0 : count & -form.lanes();
         Loop vector = whole == 0 ? null : form.loops().forElements(count);
         if (vector == null) {
             runScalar(frame, 0, count);
-            return Math.max(streak - 1, 0);
+            return Math.max(state - 1, UNSURE);
         }
-        int unfinished = vector.run(frame, form.countsTiles() && count == Frame.TILE ? 1 : whole);
-        if (streak == 0 && general != null && unfinished * DENSE > Math.max(whole, 2 * DENSE)) {
+        int unfinished = vector.run(frame, count == Frame.TILE ? 1 : whole);
+        boolean dense = unfinished * DENSE > Math.max(whole, 2 * DENSE);
+        if (dense && state <= UNSURE && general != null) {
             return run(frame, count, GENERAL_STREAK);
         }
-        if (unfinished > 0) {
-            finish(frame, unfinished, form.lanes());
-        }
+        finish(frame, unfinished, form.lanes());
         if (whole < count) {
             runScalar(frame, whole, count - whole);
         }
-        return Math.max(streak - 1, 0);
+        return state > UNSURE ? state - 1 : dense ? UNSURE : SPARSE;
     }
 
     /**
-     * Computes many tiles, {@link Frame#strides} apart, in one call if it can: even a short pause between tiles lets the
-     * stream from memory run dry.
+     * Computes some of many adjacent tiles in one call, and gives how many, which may be none. Even a short pause between
+     * tiles lets the stream from memory run dry, and unfinished lanes are cheaper by the dozen.
      */
-    boolean runTiles(Frame frame, int tiles) {
-        Loop vector = lean == null || !lean.countsTiles() ? null : lean.loops().forElements(Frame.TILE);
-        if (vector != null) {
-            vector.run(frame, tiles);
+    int runTiles(Frame frame, int wanted) {
+        int tiles = Math.min(wanted, rereadsInputs ? MAX_UNFINISHED_TILES : Frame.BLOCKS);
+        Loop vector = lean == null ? null : lean.loops().forElements(Frame.TILE);
+        if (vector == null) {
+            return 0;
         }
-        return vector != null;
+        int unfinished = vector.run(frame, tiles);
+        if (unfinished * DENSE > tiles * Frame.TILE) {
+            return 0;
+        }
+        finish(frame, unfinished, lean.lanes());
+        return tiles;
     }
 
     private void runScalar(Frame frame, int from, int count) {
@@ -118,10 +127,14 @@ final class Pass {
     }
 
     private void finish(Frame frame, int unfinished, int lanes) {
-        int end = frame.unfinished.length;
+        if (unfinished == 0) {
+            return;
+        }
+        short[] marks = frame.staging.unfinished;
+        int end = marks.length;
         for (int vector = 0, found = 0; found < unfinished; vector++) {
-            vector += Arrays.mismatch(frame.unfinished, vector, end, NONE_UNFINISHED, vector, end);
-            for (int bits = frame.unfinished[vector] & 0xffff; bits != 0; bits &= bits - 1) {
+            vector += Arrays.mismatch(marks, vector, end, NONE_UNFINISHED, vector, end);
+            for (int bits = marks[vector] & 0xffff; bits != 0; bits &= bits - 1) {
                 frame.staging.elements[found++] = vector * lanes + Integer.numberOfTrailingZeros(bits);
             }
         }

@@ -8,7 +8,6 @@ import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Scan;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** A scan's queries as its loops want them. Each layout is made when a thread first asks for it. */
@@ -19,7 +18,7 @@ final class QueryLayouts {
     private final Scan scan;
     private final int panelWidth;
     private MemorySegment inRows;
-    private float[][] panels;
+    private MemorySegment panels;
 
     /** Whether the rows are halves, and {@link #inRows} has been multiplied by their scale. */
     final boolean scaled;
@@ -47,24 +46,36 @@ final class QueryLayouts {
         return inRows;
     }
 
-    /** For each group of queries and each block, the elements in the order in which a {@link PanelLoop} takes them. */
-    synchronized float[][] panels() {
+    /** For each group of queries, and within it each block, the elements in the order in which a {@link PanelLoop} takes them. */
+    synchronized MemorySegment panels() {
         if (panels == null) {
-            panels = new float[Math.ceilDiv(scan.queryCount(), panelWidth) * scan.blocks()][];
-            Arrays.setAll(panels, k -> panel(k / scan.blocks() * panelWidth, k % scan.blocks() * Summation.BLOCK));
+            panels = Arena.ofAuto()
+                    .allocate(
+                            panelOffset(Math.ceilDiv(scan.queryCount(), panelWidth) * panelWidth, 0),
+                            HostMemory.ALIGNMENT);
+            for (int query = 0; query < scan.queryCount(); query++) {
+                for (int start = 0; start < scan.stride(); start += Summation.BLOCK) {
+                    addToPanel(query, start);
+                }
+            }
         }
         return panels;
     }
 
-    private float[] panel(int firstQuery, int start) {
+    /** Where the panel of a first query and a first element starts, in bytes. */
+    long panelOffset(int firstQuery, int start) {
+        return ((long) firstQuery * scan.stride() + (long) start * panelWidth) * Float.BYTES;
+    }
+
+    private void addToPanel(int query, int start) {
         int steps = Math.min(scan.stride() - start, Summation.BLOCK) / Summation.LANES;
-        var panel = new float[Summation.LANES * steps * panelWidth];
-        for (int query = firstQuery; query < Math.min(firstQuery + panelWidth, scan.queryCount()); query++) {
-            for (int k = 0; k < Summation.LANES * steps; k++) {
-                panel[k * panelWidth + query - firstQuery] = scan.queries()[
-                        query * scan.stride() + start + k % steps * Summation.LANES + PanelLoop.lane(k / steps)];
-            }
+        long first = panelOffset(query - query % panelWidth, start) / Float.BYTES + query % panelWidth;
+        for (int k = 0; k < Summation.LANES * steps; k++) {
+            panels.setAtIndex(
+                    JAVA_FLOAT,
+                    first + (long) k * panelWidth,
+                    scan.queries()[
+                            query * scan.stride() + start + k % steps * Summation.LANES + PanelLoop.lane(k / steps)]);
         }
-        return panel;
     }
 }

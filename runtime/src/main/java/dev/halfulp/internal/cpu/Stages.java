@@ -2,6 +2,7 @@ package dev.halfulp.internal.cpu;
 
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,6 +11,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -19,29 +21,72 @@ import java.util.stream.Stream;
  */
 final class Stages {
     /** About the cycles of the chain in one loop. */
-    private static final int CHAIN = 40;
+    private static final int CHAIN = 28;
 
     private static final int MAX_LIVE = 3;
 
-    /** For each node, the cycles from its start to the end of the whole. */
-    private final IdentityHashMap<Node, Integer> heights = new IdentityHashMap<>();
+    /** What takes no more cycles than this from the inputs is computed again, and not stored. */
+    private static final int CHEAP = 2;
 
-    private final List<Node> nodes;
+    /** For each node, the cycles from the start of the whole to its end, and from its start to the end of the whole. */
+    private final IdentityHashMap<Node, Integer> depths = new IdentityHashMap<>();
+
+    private final IdentityHashMap<Node, Integer> heights = new IdentityHashMap<>();
     private final List<Node> roots;
 
+    /** One loop, which sees some of a frame's arrays, and stores its results to those from a first one on. */
+    record Stage(int arrays, List<Node> results, int firstResult, List<Node> unfinished) {
+        static Stage whole(VectorRoutine source) {
+            Routine routine = source.routine();
+            return new Stage(
+                    routine.arrayTypes().size(),
+                    routine.outputs(),
+                    routine.inputs().size(),
+                    source.unfinished());
+        }
+    }
+
+    /** The values that cross a cut, and how many cycles it lies from where it should. */
+    private record Cut(List<Node> live, int miss) {}
+
     private Stages(VectorRoutine source) {
-        nodes = source.nodes();
-        roots = Stream.concat(source.routine().outputs().stream(), source.unfinished().stream())
-                .toList();
+        List<Node> nodes = source.nodes();
+        roots = source.roots();
+        for (Node node : nodes) {
+            depths.put(
+                    node,
+                    latency(node)
+                            + node.operands().stream()
+                                    .mapToInt(depths::get)
+                                    .max()
+                                    .orElse(0));
+        }
         for (Node node : nodes.reversed()) {
             int height = heights.merge(node, latency(node), Integer::sum);
             node.operands().forEach(operand -> heights.merge(operand, height, Math::max));
         }
     }
 
-    /** The values that each loop but the last leaves in memory for those after it. */
-    static List<List<Node>> of(VectorRoutine source) {
-        return new Stages(source).cuts();
+    /** Each loop but the last leaves some values in memory for those after it. */
+    static List<Stage> of(VectorRoutine source) {
+        Stage whole = Stage.whole(source);
+        var stages = new ArrayList<Stage>();
+        var reloads = new IdentityHashMap<Node, Node>();
+        UnaryOperator<List<Node>> fromMemory =
+                roots -> Graphs.rewrite(roots, new IdentityHashMap<>(reloads), UnaryOperator.identity());
+        for (List<Node> spills : new Stages(source).cuts()) {
+            int first = whole.arrays() + reloads.size();
+            stages.add(new Stage(first + spills.size(), fromMemory.apply(spills), first, List.of()));
+            spills.forEach(spill -> reloads.put(spill, new Node.Input(spill.type(), whole.arrays() + reloads.size())));
+        }
+        List<Node> last = fromMemory.apply(source.roots());
+        int outputs = whole.results().size();
+        stages.add(new Stage(
+                whole.arrays() + reloads.size(),
+                last.subList(0, outputs),
+                whole.firstResult(),
+                last.subList(outputs, last.size())));
+        return stages;
     }
 
     private List<List<Node>> cuts() {
@@ -49,13 +94,16 @@ final class Stages {
         int loops = (whole + CHAIN / 2) / CHAIN;
         var cuts = new ArrayList<List<Node>>();
         Set<Node> stored = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (int k = loops - 1; k > 0; k--) {
+        for (int k = 1; k < loops; k++) {
             int ideal = whole * k / loops;
+            // What is not on the longest chain may go either as early or as late as it can.
             IntStream.rangeClosed(ideal - CHAIN / 3, ideal + CHAIN / 3)
                     .boxed()
-                    .filter(height -> live(height).stream().noneMatch(node -> node.type() == Type.BOOL))
-                    .min(Comparator.comparingInt(height -> 6 * live(height).size() + Math.abs(height - ideal)))
-                    .map(height -> live(height).stream()
+                    .flatMap(time -> Stream.of(
+                            new Cut(live(node -> depths.get(node) <= time), Math.abs(time - ideal)),
+                            new Cut(live(node -> heights.get(node) > whole - time), Math.abs(time - ideal))))
+                    .min(Comparator.comparingInt(cut -> 6 * cut.live().size() + cut.miss()))
+                    .map(cut -> cut.live().stream()
                             .filter(node -> !stored.contains(node))
                             .toList())
                     .filter(fresh -> !fresh.isEmpty()
@@ -66,14 +114,15 @@ final class Stages {
                         cuts.add(fresh);
                     });
         }
+
         return cuts;
     }
 
-    /** What is computed above a height and needed below it. */
-    private List<Node> live(int height) {
-        Predicate<Node> above = node -> heights.get(node) > height;
-        return Graphs.inOrder(roots, node -> above.test(node) ? List.of() : node.operands()).stream()
-                .filter(node -> above.test(node) && !node.operands().isEmpty())
+    /** What is computed ahead of a cut and needed after it. A condition cannot be stored, so its operands are. */
+    private List<Node> live(Predicate<Node> ahead) {
+        Predicate<Node> kept = ahead.and(node -> node.type() != Type.BOOL && depths.get(node) > CHEAP);
+        return Graphs.inOrder(roots, node -> kept.test(node) ? List.of() : node.operands()).stream()
+                .filter(kept)
                 .toList();
     }
 

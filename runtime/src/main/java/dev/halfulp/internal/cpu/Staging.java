@@ -21,7 +21,10 @@ final class Staging {
     /** The memory of {@link Frame#SPILLS}. */
     final MemorySegment spills = Arena.ofAuto().allocate(Frame.SPILLS * SPILL_STRIDE, HostMemory.ALIGNMENT);
 
-    /** Which elements of the tile have been gathered. */
+    /** For each vector of a run of tiles, a bit for each lane that the vector loop could not finish. */
+    final short[] unfinished = new short[Pass.MAX_UNFINISHED_TILES * Frame.TILE / 2];
+
+    /** Which elements have been gathered. */
     final int[] elements = new int[Frame.TILE];
 
     private Object[] copies = new Object[0];

@@ -20,7 +20,7 @@ final class TileRunner {
     private final BitSet narrowed;
     private final Plan.Step[] steps;
     private final Frame[] frames;
-    private final int[] streaks;
+    private final int[] states;
     private final int firstOutput;
     private final int outputs;
 
@@ -37,7 +37,8 @@ final class TileRunner {
         this.kernel = kernel;
         narrowed = wide.narrowed();
         steps = plan.steps().toArray(new Plan.Step[0]);
-        streaks = new int[steps.length];
+        states = new int[steps.length];
+        Arrays.fill(states, Pass.UNSURE);
         firstOutput = routine.inputs().size();
         outputs = routine.outputs().size();
         scalars = new long[routine.scalars().size()];
@@ -99,9 +100,12 @@ final class TileRunner {
             }
         }
         places.fetch(start, count);
-        int tiles = (int) Math.min((end - start) / Frame.TILE, Frame.BLOCKS);
-        if (tiles > 1 && streams && steps[0].pass.runTiles(frame(0), tiles)) {
-            return tiles * Frame.TILE;
+        int wanted = (int) Math.min((end - start) / Frame.TILE, Frame.BLOCKS);
+        if (wanted > 1 && streams && !outputsAside && states[0] == Pass.SPARSE) {
+            int tiles = steps[0].pass.runTiles(frame(0), wanted);
+            if (tiles > 0) {
+                return tiles * Frame.TILE;
+            }
         }
         runPasses(count);
         for (int k = 0; k < outputs; k++) {
@@ -126,7 +130,7 @@ final class TileRunner {
 
     private void runPasses(int count) {
         for (int k = 0; k < steps.length; k++) {
-            streaks[k] = steps[k].pass.run(frame(k), count, streaks[k]);
+            states[k] = steps[k].pass.run(frame(k), count, states[k]);
         }
     }
 

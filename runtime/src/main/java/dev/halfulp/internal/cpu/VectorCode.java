@@ -34,6 +34,8 @@ final class VectorCode {
 
     private static final ClassDesc SEGMENT = LoopCode.describe(MemorySegment.class);
 
+    private static final ClassDesc ADDRESSES = LoopCode.describe(Addresses.class);
+
     private final LoopCode loop;
     private final CodeBuilder code;
     private final int lanes;
@@ -44,18 +46,17 @@ final class VectorCode {
     /**
      * Emits the fetching of the frame's arrays, at the current block of any enclosing loop.
      *
-     * @param fixedCount the count if it is always the same, which lets the JIT drop every bounds check; or else 0
+     * @param fixedCount the count if it is always the same, or else 0
      */
-    VectorCode(LoopCode loop, int lanes, List<Type> arrays, int fixedCount) {
+    VectorCode(LoopCode loop, int lanes, int arrays, int fixedCount) {
         this.loop = loop;
         this.code = loop.code;
         this.lanes = lanes;
         this.fixedCount = fixedCount;
-        for (int array = 0; array < arrays.size(); array++) {
+        for (int array = 0; array < arrays; array++) {
             loop.pushField("segments", SEGMENT.arrayType()).loadConstant(array).aaload();
             LoopCode.Local segment = loop.keep(TypeKind.REFERENCE);
             requireNative(segment);
-            loop.push(segment);
             loop.pushField("offsets", CD_long.arrayType()).loadConstant(array).laload();
             if (loop.isInLoop()) {
                 loop.pushField("strides", CD_long.arrayType())
@@ -63,13 +64,16 @@ final class VectorCode {
                         .laload();
                 loop.pushIndex().i2l().lmul().ladd();
             }
-            if (fixedCount > 0) {
-                code.loadConstant((long) fixedCount * arrays.get(array).bytes())
-                        .invokeinterface(SEGMENT, "asSlice", MethodTypeDesc.of(SEGMENT, CD_long, CD_long))
-                        .lconst_0();
+            // A slice would be as good, but the JIT does not always inline the making of one, and then it is allocated.
+            if (Addresses.ALL != null) {
+                loop.push(segment)
+                        .invokeinterface(SEGMENT, "address", MethodTypeDesc.of(CD_long))
+                        .ladd()
+                        .loadConstant(Addresses.MASK)
+                        .land();
             }
             offsets.add(loop.keep(TypeKind.LONG));
-            segments.add(loop.keep(TypeKind.REFERENCE));
+            segments.add(segment);
         }
     }
 
@@ -88,7 +92,7 @@ final class VectorCode {
         ClassDesc error = LoopCode.describe(AssertionError.class);
         loop.push(segment)
                 .invokevirtual(CD_Object, "getClass", MethodTypeDesc.of(CD_Class))
-                .getstatic(LoopCode.FRAME, "SEGMENT_CLASS", CD_Class)
+                .getstatic(ADDRESSES, "SEGMENT_CLASS", CD_Class)
                 .ifThen(
                         Opcode.IF_ACMPNE,
                         _ -> code.new_(error)
@@ -151,18 +155,22 @@ final class VectorCode {
         }
     }
 
-    /** Vector. Stores it at the current element of an array. */
-    void store(int array, Type type) {
+    /** Vector. Stores it as {@link #load} reads one. */
+    void store(int array, Type type, int ahead) {
         TypeKind kind = type == Type.F16 ? TypeKind.SHORT : LoopCode.kindOf(type);
         if (type == Type.F16) {
             convert(TypeKind.INT, kind);
         }
-        pushAddress(array, type, 0);
+        pushAddress(array, type, ahead);
         code.invokevirtual(vector(kind), "intoMemorySegment", MethodTypeDesc.of(CD_void, SEGMENT, CD_long, BYTE_ORDER));
     }
 
     private void pushAddress(int array, Type type, int ahead) {
-        loop.push(segments.get(array));
+        if (Addresses.ALL != null) {
+            code.getstatic(ADDRESSES, "ALL", SEGMENT);
+        } else {
+            loop.push(segments.get(array));
+        }
         loop.pushIndex().i2l().loadConstant((long) type.bytes()).lmul();
         loop.push(offsets.get(array))
                 .loadConstant((long) ahead * type.bytes())
@@ -244,13 +252,5 @@ final class VectorCode {
     /** Mask. Leaves an int with a bit for each lane. */
     void maskToBits() {
         code.invokevirtual(MASK, "toLong", MethodTypeDesc.of(CD_long)).l2i();
-    }
-
-    /** Vector, array, index. */
-    void intoArray(TypeKind kind) {
-        code.invokevirtual(
-                vector(kind),
-                "intoArray",
-                MethodTypeDesc.of(CD_void, kind.upperBound().arrayType(), CD_int));
     }
 }

@@ -5,19 +5,19 @@ import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_short;
 
 import dev.halfulp.internal.cpu.LoopCode.Local;
+import dev.halfulp.internal.cpu.Stages.Stage;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
-import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.UnaryOperator;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -25,6 +25,8 @@ import java.util.stream.Stream;
  * so no input can make the JIT throw the compiled code away.
  */
 final class VectorEmitter {
+    private static final ClassDesc STAGING = LoopCode.describe(Staging.class);
+
     private final LoopCode loop;
     private final CodeBuilder code;
     private final VectorCode vectors;
@@ -35,6 +37,9 @@ final class VectorEmitter {
     /** A vector or a mask, and the kind of its lanes. */
     private record Value(Local local, TypeKind kind) {}
 
+    /** Where a tile's unfinished lanes are recorded from, and how many there have been. */
+    private record Tally(Local firstVector, Local count) {}
+
     VectorEmitter(LoopCode loop, VectorCode vectors, int lanes) {
         this.loop = loop;
         this.code = loop.code;
@@ -42,46 +47,51 @@ final class VectorEmitter {
         this.lanes = lanes;
     }
 
-    /** A loop over whole tiles that finishes every lane takes a number of tiles for its count. */
-    static Loop generate(VectorRoutine source, int lanes, boolean wholeTile) {
-        List<List<Node>> stages = !wholeTile ? List.of() : Stages.of(source);
-        var arrays = new ArrayList<>(source.routine().arrayTypes());
-        stages.forEach(spills -> spills.forEach(spill -> arrays.add(spill.type())));
+    /** A loop over whole tiles takes their number for its count. They lie {@link Frame#strides} apart. */
+    static Loop generate(VectorRoutine source, int lanes, boolean wholeTiles) {
+        List<Stage> stages = wholeTiles ? Stages.of(source) : List.of(Stage.whole(source));
+        if (stages.size() == 1) {
+            return define(stages.getFirst(), lanes, wholeTiles ? Frame.TILE : 0, (loop, body) -> {
+                if (wholeTiles) {
+                    loop.forEach(1, 0, body);
+                } else {
+                    body.run();
+                }
+            });
+        }
+        // Each stage is compiled apart, or the JIT would keep one's constants in the registers that the next one needs.
+        Loop[] loops = stages.stream()
+                .map(stage -> define(stage, lanes, Frame.TILE, LoopCode::atCount))
+                .toArray(Loop[]::new);
+        return (frame, tiles) -> {
+            int unfinished = 0;
+            for (int tile = 0; tile < tiles; tile++) {
+                for (Loop loop : loops) {
+                    unfinished += loop.run(frame, tile);
+                }
+            }
+            return unfinished;
+        };
+    }
+
+    /** The last argument puts the code for a tile wherever the tiles are counted. */
+    private static Loop define(Stage stage, int lanes, int fixedCount, BiConsumer<LoopCode, Runnable> overTiles) {
         return LoopCode.define("VectorLoop", loop -> {
             loop.code.iconst_0();
             Local count = loop.keep(TypeKind.INT);
-            Runnable tile = () -> new VectorEmitter(
-                            loop, new VectorCode(loop, lanes, arrays, wholeTile ? Frame.TILE : 0), lanes)
-                    .emitLoops(source, stages, count);
-            if (wholeTile && source.unfinished().isEmpty()) {
-                loop.forEach(1, 0, tile);
-            } else {
-                tile.run();
-            }
+            overTiles.accept(loop, () -> {
+                (loop.isInLoop() ? loop.pushIndex() : loop.code.iconst_0())
+                        .loadConstant(Frame.TILE / lanes)
+                        .imul();
+                var tally = new Tally(loop.keep(TypeKind.INT), count);
+                new VectorEmitter(loop, new VectorCode(loop, lanes, stage.arrays(), fixedCount), lanes)
+                        .emitLoop(stage.results(), stage.firstResult(), stage.unfinished(), tally);
+            });
             loop.push(count);
         });
     }
 
-    private void emitLoops(VectorRoutine source, List<List<Node>> stages, Local count) {
-        Routine routine = source.routine();
-        var reloads = new IdentityHashMap<Node, Node>();
-        UnaryOperator<List<Node>> fromMemory =
-                roots -> Graphs.rewrite(roots, new IdentityHashMap<>(reloads), UnaryOperator.identity());
-        for (List<Node> spills : stages) {
-            emitLoop(fromMemory.apply(spills), routine.arrayTypes().size() + reloads.size(), List.of(), count);
-            spills.forEach(spill -> reloads.put(
-                    spill, new Node.Input(spill.type(), routine.arrayTypes().size() + reloads.size())));
-        }
-        List<Node> last = fromMemory.apply(Stream.concat(routine.outputs().stream(), source.unfinished().stream())
-                .toList());
-        emitLoop(
-                last.subList(0, routine.outputs().size()),
-                routine.inputs().size(),
-                last.subList(routine.outputs().size(), last.size()),
-                count);
-    }
-
-    private void emitLoop(List<Node> results, int firstArray, List<Node> unfinished, Local count) {
+    private void emitLoop(List<Node> results, int firstArray, List<Node> unfinished, Tally tally) {
         List<Node> nodes = Graphs.inOrder(
                 Stream.concat(results.stream(), unfinished.stream()).toList());
         nodes.forEach(this::fetch);
@@ -89,11 +99,11 @@ final class VectorEmitter {
             emit(nodes, 0);
             // Ahead of the stores: a mask that is live at a bounds check is turned into bits by a slower route.
             if (!unfinished.isEmpty()) {
-                recordUnfinished(unfinished, count);
+                recordUnfinished(unfinished, tally);
             }
             for (int k = 0; k < results.size(); k++) {
                 push(results.get(k));
-                vectors.store(firstArray + k, results.get(k).type());
+                vectors.store(firstArray + k, results.get(k).type(), 0);
             }
         });
     }
@@ -232,7 +242,7 @@ final class VectorEmitter {
         vectors.compare(kind);
     }
 
-    private void recordUnfinished(List<Node> conditions, Local count) {
+    private void recordUnfinished(List<Node> conditions, Tally tally) {
         TypeKind kind = push(conditions.getFirst());
         for (Node condition : conditions.subList(1, conditions.size())) {
             vectors.castMask(push(condition), kind);
@@ -240,14 +250,15 @@ final class VectorEmitter {
         }
         vectors.maskToBits();
         Local bits = loop.keep(TypeKind.INT);
-        loop.pushField("unfinished", CD_short.arrayType());
+        loop.pushField("staging", STAGING).getfield(STAGING, "unfinished", CD_short.arrayType());
         loop.pushIndex().loadConstant(Integer.numberOfTrailingZeros(lanes)).ishr();
+        loop.push(tally.firstVector()).iadd();
         loop.push(bits).i2s().sastore();
-        loop.push(count);
+        loop.push(tally.count());
         loop.push(bits)
                 .invokestatic(CD_Integer, "bitCount", MethodTypeDesc.of(CD_int, CD_int))
                 .iadd();
-        loop.pop(count);
+        loop.pop(tally.count());
     }
 
     TypeKind push(Node node) {

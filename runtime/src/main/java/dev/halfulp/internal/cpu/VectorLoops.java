@@ -1,6 +1,6 @@
 package dev.halfulp.internal.cpu;
 
-/** A vector loop in two versions: one for whole tiles, which needs no bounds checks, and one for any shorter count. */
+/** A vector loop in two versions: one for whole tiles, which is cut into {@link Stages}, and one for any shorter count. */
 final class VectorLoops {
     /** Makes either version. */
     interface Generator {
@@ -10,8 +10,8 @@ final class VectorLoops {
     private final LazyLoop whole;
     private final LazyLoop partial;
 
-    VectorLoops(Generator generator, boolean countsTiles, int arrays, int scalars, boolean eager) {
-        whole = new LazyLoop(() -> generator.generate(true), countsTiles ? 1 : Frame.TILE, arrays, scalars, eager);
+    VectorLoops(Generator generator, int arrays, int scalars, boolean eager) {
+        whole = new LazyLoop(() -> generator.generate(true), 1, arrays, scalars, eager);
         partial = new LazyLoop(() -> generator.generate(false), Frame.TILE / 4, arrays, scalars, eager);
     }
 

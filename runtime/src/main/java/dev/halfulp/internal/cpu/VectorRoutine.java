@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A routine with no branch in it, for SIMD lanes.
@@ -48,11 +49,14 @@ record VectorRoutine(Routine routine, List<Node> unfinished) {
         return new VectorRoutine(flat.withOutputs(Graphs.valuesOf(flat.outputs(), replaced)), conditions);
     }
 
+    /** The outputs, then those conditions. */
+    List<Node> roots() {
+        return Stream.concat(routine.outputs().stream(), unfinished.stream()).toList();
+    }
+
     /** Every node, operands first. */
     List<Node> nodes() {
-        var roots = new ArrayList<>(routine.outputs());
-        roots.addAll(unfinished);
-        return Graphs.inOrder(roots);
+        return Graphs.inOrder(roots());
     }
 
     /** The lanes in a register of the given width, or 0 if the API has no species for one of the types. */

@@ -64,9 +64,10 @@ final class Warmer {
     }
 
     private static Frame madeUpFrame(int arrays, int scalars) {
-        MemorySegment zeros = Arena.ofAuto().allocate((arrays + 1L) * Frame.TILE_BYTES, HostMemory.ALIGNMENT);
-        // Room for a block of the widest panel of queries.
+        // Each array has room for a block of the widest panel of queries.
         var floats = new float[32 * Frame.TILE];
+        MemorySegment zeros = Arena.ofAuto()
+                .allocate((long) arrays * Frame.TILE_BYTES + (long) floats.length * Float.BYTES, HostMemory.ALIGNMENT);
         var frame = new Frame(arrays, scalars, new Staging());
         for (int array = 0; array < arrays; array++) {
             frame.widened[array] = floats;

@@ -4,7 +4,6 @@ import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
-import java.util.stream.IntStream;
 
 /**
  * The angle of the point (x, y), with y first and the special values of C99. In f32 it is tested, not proven: the precise
@@ -14,13 +13,8 @@ import java.util.stream.IntStream;
  * (a - cb) / (b + ca). The approximation takes 0 or 1 for c, and the wide forms the nearest eighth.
  */
 final class Atan2 implements Forms {
-    private static final Table EIGHTHS = Table.of("atan", Type.F64, part(0), part(1));
-
-    private static double[] part(int index) {
-        return IntStream.range(0, 8)
-                .mapToDouble(row -> CircleConstants.EIGHTHS[2 * row + index])
-                .toArray();
-    }
+    private static final Table EIGHTHS =
+            Table.of("atan", Type.F64, Wide.parts(CircleConstants.EIGHTHS, 0), Wide.parts(CircleConstants.EIGHTHS, 1));
 
     @Override
     public Node exact(Node y, Node x) {

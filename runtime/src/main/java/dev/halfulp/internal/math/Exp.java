@@ -1,18 +1,16 @@
 package dev.halfulp.internal.math;
 
 import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.ir.Type;
 import java.util.Optional;
 
 /**
- * e^x, as the {@link PowerOfTwo} of x / ln(2). -Inf gives 0. The fast form stays in f32: with x = k ln(2) + r, it is 2^k times
+ * e^x: an {@link ExactExp} in f32, and the {@link PowerOfTwo} of x / ln(2) in f64. -Inf gives 0. The fast form stays in f32: with x = k ln(2) + r, it is 2^k times
  * a polynomial in r.
  */
 final class Exp implements Forms {
     @Override
     public Node exact(Node x, Node y) {
-        Node approximation = PowerOfTwo.approximate(x.convert(Type.F64), ExpConstants.LOG2_E[0], 0, ExpConstants.SLOPE);
-        return Floats.saturated(x, 128, 0, Double.POSITIVE_INFINITY, round(approximation, x, x));
+        return ExactExp.natural(x);
     }
 
     @Override
@@ -20,7 +18,7 @@ final class Exp implements Forms {
         NearestInteger k = NearestInteger.of(x, ExpConstants.LOG2_E[0]);
         // The leading part is exact, and the rest joins only the small terms before the sum is rounded.
         Node leading = k.value().fma(-ExpConstants.LN2_LEADING, x);
-        Node trailing = k.value().mul(-ExpConstants.LN2_TRAILING);
+        Node trailing = k.value().fma(-ExpConstants.LN2_TRAILING, x.like(ExactExp.BIAS));
         Node r = leading.add(trailing);
         Node square = r.mul(r);
         Node excess = leading.add(square.fma(Polynomials.inPairs(r, square, ExpConstants.FAST_EXP), trailing));

@@ -1,27 +1,25 @@
 package dev.halfulp.internal.math;
 
 import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.ir.Type;
+import java.util.Arrays;
 import java.util.Optional;
 
-/** 2^x, as a {@link PowerOfTwo}. It is exact at the integers, and -Inf gives 0. The fast form stays in f32. */
+/** 2^x: an {@link ExactExp} in f32, and a {@link PowerOfTwo} in f64. It is exact at the integers, and -Inf gives 0. The fast form stays in f32. */
 final class Exp2 implements Forms {
     @Override
     public Node exact(Node x, Node y) {
-        return Floats.saturated(
-                x,
-                160,
-                0,
-                Double.POSITIVE_INFINITY,
-                round(PowerOfTwo.approximate(x.convert(Type.F64), 1, 0, ExpConstants.SLOPE), x, x));
+        return ExactExp.binary(x);
     }
 
     @Override
     public Optional<Node> fast(Node x) {
         NearestInteger k = NearestInteger.of(x, 1);
         Node f = x.sub(k.value());
-        return Optional.of(Exp.scaled(
-                x, 125, k, f.fma(LogConstants.LN2, f.mul(Polynomials.horner(f, ExpConstants.FAST_EXP2)))));
+        double[] series = ExpConstants.FAST_EXP2;
+        Node square = f.mul(f);
+        Node small = square.fma(
+                Polynomials.inPairs(f, square, Arrays.copyOfRange(series, 1, series.length)), f.mul(series[0]));
+        return Optional.of(Exp.scaled(x, 125, k, f.fma(LogConstants.LN2, small)));
     }
 
     @Override

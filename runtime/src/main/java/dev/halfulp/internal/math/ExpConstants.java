@@ -79,6 +79,56 @@ final class ExpConstants {
         0x1.446c987653336p-13, // 5
     };
 
+    /** ln(2), as leading and trailing parts. */
+    static final double[] LN2 = {
+        0x1.62e43p-1, // 0
+        -0x1.05c610ca86c39p-29, // 1
+    };
+
+    /** The float nearest each 2^(j / 8). */
+    static final double[] POWERS = {
+        0x1.0p0, // 0
+        0x1.172b84p0, // 1
+        0x1.306fep0, // 2
+        0x1.4bfdaep0, // 3
+        0x1.6a09e6p0, // 4
+        0x1.8ace54p0, // 5
+        0x1.ae89fap0, // 6
+        0x1.d5818ep0, // 7
+    };
+
+    /** The logarithm of each 2^(j / 8) over that float. */
+    static final double[] SHORTFALLS = {
+        0x0.0p0, // 0
+        -0x1.9c0c2141fef92p-27, // 1
+        0x1.1250015761931p-25, // 2
+        -0x1.0a355113e553ap-25, // 3
+        0x1.26055c546c14p-26, // 4
+        0x1.67a1ca1d9d84ap-28, // 5
+        -0x1.f9c305081c25ep-27, // 6
+        -0x1.a5217cbeba37ep-28, // 7
+    };
+
+    /** (e^s - 1 - s) / s^2 for |s| up to ln(2) / 16. */
+    static final double[] CURVATURE = {
+        0x1.0p-1, // 0
+        0x1.555556p-3, // 1
+        0x1.5559ccp-5, // 2
+        0x1.10fdf4p-7, // 3
+    };
+
+    /** The same function, to double precision. */
+    static final double[] ACCURATE_CURVATURE = {
+        0x1.0p-1, // 0
+        0x1.5555555555555p-3, // 1
+        0x1.5555555555597p-5, // 2
+        0x1.1111111111153p-7, // 3
+        0x1.6c16c166bf91dp-10, // 4
+        0x1.a01a0199801a6p-13, // 5
+        0x1.a01e736900a66p-16, // 6
+        0x1.71e2448dd3862p-19, // 7
+    };
+
     /** ln(2) as a multiple of 2^-16. */
     static final double LN2_LEADING = 0x1.62e4p-1;
 

@@ -48,4 +48,9 @@ final class Floats {
                         unlessNaN(x, x.isLess(0).select(x.like(below), x.like(above))),
                         within);
     }
+
+    /** The f64 halfway between two floats. */
+    static Node midpoint(Node below, Node above) {
+        return below.convert(Type.F64).add(above.convert(Type.F64)).mul(0.5);
+    }
 }

@@ -2,13 +2,19 @@ package dev.halfulp.internal.math;
 
 import dev.halfulp.internal.ir.Node;
 
-/** The logarithm to base 10: a {@link BinaryLog} times log10(2), with the special values of {@link LogArgument}. */
+/** The logarithm to base 10: an {@link ExactLog} in f32 and a {@link BinaryLog} times log10(2) in f64, with the special values of {@link LogArgument}. */
 final class Log10 implements Forms {
     private static final Wide FACTOR = Wide.constant(LogConstants.LOG10_2, 0);
 
     @Override
     public Node exact(Node x, Node y) {
-        return LogArgument.withSpecialValues(x, round(BinaryLog.approximate(x).mul(FACTOR.high()), x, x));
+        return new ExactLog(
+                        "log10",
+                        LogConstants.DECIMAL_SLOPE,
+                        LogConstants.DECIMAL_OF_TWO,
+                        LogConstants.DECIMAL_ROWS,
+                        LogConstants.DECIMAL_CURVATURE)
+                .of(x);
     }
 
     @Override

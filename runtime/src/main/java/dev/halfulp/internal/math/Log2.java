@@ -4,13 +4,19 @@ import dev.halfulp.internal.ir.Node;
 import java.util.Optional;
 
 /**
- * The logarithm to base 2: a {@link BinaryLog}, with the special values of {@link LogArgument}. It is exact at the powers of
+ * The logarithm to base 2: an {@link ExactLog} in f32 and a {@link BinaryLog} in f64, with the special values of {@link LogArgument}. It is exact at the powers of
  * two. The fast form stays in f32, as e plus a polynomial in f.
  */
 final class Log2 implements Forms {
     @Override
     public Node exact(Node x, Node y) {
-        return LogArgument.withSpecialValues(x, round(BinaryLog.approximate(x), x, x));
+        return new ExactLog(
+                        "log2",
+                        LogConstants.BINARY_SLOPE,
+                        LogConstants.BINARY_OF_TWO,
+                        LogConstants.BINARY_ROWS,
+                        LogConstants.BINARY_CURVATURE)
+                .of(x);
     }
 
     @Override

@@ -5,12 +5,6 @@ final class LogConstants {
     /** ln(2). */
     static final double LN2 = 0x1.62e42fefa39efp-1;
 
-    /** ln(2) as a multiple of 2^-17. */
-    static final double LN2_LEADING = 0x1.62e4p-1;
-
-    /** The rest of ln(2). */
-    static final double LN2_TRAILING = 0x1.7f7d1cf79abcap-20;
-
     /** The bits of the least mantissa in the table's first row. */
     static final int TABLE_START = 0x3f380000;
 
@@ -26,40 +20,7 @@ final class LogConstants {
         0x1.7p-1, // 7
     };
 
-    /** -log(c) as a multiple of 2^-17. */
-    static final double[] LOGS_LEADING = {
-        -0x1.1676p-2, // 0
-        -0x1.c9p-3, // 1
-        -0x1.e27p-4, // 2
-        -0x1.f0ap-5, // 3
-        0x0.0p0, // 4
-        0x1.1178p-3, // 5
-        0x1.a94p-3, // 6
-        0x1.522ap-2, // 7
-    };
-
-    /** The rest of -log(c). */
-    static final double[] LOGS_TRAILING = {
-        0x1.aa2a2cf8fe31ap-21, // 0
-        0x1.070cacbbca7b4p-20, // 1
-        -0x1.db8abcb97a7aap-22, // 2
-        -0x1.86008b15330bep-20, // 3
-        0x0.0p0, // 4
-        0x1.d044fc8f7bc67p-20, // 5
-        -0x1.2c375261c90d4p-19, // 6
-        0x1.c0e7147af9c2p-19, // 7
-    };
-
     /** (log(1 + r) - r) / r^2 for every r = m * c - 1. */
-    static final double[] EXACT_SERIES = {
-        -0x1.0p-1, // 0
-        0x1.555518p-2, // 1
-        -0x1.fffd0ap-3, // 2
-        0x1.9b4682p-3, // 3
-        -0x1.59f234p-3, // 4
-    };
-
-    /** The same function, to double precision. */
     static final double[] ACCURATE_SERIES = {
         -0x1.0p-1, // 0
         0x1.5555555555571p-2, // 1
@@ -72,6 +33,129 @@ final class LogConstants {
         -0x1.9981470052d0cp-4, // 8
         0x1.7858bddccc079p-4, // 9
         -0x1.608e9236cf58bp-4, // 10
+    };
+
+    /** The slope at 1, as leading and trailing parts. */
+    static final double[] NATURAL_SLOPE = {
+        0x1.0p0, // 0
+        0x0.0p0, // 1
+    };
+
+    /** The logarithm of 2, as leading and trailing parts. */
+    static final double[] NATURAL_OF_TWO = {
+        0x1.62e4p-1, // 0
+        0x1.7f7d1cf79abcap-20, // 1
+    };
+
+    /** The logarithm of each 1 / c, as leading and trailing parts. */
+    static final double[] NATURAL_ROWS = {
+        -0x1.1676p-2, // 0
+        0x1.aa2a2cf8fe31ap-21, // 1
+        -0x1.c9p-3, // 2
+        0x1.070cacbbca7b4p-20, // 3
+        -0x1.e27p-4, // 4
+        -0x1.db8abcb97a7aap-22, // 5
+        -0x1.f0ap-5, // 6
+        -0x1.86008b15330bep-20, // 7
+        0x0.0p0, // 8
+        0x0.0p0, // 9
+        0x1.1178p-3, // 10
+        0x1.d044fc8f7bc67p-20, // 11
+        0x1.a94p-3, // 12
+        -0x1.2c375261c90d4p-19, // 13
+        0x1.522ap-2, // 14
+        0x1.c0e7147af9c2p-19, // 15
+    };
+
+    /** The slope times ACCURATE_SERIES, in f32. */
+    static final double[] NATURAL_CURVATURE = {
+        -0x1.0p-1, // 0
+        0x1.555518p-2, // 1
+        -0x1.fffd0ap-3, // 2
+        0x1.9b4682p-3, // 3
+        -0x1.59f234p-3, // 4
+    };
+
+    /** The slope at 1, as leading and trailing parts. */
+    static final double[] BINARY_SLOPE = {
+        0x1.715476p0, // 0
+        0x1.4ae0bf85ddf44p-26, // 1
+    };
+
+    /** The logarithm of 2, as leading and trailing parts. */
+    static final double[] BINARY_OF_TWO = {
+        0x1.0p0, // 0
+        0x0.0p0, // 1
+    };
+
+    /** The logarithm of each 1 / c, as leading and trailing parts. */
+    static final double[] BINARY_ROWS = {
+        -0x1.91bcp-2, // 0
+        0x1.5db83a3dd2d35p-20, // 1
+        -0x1.49a8p-2, // 2
+        0x1.ed0cb91d406dbp-20, // 3
+        -0x1.5cp-3, // 4
+        -0x1.a39fbd6879fap-19, // 5
+        -0x1.664p-4, // 6
+        0x1.20a6dd9d30667p-21, // 7
+        0x0.0p0, // 8
+        0x0.0p0, // 9
+        0x1.8a88p-3, // 10
+        0x1.80abfbd32666bp-19, // 11
+        0x1.32cp-2, // 12
+        -0x1.1c8f11979a5dbp-22, // 13
+        0x1.e7ep-2, // 14
+        -0x1.40358ea996209p-19, // 15
+    };
+
+    /** The slope times ACCURATE_SERIES, in f32. */
+    static final double[] BINARY_CURVATURE = {
+        -0x1.715476p-1, // 0
+        0x1.ec7054p-2, // 1
+        -0x1.7153ccp-2, // 2
+        0x1.289d7p-2, // 3
+        -0x1.f1a62p-3, // 4
+    };
+
+    /** The slope at 1, as leading and trailing parts. */
+    static final double[] DECIMAL_SLOPE = {
+        0x1.bcb7b2p-2, // 0
+        -0x1.5b235e39ab2a9p-27, // 1
+    };
+
+    /** The logarithm of 2, as leading and trailing parts. */
+    static final double[] DECIMAL_OF_TWO = {
+        0x1.3441p-2, // 0
+        0x1.a84fbcff7989p-21, // 1
+    };
+
+    /** The logarithm of each 1 / c, as leading and trailing parts. */
+    static final double[] DECIMAL_ROWS = {
+        -0x1.e3bcp-4, // 0
+        -0x1.ab0e19fe3d563p-24, // 1
+        -0x1.8cfp-4, // 2
+        -0x1.83886480c9b29p-20, // 3
+        -0x1.a308p-5, // 4
+        -0x1.4eb04f7f4e141p-20, // 5
+        -0x1.af6p-6, // 6
+        0x1.b53fc67c16488p-24, // 7
+        0x0.0p0, // 8
+        0x0.0p0, // 9
+        0x1.db1p-5, // 10
+        0x1.ed766abf432dcp-21, // 11
+        0x1.715cp-4, // 12
+        0x1.0ce367afbad9fp-20, // 13
+        0x1.25bap-3, // 14
+        0x1.042b5eff840d2p-20, // 15
+    };
+
+    /** The slope times ACCURATE_SERIES, in f32. */
+    static final double[] DECIMAL_CURVATURE = {
+        -0x1.bcb7b2p-3, // 0
+        0x1.287a4ep-3, // 1
+        -0x1.bcb23cp-4, // 2
+        0x1.652076p-4, // 3
+        -0x1.2e09aep-4, // 4
     };
 
     /** (log(1 + f) - f) / f^2 for |f| up to 1/3. */

@@ -2,6 +2,7 @@ package dev.halfulp.internal.math;
 
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Type;
+import java.util.stream.IntStream;
 
 /** A number as the unrounded sum of two f64s, the second far smaller. Its operations are good to about 2^-102. */
 record Wide(Node high, Node low) {
@@ -12,6 +13,13 @@ record Wide(Node high, Node low) {
     /** One of the constants in an array of pairs. */
     static Wide constant(double[] pairs, int index) {
         return new Wide(Node.constant(Type.F64, pairs[2 * index]), Node.constant(Type.F64, pairs[2 * index + 1]));
+    }
+
+    /** The leading or the trailing parts of such an array. */
+    static double[] parts(double[] pairs, int part) {
+        return IntStream.range(0, pairs.length / 2)
+                .mapToDouble(index -> pairs[2 * index + part])
+                .toArray();
     }
 
     /** The exact sum. */

@@ -45,9 +45,13 @@ public record Scan(
 
     /** The score of a sum on a device that computes on the host. */
     public float score(double sum, int row) {
-        double scaled =
-                scales == null ? sum : sum * ((HostMemory) scales).segment().getAtIndex(JAVA_DOUBLE, row);
-        return (float) (distances ? -scaled : scaled);
+        return (float) (sum * factor(row));
+    }
+
+    /** What a row's sum is multiplied by there. */
+    public double factor(int row) {
+        double scale = scales == null ? 1 : ((HostMemory) scales).segment().getAtIndex(JAVA_DOUBLE, row);
+        return distances ? -scale : scale;
     }
 
     /** The same on other memory. */

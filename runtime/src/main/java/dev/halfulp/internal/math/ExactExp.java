@@ -1,0 +1,118 @@
+package dev.halfulp.internal.math;
+
+import static dev.halfulp.internal.ir.Node.Rarity.HARD_TO_ROUND;
+import static dev.halfulp.internal.ir.Node.Rarity.SPECIAL_INPUT;
+import static dev.halfulp.internal.ir.Type.F32;
+import static dev.halfulp.internal.ir.Type.F64;
+
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Table;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+
+/**
+ * e^x and 2^x in f32, correctly rounded for all 2^32 inputs.
+ *
+ * <p>The result is 2^(n / 8) * e^(r + rest), where n is an integer, r is a float of at most ln(2) / 16, and the rest is tiny.
+ * A table has a float t near each 2^(j / 8), and what that falls short by joins the rest. The head is t + t * r, and the tail
+ * all else. They are rounded twice, with the tail moved up and down by its error, and where the two differ f64 arithmetic
+ * decides between them.
+ */
+final class ExactExp {
+    private static final int ROW_BITS = 3;
+    private static final int ROWS = 1 << ROW_BITS;
+    private static final int MIN_NORMAL = 1 << 23;
+
+    /** Far too little to change a result. It keeps the square of a tiny argument from being subnormal, which can be slow. */
+    static final double BIAS = 0x1p-60;
+
+    private static final Table TABLE = Table.of(
+            "exp",
+            F32,
+            ExpConstants.POWERS,
+            Arrays.stream(ExpConstants.SHORTFALLS).map(each -> each + BIAS).toArray());
+    private static final Table ACCURATE_TABLE = Table.of("exp_accurate", F64, ExpConstants.SHORTFALLS);
+
+    /** The tail's error is this share of the square, plus the floor. The sweep of all inputs shows that they are enough. */
+    private static final double TAIL_ERROR = 0x1.4p-22;
+
+    private static final double ERROR_FLOOR = 0x1p-44;
+
+    private final Node x;
+    private final Node special;
+    private final Node subnormal;
+
+    /** The argument, or where the result is 0, infinite or NaN, one nearby. */
+    private final Node tame;
+
+    private final NearestInteger n;
+
+    /** Takes the argument whose result is 2. */
+    private ExactExp(Node x, double octave) {
+        this.x = x;
+        special = Floats.isBeyond(x, 125 * octave);
+        Node above = x.isGreater(-152 * octave).select(x, x.like(-152 * octave));
+        tame = special.rare(SPECIAL_INPUT, above.isLess(128.5 * octave).select(above, x.like(128.5 * octave)), x);
+        // The float nearest -126 ln(2) is less than it, so that the next one up is the first with a normal result.
+        subnormal = x.isLess(octave == 1 ? -126 : Math.nextUp((float) (-126 * octave)));
+        n = NearestInteger.of(tame, ROWS / octave);
+    }
+
+    static Node natural(Node x) {
+        var power = new ExactExp(x, LogConstants.LN2);
+        Node eighths = power.n.value();
+        Node r = eighths.fma(-ExpConstants.LN2[0] / ROWS, power.tame);
+        return power.of(r, shortfall -> eighths.convert(shortfall.type()).fma(-ExpConstants.LN2[1] / ROWS, shortfall));
+    }
+
+    static Node binary(Node x) {
+        var power = new ExactExp(x, 1);
+        Node f = power.n.value().fma(-1.0 / ROWS, power.tame);
+        Node r = f.mul(ExpConstants.LN2[0]);
+        Node excess = f.fma(-ExpConstants.LN2[0], r);
+        return power.of(
+                r,
+                shortfall -> f.convert(shortfall.type())
+                        .fma(ExpConstants.LN2[1], shortfall)
+                        .sub(excess.convert(shortfall.type())));
+    }
+
+    /** The function gives the rest from the table's share of it, in f32 or f64. */
+    private Node of(Node r, UnaryOperator<Node> rest) {
+        Node row = n.lowBits();
+        Node t = TABLE.lookup(row, 0);
+        Node small = rest.apply(TABLE.lookup(row, 1));
+        Node s = r.add(small);
+        Node square = s.mul(s);
+        Node head = t.fma(r, t);
+        Node tail = t.fma(square.fma(Polynomials.horner(s, ExpConstants.CURVATURE), small), t.fma(r, t.sub(head)));
+        Node error = square.fma(TAIL_ERROR, x.like(ERROR_FLOOR));
+
+        // A subnormal result rounds as it would with the least normal number added.
+        Node exponent = row.shiftRight(ROW_BITS).shiftLeft(23);
+        Node offset = subnormal.select(exponent.like(MIN_NORMAL).sub(exponent).bitcast(F32), x.like(0));
+        Node raised = offset.add(head);
+        Node leading = special.rare(SPECIAL_INPUT, raised, head);
+        Node trailing = special.rare(SPECIAL_INPUT, offset.sub(raised).add(head).add(tail), tail);
+
+        Node below = leading.add(trailing.sub(error));
+        Node above = leading.add(trailing.add(error));
+        Node midpoint = Floats.midpoint(below, above).sub(offset.convert(F64));
+        Node decided = exceeds(midpoint, t.convert(F64), r.convert(F64), rest.apply(ACCURATE_TABLE.lookup(row, 0)))
+                .select(above, below);
+        Node bits =
+                below.differs(above).rare(HARD_TO_ROUND, decided, below).bits().add(exponent);
+        Node ofSpecial = subnormal.select(
+                bits.sub(MIN_NORMAL),
+                bits.apply(Op.MIN, x.like(Double.POSITIVE_INFINITY).bits()));
+        return special.rare(SPECIAL_INPUT, Floats.unlessNaN(x, ofSpecial.bitcast(F32)), bits.bitcast(F32));
+    }
+
+    /** Whether the power lies above a midpoint. The head's distance from that is exact, and only the tail is rounded. */
+    private static Node exceeds(Node midpoint, Node t, Node r, Node rest) {
+        Node s = r.add(rest);
+        Node tail = s.mul(s).fma(Polynomials.horner(s, ExpConstants.ACCURATE_CURVATURE), rest);
+        return t.fma(tail, t.fma(r, t.sub(midpoint))).isGreater(0);
+    }
+}
