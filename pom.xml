@@ -9,6 +9,13 @@
   <name>halfulp</name>
   <description>Correctly rounded math on the JVM, with the same bits on every CPU and GPU</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>coefficients</module>
     <module>runtime</module>
@@ -32,6 +39,8 @@
     <jmh.version>1.37</jmh.version>
     <!-- Tests tagged "full" are long sweeps; the profile of that name runs them too. -->
     <excluded.tags>full</excluded.tags>
+    <!-- Only a module with a public package has Javadoc. -->
+    <javadoc.absent>true</javadoc.absent>
     <test.timeout>900</test.timeout>
     <test.jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</test.jvm.flags>
   </properties>
@@ -62,6 +71,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
@@ -113,6 +134,40 @@
             </manifestEntries>
           </archive>
         </configuration>
+      </plugin>
+      <!-- These two run after package, so that the command's first build does not wait for them. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.2</version>
+        <configuration>
+          <skip>${javadoc.absent}</skip>
+          <excludePackageNames>dev.halfulp.internal.*</excludePackageNames>
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <legacyMode>true</legacyMode>
+          <quiet>true</quiet>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-install-plugin</artifactId>

@@ -13,6 +13,7 @@
 
   <properties>
     <module.name>dev.halfulp.scoring</module.name>
+    <javadoc.absent>false</javadoc.absent>
   </properties>
 
   <dependencies>

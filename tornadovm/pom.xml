@@ -13,6 +13,7 @@
 
   <properties>
     <module.name>dev.halfulp.tornado</module.name>
+    <javadoc.absent>false</javadoc.absent>
     <test.jvm.flags>"@${env.TORNADOVM_HOME}/tornado-argfile" --enable-native-access=ALL-UNNAMED -Dtornado.recover.bailout=false</test.jvm.flags>
   </properties>
 

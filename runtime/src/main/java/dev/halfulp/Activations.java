@@ -55,7 +55,7 @@ final class Activations {
     }
 
     private static Expr widened(Expr value) {
-        return value.dtype == DType.F16 ? value.cast(DType.F32) : value;
+        return value.dtype == null ? value : value.cast(Goal.widened(value.dtype));
     }
 
     private static Expr narrowed(Expr result, Expr argument) {

@@ -26,7 +26,7 @@ final class Allocator {
         Memory memory;
         try {
             memory = obtain(bytes);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             lifetime.release();
             throw e;
         }

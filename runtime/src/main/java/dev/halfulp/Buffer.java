@@ -202,6 +202,8 @@ public final class Buffer extends Expr implements AutoCloseable {
         closed = true;
         if (parent == null) {
             allocation.lifetime().close();
+        } else {
+            allocation.hasClosedView().set(true);
         }
     }
 
@@ -279,7 +281,11 @@ public final class Buffer extends Expr implements AutoCloseable {
 
     void requireOpen() {
         device.allocator.requireOpen();
-        for (Buffer view = this; view != null; view = view.parent) {
+        if (allocation.lifetime().isClosed()) {
+            throw closedError();
+        }
+        // A loop that slices off piece after piece makes a long chain, which is walked only if it must be.
+        for (Buffer view = this; view != null && allocation.hasClosedView().get(); view = view.parent) {
             if (view.closed) {
                 throw closedError();
             }

@@ -10,7 +10,8 @@ import java.util.Objects;
  *
  * <p>The operands of an operation share a device, a type and a shape. Each operation rounds once to that type, and so
  * does each number. A reduction along an {@link Axis} is an expression too, which runs as a kernel of its own and rounds
- * once to the type of its terms. A kernel may have up to 1,024 operations and 64 buffers.
+ * once to the type of its terms. A kernel may have up to 1,024 operations, 128 of them functions such as
+ * {@link #log()}, and 64 buffers.
  */
 public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, View, LineTotals {
     /** Null while it is made of numbers alone, which take the type of what they meet. */

@@ -14,6 +14,9 @@ final class Fusion {
     private static final int MAX_OPERATIONS = 1024;
     private static final int MAX_BUFFERS = 64;
 
+    /** A function may be thousands of instructions, all of which a GPU's compiler is given. */
+    private static final int MAX_FUNCTIONS = 128;
+
     /** One of a kernel's arrays. */
     record Array(Buffer buffer, Access access, long stride) {}
 
@@ -31,6 +34,7 @@ final class Fusion {
     private int scalarCount;
     private int values;
     private int operations;
+    private int functions;
 
     Fusion(Evaluation evaluation) {
         this.evaluation = evaluation;
@@ -109,6 +113,8 @@ final class Fusion {
         // Counted on the way down, so that the limit bounds the recursion too.
         if (++operations > MAX_OPERATIONS) {
             throw tooLarge(MAX_OPERATIONS + " operations");
+        } else if (operation.operator == Operator.FUNCTION && ++functions > MAX_FUNCTIONS) {
+            throw tooLarge(MAX_FUNCTIONS + " functions such as log");
         }
         evaluation.descend(1);
         var operands = new int[operation.operands.length];

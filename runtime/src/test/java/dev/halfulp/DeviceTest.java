@@ -47,15 +47,31 @@ class DeviceTest {
     }
 
     @Test
-    void aHugeExpressionIsRefused() {
+    void moreThanTheMachineHasIsRefusedWithTheSizes() {
         try (Device device = Device.open("cpu")) {
-            Expr value = device.allocate(DType.F32, 1);
-            for (int k = 0; k < 1_000_000; k++) {
-                value = value.add(1);
+            String refusal = assertThrows(DeviceMemoryException.class, () -> device.allocate(DType.F32, 1L << 43))
+                    .getMessage();
+            assertTrue(refusal.matches("cpu has no room for 35184372088832 bytes .* has \\d+ bytes in all"), refusal);
+            assertEquals(2, device.allocate(DType.F32, 2).add(1).sum());
+        }
+    }
+
+    /** The JVM counts a container's quota as that many processors. */
+    @Test
+    void aQuotaOfOneProcessorMeansOneThreadAndTheSameResult() {
+        Subprocess result = Subprocess.java(
+                Map.of(), List.of("--add-modules=jdk.incubator.vector", "-XX:ActiveProcessorCount=1"), Described.class);
+        assertTrue(result.out().endsWith(" 1 thread\n" + SumOfLogs.on("cpu") + "\n"), result.out());
+    }
+
+    static final class Described {
+        private Described() {}
+
+        static void main() {
+            try (Device device = Device.open("cpu")) {
+                System.out.println(device.description());
             }
-            assertTrue(assertThrows(IllegalArgumentException.class, value::sum)
-                    .getMessage()
-                    .contains("1024 operations"));
+            SumOfLogs.main();
         }
     }
 

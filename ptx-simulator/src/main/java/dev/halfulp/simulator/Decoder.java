@@ -62,12 +62,12 @@ final class Decoder {
         }
         return switch (opcode) {
             case "bra" -> {
-                int target = module.label(symbols.scope, operands.getFirst());
+                int target = module.label(operands.getFirst());
                 yield lane -> lane.next = target;
             }
             case "ret" -> lane -> lane.state = Lane.State.DONE;
             case "bar.sync" -> lane -> lane.state = Lane.State.AT_BARRIER;
-            case "shfl.sync.down.b32" -> shuffle(operands);
+            case "shfl.sync.bfly.b32" -> shuffle(operands);
             default -> arithmetic(opcode, operands);
         };
     }

@@ -22,12 +22,13 @@ final class DriverFunctions {
 
     private static final long CONTEXT = 0xc0de;
 
-    private final AddressSpace global = new AddressSpace();
+    private AddressSpace global = new AddressSpace();
     private final Map<Long, Object> handles = new HashMap<>();
     private final Deque<Runnable> stream = new ArrayDeque<>();
     private final Map<Thread, Integer> pushes = new HashMap<>();
     private long nextHandle = 0x1000;
     private int retains;
+    int driverVersion = 13_000;
     int launches;
     int modulesLoaded;
 
@@ -43,6 +44,18 @@ final class DriverFunctions {
         return handles.size() + global.bytesInUse() + retains + pushes.size();
     }
 
+    /** The modules that are loaded now. */
+    long modulesHeld() {
+        return handles.values().stream().filter(PtxModule.class::isInstance).count();
+    }
+
+    /** As when another library resets the card. */
+    void destroyContext() {
+        handles.clear();
+        stream.clear();
+        global = new AddressSpace();
+    }
+
     void requireContext() {
         require(
                 retains > 0 && pushes.containsKey(Thread.currentThread()),
@@ -55,7 +68,7 @@ final class DriverFunctions {
     }
 
     void cuDriverGetVersion(MemorySegment version) {
-        put(version, 13_000);
+        put(version, driverVersion);
     }
 
     void cuGetErrorName(int status, MemorySegment name) {

@@ -9,6 +9,7 @@ final class Fault extends RuntimeException {
     static final int INVALID_HANDLE = 400;
     static final int NOT_FOUND = 500;
     static final int ILLEGAL_ADDRESS = 700;
+    static final int CONTEXT_IS_DESTROYED = 709;
     static final int MISALIGNED_ADDRESS = 716;
     static final int LAUNCH_FAILED = 719;
 

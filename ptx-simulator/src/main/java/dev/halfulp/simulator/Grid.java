@@ -45,7 +45,7 @@ final class Grid {
                 .forEach(array -> initial[array.slot()] = shared.allocate(array.bytes()));
         var lanes = new ArrayList<Lane>();
         for (int thread = 0; thread < module.groupSize; thread++) {
-            var lane = new Lane(initial.clone(), global, shared, module.start);
+            var lane = new Lane(initial.clone(), global, shared);
             lane.slots[threadSlot] = thread;
             for (PtxModule.Array array : module.arrays) {
                 if (!array.shared()) {
@@ -73,7 +73,7 @@ final class Grid {
                 release(warp, "shuffle");
                 for (int k = 0; k < WARP; k++) {
                     Lane lane = warp.get(k);
-                    lane.slots[lane.target] = warp.get(k + lane.distance < WARP ? k + lane.distance : k).offered;
+                    lane.slots[lane.target] = warp.get(k ^ lane.distance).offered;
                 }
                 shuffled = true;
             }

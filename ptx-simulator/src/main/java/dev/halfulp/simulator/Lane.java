@@ -26,10 +26,9 @@ final class Lane {
     int distance;
     int target;
 
-    Lane(long[] slots, AddressSpace global, AddressSpace shared, int start) {
+    Lane(long[] slots, AddressSpace global, AddressSpace shared) {
         this.slots = slots;
         this.global = global;
         this.shared = shared;
-        this.next = start;
     }
 }

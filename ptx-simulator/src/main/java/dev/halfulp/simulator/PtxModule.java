@@ -34,7 +34,6 @@ final class PtxModule {
     final Symbols symbols = new Symbols();
     final String name;
     final int groupSize;
-    final int start;
 
     private final Map<String, Integer> labels = new HashMap<>();
 
@@ -52,8 +51,7 @@ final class PtxModule {
         }
         name = entry.group(1);
         groupSize = Integer.parseInt(entry.group(3));
-        start = code.size();
-        symbols.scope = name;
+
         parameters.addAll(declareParameters(entry.group(2), 64));
         body(entry.group(4));
     }
@@ -100,7 +98,7 @@ final class PtxModule {
             String statement = piece.replaceAll("^[\\s{}]+", "").strip();
             Matcher array = ARRAY.matcher(statement);
             if (statement.endsWith(":")) {
-                labels.put(symbols.scope + ":" + statement, code.size() + instructions.size());
+                labels.put(statement, instructions.size());
             } else if (statement.startsWith(".reg ") || statement.startsWith(".param ")) {
                 declare(statement);
             } else if (array.matches()) {
@@ -115,8 +113,8 @@ final class PtxModule {
         instructions.forEach(instruction -> code.add(decoder.decode(instruction)));
     }
 
-    int label(String scope, String label) {
-        Integer position = labels.get(scope + ":" + label + ":");
+    int label(String label) {
+        Integer position = labels.get(label + ":");
         if (position == null) {
             throw Fault.invalidPtx("unknown label " + label);
         }

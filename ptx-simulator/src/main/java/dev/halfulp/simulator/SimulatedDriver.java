@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 /** A library of native function pointers that stands in for the CUDA driver, so that the real FFM code runs against it. */
 public final class SimulatedDriver implements SymbolLookup {
     private static final Pattern NEEDS_NO_CONTEXT = Pattern.compile("cu(Init|Driver|GetError|Device|CtxPush).*");
-    private static final Pattern RELEASES = Pattern.compile("cu(GetError|Ctx|.*(Free|Destroy|Unload|Release)).*");
+    private static final Pattern RELEASES = Pattern.compile("cu(CtxPop|.*(Free|Destroy|Unload|Release)).*");
     private static final int UNKNOWN_ERROR = 999;
 
     private final DriverFunctions functions = new DriverFunctions();
@@ -36,6 +36,7 @@ public final class SimulatedDriver implements SymbolLookup {
     private int callsUntilFailure = -1;
     private int plannedStatus;
     private int stickyStatus;
+    private boolean destroyed;
 
     @Override
     public Optional<MemorySegment> find(String name) {
@@ -48,10 +49,19 @@ public final class SimulatedDriver implements SymbolLookup {
                         .map(this::stub));
     }
 
-    /** Makes a later call fail, counting from 0 and leaving out those that only give something back. */
+    /**
+     * Makes a later call fail, counting from 0. One that gives something back does that all the same, since what it reports
+     * is an earlier failure. Making the context current fails only when that has been destroyed.
+     */
     public synchronized void failCall(int index, int status) {
         callsUntilFailure = index;
         plannedStatus = status;
+    }
+
+    /** Recovers from any failure, as a new process would. */
+    public synchronized void reset() {
+        stickyStatus = 0;
+        destroyed = false;
     }
 
     /** Whether the call of {@link #failCall} is still to come. */
@@ -71,6 +81,14 @@ public final class SimulatedDriver implements SymbolLookup {
 
     public synchronized int modulesLoaded() {
         return functions.modulesLoaded;
+    }
+
+    public synchronized long modulesHeld() {
+        return functions.modulesHeld();
+    }
+
+    public synchronized void claimVersion(int version) {
+        functions.driverVersion = version;
     }
 
     public synchronized int launches() {
@@ -99,19 +117,24 @@ public final class SimulatedDriver implements SymbolLookup {
     /** Nothing may be thrown across the native boundary, so every failure becomes a status. */
     synchronized int dispatch(Method method, Object[] arguments) {
         String name = method.getName();
-        if (!RELEASES.matcher(name).matches()) {
-            if (stickyStatus != 0) {
-                return stickyStatus;
-            } else if (callsUntilFailure >= 0 && callsUntilFailure-- == 0) {
-                return refuse(name, new Fault(plannedStatus, "a planned failure"));
-            }
+        boolean pushes = name.startsWith("cuCtxPush");
+        boolean releases = RELEASES.matcher(name).matches();
+        boolean planned = !name.startsWith("cuGetError") && callsUntilFailure >= 0 && callsUntilFailure-- == 0;
+        if (pushes && (planned || destroyed)) {
+            destroyed = true;
+            functions.destroyContext();
+            return refuse(name, new Fault(Fault.CONTEXT_IS_DESTROYED, "the context is destroyed"));
+        } else if (planned && !releases) {
+            return refuse(name, new Fault(plannedStatus, "a planned failure"));
+        } else if (stickyStatus != 0 && !pushes && !releases && !name.startsWith("cuGetError")) {
+            return stickyStatus;
         }
         try {
             if (!NEEDS_NO_CONTEXT.matcher(name).matches()) {
                 functions.requireContext();
             }
             method.invoke(functions, arguments);
-            return 0;
+            return planned ? plannedStatus : 0;
         } catch (InvocationTargetException e) {
             return refuse(name, e.getCause());
         } catch (ReflectiveOperationException | RuntimeException e) {

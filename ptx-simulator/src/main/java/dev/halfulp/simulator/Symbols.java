@@ -18,17 +18,14 @@ final class Symbols {
     private final Map<String, Family> families = new HashMap<>();
     private final List<Long> initial = new ArrayList<>();
 
-    /** The function whose names are being read, or nothing at module level. */
-    String scope = "";
-
     /** Declares a name or, as in {@code %r<10>}, a family of them. Predicates have one bit. */
     void declare(String name, int bits) {
         int angle = name.indexOf('<');
         if (angle < 0) {
-            widths.put(scope + ":" + name, bits);
+            widths.put(name, bits);
         } else {
             int count = Integer.parseInt(name.substring(angle + 1, name.length() - 1));
-            families.put(scope + ":" + name.substring(0, angle), new Family(count, bits));
+            families.put(name.substring(0, angle), new Family(count, bits));
         }
     }
 
@@ -37,9 +34,8 @@ final class Symbols {
             long value = literal(name);
             return slotOf("#" + name + "/" + bits, bits == 64 ? value : value & ((1L << bits) - 1));
         }
-        String key = widths.containsKey(":" + name) ? ":" + name : scope + ":" + name;
-        Integer declared = widths.get(key);
-        Matcher numbered = NUMBERED.matcher(key);
+        Integer declared = widths.get(name);
+        Matcher numbered = NUMBERED.matcher(name);
         if (declared == null && numbered.matches()) {
             Family family = families.get(numbered.group(1));
             declared = family != null && Integer.parseInt(numbered.group(2)) < family.count() ? family.bits() : null;
@@ -47,7 +43,7 @@ final class Symbols {
         if (declared == null || declared != bits) {
             throw Fault.invalidPtx(name + " is not declared with " + bits + " bits");
         }
-        return slotOf(key, 0xdeadbeefdeadbeefL >>> (64 - bits));
+        return slotOf(name, 0xdeadbeefdeadbeefL >>> (64 - bits));
     }
 
     static long literal(String text) {

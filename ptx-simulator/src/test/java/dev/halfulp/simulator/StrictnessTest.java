@@ -31,13 +31,13 @@ class StrictnessTest {
     }
 
     @Test
-    void shufflesReadAheadAndStayPutAtTheEndOfTheWarp() {
+    void shufflesExchangeWithThePartner() {
         run("""
-            shfl.sync.down.b32 %r1, %r0, 2, 31, 0xffffffff;
+            shfl.sync.bfly.b32 %r1, %r0, 2, 31, 0xffffffff;
             setp.eq.s32 %p, %r0, 29; @%p st.global.b32 [%a], %r1;
             setp.eq.s32 %p, %r0, 30; @%p st.global.b32 [%a+4], %r1""");
         assertEquals(31, memory.range(address, 8).getInt(0));
-        assertEquals(30, memory.range(address, 8).getInt(4));
+        assertEquals(28, memory.range(address, 8).getInt(4));
     }
 
     @ParameterizedTest
@@ -52,7 +52,7 @@ class StrictnessTest {
                 "ld.global.v4.b32 {%r0, %r1, %r2, %r3}, [%a+8] | misaligned",
                 "st.global.b32 [%a+32], %r0 | out-of-bounds",
                 "setp.eq.s32 %p, %r0, 3; @%p bra $end; bar.sync 0 | not every thread",
-                "setp.eq.s32 %p, %r0, 3; @%p bra $end; shfl.sync.down.b32 %r1, %r0, 1, 31, 0xffffffff | not every thread"
+                "setp.eq.s32 %p, %r0, 3; @%p bra $end; shfl.sync.bfly.b32 %r1, %r0, 1, 31, 0xffffffff | not every thread"
             })
     void refuses(String instructions, String complaint) {
         Fault fault = assertThrows(Fault.class, () -> run(instructions));

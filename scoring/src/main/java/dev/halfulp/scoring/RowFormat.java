@@ -2,13 +2,12 @@ package dev.halfulp.scoring;
 
 import dev.halfulp.DType;
 import dev.halfulp.internal.ir.Summation;
+import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 
 /** How an index lays out its rows and queries: padded with zeros to whole rows of the 64 lanes, which changes no sum. */
 record RowFormat(int dimension, DType storage, Metric metric) {
-    /** This and all above it round to an infinite half. */
-    private static final float HALF_OVERFLOW = 65_520;
 
     int stride() {
         return Math.ceilDiv(dimension, Summation.LANES) * Summation.LANES;
@@ -20,12 +19,10 @@ record RowFormat(int dimension, DType storage, Metric metric) {
             throw new IllegalArgumentException(
                     values.length + " floats are no whole number of vectors of " + dimension);
         }
-        float limit = dtype == DType.F16 ? HALF_OVERFLOW : Float.POSITIVE_INFINITY;
-        for (int i = 0; i < values.length; i++) {
-            if (Float.isNaN(values[i]) || Math.abs(values[i]) >= limit) {
-                throw new IllegalArgumentException(what + " " + i / dimension + " holds " + values[i] + " at position "
-                        + i % dimension + ", which is not a finite " + dtype);
-            }
+        int i = Type.of(dtype).firstNotFinite(values);
+        if (i >= 0) {
+            throw new IllegalArgumentException(what + " " + i / dimension + " holds " + values[i] + " at position "
+                    + i % dimension + ", which is not a finite " + dtype);
         }
         return values.length / dimension;
     }

@@ -33,12 +33,16 @@ final class AccuracyCommand implements Subcommand {
     DeviceOptions device;
 
     @Mixin
-    ReportOptions report;
+    FunctionOptions choice;
+
+    @Mixin
+    ReportOutput report;
 
     @Override
     public int run(Console console) {
-        List<MathFunction> functions = report.functions(names);
-        List<Candidate> candidates = report.prepare();
+        List<MathFunction> functions = choice.functions(names);
+        report.prepare();
+        List<Candidate> candidates = choice.candidates();
         long samples = exhaustive ? AccuracySuite.EXHAUSTIVE : SAMPLES;
         Report findings;
         try (Testbed testbed = device.openTestbed();

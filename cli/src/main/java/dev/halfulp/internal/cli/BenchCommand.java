@@ -55,11 +55,15 @@ final class BenchCommand implements Subcommand {
     DeviceOptions device;
 
     @Mixin
-    ReportOptions report;
+    FunctionOptions choice;
+
+    @Mixin
+    ReportOutput report;
 
     @Override
     public int run(Console console) {
-        List<Candidate> candidates = report.prepare();
+        report.prepare();
+        List<Candidate> candidates = choice.candidates();
         boolean wave =
                 !List.of("kernels", "functions", "dense", "scoring", "static").contains(suite);
         if (wave && MathFunction.named(suite).isEmpty()) {
@@ -73,7 +77,7 @@ final class BenchCommand implements Subcommand {
         } else if (names.isEmpty()) {
             names.add(candidates.isEmpty() && !quick ? "all" : "log");
         }
-        List<MathFunction> functions = report.functions(names);
+        List<MathFunction> functions = choice.functions(names);
         if (suite.equals("static")) {
             return report.publish(new StaticSuite().run(functions, candidates), console);
         }

@@ -55,11 +55,10 @@ final class Halfulp {
             console.note(e.getMessage() + "; see "
                     + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
             return ExitStatus.BAD_INPUT;
+        } catch (Console.ReaderGone _) {
+            return ExitStatus.BAD_INPUT;
         } catch (FormatException | IllegalArgumentException e) {
-            // A reader that has seen enough, such as head, is no failure to report.
-            if (!e.getMessage().equals("standard output: Broken pipe")) {
-                console.note(e.getMessage());
-            }
+            console.note(e.getMessage());
             return ExitStatus.BAD_INPUT;
         } catch (DeviceException e) {
             console.note(e.getMessage());

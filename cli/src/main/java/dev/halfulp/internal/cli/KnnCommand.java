@@ -31,7 +31,6 @@ import picocli.CommandLine.Option;
             "  halfulp knn --base items.csv --id-column sku --queries new.csv -k 5 --metric cosine"
         })
 final class KnnCommand implements Subcommand {
-    private static final float HALF_OVERFLOW = 65_520;
 
     @Option(
             names = "--base",
@@ -102,8 +101,7 @@ final class KnnCommand implements Subcommand {
             RowFile rows = RowFile.of(baseInput, options);
             RowFile asked = RowFile.of(queryInput, options);
             int dimension = choose(rows, asked, options);
-            float[] values =
-                    asked.read(Integer.MAX_VALUE, DType.F32).floatsBelow(Float.POSITIVE_INFINITY, "a finite f32");
+            float[] values = asked.read(Integer.MAX_VALUE, DType.F32).floatsFiniteIn(DType.F32);
             search = new StreamedSearch(values, dimension, metric, k);
             try (var progress = new Progress(console, "rows", rows.rowCount().orElse(-1))) {
                 Chunks.forEach(
@@ -158,10 +156,7 @@ final class KnnCommand implements Subcommand {
         VectorIndex index = VectorIndex.create(opened, dimension, storage, metric);
 
         Rows rows = file.read(Chunks.rowsOf(Math.max(dimension, 64)), DType.F32);
-        index.add(
-                storage == DType.F16
-                        ? rows.floatsBelow(HALF_OVERFLOW, "a finite f16; use --storage f32")
-                        : rows.floatsBelow(Float.POSITIVE_INFINITY, "a finite f32"));
+        index.add(rows.floatsFiniteIn(storage));
         return new Loaded(index, rows.ids());
     }
 

@@ -2,9 +2,6 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.check.Verification;
-import dev.halfulp.internal.report.JsonReport;
-import dev.halfulp.internal.report.Report;
-import dev.halfulp.internal.report.TextReport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,20 +28,21 @@ final class VerifyCommand implements Subcommand {
     @Option(names = "--quick", description = "Small sizes, or the digest of log alone.")
     boolean quick;
 
-    @Option(names = "--json", description = "Prints JSON, and not tables.")
-    boolean json;
+    @Mixin
+    ReportOutput report;
 
     @Mixin
     DeviceOptions device;
 
     @Override
     public int run(Console console) {
+        report.prepare();
         try (Testbed testbed = device.openTestbed()) {
-            Report report = check == Check.CONFORMANCE
-                    ? Verification.conformance(testbed, quick)
-                    : Verification.digests(testbed, quick);
-            console.print(json ? JsonReport.of(report) : TextReport.of(report));
-            return report.passed() ? ExitStatus.DONE : ExitStatus.CHECK_FAILED;
+            return report.publish(
+                    check == Check.CONFORMANCE
+                            ? Verification.conformance(testbed, quick)
+                            : Verification.digests(testbed, quick),
+                    console);
         }
     }
 }

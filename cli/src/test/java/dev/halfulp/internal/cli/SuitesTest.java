@@ -69,15 +69,33 @@ class SuitesTest {
         assertTrue(rows.stream().allMatch(row -> row.get("iterations").getAsLong() > 0));
     }
 
+    /** The candidate has the name of another row. */
     @Test
-    void throughputHasDeviceTimesWithoutTransfers() {
+    void throughputHasDeviceTimesWithoutTransfers() throws IOException {
         Needs.tools(Tool.POCL);
-        for (JsonObject row : rows(
-                "throughput", "bench", "kernels", "--quick", "--sizes", "1000", "--device", "opencl:0", "--json")) {
+        String mine = candidate("sum", "float mine(float x) { return x; }");
+        List<JsonObject> rows = rows(
+                "throughput",
+                "bench",
+                "kernels",
+                "--quick",
+                "--sizes",
+                "1000",
+                "--device",
+                "opencl:0",
+                "--candidate",
+                mine,
+                "--json");
+        for (JsonObject row : rows) {
             assertEquals(
                     row.get("transfers").getAsString().equals("yes"),
                     row.get("device_ns").isJsonNull());
         }
+        assertEquals(
+                3,
+                rows.stream()
+                        .filter(row -> row.get("kernel").getAsString().equals("sum"))
+                        .count());
     }
 
     @Test

@@ -67,7 +67,7 @@ final class ArithmeticCases {
             var expected = new long[a.length];
             Arrays.setAll(expected, i -> {
                 double value = plain.apply(type.decode(a[i]), type.decode(b[i]), type.decode(c[i]));
-                return type.encode(Double.isNaN(value) ? Double.NaN : value);
+                return type.encode(new Plain(dtype).round(value));
             });
             Buffer first = buffers.ofBits(dtype, a);
             Expr value = fused.apply(first, buffers.ofBits(dtype, b), buffers.ofBits(dtype, c));

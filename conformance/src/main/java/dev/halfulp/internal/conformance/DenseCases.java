@@ -25,11 +25,16 @@ final class DenseCases {
         var cases = new ArrayList<Case>();
         for (DType dtype : DType.values()) {
             var plain = new Plain(dtype);
-            cases.add(new Case("dense updates in " + dtype, buffers -> updates(buffers, plain, scale.length + 5)));
-            cases.add(
-                    new Case("dense reductions in " + dtype, buffers -> reductions(buffers, plain, scale.length + 5)));
-            cases.add(new Case("statistics in " + dtype, buffers -> statistics(buffers, plain)));
-            cases.add(new Case("comparisons in " + dtype, buffers -> comparisons(buffers, plain)));
+            cases.add(new Case(
+                    "dense updates in " + dtype,
+                    buffers -> updates(buffers, plain, scale.length + 5),
+                    dtype == DType.F32));
+            cases.add(new Case(
+                    "dense reductions in " + dtype,
+                    buffers -> reductions(buffers, plain, scale.length + 5),
+                    dtype != DType.F64));
+            cases.add(new Case("statistics in " + dtype, buffers -> statistics(buffers, plain), dtype == DType.F32));
+            cases.add(new Case("comparisons in " + dtype, buffers -> comparisons(buffers, plain), dtype == DType.F32));
             cases.add(new Case("casts from " + dtype, buffers -> casts(buffers, dtype, scale)));
         }
         cases.add(new Case("f16 dots in f32", buffers -> {

@@ -28,7 +28,8 @@ final class FunctionCases {
             for (DType dtype : scale == Scale.TINY ? List.of(DType.F32) : List.of(DType.values())) {
                 cases.add(new Case(
                         function.cName() + " in " + dtype,
-                        buffers -> likeReference(buffers, function, Accuracy.EXACT, dtype, scale)));
+                        buffers -> likeReference(buffers, function, Accuracy.EXACT, dtype, scale),
+                        dtype == DType.F32 || function == MathFunction.LOG || function == MathFunction.EXP));
             }
             if (function.hasFastForm()) {
                 cases.add(new Case(

@@ -2,7 +2,7 @@ package dev.halfulp.internal.conformance;
 
 import dev.halfulp.internal.math.MathFunction;
 
-/** Inputs whose f32 results lie nearest a midpoint, as the sweep of all inputs has found them, and some that lie on one. */
+/** Inputs whose f32 results lie nearest a midpoint, as the sweep of all inputs has found them, some that lie on one, and some where a range ends. */
 public final class HardestInputs {
     private HardestInputs() {}
 
@@ -24,10 +24,30 @@ public final class HardestInputs {
                 new double[] {
                     0x1.800006p-21, -0x1.7ffffap-21, 0x1.200036p-17, -0x1.1fffcap-17, -0x1.1d9188p-9, 0x1.fb035ap-2
                 };
-            case EXP -> new double[] {-0x1.d2259ap3, -0x1.e1dbe2p-8, 0x1.fdff02p-17};
+            case EXP ->
+                new double[] {
+                    -0x1.5d58ap6,
+                    -0x1.5d589ep6,
+                    -0x1.9fe368p6,
+                    0x1.62e42ep6,
+                    0x1.62e43p6,
+                    -0x1.ffd02ap3,
+                    -0x1.d2259ap3,
+                    -0x1.e1dbe2p-8,
+                    0x1.fdff02p-17
+                };
             case EXP2 ->
                 new double[] {
-                    -0x1.5a3f34p-21, 0x1.853a6ep-9, -0x1.e7526ep-6, -0x1.a7a04cp-14, 0x1.0f0af8p-11, -0x1.d8568p-10
+                    -150,
+                    -0x1.2bfffep7,
+                    -0x1.f80002p6,
+                    0x1.730738p1,
+                    -0x1.5a3f34p-21,
+                    0x1.853a6ep-9,
+                    -0x1.e7526ep-6,
+                    -0x1.a7a04cp-14,
+                    0x1.0f0af8p-11,
+                    -0x1.d8568p-10
                 };
             case EXPM1 ->
                 new double[] {

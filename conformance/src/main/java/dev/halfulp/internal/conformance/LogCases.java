@@ -69,7 +69,8 @@ final class LogCases {
         Type type = Type.of(dtype);
         long[] expected = Arrays.stream(inputs)
                 .mapToDouble(bits -> StrictMath.log(type.decode(bits)))
-                .mapToLong(value -> type.encode(Double.isNaN(value) ? Double.NaN : value))
+                .map(new Plain(dtype)::round)
+                .mapToLong(type::encode)
                 .toArray();
         Buffer x = buffers.ofBits(dtype, inputs);
         Expect.same(expected, buffers.evaluate(x, x.log()), "log");

@@ -33,7 +33,8 @@ final class MatrixCases {
             for (List<Integer> shape : dtype == DType.F32 ? shapes : shapes.subList(1, 3)) {
                 cases.add(new Case(
                         shape.getFirst() + " x " + shape.getLast() + " in " + dtype,
-                        buffers -> check(buffers, new Plain(dtype), shape.getFirst(), shape.getLast())));
+                        buffers -> check(buffers, new Plain(dtype), shape.getFirst(), shape.getLast()),
+                        dtype == DType.F32));
             }
         }
         cases.add(new Case("small matrices", MatrixCases::examples));

@@ -28,7 +28,7 @@ final class MemoryCases {
         cases.add(new Case("misuse is refused", MemoryCases::misuse));
         if (scale == Scale.NORMAL) {
             cases.add(new Case("2^29 + 1 floats", buffers -> large(buffers, DType.F32, (1L << 29) + 1)));
-            cases.add(new Case("2^31 + 1 halves", buffers -> large(buffers, DType.F16, (1L << 31) + 1)));
+            cases.add(new Case("2^31 + 1 halves", buffers -> large(buffers, DType.F16, (1L << 31) + 1), false));
         }
         return cases;
     }

@@ -16,12 +16,16 @@ final class RandomExpressions {
 
     static List<Case> all(Scale scale) {
         return IntStream.range(0, scale.expressions)
-                .mapToObj(seed -> new Case("random expression " + seed, buffers -> {
-                    try (Device reference = Device.open("reference");
-                            var defining = new Buffers(reference)) {
-                        Expect.same(run(defining, seed, scale), run(buffers, seed, scale), "expression " + seed);
-                    }
-                }))
+                .mapToObj(seed -> new Case(
+                        "random expression " + seed,
+                        buffers -> {
+                            try (Device reference = Device.open("reference");
+                                    var defining = new Buffers(reference)) {
+                                Expect.same(
+                                        run(defining, seed, scale), run(buffers, seed, scale), "expression " + seed);
+                            }
+                        },
+                        seed < 10))
                 .toList();
     }
 

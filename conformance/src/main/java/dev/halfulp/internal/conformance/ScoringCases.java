@@ -31,7 +31,8 @@ final class ScoringCases {
                     : List.of(Metric.values())) {
                 cases.add(new Case(
                         metric + " search in " + storage,
-                        buffers -> search(buffers.device, storage, metric, 100, scale == Scale.TINY ? 20 : 150)));
+                        buffers -> search(buffers.device, storage, metric, 100, scale == Scale.TINY ? 20 : 150),
+                        (metric == Metric.COSINE) == (storage == DType.F32)));
             }
             cases.add(new Case(
                     "search of long " + storage + " rows",

@@ -23,14 +23,16 @@ final class SparseCases {
                             buffers,
                             new Plain(dtype),
                             IntStream.range(0, n).map(i -> 2 * (n - 1 - i)).toArray(),
-                            2 * n)));
+                            2 * n),
+                    dtype == DType.F32));
             cases.add(new Case(
                     "repeated indices in " + dtype,
                     buffers -> kernels(
                             buffers,
                             new Plain(dtype),
                             new SplittableRandom(1).ints(n, 0, 300).toArray(),
-                            301)));
+                            301),
+                    dtype == DType.F32));
         }
         cases.add(new Case("small scatters", SparseCases::examples));
         return cases;

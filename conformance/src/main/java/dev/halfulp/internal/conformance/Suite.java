@@ -4,24 +4,16 @@ import dev.halfulp.Accuracy;
 import dev.halfulp.Axis;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
+import dev.halfulp.Device;
 import dev.halfulp.Indices;
 import dev.halfulp.Matrix;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Tracer;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** All the cases. */
 public final class Suite {
-    private static final Pattern REPEATS = Pattern.compile(String.join(
-            "|",
-            "(log2|log10|log1p|exp2|expm1|sin|cos|tanh|erf|sigmoid|pow|atan2) in F(16|64)",
-            "(dense \\w+|\\w+ indices|\\d+ x \\d+|statistics|comparisons) in F64",
-            "(\\w+ indices|\\d+ x \\d+|statistics|comparisons) in F16",
-            "2\\^31 \\+ 1 halves|dense updates in F16",
-            "(DOT|L2) search in F32|COSINE search in F16",
-            "random expression \\d\\d"));
 
     private Suite() {}
 
@@ -42,9 +34,9 @@ public final class Suite {
                 .toList();
     }
 
-    /** Whether a case is one of the few that cover each schedule and function once, where compiling all would take too long. */
-    public static boolean isCore(Case each) {
-        return !REPEATS.matcher(each.name()).matches();
+    /** The one check that uses a device up: it is closed while threads compute on it. */
+    public static void closeUnderLoad(Device device) {
+        LifetimeCases.closeUnderLoad(device);
     }
 
     /** A map of every operation and each reduction, in every type: what compilers are tried on. */

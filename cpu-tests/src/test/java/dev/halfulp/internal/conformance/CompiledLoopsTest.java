@@ -35,15 +35,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What holds once the JIT has compiled the vector loops: the same bits, and no allocation. */
+@Tag("addresses")
 class CompiledLoopsTest {
     private static final int LENGTH = (1 << 18) + 900;
 
     private static final Map<String, BinaryOperator<Expr>> MAPS = new TreeMap<>(Map.of(
-            "log", (a, _) -> a.log(),
-            "fast log", (a, _) -> a.log(Accuracy.FAST),
+            "log",
+            (a, _) -> a.log(),
+            "exp",
+            (a, _) -> a.exp(),
+            "fast log",
+            (a, _) -> a.log(Accuracy.FAST),
             "arithmetic",
-                    (a, b) ->
-                            a.add(b).mul(a).div(b).abs().sqrt().fma(a, 2).min(b).max(a.neg())));
+            (a, b) -> a.add(b).mul(a).div(b).abs().sqrt().fma(a, 2).min(b).max(a.neg())));
 
     /** The JDK's profiles of segment accesses are shared, so an application's other segments must do no harm. */
     @BeforeAll

@@ -38,7 +38,13 @@ class HostDevicesTest {
     /** Eager, so that the vector code runs; a width that the hardware lacks runs in the API's own Java code. */
     @TestFactory
     Stream<DynamicContainer> everyVectorWidth() {
-        return eagerly(List.of(0, 256), List.of(128, 512), Suite::isCore);
+        return eagerly(List.of(0), List.of(128, 512), Case::core);
+    }
+
+    @Tag("addresses")
+    @TestFactory
+    Stream<DynamicContainer> theUsualVectorWidth() {
+        return eagerly(List.of(256), List.of(), Case::core);
     }
 
     @Tag("full")
@@ -95,5 +101,10 @@ class HostDevicesTest {
 
     private static Stream<DynamicTest> suite(Device device, Scale scale) {
         return DeviceTests.of(device, Suite.cases(scale), Case::name, Case::run);
+    }
+
+    @Test
+    void closingUnderLoad() {
+        Suite.closeUnderLoad(Device.open("cpu"));
     }
 }

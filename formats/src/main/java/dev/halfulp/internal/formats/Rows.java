@@ -2,6 +2,8 @@ package dev.halfulp.internal.formats;
 
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 
+import dev.halfulp.DType;
+import dev.halfulp.internal.ir.Type;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -17,15 +19,15 @@ public record Rows(NdArray values, List<String> ids, IntFunction<String> place) 
         return values.shape().getFirst().intValue();
     }
 
-    /** The values, which must be f32, if none is NaN or reaches a limit. */
-    public float[] floatsBelow(float limit, String meaning) {
+    /** The values, which must be f32, if all are finite when stored in a type. */
+    public float[] floatsFiniteIn(DType storage) {
         float[] floats = values.data().toArray(JAVA_FLOAT_UNALIGNED);
-        for (int i = 0; i < floats.length; i++) {
-            if (Float.isNaN(floats[i]) || Math.abs(floats[i]) >= limit) {
-                throw new FormatException(
-                        place.apply(i / (floats.length / count())),
-                        "it holds " + floats[i] + ", which is not " + meaning);
-            }
+        int i = Type.of(storage).firstNotFinite(floats);
+        if (i >= 0) {
+            throw new FormatException(
+                    place.apply(i / (floats.length / count())),
+                    "it holds " + floats[i] + ", which is not a finite "
+                            + (storage == DType.F16 ? "f16; use --storage f32" : "f32"));
         }
         return floats;
     }

@@ -22,7 +22,7 @@ final class CExpressions {
     }
 
     static String tableName(Table table) {
-        return "table_" + table.name();
+        return "halfulp_tables.of_" + table.name();
     }
 
     static String of(Node node) {

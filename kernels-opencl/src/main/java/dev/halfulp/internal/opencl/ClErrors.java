@@ -35,6 +35,7 @@ final class ClErrors {
         }
     }
 
+    /** The status of a call. Releases go this way: nothing can be done if one fails. */
     static int statusOf(IntSupplier action) {
         try {
             return action.getAsInt();
@@ -48,8 +49,11 @@ final class ClErrors {
         return switch (status) {
             case CL.CL_MEM_OBJECT_ALLOCATION_FAILURE, CL.CL_OUT_OF_HOST_MEMORY, CL.CL_INVALID_BUFFER_SIZE ->
                 new DeviceMemoryException(message);
-            case CL.CL_INVALID_COMMAND_QUEUE, CL.CL_DEVICE_NOT_AVAILABLE, NVIDIA_FAULT ->
-                new DeviceLostException("the device is lost: " + message);
+            // After a command has failed, the specification leaves the state of its context to the vendor.
+            case CL.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                    CL.CL_INVALID_COMMAND_QUEUE,
+                    CL.CL_DEVICE_NOT_AVAILABLE,
+                    NVIDIA_FAULT -> new DeviceLostException("the device is lost: " + message);
             default -> new DeviceException(message);
         };
     }

@@ -6,6 +6,8 @@ import dev.halfulp.internal.simt.Driver;
 import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.simt.Wave;
 import dev.halfulp.internal.spi.Memory;
+import java.nio.ByteBuffer;
+import java.util.Optional;
 import org.jocl.CL;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
@@ -21,9 +23,11 @@ final class OpenClDriver implements Driver {
     private final long maxBytes;
     private final cl_context context;
     private final cl_command_queue queue;
+    private final ClCompiler compiler;
+    private final ByteBuffer staging = ByteBuffer.allocateDirect(ClMemory.PIECE);
 
     @SuppressWarnings("deprecation") // The replacement of clCreateCommandQueue needs OpenCL 2.0.
-    OpenClDriver(String name, ClDevice device) {
+    OpenClDriver(String name, ClDevice device, Optional<BinaryCache> cache) {
         this.name = name;
         this.device = device;
         this.description = device.description();
@@ -39,9 +43,10 @@ final class OpenClDriver implements Driver {
                     "clCreateCommandQueue",
                     status -> CL.clCreateCommandQueue(context, device.id(), CL.CL_QUEUE_PROFILING_ENABLE, status));
         } catch (DeviceException e) {
-            CL.clReleaseContext(context);
+            ClErrors.statusOf(() -> CL.clReleaseContext(context));
             throw e;
         }
+        compiler = new ClCompiler(context, device, cache);
     }
 
     @Override
@@ -71,11 +76,7 @@ final class OpenClDriver implements Driver {
 
     @Override
     public Memory allocate(long bytes) {
-        return new ClMemory(
-                queue,
-                ClErrors.create(
-                        "clCreateBuffer",
-                        status -> CL.clCreateBuffer(context, CL.CL_MEM_READ_WRITE, bytes, null, status)));
+        return ClMemory.allocate(context, queue, staging, bytes);
     }
 
     @Override
@@ -84,12 +85,12 @@ final class OpenClDriver implements Driver {
     }
 
     ClKernel compile(Program program, String source) {
-        return new ClKernel(context, queue, device, program, source);
+        return new ClKernel(queue, program.groupSize(), compiler.kernel(source, program.name()));
     }
 
     @Override
     public void close() {
-        CL.clReleaseCommandQueue(queue);
-        CL.clReleaseContext(context);
+        ClErrors.statusOf(() -> CL.clReleaseCommandQueue(queue));
+        ClErrors.statusOf(() -> CL.clReleaseContext(context));
     }
 }

@@ -105,7 +105,7 @@ public final class OpenClEmitter {
             }
         }
         program.foreign().forEach(function -> source.append(function.source()).append('\n'));
-        program.tables().forEach(table -> source.append(table(table)));
+        source.append(program.tables().isEmpty() ? "" : tables());
         return source + "__kernel __attribute__((reqd_work_group_size(" + program.groupSize() + ", 1, 1)))\nvoid "
                 + program.name() + "(" + String.join(", ", parameters()) + ") {\n" + text + "}\n";
     }
@@ -128,7 +128,20 @@ public final class OpenClEmitter {
         return parameters;
     }
 
-    private static String table(Table table) {
+    /** They make one variable, since a device need allow only eight in constant memory. */
+    private String tables() {
+        var members = new StringBuilder();
+        for (Table table : program.tables()) {
+            members.append("  " + CExpressions.typeName(table.type()) + " of_" + table.name() + "[" + table.rows()
+                    + "][" + table.columns().size() + "];\n");
+        }
+        return "__constant struct {\n" + members + "} halfulp_tables = "
+                + program.tables().stream()
+                        .map(OpenClEmitter::entries)
+                        .collect(Collectors.joining("}, {\n", "{{\n", "}};\n\n"));
+    }
+
+    private static String entries(Table table) {
         var rows = new StringBuilder();
         for (int row = 0; row < table.rows(); row++) {
             var entries = new StringJoiner(", ", "  {", "},\n");
@@ -137,8 +150,7 @@ public final class OpenClEmitter {
             }
             rows.append(entries);
         }
-        return "__constant " + CExpressions.typeName(table.type()) + " " + CExpressions.tableName(table) + "["
-                + table.rows() + "][" + table.columns().size() + "] = {\n" + rows + "};\n\n";
+        return rows.toString();
     }
 
     private void declare() {

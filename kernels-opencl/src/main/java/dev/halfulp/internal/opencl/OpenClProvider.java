@@ -8,6 +8,7 @@ import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.spi.Provider;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The devices of every installed OpenCL platform, numbered in the loader's order. */
 public final class OpenClProvider implements Provider {
@@ -29,7 +30,9 @@ public final class OpenClProvider implements Provider {
     public Backend open(int index, int threads) {
         ClDevice device = find().get(index);
         device.requireCapable();
-        return ArithmeticProbe.require(new GpuBackend(new OpenClDriver(family() + ":" + index, device)));
+        // Drivers for the CPU keep their own caches.
+        Optional<BinaryCache> cache = device.isGpu() ? BinaryCache.ofUser(System.getenv()) : Optional.empty();
+        return ArithmeticProbe.require(new GpuBackend(new OpenClDriver(family() + ":" + index, device, cache)));
     }
 
     /** Some OpenCL loaders crash if two threads are the first to ask. */

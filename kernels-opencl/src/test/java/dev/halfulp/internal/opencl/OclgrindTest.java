@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Device;
+import dev.halfulp.internal.conformance.Case;
 import dev.halfulp.internal.conformance.Scale;
 import dev.halfulp.internal.conformance.Suite;
 import dev.halfulp.internal.ir.Type;
@@ -20,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,7 +55,7 @@ class OclgrindTest {
 
         static void main() {
             try (Device device = Device.open("opencl:0")) {
-                Suite.cases(Scale.TINY).stream().filter(Suite::isCore).forEach(each -> each.run(device));
+                Suite.cases(Scale.TINY).stream().filter(Case::core).forEach(each -> each.run(device));
                 System.out.println(device);
             }
         }
@@ -66,7 +68,7 @@ class OclgrindTest {
             var code = new ProgramBuilder(Dialect.OPENCL, 64, 1, 0);
             code.store(Region.global(0, Type.I32), ProgramBuilder.integer(0), List.of(code.globalThread()));
             try (var device = new GpuBackend(
-                            new OpenClDriver("race", ClDevice.all().getFirst()));
+                            new OpenClDriver("race", ClDevice.all().getFirst(), Optional.empty()));
                     Memory memory = device.allocate(4)) {
                 device.launch("race", () -> code.build("race"), 1, List.of(memory));
             }

@@ -39,7 +39,7 @@ class OpenClDeviceTest {
     Stream<DynamicTest> conformance() {
         return DeviceTests.of(
                 Device.open("opencl:0"),
-                Suite.cases(Scale.NORMAL).stream().filter(Suite::isCore).toList(),
+                Suite.cases(Scale.NORMAL).stream().filter(Case::core).toList(),
                 Case::name,
                 Case::run);
     }
@@ -49,9 +49,7 @@ class OpenClDeviceTest {
     Stream<DynamicTest> theRestOfConformance() {
         return DeviceTests.of(
                 Device.open("opencl:0"),
-                Suite.cases(Scale.NORMAL).stream()
-                        .filter(each -> !Suite.isCore(each))
-                        .toList(),
+                Suite.cases(Scale.NORMAL).stream().filter(each -> !each.core()).toList(),
                 Case::name,
                 Case::run);
     }
@@ -94,5 +92,10 @@ class OpenClDeviceTest {
         static void main() {
             Device.open("opencl:0").close();
         }
+    }
+
+    @Test
+    void closingUnderLoad() {
+        Suite.closeUnderLoad(Device.open("opencl:0"));
     }
 }

@@ -18,6 +18,7 @@ import dev.halfulp.testing.DeviceTests;
 import dev.halfulp.testing.Needs;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jocl.Pointer;
@@ -33,7 +34,7 @@ class TornadoFormTest {
     Stream<DynamicTest> conformance() {
         Needs.tools(Tool.POCL);
         Device device = Backends.asDevice(new GpuBackend(
-                new WithHiddenArguments(new OpenClDriver("form", ClDevice.all().getFirst()))));
+                new WithHiddenArguments(new OpenClDriver("form", ClDevice.all().getFirst(), Optional.empty()))));
         List<Case> cases = Suite.cases(Scale.TINY).stream()
                 .filter(each ->
                         each.name().matches("(tails|order|extremes|fma).* in F32|overlap.*|log of the hardest.*"))

@@ -12,19 +12,42 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.Function;
 
 /** Calls into the CUDA driver, and turns its errors into exceptions. */
 @SuppressWarnings("restricted")
 final class Cuda {
-    private final Map<CudaFunction, MethodHandle> handles = new ConcurrentHashMap<>();
+    private static final Executor PLATFORM_THREADS = Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("halfulp-cuda").factory());
+
+    private final Map<CudaFunction, MethodHandle> handles;
     private final SymbolLookup library;
 
+    /** What is current during each call, or null. */
+    private final MemorySegment context;
+
+    private final MemorySegment popped = Arena.ofAuto().allocate(ADDRESS);
+
     Cuda(SymbolLookup library) {
-        this.library = library;
+        this(library, new ConcurrentHashMap<>(), null);
         call(CudaFunction.INIT, 0);
+    }
+
+    private Cuda(SymbolLookup library, Map<CudaFunction, MethodHandle> handles, MemorySegment context) {
+        this.library = library;
+        this.handles = handles;
+        this.context = context;
+    }
+
+    /** The same with a context current during each call. Whatever was current comes back, so other libraries are not disturbed. */
+    Cuda within(MemorySegment other) {
+        return new Cuda(library, handles, other);
     }
 
     /** The driver that is installed on this machine. */
@@ -68,6 +91,29 @@ final class Cuda {
 
     /** Calls a function and gives its status. Releases go this way: nothing can be done if one fails. */
     int attempt(CudaFunction function, Object... arguments) {
+        if (context == null) {
+            return invoke(function, arguments);
+        } else if (Thread.currentThread().isVirtual()) {
+            // The driver keeps the context for each native thread, and a virtual one may change that at any moment.
+            Object[] shared = Arrays.stream(arguments)
+                    .map(each ->
+                            each instanceof MemorySegment pointer ? MemorySegment.ofAddress(pointer.address()) : each)
+                    .toArray();
+            return CompletableFuture.supplyAsync(() -> attempt(function, shared), PLATFORM_THREADS)
+                    .join();
+        }
+        int status = invoke(CudaFunction.CTX_PUSH, context);
+        if (status != 0) {
+            return status;
+        }
+        try {
+            return invoke(function, arguments);
+        } finally {
+            invoke(CudaFunction.CTX_POP, popped);
+        }
+    }
+
+    private int invoke(CudaFunction function, Object... arguments) {
         MethodHandle handle = handles.computeIfAbsent(function, this::link);
         try {
             return (int) handle.invokeExact(arguments);
@@ -103,7 +149,7 @@ final class Cuda {
     private String errorName(int status) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment name = arena.allocate(ADDRESS);
-            return attempt(CudaFunction.GET_ERROR_NAME, status, name) == 0
+            return invoke(CudaFunction.GET_ERROR_NAME, status, name) == 0
                     ? name.get(ADDRESS, 0).reinterpret(Integer.MAX_VALUE).getString(0)
                     : "error " + status;
         }

@@ -22,8 +22,8 @@ final class CudaDriver implements Driver {
         totalBytes = cuda.obtain(CudaFunction.DEVICE_TOTAL_MEM, device);
         context = new CudaContext(cuda, device);
         try {
-            staging = context.within(() -> new PinnedStaging(context));
-            stopwatch = context.within(() -> new CudaKernel.Stopwatch(context.newEvent(), context.newEvent()));
+            staging = new PinnedStaging(context);
+            stopwatch = new CudaKernel.Stopwatch(context.newEvent(), context.newEvent());
         } catch (RuntimeException e) {
             context.close();
             throw e;
@@ -57,14 +57,12 @@ final class CudaDriver implements Driver {
 
     @Override
     public Memory allocate(long bytes) {
-        return new CudaMemory(
-                context, staging, context.within(() -> context.cuda.obtain(CudaFunction.MEM_ALLOC, bytes)));
+        return new CudaMemory(context, staging, context.cuda.obtain(CudaFunction.MEM_ALLOC, bytes));
     }
 
     @Override
     public Launcher compile(Program program) {
-        String ptx = PtxEmitter.emit(program, target);
-        return context.within(() -> new CudaKernel(context, stopwatch, program, ptx));
+        return new CudaKernel(context, stopwatch, program, PtxEmitter.emit(program, target));
     }
 
     @Override

@@ -11,7 +11,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
-/** PTX that the driver has compiled for its card. */
+/** PTX that the driver has compiled for its card, or has found in its own cache on disk. */
 final class CudaKernel implements Driver.Launcher {
     private static final long LOG_BYTES = 4096;
 
@@ -25,7 +25,6 @@ final class CudaKernel implements Driver.Launcher {
     private final MemorySegment module;
     private final MemorySegment function;
 
-    /** Call it within the context. */
     CudaKernel(CudaContext context, Stopwatch stopwatch, Program program, String ptx) {
         this.context = context;
         this.cuda = context.cuda;
@@ -86,7 +85,7 @@ final class CudaKernel implements Driver.Launcher {
                 mark(timed, stopwatch.end());
             });
         }
-        return timed ? context.within(this::elapsedNanos) : 0;
+        return timed ? elapsedNanos() : 0;
     }
 
     private void mark(boolean timed, MemorySegment event) {
@@ -102,6 +101,6 @@ final class CudaKernel implements Driver.Launcher {
 
     @Override
     public void close() {
-        context.release(() -> cuda.attempt(CudaFunction.MODULE_UNLOAD, module));
+        cuda.attempt(CudaFunction.MODULE_UNLOAD, module);
     }
 }

@@ -22,6 +22,6 @@ record CudaMemory(CudaContext context, PinnedStaging staging, long address) impl
 
     @Override
     public void close() {
-        context.release(() -> context.cuda.attempt(CudaFunction.MEM_FREE, address));
+        context.cuda.attempt(CudaFunction.MEM_FREE, address);
     }
 }

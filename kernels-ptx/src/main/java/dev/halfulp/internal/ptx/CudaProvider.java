@@ -14,6 +14,9 @@ import java.util.stream.IntStream;
 public final class CudaProvider implements Provider {
     private static final int NAME_BYTES = 256;
 
+    /** The first that has every function used here. It knows the PTX of {@link PtxTarget#forCard} too. */
+    private static final int OLDEST_DRIVER = 11_000;
+
     private final Supplier<SymbolLookup> library;
 
     public CudaProvider() {
@@ -45,6 +48,9 @@ public final class CudaProvider implements Provider {
     @Override
     public Backend open(int index, int threads) {
         var cuda = new Cuda(library.get());
+        if (cuda.obtainInt(CudaFunction.DRIVER_GET_VERSION) < OLDEST_DRIVER) {
+            throw new DeviceException("its driver is older than CUDA 11");
+        }
         int device = cuda.obtainInt(CudaFunction.DEVICE_GET, index);
         PtxTarget target = PtxTarget.forCard(capability(cuda, device));
         return new GpuBackend(new CudaDriver(cuda, device, describe(cuda, index), target));

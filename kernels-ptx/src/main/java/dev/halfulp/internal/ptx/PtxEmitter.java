@@ -256,7 +256,7 @@ public final class PtxEmitter {
     }
 
     private void shuffleWord(String target, String value, int distance) {
-        line("shfl.sync.down.b32 " + target + ", " + value + ", " + distance + ", 31, 0xffffffff");
+        line("shfl.sync.bfly.b32 " + target + ", " + value + ", " + distance + ", 31, 0xffffffff");
     }
 
     private void branch(Statement.If branch) {

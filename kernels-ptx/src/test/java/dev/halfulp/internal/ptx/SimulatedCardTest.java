@@ -2,7 +2,6 @@ package dev.halfulp.internal.ptx;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -12,6 +11,7 @@ import dev.halfulp.Device;
 import dev.halfulp.DeviceException;
 import dev.halfulp.DeviceLostException;
 import dev.halfulp.DeviceMemoryException;
+import dev.halfulp.Expr;
 import dev.halfulp.internal.conformance.Case;
 import dev.halfulp.internal.conformance.Scale;
 import dev.halfulp.internal.conformance.Suite;
@@ -25,6 +25,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The emitted PTX and the real FFM binding, against the interpreter. None of this is a GPU run. */
 class SimulatedCardTest {
@@ -92,32 +94,63 @@ class SimulatedCardTest {
         }
     }
 
-    @Test
-    void anyCallMayFailWithNothingLeaked() {
-        int failures = 0;
-        for (int call = 0; call == failures; call++) {
-            driver.failCall(call, 1);
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 700})
+    void anyCallMayFailWithNothingLeaked(int status) {
+        int calls = 0;
+        for (boolean reached = true; reached; calls++) {
+            driver.reset();
+            driver.failCall(calls, status);
             try (Device card = open()) {
                 Buffer x = card.upload(new float[] {1, 1});
-                x.assign(x.log().add(card.allocate(DType.F32, 2)));
-                assertEquals(0, x.sum());
-                assertTrue(driver.failureIsPending(), "the failure of call " + call + " went unnoticed");
+                x.assign(x.mul(2).add(card.allocate(DType.F32, 2)));
+                assertEquals(4, x.sum());
+                assertArrayEquals(new float[] {2, 2}, x.toFloatArray());
             } catch (DeviceException e) {
-                assertFalse(
-                        e instanceof DeviceLostException,
-                        () -> driver.complaints().toString());
-                failures++;
+                assertTrue(e.getMessage().matches(".*failed with CUDA_ERROR_(709|" + status + ").*"), e.getMessage());
+                assertEquals(e.getMessage().contains("ERROR_70"), e instanceof DeviceLostException, e.getMessage());
             }
-            assertEquals(0, driver.resourcesHeld(), "after a failure of call " + call);
+            assertEquals(0, driver.resourcesHeld(), "after a failure of call " + calls);
+            reached = !driver.failureIsPending();
         }
-        assertTrue(failures > 30);
+        assertTrue(calls > 100);
+    }
+
+    @Test
+    void closingUnderLoad() {
+        Suite.closeUnderLoad(open());
+    }
+
+    @Test
+    void anOldDriverIsRefused() {
+        driver.claimVersion(10_020);
+        assertEquals(
+                "its driver is older than CUDA 11",
+                assertThrows(DeviceException.class, this::open).getMessage());
+    }
+
+    @Test
+    void loadedModulesStayFew() {
+        try (Device card = open()) {
+            Buffer x = card.allocate(DType.F32, 1);
+            for (int shape = 512; shape < 812; shape++) {
+                Expr value = x;
+                for (int bits = shape; bits > 1; bits /= 2) {
+                    value = bits % 2 == 0 ? value.neg() : value.abs();
+                }
+                x.assign(value);
+            }
+            assertEquals(300, driver.modulesLoaded());
+            assertEquals(256, driver.modulesHeld());
+        }
     }
 
     @Test
     void aLostCardSaysSoFromThenOn() {
         try (Device card = open()) {
             Buffer x = card.upload(new float[] {1, 2});
-            driver.failCall(0, CudaConstant.CUDA_ERROR_ILLEGAL_ADDRESS.value);
+            // The call after the one that makes the context current.
+            driver.failCall(1, CudaConstant.CUDA_ERROR_ILLEGAL_ADDRESS.value);
             assertThrows(DeviceLostException.class, x::sum);
             assertThrows(DeviceLostException.class, x::toFloatArray);
             assertThrows(DeviceLostException.class, () -> card.allocate(DType.F32, 1));

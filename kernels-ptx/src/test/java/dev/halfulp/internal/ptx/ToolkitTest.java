@@ -15,7 +15,11 @@ import dev.halfulp.internal.toolchain.MachineCode;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.internal.toolchain.Workspace;
 import dev.halfulp.testing.Needs;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -53,7 +57,7 @@ class ToolkitTest {
                     listing.matches(
                             kernel.kind() == Kernel.Kind.MAP
                                     ? "(?s).*LDG\\.E\\.128.*STG\\.E\\.128.*"
-                                    : "(?s).*SHFL\\.DOWN.*"),
+                                    : "(?s).*SHFL\\.BFLY.*"),
                     listing);
         });
     }
@@ -98,5 +102,18 @@ class ToolkitTest {
             String include = "-I" + Tool.CUDA_HEADER.require().getParent();
             assertEquals("", workspace.run(Tool.CLANG, "-std=c++17", "-fsyntax-only", include, "check.cpp"));
         }
+    }
+
+    @Test
+    void everyErrorThatTheHeaderCallsFinalLosesTheDevice() throws IOException {
+        Needs.tools(Tool.CUDA_HEADER);
+        String header = Files.readString(Tool.CUDA_HEADER.require(), StandardCharsets.ISO_8859_1);
+        List<Integer> statuses = Pattern.compile("relaunched\\.\\s*\\*/\\s*CUDA_ERROR_\\w+\\s*=\\s*(\\d+)")
+                .matcher(header)
+                .results()
+                .map(error -> Integer.valueOf(error.group(1)))
+                .toList();
+        assertTrue(statuses.size() > 8);
+        assertEquals(statuses, statuses.stream().filter(CudaConstant::isFatal).toList());
     }
 }

@@ -84,8 +84,6 @@ final class ColumnFolder {
             lanes = Arena.ofAuto().allocate(bytes, HostMemory.ALIGNMENT);
         }
         type.write(lanes, 0, Kernel.identity(type).pattern());
-        for (long done = type.bytes(); done < bytes; done *= 2) {
-            MemorySegment.copy(lanes, 0, lanes, done, Math.min(done, bytes - done));
-        }
+        HostMemory.repeat(lanes, 0, type.bytes(), bytes);
     }
 }

@@ -38,8 +38,10 @@ final class LazyLoop {
             ready = generator.get();
         } else if (demand.get() < THRESHOLD) {
             long before = demand.getAndAdd(count);
-            if (before < THRESHOLD && before + count >= THRESHOLD) {
-                Warmer.submit(generator, warmUpCount, arrays, scalars, loop -> ready = loop);
+            if (before < THRESHOLD
+                    && before + count >= THRESHOLD
+                    && !Warmer.submit(generator, warmUpCount, arrays, scalars, loop -> ready = loop)) {
+                demand.set(0);
             }
         }
         return ready;

@@ -168,7 +168,7 @@ final class Places {
                 scratch,
                 offsets[input] + head,
                 Math.min(rest, columns * bytes));
-        repeat(offsets[input] + head, columns * bytes, rest);
+        HostMemory.repeat(scratch, offsets[input] + head, columns * bytes, rest);
     }
 
     private void repeatEach(int input, long start, int count) {
@@ -186,14 +186,7 @@ final class Places {
             for (int i = 0; i < written; i++) {
                 type.write(scratch, at + (long) i * type.bytes(), bits);
             }
-            repeat(at, written * type.bytes(), length * type.bytes());
-        }
-    }
-
-    /** Fills some bytes of scratch with their first few, by doubling. */
-    private void repeat(long at, long period, long bytes) {
-        for (long done = period; done < bytes; done *= 2) {
-            MemorySegment.copy(scratch, at, scratch, at + done, Math.min(done, bytes - done));
+            HostMemory.repeat(scratch, at, written * type.bytes(), length * type.bytes());
         }
     }
 

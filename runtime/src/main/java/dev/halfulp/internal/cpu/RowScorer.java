@@ -8,7 +8,6 @@ import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Selection;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -43,7 +42,7 @@ final class RowScorer {
             Node element = halves ? FoldTerms.unscaled(stored, slot == 2) : stored;
             element = halves && !queries.scaled ? element.mul(FoldTerms.HALF_SCALE) : element;
             Node ofQuery = new Node.Input(Type.F32, slot);
-            outputs.addAll(scan.distances() ? Collections.nCopies(2, element.sub(ofQuery)) : List.of(element, ofQuery));
+            outputs.addAll(Scan.factors(scan.distances(), element, ofQuery));
         }
         return new FoldTerms(new Routine(inputs, List.of(), outputs), inputs.size(), halves, Optional.empty());
     }

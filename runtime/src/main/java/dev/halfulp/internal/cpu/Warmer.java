@@ -4,6 +4,7 @@ import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +20,7 @@ import java.util.function.Supplier;
 
 /** Runs new vector loops on made-up data, on one background thread, until the JIT has compiled them. */
 final class Warmer {
-    /** A loop that still boxes after this long has no vector instructions here, and stays scalar. */
+    /** A loop that still boxes when the process has computed for this long has no vector instructions here, and stays scalar. */
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     /** Now and then the JIT leaves a box in a loop, and never looks at it again. So a fresh copy joins in after this long. */
@@ -29,6 +30,7 @@ final class Warmer {
     private static final int BUSY_CALLS = 600;
 
     private static final int BURST = 64;
+    private static final int MAX_PENDING = 64;
 
     private static final AtomicInteger PENDING = new AtomicInteger();
     private static final AtomicInteger GIVEN_UP = new AtomicInteger();
@@ -42,9 +44,12 @@ final class Warmer {
 
     private Warmer() {}
 
-    /** Queues a loop, to be run on the given count and on twice that. */
-    static void submit(Supplier<Loop> generator, int shortest, int arrays, int scalars, Consumer<Loop> whenCompiled) {
-        PENDING.incrementAndGet();
+    /** Queues a loop, to be run on the given count and on twice that, unless the queue is full. */
+    static boolean submit(
+            Supplier<Loop> generator, int shortest, int arrays, int scalars, Consumer<Loop> whenCompiled) {
+        if (PENDING.getAndUpdate(pending -> Math.min(pending + 1, MAX_PENDING)) == MAX_PENDING) {
+            return false;
+        }
         THREAD.execute(() -> {
             try {
                 warm(generator, madeUpFrame(arrays, scalars), shortest)
@@ -53,6 +58,7 @@ final class Warmer {
                 PENDING.decrementAndGet();
             }
         });
+        return true;
     }
 
     static boolean isBusy() {
@@ -81,9 +87,11 @@ final class Warmer {
     private static Optional<Loop> warm(Supplier<Loop> generator, Frame frame, int shortest) {
         LongSupplier allocated = allocationCounter();
         var copies = new ArrayList<>(List.of(generator.get()));
-        long start = System.nanoTime();
-        for (int call = 0; System.nanoTime() - start < PATIENCE_NANOS; call++) {
-            if (System.nanoTime() - start > RETRY_NANOS << (copies.size() - 1)) {
+        long began = System.nanoTime();
+        long start = computedNanos();
+        long spent = 0;
+        for (int call = 0; spent < PATIENCE_NANOS; call++) {
+            if (spent > RETRY_NANOS << (copies.size() - 1)) {
                 copies.add(generator.get());
             }
             for (Loop loop : copies) {
@@ -96,9 +104,19 @@ final class Warmer {
             }
             if (call >= BUSY_CALLS && call % BURST == 0) {
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+                spent = Math.min(System.nanoTime() - began, computedNanos() - start);
             }
         }
         return Optional.empty();
+    }
+
+    /** Under a CPU quota the clock runs on while the JIT stands still. */
+    private static long computedNanos() {
+        return ProcessHandle.current()
+                .info()
+                .totalCpuDuration()
+                .map(Duration::toNanos)
+                .orElseGet(System::nanoTime);
     }
 
     /** Where the JVM cannot count, the count stands still and a loop is trusted after its busy calls. */

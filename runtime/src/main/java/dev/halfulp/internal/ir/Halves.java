@@ -2,6 +2,9 @@ package dev.halfulp.internal.ir;
 
 /** IEEE binary16 conversions that the JDK's base module lacks. */
 public final class Halves {
+    /** This and all above it round to an infinite half. */
+    static final float OVERFLOW = 65_520;
+
     private Halves() {}
 
     /** Rounds to the nearest half, ties to even, with no double rounding. */

@@ -57,6 +57,17 @@ public enum Type {
         };
     }
 
+    /** The position of the first value that is NaN or rounds to an infinity in this type, or -1. */
+    public int firstNotFinite(float[] values) {
+        float limit = this == F16 ? Halves.OVERFLOW : Float.POSITIVE_INFINITY;
+        for (int i = 0; i < values.length; i++) {
+            if (Float.isNaN(values[i]) || Math.abs(values[i]) >= limit) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
     /** Drops the bits above this type's width. */
     public long truncate(long bits) {
         return bits & (-1L >>> (64 - 8 * bytes));

@@ -20,6 +20,12 @@ public final class OrderKeys {
         return value.isNaN().select(largest, bits.xor(flip));
     }
 
+    /** The rising key of a float that is not NaN. */
+    public static int key(float value) {
+        int bits = Float.floatToRawIntBits(value);
+        return bits < 0 ? bits ^ Integer.MAX_VALUE : bits;
+    }
+
     /** The value of the given type that has a key. */
     public static double value(Type type, long key, boolean rising) {
         double value = type.decode(key < 0 ? key ^ largestKey(type) : key);

@@ -11,7 +11,8 @@ import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Gatherers;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reduces a block in the order of {@link Summation}, by sixteen threads of four lanes each, whatever the warp width. */
@@ -70,22 +71,41 @@ final class BlockFold {
                                 lane, operands.evaluate(source.load(element, 1)).getFirst()));
             }
         });
-        return foldAcrossThreads(code, lanes, spacing).getFirst();
+        return foldAcrossThreads(code, List.of(List.copyOf(lanes)), part, spacing);
     }
 
-    /** The result of each four lanes. Lane j + 32 is eight threads on, and so on down to the last two steps, which stay in the thread. */
-    static List<Node> foldAcrossThreads(ProgramBuilder code, List<Variable> lanes, int spacing) {
+    /**
+     * Folds a power of two of blocks, at most sixteen. Lane j + 32 is eight threads on, and so on down to the last two steps,
+     * which stay in the thread. While there are several blocks, two partners each take on half of them, which saves most of the
+     * exchanges.
+     *
+     * @param blocks this thread's four lanes of each
+     * @return the result of the block whose number is {@code part * blocks / 16}
+     */
+    static Node foldAcrossThreads(ProgramBuilder code, List<List<Node>> blocks, Node part, int spacing) {
+        List<List<Node>> left = blocks;
         for (int distance = THREADS / 2; distance > 0; distance /= 2) {
-            List<Variable> others = code.fromThreadAhead(lanes, distance * spacing);
-            for (int k = 0; k < lanes.size(); k++) {
-                code.set(lanes.get(k), join(lanes.get(k), others.get(k)));
+            int half = left.size() / 2;
+            Node lower = half == 0 ? null : code.compute(part.and(distance).isEqual(0));
+            var next = new ArrayList<List<Node>>();
+            for (int block = 0; block < Math.max(half, 1); block++) {
+                List<Node> first = left.get(block);
+                List<Node> second = left.get(block + half);
+                List<Node> kept = half == 0 ? first : eachLane(k -> lower.select(first.get(k), second.get(k)));
+                List<Node> given = half == 0 ? first : eachLane(k -> lower.select(second.get(k), first.get(k)));
+                List<Variable> taken =
+                        code.fromPartner(given.stream().map(code::inVariable).toList(), distance * spacing);
+                next.add(code.compute(eachLane(k -> join(kept.get(k), taken.get(k)))));
             }
+            left = next;
         }
-        return lanes.stream()
-                .gather(Gatherers.windowFixed(LANES_PER_THREAD))
-                .map(four -> join(join(four.get(0), four.get(2)), join(four.get(1), four.get(3))))
-                .map(result -> result.type().isFloat() ? result.convert(Type.F64) : result)
-                .toList();
+        List<Node> four = left.getFirst();
+        Node result = join(join(four.get(0), four.get(2)), join(four.get(1), four.get(3)));
+        return result.type().isFloat() ? result.convert(Type.F64) : result;
+    }
+
+    private static List<Node> eachLane(IntFunction<Node> value) {
+        return IntStream.range(0, LANES_PER_THREAD).mapToObj(value).toList();
     }
 
     static Node join(Node a, Node b) {

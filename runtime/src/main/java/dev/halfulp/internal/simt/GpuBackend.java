@@ -88,7 +88,7 @@ public final class GpuBackend implements Backend {
             Compiled compiled = programs.get(key, _ -> {
                 Program program = source.get();
                 return new Compiled(
-                        driver.compile(program),
+                        pool.makingRoom(() -> driver.compile(program)),
                         program.pointers() > pointers.size()
                                 && !driver.dialect().fixedArguments());
             });

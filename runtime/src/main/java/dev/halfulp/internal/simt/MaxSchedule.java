@@ -33,7 +33,7 @@ final class MaxSchedule {
             code.loop(index, operands.length, integer(1), () -> consider(index, 1));
         }
         for (int distance = 1; distance < Schedules.GROUP; distance *= 2) {
-            List<Variable> other = code.fromThreadAhead(List.of(best, position), distance);
+            List<Variable> other = code.fromPartner(List.of(best, position), distance);
             Node earlierTie = other.get(0).isEqual(best).and(other.get(1).isLess(position));
             takeIf(best.isLess(other.get(0)).or(earlierTie), other.get(0), other.get(1));
         }

@@ -4,6 +4,7 @@ import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.internal.spi.Memory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Keeps freed device memory for reuse, because a driver's own allocation and release take far longer than a launch. */
 final class MemoryPool {
@@ -25,6 +26,10 @@ final class MemoryPool {
     }
 
     Block take(long bytes) {
+        if (bytes > driver.maxBytes()) {
+            throw new DeviceMemoryException(
+                    "its largest allocation is " + driver.maxBytes() + " bytes, and " + bytes + " are needed");
+        }
         // Eight sizes to each power of two, so that near sizes share blocks and little is wasted.
         long step = Math.max(SMALLEST, Long.highestOneBit(bytes) / 8);
         long size = Math.min(Math.ceilDiv(bytes, step) * step, driver.maxBytes());
@@ -38,7 +43,21 @@ final class MemoryPool {
             return new Block(driver.allocate(size), size);
         } catch (DeviceMemoryException e) {
             drain();
+        }
+        try {
             return new Block(driver.allocate(bytes), bytes);
+        } catch (DeviceMemoryException e) {
+            throw new DeviceMemoryException(e.getMessage() + " for " + bytes + " bytes");
+        }
+    }
+
+    /** Does work for which the driver needs memory of its own, and gives up the idle blocks if it finds none. */
+    <T> T makingRoom(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (DeviceMemoryException e) {
+            drain();
+            return work.get();
         }
     }
 

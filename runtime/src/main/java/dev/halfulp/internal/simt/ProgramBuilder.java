@@ -186,10 +186,10 @@ public final class ProgramBuilder {
     }
 
     /**
-     * The values as the thread that is {@code distance} further on has them. Every thread of the group must get here.
-     * For a power of two, the result is defined in the first half of each aligned run of twice that many threads.
+     * The values as the thread has them whose index differs by one bit, which the distance names. Every thread of the group
+     * must get here.
      */
-    public List<Variable> fromThreadAhead(List<Variable> values, int distance) {
+    public List<Variable> fromPartner(List<Variable> values, int distance) {
         var received = new ArrayList<Variable>();
         if (dialect.shuffles() && distance < WARP) {
             for (Variable value : values) {
@@ -229,7 +229,7 @@ public final class ProgramBuilder {
         return regions.getLast();
     }
 
-    private Variable inVariable(Node value) {
+    Variable inVariable(Node value) {
         Node operand = compute(value);
         return operand instanceof Variable variable ? variable : variable(operand);
     }

@@ -11,8 +11,10 @@ import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.OrderKeys;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Selection;
-import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -25,16 +27,17 @@ import java.util.stream.Stream;
  *
  * @param levels the bits in the number of blocks of a row
  */
-public record ScoreSchedule(Type storage, boolean distances, boolean scaled, int levels, int rows, int queries) {
+public record ScoreSchedule(Type storage, boolean distances, boolean scaled, int levels, int queries) {
+    private static final int ROWS = 4;
+
     static ScoreSchedule of(Scan scan) {
         int levels = Integer.SIZE - Integer.numberOfLeadingZeros(scan.blocks());
         int queries = scan.queryCount() == 1 ? 1 : 4;
-        return new ScoreSchedule(
-                scan.storage(), scan.distances(), scan.scales() != null, levels, levels == 1 ? queries : 1, queries);
+        return new ScoreSchedule(scan.storage(), scan.distances(), scan.scales() != null, levels, queries);
     }
 
     int groups(int positions, int queryCount) {
-        return Math.ceilDiv(positions, rows * BlockFold.PER_GROUP) * Math.ceilDiv(queryCount, queries);
+        return Math.ceilDiv(positions, ROWS * BlockFold.PER_GROUP) * Math.ceilDiv(queryCount, queries);
     }
 
     public Program program(Dialect dialect) {
@@ -50,39 +53,39 @@ public record ScoreSchedule(Type storage, boolean distances, boolean scaled, int
         Node firstQuery = code.compute(group.sub(stripe.mul(tiles)).mul(queries));
         Node firstPosition = code.compute(stripe.mul(BlockFold.PER_GROUP)
                 .add(thread.shiftRight(Integer.numberOfTrailingZeros(BlockFold.THREADS)))
-                .mul(rows));
+                .mul(ROWS));
         Node part = code.compute(thread.and(BlockFold.THREADS - 1));
         // Past the end a tile repeats the last row or query, and stores nothing.
-        List<Node> rowIndices = IntStream.range(0, rows)
-                .mapToObj(k -> row(code, firstPosition.add(k).apply(Op.MIN, positions.sub(1))))
-                .toList();
-        List<Node> rowStarts = rowIndices.stream()
-                .map(row -> code.compute(row.convert(Type.I64).mul(stride.convert(Type.I64))))
+        UnaryOperator<Node> rowAt = position -> row(code, position.apply(Op.MIN, positions.sub(1)));
+        List<Node> rowStarts = IntStream.range(0, ROWS)
+                .mapToObj(k -> code.compute(
+                        rowAt.apply(firstPosition.add(k)).convert(Type.I64).mul(stride.convert(Type.I64))))
                 .toList();
         List<Node> queryStarts = IntStream.range(0, queries)
                 .mapToObj(k -> code.compute(
                         firstQuery.add(k).apply(Op.MIN, queryCount.sub(1)).mul(stride)))
                 .toList();
-        List<List<Variable>> subtrees = Stream.generate(() -> zeros(code, Type.F64, levels))
-                .limit((long) rows * queries)
-                .toList();
+        List<Variable> subtrees = zeros(code, Type.F64, levels);
         Node blocks = code.compute(stride.add(Summation.BLOCK - 1).div(integer(Summation.BLOCK)));
-        code.rolledLoop(blocks, block -> {
-            List<Node> sums = foldBlock(code, block.mul(Summation.BLOCK), stride, part, rowStarts, queryStarts);
-            IntStream.range(0, sums.size()).forEach(k -> carry(code, subtrees.get(k), sums.get(k), block));
-        });
-        for (int k = 0; k < subtrees.size(); k++) {
-            Node position = firstPosition.add(k / queries);
-            Node query = firstQuery.add(k % queries);
-            Node row = rowIndices.get(k / queries);
-            List<Variable> parts = subtrees.get(k);
-            code.when(
-                    part.isEqual(0).and(position.isLess(positions)).and(query.isLess(queryCount)),
-                    () -> code.store(
-                            Region.global(4, Type.I32),
-                            query.mul(positions).add(position),
-                            List.of(rank(code, parts, row))));
-        }
+        code.rolledLoop(
+                blocks,
+                block -> carry(
+                        code,
+                        subtrees,
+                        foldBlock(code, block.mul(Summation.BLOCK), stride, part, rowStarts, queryStarts),
+                        block));
+
+        // The fold has dealt the tile's scores out among its threads.
+        int sharing = BlockFold.THREADS / (ROWS * queries);
+        Node score = code.compute(part.div(integer(sharing)));
+        Node position = code.compute(firstPosition.add(score.div(integer(queries))));
+        Node query = code.compute(firstQuery.add(score.and(queries - 1)));
+        code.when(
+                part.and(sharing - 1).isEqual(0).and(position.isLess(positions)).and(query.isLess(queryCount)),
+                () -> code.store(
+                        Region.global(4, Type.I32),
+                        query.mul(positions).add(position),
+                        List.of(rank(code, subtrees, () -> rowAt.apply(position)))));
         return code.build("halfulp_score");
     }
 
@@ -101,12 +104,12 @@ public record ScoreSchedule(Type storage, boolean distances, boolean scaled, int
                 .toList();
     }
 
-    /** The sum of a block for each row and query of the tile. */
-    private List<Node> foldBlock(
+    /** The sum of a block, for this thread's row and query of the tile. */
+    private Node foldBlock(
             ProgramBuilder code, Node start, Node stride, Node part, List<Node> rowStarts, List<Node> queryStarts) {
         int width = BlockFold.LANES_PER_THREAD;
         List<List<Variable>> lanes = Stream.generate(() -> zeros(code, Type.F32, queries * width))
-                .limit(rows)
+                .limit(ROWS)
                 .toList();
         Variable index = code.variable(start.add(part.mul(width)));
         code.loop(
@@ -114,7 +117,7 @@ public record ScoreSchedule(Type storage, boolean distances, boolean scaled, int
                     List<Variable> ofQueries = queryStarts.stream()
                             .flatMap(at -> code.load(Region.global(3, Type.F32), at.add(index), width).stream())
                             .toList();
-                    for (int row = 0; row < rows; row++) {
+                    for (int row = 0; row < ROWS; row++) {
                         List<Node> elements = code
                                 .load(
                                         Region.global(0, storage),
@@ -126,19 +129,18 @@ public record ScoreSchedule(Type storage, boolean distances, boolean scaled, int
                         for (int k = 0; k < ofQueries.size(); k++) {
                             Node element = elements.get(k % width);
                             Variable lane = lanes.get(row).get(k);
-                            code.set(
-                                    lane,
-                                    Kernel.accumulate(
-                                            lane,
-                                            distances
-                                                    ? Collections.nCopies(2, element.sub(ofQueries.get(k)))
-                                                    : List.of(element, ofQueries.get(k))));
+                            code.set(lane, Kernel.accumulate(lane, Scan.factors(distances, element, ofQueries.get(k))));
                         }
                     }
                 });
-        return lanes.stream()
-                .flatMap(ofRow -> BlockFold.foldAcrossThreads(code, ofRow, 1).stream())
-                .toList();
+        return BlockFold.foldAcrossThreads(
+                code,
+                lanes.stream()
+                        .<Node>flatMap(List::stream)
+                        .gather(Gatherers.windowFixed(width))
+                        .toList(),
+                part,
+                1);
     }
 
     /** As {@link Summation#add} does. A level that holds nothing is zero. */
@@ -154,10 +156,11 @@ public record ScoreSchedule(Type storage, boolean distances, boolean scaled, int
     }
 
     /** The integer by which {@link Selection} orders the score. */
-    private Node rank(ProgramBuilder code, List<Variable> subtrees, Node row) {
+    private Node rank(ProgramBuilder code, List<Variable> subtrees, Supplier<Node> row) {
         Node sum = subtrees.stream().map(Node.class::cast).reduce(Node::add).orElseThrow();
-        Node total =
-                scaled ? sum.mul(code.load(Region.global(1, Type.F64), row, 1).getFirst()) : sum;
+        Node total = scaled
+                ? sum.mul(code.load(Region.global(1, Type.F64), row.get(), 1).getFirst())
+                : sum;
         Node score = (distances ? total.neg() : total).convert(Type.F32).add(0);
         return score.isNaN().select(integer(Selection.NAN_RANK), OrderKeys.key(score, true));
     }

@@ -48,8 +48,7 @@ public final class SelectSchedule {
             });
             for (int distance = 1; distance < Schedules.GROUP; distance *= 2) {
                 code.set(
-                        best,
-                        best.max(code.fromThreadAhead(List.of(best), distance).getFirst()));
+                        best, best.max(code.fromPartner(List.of(best), distance).getFirst()));
             }
             code.set(last, code.fromFirstThread(best));
             code.when(

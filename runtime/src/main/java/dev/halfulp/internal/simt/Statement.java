@@ -30,7 +30,7 @@ public sealed interface Statement {
     /** Writes elements as {@link Load} reads them. */
     record Store(Region region, Node index, List<Variable> values) implements Statement {}
 
-    /** Reads a value of the thread that is {@code distance} further on in the warp. All of the warp must take part. */
+    /** Reads a value of the thread whose index differs in the bit {@code distance}. All of the warp must take part. */
     record Shuffle(Variable target, Variable value, int distance) implements Statement {}
 
     /** Waits for the whole work-group, and makes its writes to shared memory visible. */

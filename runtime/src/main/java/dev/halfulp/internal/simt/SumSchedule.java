@@ -27,7 +27,7 @@ final class SumSchedule {
     /** Adds up the sums that lie a given number of threads apart, pairwise, and stores the group's total. */
     private static void joinNeighbours(ProgramBuilder code, Variable sum, int spacing, Region totals) {
         for (int distance = spacing; distance < Schedules.GROUP; distance *= 2) {
-            code.set(sum, sum.add(code.fromThreadAhead(List.of(sum), distance).getFirst()));
+            code.set(sum, sum.add(code.fromPartner(List.of(sum), distance).getFirst()));
         }
         code.when(
                 code.query(Statement.Builtin.THREAD).isEqual(0),

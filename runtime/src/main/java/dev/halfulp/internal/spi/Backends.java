@@ -64,40 +64,39 @@ public final class Backends {
 
     /** Puts the public API over a back end, which it then owns. */
     public static Device asDevice(Backend backend) {
-        try {
-            // The constructor is hidden so that users never see the SPI.
-            return (Device) MethodHandles.privateLookupIn(Device.class, MethodHandles.lookup())
-                    .findConstructor(Device.class, MethodType.methodType(void.class, Backend.class))
-                    .invokeExact(backend);
-        } catch (Throwable e) {
-            throw new IllegalStateException("cannot wrap " + backend.name(), e);
-        }
+        return (Device) Hidden.call(Hidden.CONSTRUCTOR, backend);
     }
 
     /** Runs a scan on whole buffers, in place of its own memory. */
     public static void scan(Buffer rows, Buffer scales, Scan scan) {
-        try {
-            Hidden.SCAN.invokeExact(rows, scales, scan);
-        } catch (RuntimeException | Error e) {
-            throw e;
-        } catch (Throwable e) {
-            throw new AssertionError(e);
-        }
+        Hidden.call(Hidden.SCAN, rows, scales, scan);
     }
 
-    /** What {@link Device} keeps from its users. */
+    /** What {@link Device} keeps from its users, so that they never see the SPI. */
     private static final class Hidden {
-        static final MethodHandle SCAN = find();
+        static final MethodHandle CONSTRUCTOR;
+        static final MethodHandle SCAN;
 
-        private static MethodHandle find() {
+        static {
             try {
-                return MethodHandles.privateLookupIn(Device.class, MethodHandles.lookup())
-                        .findStatic(
-                                Device.class,
-                                "scan",
-                                MethodType.methodType(void.class, Buffer.class, Buffer.class, Scan.class));
+                MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(Device.class, MethodHandles.lookup());
+                CONSTRUCTOR = lookup.findConstructor(Device.class, MethodType.methodType(void.class, Backend.class));
+                SCAN = lookup.findStatic(
+                        Device.class,
+                        "scan",
+                        MethodType.methodType(void.class, Buffer.class, Buffer.class, Scan.class));
             } catch (ReflectiveOperationException e) {
-                throw new LinkageError("Device has no scan", e);
+                throw new LinkageError("Device lacks a hidden member", e);
+            }
+        }
+
+        static Object call(MethodHandle member, Object... arguments) {
+            try {
+                return member.invokeWithArguments(arguments);
+            } catch (RuntimeException | Error e) {
+                throw e;
+            } catch (Throwable e) {
+                throw new AssertionError(e);
             }
         }
     }

@@ -3,16 +3,22 @@ package dev.halfulp.internal.spi;
 import dev.halfulp.DeviceMemoryException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Memory of the devices that compute on the host. It is off the heap, so that it can exceed 2 GiB and be aligned. */
 public final class HostMemory implements Memory {
     /** A cache line, and the widest vector. */
     public static final int ALIGNMENT = 64;
 
-    /** Larger requests are refused without asking the system, which might grant them and fail on first touch. */
+    /** The most that is ever asked for. */
     public static final long MAX_BYTES = 1L << 46;
 
+    /** Asking for the size of the machine takes too long for small work. */
+    private static final long UNQUESTIONED_BYTES = 1 << 27;
+
+    private static final AtomicLong HELD = new AtomicLong();
     private static final int PAGE = 4096;
     private static final AtomicInteger COUNT = new AtomicInteger();
 
@@ -28,11 +34,29 @@ public final class HostMemory implements Memory {
     /** Memory that goes back to the system as soon as it is closed. */
     @SuppressWarnings("MustBeClosedChecker") // Closing the memory closes the arena.
     public static HostMemory of(long bytes) {
+        if (HELD.get() + bytes > UNQUESTIONED_BYTES && HELD.get() + bytes > Machine.BYTES) {
+            throw new DeviceMemoryException("this machine or container has " + Machine.BYTES + " bytes in all");
+        }
         Arena arena = Arena.ofShared();
         // Large blocks all start alike within a page, and a load waits for any store whose address has the same low 12
         // bits.
         int skew = Math.floorMod(COUNT.getAndIncrement() * 17 * ALIGNMENT, PAGE);
-        return new HostMemory(allocate(arena, bytes + skew).asSlice(skew), arena::close);
+        MemorySegment block = allocate(arena, bytes + skew).asSlice(skew);
+        HELD.addAndGet(bytes);
+        return new HostMemory(block, () -> {
+            arena.close();
+            HELD.addAndGet(-bytes);
+        });
+    }
+
+    /** The system grants more than this, and kills the process that uses it. */
+    private static final class Machine {
+        static final long BYTES =
+                ModuleLayer.boot().findModule("jdk.management").isPresent()
+                                && ManagementFactory.getOperatingSystemMXBean()
+                                        instanceof com.sun.management.OperatingSystemMXBean system
+                        ? system.getTotalMemorySize() + Math.max(system.getTotalSwapSpaceSize(), 0)
+                        : MAX_BYTES;
     }
 
     public static MemorySegment allocate(Arena arena, long bytes) {
@@ -40,6 +64,13 @@ public final class HostMemory implements Memory {
             return arena.allocate(bytes, ALIGNMENT);
         } catch (OutOfMemoryError e) {
             throw new DeviceMemoryException("the host cannot allocate " + bytes + " bytes");
+        }
+    }
+
+    /** Fills some bytes with their first few, by doubling. */
+    public static void repeat(MemorySegment memory, long at, long period, long bytes) {
+        for (long done = period; done < bytes; done *= 2) {
+            MemorySegment.copy(memory, at, memory, at + done, Math.min(done, bytes - done));
         }
     }
 

@@ -2,8 +2,10 @@ package dev.halfulp.internal.spi;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
+import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -30,6 +32,11 @@ public record Scan(
         long firstId,
         float[] queries,
         List<Selection> best) {
+    /** What an element of a row and one of a query add the product of to their sum. */
+    public static List<Node> factors(boolean distances, Node element, Node ofQuery) {
+        return distances ? Collections.nCopies(2, element.sub(ofQuery)) : List.of(element, ofQuery);
+    }
+
     public int queryCount() {
         return best.size();
     }

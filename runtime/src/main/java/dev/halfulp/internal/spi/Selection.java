@@ -39,8 +39,7 @@ public final class Selection {
         if (score < floor) {
             return;
         }
-        int bits = Float.floatToRawIntBits(score + 0f);
-        offer(new Hit(Float.isNaN(score) ? NAN_RANK : bits ^ ((bits >> 31) & Integer.MAX_VALUE), id));
+        offer(new Hit(Float.isNaN(score) ? NAN_RANK : OrderKeys.key(score + 0f), id));
     }
 
     public void offer(Hit hit) {

@@ -137,4 +137,6 @@ class TornadoDeviceTest {
             }
         }
     }
+
+@Test void closingUnderLoad() { Suite.closeUnderLoad(Device.open("tornado:0")); }
 }

@@ -11,12 +11,12 @@ import dev.halfulp.internal.report.Plot;
 import dev.halfulp.internal.report.Section;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** One function, a sum and a copy at sizes from one element to far more than any cache holds. */
 public final class SizeSweep {
     private static final List<Integer> SIZES = List.of(1, 128, 1024, 4096, 1 << 20, 1 << 26);
-    private static final String COPY = "copy";
 
     private SizeSweep() {}
 
@@ -70,16 +70,24 @@ public final class SizeSweep {
                                 (x, _) -> x.getFirst().sum()),
                         arguments.subList(0, 1));
                 race.add(
-                        COPY,
+                        "copy",
                         new ApiWorkload(testbed, DType.F32, 1, size, (x, y) -> y.assign(x.getFirst())),
                         arguments.subList(0, 1));
-                for (Race.Result result : race.run(stopwatch, size)) {
-                    add(section, result, size, "no", function);
-                    plot.add(result.name(), Math.getExponent((double) size), size / result.nanos());
+                List<Race.Result> inPlace = race.run(stopwatch, size);
+                // The sum and the copy come last, and a candidate may have the name of either.
+                int sum = inPlace.size() - 2;
+                IntUnaryOperator arrays = k -> k < sum ? function.arity() + 1 : k == sum ? 1 : 2;
+                for (int k = 0; k < inPlace.size(); k++) {
+                    add(section, inPlace.get(k), size, "no", arrays.applyAsInt(k));
+                    plot.add(
+                            inPlace.get(k).name(),
+                            Math.getExponent((double) size),
+                            size / inPlace.get(k).nanos());
                 }
-                race.runWithTransfers(stopwatch, size).stream()
-                        .filter(result -> !result.name().equals("sum"))
-                        .forEach(result -> add(section, result, size, "yes", function));
+                List<Race.Result> transferred = race.runWithTransfers(stopwatch, size);
+                IntStream.range(0, transferred.size())
+                        .filter(k -> k != sum)
+                        .forEach(k -> add(section, transferred.get(k), size, "yes", arrays.applyAsInt(k)));
             } catch (DeviceMemoryException | OutOfMemoryError e) {
                 section.addNote("no room: " + e.getMessage(), "all", size);
             }
@@ -88,12 +96,7 @@ public final class SizeSweep {
         return section;
     }
 
-    private static void add(Section section, Race.Result result, int size, String transfers, MathFunction function) {
-        int arrays = switch (result.name()) {
-            case "sum" -> 1;
-            case COPY -> 2;
-            default -> function.arity() + 1;
-        };
+    private static void add(Section section, Race.Result result, int size, String transfers, int arrays) {
         section.add(
                 result.name(),
                 size,

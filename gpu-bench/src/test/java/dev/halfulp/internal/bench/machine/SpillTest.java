@@ -31,8 +31,9 @@ class SpillTest {
         requireNoSpills(
                 target,
                 Stream.of(
-                        new ScoreSchedule(Type.F32, false, true, 1, 4, 4).program(target.dialect()),
-                        new ScoreSchedule(Type.F16, true, false, 2, 1, 4).program(target.dialect()),
+                        new ScoreSchedule(Type.F32, false, true, 1, 4).program(target.dialect()),
+                        new ScoreSchedule(Type.F16, true, false, 15, 4).program(target.dialect()),
+                        new ScoreSchedule(Type.F16, false, false, 1, 1).program(target.dialect()),
                         SelectSchedule.program(target.dialect())));
     }
 

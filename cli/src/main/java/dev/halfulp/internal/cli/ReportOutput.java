@@ -1,0 +1,36 @@
+package dev.halfulp.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.halfulp.internal.formats.WholeFile;
+import dev.halfulp.internal.report.HtmlReport;
+import dev.halfulp.internal.report.JsonReport;
+import dev.halfulp.internal.report.Report;
+import dev.halfulp.internal.report.TextReport;
+import java.nio.file.Path;
+import picocli.CommandLine.Option;
+
+/** Where a report goes. */
+final class ReportOutput {
+    @Option(names = "--json", description = "Prints JSON, and not tables.")
+    boolean json;
+
+    @Option(names = "--html", paramLabel = "FILE", description = "Also writes one self-contained page with plots.")
+    Path html;
+
+    /** Refuses a bad file before any time is spent. */
+    void prepare() {
+        if (html != null) {
+            WholeFile.requireWritable(html);
+        }
+    }
+
+    /** Gives the exit status. */
+    int publish(Report report, Console console) {
+        console.print(json ? JsonReport.of(report) : TextReport.of(report));
+        if (html != null) {
+            WholeFile.write(html, out -> out.write(HtmlReport.of(report).getBytes(UTF_8)));
+        }
+        return report.passed() ? ExitStatus.DONE : ExitStatus.CHECK_FAILED;
+    }
+}
