@@ -88,6 +88,8 @@ final class Halfulp {
         commands.put("cost", CostCommand::new);
         commands.put("verify", VerifyCommand::new);
         commands.put("gpu-check", GpuCheckCommand::new);
+        // Its warnings about quotes would come on top of our one line.
+        CommandLine.tracer().setLevel(CommandLine.TraceLevel.OFF);
         var parser = new CommandLine(new Halfulp());
         commands.forEach((name, command) -> {
             // Reading a command's annotations takes time, so the others are left out once one is named.

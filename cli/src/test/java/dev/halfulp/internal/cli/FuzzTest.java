@@ -65,7 +65,7 @@ class FuzzTest {
         List<String> flags = List.of("-Xmx128m", "-XX:MaxDirectMemorySize=128m");
         Subprocess result = Subprocess.java(Map.of(), flags, Runs.class, folder.toString(), Integer.toString(seeds));
         assertEquals(0, result.status(), result.err());
-        assertEquals("", result.out());
+        assertEquals("", result.out() + result.err());
     }
 
     static final class Runs {

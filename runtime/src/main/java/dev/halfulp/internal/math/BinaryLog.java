@@ -4,7 +4,7 @@ import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Type;
 
 /**
- * What the logarithms other than {@link Log} share: with x = 2^e * (1 + f) and s = f / (2 + f), log2(x) is e plus 2 atanh(s) /
+ * What {@link Log1p}, {@link Pow} and the wide forms of {@link Log2} and {@link Log10} share: with x = 2^e * (1 + f) and s = f / (2 + f), log2(x) is e plus 2 atanh(s) /
  * ln(2), whose series has odd powers only.
  */
 final class BinaryLog {

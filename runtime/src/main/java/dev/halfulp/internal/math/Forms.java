@@ -9,7 +9,7 @@ import java.util.function.UnaryOperator;
 /**
  * The ways in which a function is computed. Those of one argument ignore any second.
  *
- * <p>Most exact f32 forms approximate the result in f64, to about 2^-41, and keep it if it rounds the same way when moved
+ * <p>The exact f32 forms but {@link ExactLog} and {@link ExactExp} approximate the result in f64, to about 2^-41, and keep it if it rounds the same way when moved
  * up and down by its error. For the rest, about one input in 20,000, they call the precise form.
  */
 interface Forms {

@@ -57,9 +57,13 @@ final class BlockFold {
     Node emit(Node start, Node limit, Node part, int spacing, boolean packed) {
         Node end = code.compute(start.add(Summation.BLOCK).apply(Op.MIN, limit));
         Variable index = code.variable(start.add(part.mul(LANES_PER_THREAD)));
-        if (packed) {
+        if (packed || rowsAtOnce > 1) {
             Node lastWhole = code.compute(end.sub((rowsAtOnce - 1) * Summation.LANES + LANES_PER_THREAD - 1));
-            code.loop(index, lastWhole, integer(rowsAtOnce * Summation.LANES), () -> takeRows(index));
+            code.loop(
+                    index,
+                    lastWhole,
+                    integer(rowsAtOnce * Summation.LANES),
+                    () -> takeRows(index, packed ? LANES_PER_THREAD : 1));
         }
         code.loop(index, end, integer(Summation.LANES), () -> {
             for (int k = 0; k < LANES_PER_THREAD; k++) {
@@ -112,10 +116,13 @@ final class BlockFold {
         return Kernel.accumulate(a, List.of(b));
     }
 
-    private void takeRows(Node index) {
+    /** Takes the terms of a thread some at a load. */
+    private void takeRows(Node index, int together) {
         var elements = new ArrayList<List<Node>>();
         for (int row = 0; row < rowsAtOnce; row++) {
-            elements.addAll(source.load(index.add(row * Summation.LANES), LANES_PER_THREAD));
+            for (int k = 0; k < LANES_PER_THREAD; k += together) {
+                elements.addAll(source.load(code.compute(index.add(row * Summation.LANES + k)), together));
+            }
         }
         List<List<Node>> terms = operands.evaluate(elements);
         for (int k = 0; k < terms.size(); k++) {

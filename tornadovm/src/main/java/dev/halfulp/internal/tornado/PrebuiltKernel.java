@@ -1,5 +1,7 @@
 package dev.halfulp.internal.tornado;
 
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.opencl.OpenClEmitter;
 import dev.halfulp.internal.simt.Program;
@@ -21,6 +23,11 @@ public final class PrebuiltKernel implements AutoCloseable {
     private static final String TASK = "halfulp";
     private static final Cleaner CLEANER = Cleaner.create();
 
+/** Those still to delete. {@link File#deleteOnExit} would remember every one for good. */
+private static final Set<File> FILES = ConcurrentHashMap.newKeySet();
+
+static { Runtime.getRuntime().addShutdownHook(new Thread(() -> FILES.forEach(File::delete))); }
+
     private final String entryPoint;
     private final int groupSize;
     private final File file;
@@ -36,8 +43,9 @@ public final class PrebuiltKernel implements AutoCloseable {
         } catch (IOException e) {
             throw new DeviceException("cannot write a kernel to the temporary folder: " + e, e);
         }
-        file.deleteOnExit();
-        deletion = CLEANER.register(this, file::delete);
+        FILES.add(file); deletion = CLEANER.register(this, deleting(file)); }
+
+private static Runnable deleting(File file) { return () -> { file.delete(); FILES.remove(file); };
     }
 
     /** Makes this a graph's first task, on arrays that must all differ. */
