@@ -28,8 +28,11 @@ record NearestInteger(Node shifted) {
 
     /** A number near 1 times two to its power, which may overflow or be subnormal. */
     Node scale(Node x) {
-        NearestInteger half = of(value(), 0.5);
-        return x.mul(half.power()).mul(of(value().sub(half.value()), 1).power());
+        // With the bias twice, the low bits are the sum of two exponent fields. The higher bits are shifted out.
+        Node fields = shifted.bits().add(shifted.type() == Type.F32 ? Float.MAX_EXPONENT : Double.MAX_EXPONENT);
+        Node first = fields.shiftRightUnsigned(1).shiftLeft(Floats.fractionBits(shifted));
+        Node second = fields.shiftLeft(Floats.fractionBits(shifted)).sub(first);
+        return x.mul(first.bitcast(x.type())).mul(second.bitcast(x.type()));
     }
 
     /** The low bits of the integer. */

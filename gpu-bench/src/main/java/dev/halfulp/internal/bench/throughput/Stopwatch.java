@@ -26,6 +26,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 public record Stopwatch(int rounds, int millis, boolean onHost) {
     private static final int ITERATIONS = 3;
     private static final int DEVICE_RUNS = 15;
+    private static final int SHORT_CALL = 1 << 17;
 
     /**
      * What one call takes.
@@ -41,7 +42,7 @@ public record Stopwatch(int rounds, int millis, boolean onHost) {
     /** Warms and times rivals that each work on some number of elements. */
     public List<Timing> compare(List<Runnable> rivals, long elements) {
         // A GPU's kernel is compiled by its first run, and what its driver allocates says nothing of the JIT.
-        rivals.forEach(onHost ? rival -> WarmUp.of(rival, elements) : Runnable::run);
+        rivals.forEach(onHost ? rival -> warm(rival, elements) : Runnable::run);
         var nanos = new double[rivals.size()][rounds];
         for (int round = 0; round < rounds; round++) {
             for (int k = 0; k < rivals.size(); k++) {
@@ -51,6 +52,15 @@ public record Stopwatch(int rounds, int millis, boolean onHost) {
         return IntStream.range(0, rivals.size())
                 .mapToObj(k -> new Timing(median(nanos[k]), allocation(rivals.get(k))))
                 .toList();
+    }
+
+    /** The code around a short call is compiled only after many of them. */
+    private void warm(Runnable rival, long elements) {
+        WarmUp.of(rival, elements);
+        long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(5L * rounds * millis);
+        while (elements < SHORT_CALL && System.nanoTime() < end) {
+            rival.run();
+        }
     }
 
     /** The median time by the device's events, if it has any. */
