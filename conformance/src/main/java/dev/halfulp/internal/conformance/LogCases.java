@@ -38,12 +38,22 @@ final class LogCases {
                 new Case(
                         "log of mixed floats",
                         buffers -> rounded(buffers, DType.F32, Samples.mixed(DType.F32, scale.length, 5))),
+                new Case(
+                        "log of special floats, thinly and thickly spread",
+                        buffers -> rounded(buffers, DType.F32, patchy(scale == Scale.TINY ? 2_000 : 90_000))),
                 new Case("log of special floats", buffers -> rounded(buffers, DType.F32, Samples.special(DType.F32))));
     }
 
     private static long[] strided(long end, long stride) {
         return LongStream.range(0, Math.ceilDiv(end, stride))
                 .map(i -> i * stride)
+                .toArray();
+    }
+
+    /** Ordinary inputs with a subnormal here and there, and one stretch of nothing else. */
+    private static long[] patchy(int length) {
+        return LongStream.range(0, length)
+                .map(i -> i % 397 == 0 || i / 1500 == 14 ? i + 1 : 0x3f000000 + 211 * i)
                 .toArray();
     }
 

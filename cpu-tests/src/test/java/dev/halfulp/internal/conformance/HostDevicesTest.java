@@ -48,6 +48,7 @@ class HostDevicesTest {
     }
 
     @Tag("full")
+    @Tag("addresses")
     @TestFactory
     Stream<DynamicContainer> everyVectorWidthInFull() {
         return eagerly(List.of(0, 128, 256, 512), List.of(0, 128, 256, 512), _ -> true);

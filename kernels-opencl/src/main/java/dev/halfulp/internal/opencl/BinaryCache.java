@@ -10,6 +10,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -114,7 +115,17 @@ record BinaryCache(Path folder, long maxBytes) {
         return !hasPermissions()
                 || (PosixFilePermissions.toString(Files.getPosixFilePermissions(folder))
                                 .matches("....-..-.")
-                        && Files.getOwner(folder).getName().equals(System.getProperty("user.name")));
+                        && Files.getOwner(folder).equals(thisUser()));
+    }
+
+    /** Found from a new file, since a user in a container may have no name. */
+    private UserPrincipal thisUser() throws IOException {
+        Path probe = Files.createTempFile(folder, "probe", SUFFIX);
+        try {
+            return Files.getOwner(probe);
+        } finally {
+            Files.deleteIfExists(probe);
+        }
     }
 
     private Path fileOf(String key) {

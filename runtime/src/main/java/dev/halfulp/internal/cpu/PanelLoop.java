@@ -85,8 +85,7 @@ final class PanelLoop {
         List<Local> totals = Stream.generate(() -> sums.constant(Kernel.identity(Type.F32)))
                 .limit(2 * ROWS)
                 .toList();
-        // The JIT must not unroll this, or it runs out of registers. An array for each row makes it just too long for
-        // that.
+        // Unrolled, this would run out of registers. An array for each row makes it too long for the JIT to try.
         loop.forEach(1, steps, () -> {
             loop.push(turn).loadConstant(steps).imul();
             loop.pushIndex().iadd().loadConstant(2 * lanes).imul();

@@ -32,6 +32,9 @@ final class TileRunner {
 
     private boolean outputsAside;
 
+    /** The tiles still to go one at a time, since a run of them had too many unfinished lanes and was wasted. */
+    private int singleTiles;
+
     TileRunner(Kernel kernel, WideHalves wide, Plan plan) {
         Routine routine = wide.routine();
         this.kernel = kernel;
@@ -101,11 +104,14 @@ final class TileRunner {
         }
         places.fetch(start, count);
         int wanted = (int) Math.min((end - start) / Frame.TILE, Frame.BLOCKS);
-        if (wanted > 1 && streams && !outputsAside && states[0] == Pass.SPARSE) {
+        if (singleTiles > 0) {
+            singleTiles--;
+        } else if (wanted > 1 && streams && !outputsAside && states[0] == Pass.SPARSE) {
             int tiles = steps[0].pass.runTiles(frame(0), wanted);
             if (tiles > 0) {
                 return tiles * Frame.TILE;
             }
+            singleTiles = 4 * Pass.MAX_UNFINISHED_TILES;
         }
         runPasses(count);
         for (int k = 0; k < outputs; k++) {

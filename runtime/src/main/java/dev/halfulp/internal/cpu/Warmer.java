@@ -23,7 +23,7 @@ final class Warmer {
     /** A loop that still boxes when the process has computed for this long has no vector instructions here, and stays scalar. */
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-    /** Now and then the JIT leaves a box in a loop, and never looks at it again. So a fresh copy joins in after this long. */
+    /** The JIT may leave a box in a loop, and never look at it again. So a fresh copy joins in after this long. */
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     /** Enough calls to pass the JIT's thresholds. After them the warmer sleeps between bursts. */
@@ -104,7 +104,8 @@ final class Warmer {
             }
             if (call >= BUSY_CALLS && call % BURST == 0) {
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
-                spent = Math.min(System.nanoTime() - began, computedNanos() - start);
+                long passed = System.nanoTime() - began;
+                spent = passed < RETRY_NANOS ? passed : Math.min(passed, computedNanos() - start);
             }
         }
         return Optional.empty();

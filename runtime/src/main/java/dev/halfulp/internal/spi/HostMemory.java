@@ -34,19 +34,22 @@ public final class HostMemory implements Memory {
     /** Memory that goes back to the system as soon as it is closed. */
     @SuppressWarnings("MustBeClosedChecker") // Closing the memory closes the arena.
     public static HostMemory of(long bytes) {
-        if (HELD.get() + bytes > UNQUESTIONED_BYTES && HELD.get() + bytes > Machine.BYTES) {
-            throw new DeviceMemoryException("this machine or container has " + Machine.BYTES + " bytes in all");
-        }
-        Arena arena = Arena.ofShared();
-        // Large blocks all start alike within a page, and a load waits for any store whose address has the same low 12
-        // bits.
-        int skew = Math.floorMod(COUNT.getAndIncrement() * 17 * ALIGNMENT, PAGE);
-        MemorySegment block = allocate(arena, bytes + skew).asSlice(skew);
-        HELD.addAndGet(bytes);
-        return new HostMemory(block, () -> {
-            arena.close();
+        long held = HELD.addAndGet(bytes);
+        try {
+            if (held > UNQUESTIONED_BYTES && held > Machine.BYTES) {
+                throw new DeviceMemoryException("this machine or container has " + Machine.BYTES + " bytes in all");
+            }
+            Arena arena = Arena.ofShared();
+            // Large blocks all start alike within a page, and a load waits for any store with the same low 12 bits.
+            int skew = Math.floorMod(COUNT.getAndIncrement() * 17 * ALIGNMENT, PAGE);
+            return new HostMemory(allocate(arena, bytes + skew).asSlice(skew), () -> {
+                arena.close();
+                HELD.addAndGet(-bytes);
+            });
+        } catch (DeviceMemoryException e) {
             HELD.addAndGet(-bytes);
-        });
+            throw e;
+        }
     }
 
     /** The system grants more than this, and kills the process that uses it. */

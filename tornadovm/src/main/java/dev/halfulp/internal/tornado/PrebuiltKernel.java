@@ -1,7 +1,5 @@
 package dev.halfulp.internal.tornado;
 
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.opencl.OpenClEmitter;
 import dev.halfulp.internal.simt.Program;
@@ -10,6 +8,8 @@ import java.io.IOException;
 import java.lang.ref.Cleaner;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import uk.ac.manchester.tornado.api.AccessorParameters;
 import uk.ac.manchester.tornado.api.GridScheduler;
 import uk.ac.manchester.tornado.api.TaskGraph;
@@ -23,10 +23,12 @@ public final class PrebuiltKernel implements AutoCloseable {
     private static final String TASK = "halfulp";
     private static final Cleaner CLEANER = Cleaner.create();
 
-/** Those still to delete. {@link File#deleteOnExit} would remember every one for good. */
-private static final Set<File> FILES = ConcurrentHashMap.newKeySet();
+    /** Those still to delete. {@link File#deleteOnExit} would remember every one for good. */
+    private static final Set<File> FILES = ConcurrentHashMap.newKeySet();
 
-static { Runtime.getRuntime().addShutdownHook(new Thread(() -> FILES.forEach(File::delete))); }
+    static {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> FILES.forEach(File::delete)));
+    }
 
     private final String entryPoint;
     private final int groupSize;
@@ -43,9 +45,15 @@ static { Runtime.getRuntime().addShutdownHook(new Thread(() -> FILES.forEach(Fil
         } catch (IOException e) {
             throw new DeviceException("cannot write a kernel to the temporary folder: " + e, e);
         }
-        FILES.add(file); deletion = CLEANER.register(this, deleting(file)); }
+        FILES.add(file);
+        deletion = CLEANER.register(this, deleting(file));
+    }
 
-private static Runnable deleting(File file) { return () -> { file.delete(); FILES.remove(file); };
+    private static Runnable deleting(File file) {
+        return () -> {
+            file.delete();
+            FILES.remove(file);
+        };
     }
 
     /** Makes this a graph's first task, on arrays that must all differ. */

@@ -138,5 +138,8 @@ class TornadoDeviceTest {
         }
     }
 
-@Test void closingUnderLoad() { Suite.closeUnderLoad(Device.open("tornado:0")); }
+    @Test
+    void closingUnderLoad() {
+        Suite.closeUnderLoad(Device.open("tornado:0"));
+    }
 }
