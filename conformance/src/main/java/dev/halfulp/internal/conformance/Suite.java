@@ -61,6 +61,8 @@ public final class Suite {
                 x.mul(x.log()).sum();
                 x.argmax();
             }
+            device.allocate(DType.F64, 2)
+                    .assign(device.allocate(DType.F64, 4).asMatrix(2, 2).sum(Axis.PER_ROW));
             Matrix table = device.allocate(DType.F32, 4).asMatrix(2, 2);
             Buffer v = device.allocate(DType.F32, 2);
             Indices indices = device.uploadIndices(new int[2]);

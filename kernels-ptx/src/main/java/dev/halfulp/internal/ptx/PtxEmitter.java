@@ -50,8 +50,8 @@ public final class PtxEmitter {
         IntStream.range(0, program.pointers()).forEach(k -> parameters.add("  .param .u64 p" + k));
         IntStream.range(0, program.words()).forEach(k -> parameters.add("  .param .u64 w" + k));
         text.append(".visible .entry " + program.name() + parameters + ".reqntid " + program.groupSize() + "\n");
-        if (callsSubroutines(program.body())) {
-            // Without this ptxas may spill a register around the call, to fit one more group on a multiprocessor.
+        if (temptsSpills(program.body())) {
+            // Without this ptxas may spill a register, to fit one more group on a multiprocessor.
             text.append(".minnctapersm 1\n");
         }
         text.append("{\n");
@@ -65,13 +65,14 @@ public final class PtxEmitter {
         return text.append("}\n").toString();
     }
 
-    /** Division and square root have their slow cases in subroutines. */
-    private static boolean callsSubroutines(List<Statement> statements) {
+    /** ptxas does that in reductions, and around the subroutines for the slow cases of division and square root. */
+    private static boolean temptsSpills(List<Statement> statements) {
         return statements.stream().anyMatch(statement -> switch (statement) {
             case Statement.Assign(Node.Variable target, Node.Apply value) ->
                 target.type().isFloat() && (value.op() == Op.DIV || value.op() == Op.SQRT);
-            case Statement.If branch -> callsSubroutines(branch.then()) || callsSubroutines(branch.otherwise());
-            case Statement.While loop -> callsSubroutines(loop.body());
+            case Statement.Shuffle _ -> true;
+            case Statement.If branch -> temptsSpills(branch.then()) || temptsSpills(branch.otherwise());
+            case Statement.While loop -> temptsSpills(loop.body());
             default -> false;
         });
     }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  */
 final class PtxFunction {
     private static final Pattern DECLARATION =
-            Pattern.compile("\\.(?:reg|local|param)\\s+(?:\\.align\\s+\\d+\\s+|\\.\\w+\\s+)+([^;]+);");
+            Pattern.compile("\\.(?:reg|local|param)\\s+(?:\\.align\\s+\\d+\\s+|\\.\\w+\\s+)++([^;]+);");
     private static final Pattern LABEL = Pattern.compile("(?m)^\\s*([$\\w]+)\\s*:");
     private static final Pattern NAME = Pattern.compile("(?<![.\\w$%])[%$A-Za-z_][\\w$]*");
 

@@ -2,6 +2,7 @@ package dev.halfulp.internal.simt;
 
 import static dev.halfulp.internal.simt.ProgramBuilder.integer;
 
+import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
@@ -35,12 +36,17 @@ final class BlockFold {
     private final ProgramBuilder code;
     private final Source source;
     private final int rowsAtOnce;
+
+    /** Sixteen gathers at once, each with an address of its own, would not fit in the registers. */
+    private final boolean gathers;
+
     private final List<Variable> lanes;
 
     BlockFold(Operands operands, Kernel kernel, Source source) {
         this.operands = operands;
         this.code = operands.code;
         this.source = source;
+        this.gathers = kernel.access().stream().anyMatch(Access::gathers);
         this.rowsAtOnce = Graphs.inOrder(kernel.routine().inlined().outputs()).size() <= LIGHT ? 4 : 1;
         this.lanes = Stream.generate(() -> code.variable(Kernel.identity(kernel.termType())))
                 .limit(LANES_PER_THREAD)
@@ -57,7 +63,7 @@ final class BlockFold {
     Node emit(Node start, Node limit, Node part, int spacing, boolean packed) {
         Node end = code.compute(start.add(Summation.BLOCK).apply(Op.MIN, limit));
         Variable index = code.variable(start.add(part.mul(LANES_PER_THREAD)));
-        if (packed || rowsAtOnce > 1) {
+        if (packed || (rowsAtOnce > 1 && !gathers)) {
             Node lastWhole = code.compute(end.sub((rowsAtOnce - 1) * Summation.LANES + LANES_PER_THREAD - 1));
             code.loop(
                     index,
