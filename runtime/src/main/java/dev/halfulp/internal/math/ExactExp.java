@@ -8,7 +8,6 @@ import static dev.halfulp.internal.ir.Type.F64;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Table;
-import java.util.Arrays;
 import java.util.function.UnaryOperator;
 
 /**
@@ -24,14 +23,7 @@ final class ExactExp {
     private static final int ROWS = 1 << ROW_BITS;
     private static final int MIN_NORMAL = 1 << 23;
 
-    /** Far too little to change a result. It keeps the square of a tiny argument from being subnormal, which can be slow. */
-    static final double BIAS = 0x1p-60;
-
-    private static final Table TABLE = Table.of(
-            "exp",
-            F32,
-            ExpConstants.POWERS,
-            Arrays.stream(ExpConstants.SHORTFALLS).map(each -> each + BIAS).toArray());
+    private static final Table TABLE = Table.of("exp", F32, ExpConstants.POWERS, ExpConstants.SHORTFALLS);
     private static final Table ACCURATE_TABLE = Table.of("exp_accurate", F64, ExpConstants.SHORTFALLS);
 
     /** The tail's error is this share of the square, plus the floor. The sweep of all inputs shows that they are enough. */
@@ -53,7 +45,8 @@ final class ExactExp {
         this.x = x;
         special = Floats.isBeyond(x, 125 * octave);
         Node above = x.isGreater(-152 * octave).select(x, x.like(-152 * octave));
-        tame = special.rare(SPECIAL_INPUT, above.isLess(128.5 * octave).select(above, x.like(128.5 * octave)), x);
+        Node within = above.isLess(128.5 * octave).select(above, x.like(128.5 * octave));
+        tame = Exp.notTiny(special.rare(SPECIAL_INPUT, within, x));
         // The float nearest -126 ln(2) is less than it, so that the next one up is the first with a normal result.
         subnormal = x.isLess(octave == 1 ? -126 : Math.nextUp((float) (-126 * octave)));
         n = NearestInteger.of(tame, ROWS / octave);

@@ -15,14 +15,23 @@ final class Exp implements Forms {
 
     @Override
     public Optional<Node> fast(Node x) {
-        NearestInteger k = NearestInteger.of(x, ExpConstants.LOG2_E[0]);
+        Node argument = notTiny(x);
+        NearestInteger k = NearestInteger.of(argument, ExpConstants.LOG2_E[0]);
         // The leading part is exact, and the rest joins only the small terms before the sum is rounded.
-        Node leading = k.value().fma(-ExpConstants.LN2_LEADING, x);
-        Node trailing = k.value().fma(-ExpConstants.LN2_TRAILING, x.like(ExactExp.BIAS));
+        Node leading = k.value().fma(-ExpConstants.LN2_LEADING, argument);
+        Node trailing = k.value().mul(-ExpConstants.LN2_TRAILING);
         Node r = leading.add(trailing);
         Node square = r.mul(r);
         Node excess = leading.add(square.fma(Polynomials.inPairs(r, square, ExpConstants.FAST_EXP), trailing));
         return Optional.of(scaled(x, 87, k, excess));
+    }
+
+    /**
+     * An f32 exponent with the same rounded power, whose square is not subnormal. Adding a subnormal is quick everywhere, but
+     * multiplying by one is many times slower on some processors.
+     */
+    static Node notTiny(Node x) {
+        return x.add(0x1p-60);
     }
 
     /** 2^k * (1 + excess) in f32, for an argument that within some reach gives a normal number. */

@@ -14,7 +14,7 @@ final class Exp2 implements Forms {
     @Override
     public Optional<Node> fast(Node x) {
         NearestInteger k = NearestInteger.of(x, 1);
-        Node f = x.sub(k.value());
+        Node f = Exp.notTiny(x).sub(k.value());
         double[] series = ExpConstants.FAST_EXP2;
         Node square = f.mul(f);
         Node small = square.fma(
