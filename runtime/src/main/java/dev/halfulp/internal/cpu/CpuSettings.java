@@ -25,6 +25,11 @@ public record CpuSettings(int threads, int vectorBits, boolean eager) {
         return new CpuSettings(threads, bits < 128 ? 0 : bits, false);
     }
 
+    /** How many vector registers a processor with this width has at least. */
+    int registers() {
+        return vectorBits == 512 ? 32 : 16;
+    }
+
     private static int hardwareBits() {
         try {
             // By reflection, so that this class loads without the module.

@@ -64,7 +64,7 @@ final class Pass {
         Routine routine = source.routine();
         int arrays = routine.arrayTypes().size();
 
-        VectorLoops.Generator generator = whole -> VectorEmitter.generate(source, lanes, whole);
+        VectorLoops.Generator generator = whole -> VectorEmitter.generate(source, lanes, settings.registers(), whole);
         return new Form(new VectorLoops(generator, arrays, routine.scalars().size(), settings.eager()), lanes);
     }
 

@@ -20,8 +20,13 @@ import java.util.stream.Stream;
  * a long chain of dependent operations leaves it idle; and a short loop keeps its constants in registers.
  */
 final class Stages {
-    /** About the cycles of the chain in one loop. */
-    private static final int CHAIN = 28;
+    /** About the cycles of the chain in one loop. A cut gains less where the whole's constants fit in the registers anyway. */
+    private static final int SHORT_CHAIN = 28;
+
+    private static final int LONG_CHAIN = 44;
+
+    /** The registers that constants cannot have. */
+    private static final int WORKING_REGISTERS = 3;
 
     private static final int MAX_LIVE = 3;
 
@@ -68,13 +73,14 @@ final class Stages {
     }
 
     /** Each loop but the last leaves some values in memory for those after it. */
-    static List<Stage> of(VectorRoutine source) {
+    static List<Stage> of(VectorRoutine source, int registers) {
         Stage whole = Stage.whole(source);
+        int chain = constants(source) + WORKING_REGISTERS <= registers ? LONG_CHAIN : SHORT_CHAIN;
         var stages = new ArrayList<Stage>();
         var reloads = new IdentityHashMap<Node, Node>();
         UnaryOperator<List<Node>> fromMemory =
                 roots -> Graphs.rewrite(roots, new IdentityHashMap<>(reloads), UnaryOperator.identity());
-        for (List<Node> spills : new Stages(source).cuts()) {
+        for (List<Node> spills : new Stages(source).cuts(chain)) {
             int first = whole.arrays() + reloads.size();
             stages.add(new Stage(first + spills.size(), fromMemory.apply(spills), first, List.of()));
             spills.forEach(spill -> reloads.put(spill, new Node.Input(spill.type(), whole.arrays() + reloads.size())));
@@ -89,15 +95,21 @@ final class Stages {
         return stages;
     }
 
-    private List<List<Node>> cuts() {
+    private static long constants(VectorRoutine source) {
+        List<Node> nodes = source.nodes();
+        return nodes.stream().filter(Node.Constant.class::isInstance).distinct().count()
+                + nodes.stream().filter(Node.Lookup.class::isInstance).count();
+    }
+
+    private List<List<Node>> cuts(int chain) {
         int whole = Collections.max(heights.values());
-        int loops = (whole + CHAIN / 2) / CHAIN;
+        int loops = (whole + chain / 2) / chain;
         var cuts = new ArrayList<List<Node>>();
         Set<Node> stored = Collections.newSetFromMap(new IdentityHashMap<>());
         for (int k = 1; k < loops; k++) {
             int ideal = whole * k / loops;
             // What is not on the longest chain may go either as early or as late as it can.
-            IntStream.rangeClosed(ideal - CHAIN / 3, ideal + CHAIN / 3)
+            IntStream.rangeClosed(ideal - chain / 3, ideal + chain / 3)
                     .boxed()
                     .flatMap(time -> Stream.of(
                             new Cut(live(node -> depths.get(node) <= time), Math.abs(time - ideal)),

@@ -48,8 +48,8 @@ final class VectorEmitter {
     }
 
     /** A loop over whole tiles takes their number for its count. They lie {@link Frame#strides} apart. */
-    static Loop generate(VectorRoutine source, int lanes, boolean wholeTiles) {
-        List<Stage> stages = wholeTiles ? Stages.of(source) : List.of(Stage.whole(source));
+    static Loop generate(VectorRoutine source, int lanes, int registers, boolean wholeTiles) {
+        List<Stage> stages = wholeTiles ? Stages.of(source, registers) : List.of(Stage.whole(source));
         if (stages.size() == 1) {
             return define(stages.getFirst(), lanes, wholeTiles ? Frame.TILE : 0, (loop, body) -> {
                 if (wholeTiles) {

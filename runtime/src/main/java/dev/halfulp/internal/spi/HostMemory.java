@@ -20,6 +20,7 @@ public final class HostMemory implements Memory {
 
     private static final AtomicLong HELD = new AtomicLong();
     private static final int PAGE = 4096;
+    private static final long SKEW = 25 * ALIGNMENT;
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     private final MemorySegment segment;
@@ -40,9 +41,7 @@ public final class HostMemory implements Memory {
                 throw new DeviceMemoryException("this machine or container has " + Machine.BYTES + " bytes in all");
             }
             Arena arena = Arena.ofShared();
-            // Large blocks all start alike within a page, and a load waits for any store with the same low 12 bits.
-            int skew = Math.floorMod(COUNT.getAndIncrement() * 17 * ALIGNMENT, PAGE);
-            return new HostMemory(allocate(arena, bytes + skew).asSlice(skew), () -> {
+            return new HostMemory(allocate(arena, bytes), () -> {
                 arena.close();
                 HELD.addAndGet(-bytes);
             });
@@ -62,9 +61,17 @@ public final class HostMemory implements Memory {
                         : MAX_BYTES;
     }
 
+    /**
+     * Blocks of a page or more start far apart within one. They would otherwise start nearly alike, and a load waits for any
+     * recent store whose address has the same low 12 bits.
+     */
     public static MemorySegment allocate(Arena arena, long bytes) {
         try {
-            return arena.allocate(bytes, ALIGNMENT);
+            if (bytes < PAGE) {
+                return arena.allocate(bytes, ALIGNMENT);
+            }
+            MemorySegment block = arena.allocate(bytes + PAGE, ALIGNMENT);
+            return block.asSlice(Math.floorMod(COUNT.getAndIncrement() * SKEW - block.address(), PAGE), bytes);
         } catch (OutOfMemoryError e) {
             throw new DeviceMemoryException("the host cannot allocate " + bytes + " bytes");
         }
