@@ -26,7 +26,6 @@ final class ExpGenerator {
                 Series.of(22, n -> LN2.pow(n + 1, WORKING).divide(BigDecimalMath.factorial(n + 1), WORKING)));
         var slope = new MinimaxFit(f -> power(f).subtract(BigDecimal.ONE).divide(f, WORKING), _ -> 1, -REACH, REACH);
         file.numbers("SLOPE", "(2^f - 1) / f for |f| up to 1/2, to 2^-43.", slope.inDoubles(8));
-        file.numbers("ROUGH_SLOPE", "The same to 2^-26.", slope.inDoubles(5));
         exact(file);
 
         double ln2Leading = Precision.toFixedPoint(LN2, 16);

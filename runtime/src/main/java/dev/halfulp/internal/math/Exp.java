@@ -3,10 +3,7 @@ package dev.halfulp.internal.math;
 import dev.halfulp.internal.ir.Node;
 import java.util.Optional;
 
-/**
- * e^x: an {@link ExactExp} in f32, and the {@link PowerOfTwo} of x / ln(2) in f64. -Inf gives 0. The fast form stays in f32: with x = k ln(2) + r, it is 2^k times
- * a polynomial in r.
- */
+/** e^x: an {@link ExactExp} or a {@link FastExp} in f32, and the {@link PowerOfTwo} of x / ln(2) in f64. -Inf gives 0. */
 final class Exp implements Forms {
     @Override
     public Node exact(Node x, Node y) {
@@ -15,15 +12,8 @@ final class Exp implements Forms {
 
     @Override
     public Optional<Node> fast(Node x) {
-        Node argument = notTiny(x);
-        NearestInteger k = NearestInteger.of(argument, ExpConstants.LOG2_E[0]);
-        // The leading part is exact, and the rest joins only the small terms before the sum is rounded.
-        Node leading = k.value().fma(-ExpConstants.LN2_LEADING, argument);
-        Node trailing = k.value().mul(-ExpConstants.LN2_TRAILING);
-        Node r = leading.add(trailing);
-        Node square = r.mul(r);
-        Node excess = leading.add(square.fma(Polynomials.inPairs(r, square, ExpConstants.FAST_EXP), trailing));
-        return Optional.of(scaled(x, 87, k, excess));
+        FastExp power = FastExp.of(notTiny(x));
+        return Optional.of(scaled(x, 87, power.k(), power.excess()));
     }
 
     /**

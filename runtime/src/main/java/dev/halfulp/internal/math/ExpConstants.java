@@ -69,16 +69,6 @@ final class ExpConstants {
         0x1.b675d8a95dd24p-24, // 8
     };
 
-    /** The same to 2^-26. */
-    static final double[] ROUGH_SLOPE = {
-        0x1.62e4302fdfe43p-1, // 0
-        0x1.ebfbe07daf62ap-3, // 1
-        0x1.c6af6c948806fp-5, // 2
-        0x1.3b29e3b4aa4dfp-7, // 3
-        0x1.5f08bd8d622f5p-10, // 4
-        0x1.446c987653336p-13, // 5
-    };
-
     /** ln(2), as leading and trailing parts. */
     static final double[] LN2 = {
         0x1.62e43p-1, // 0

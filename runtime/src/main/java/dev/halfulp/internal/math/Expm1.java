@@ -10,8 +10,7 @@ final class Expm1 implements Forms {
 
     @Override
     public Node exact(Node x, Node y) {
-        Node approximation =
-                PowerOfTwo.approximate(x.convert(Type.F64), ExpConstants.LOG2_E[0], -1, ExpConstants.SLOPE);
+        Node approximation = PowerOfTwo.approximate(x.convert(Type.F64), ExpConstants.LOG2_E[0], -1);
         return Floats.saturated(x, 128, -1, Double.POSITIVE_INFINITY, Floats.withSignOf(round(approximation, x, x), x));
     }
 

@@ -16,7 +16,7 @@ final class Pow implements Forms {
     @Override
     public Node exact(Node x, Node y) {
         Node t = BinaryLog.approximate(x.abs()).mul(y.convert(Type.F64));
-        Node rounded = round(PowerOfTwo.approximate(t, 1, 0, ExpConstants.SLOPE), x, y);
+        Node rounded = round(PowerOfTwo.approximate(t, 1, 0), x, y);
         return withSpecialValues(
                 x, y, Floats.saturated(t.convert(Type.F32), F32_REACH, 0, Double.POSITIVE_INFINITY, rounded));
     }

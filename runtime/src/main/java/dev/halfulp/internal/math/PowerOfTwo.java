@@ -58,11 +58,11 @@ record PowerOfTwo(NearestInteger k, Wide excess) {
         return Wide.sum(k.power(), k.power().like(-1)).add(excess.scale(k.power()));
     }
 
-    /** 2^(x * factor) + addend in plain f64, for an exponent within 300, by one of the polynomials for (2^f - 1) / f. */
-    static Node approximate(Node x, double factor, double addend, double[] slope) {
+    /** 2^(x * factor) + addend in plain f64, for an exponent within 300. */
+    static Node approximate(Node x, double factor, double addend) {
         NearestInteger k = NearestInteger.of(x, factor);
         Node f = factor == 1 ? x.sub(k.value()) : x.fma(factor, k.value().neg());
         Node power = k.power();
-        return power.mul(f).fma(Polynomials.evenAndOdd(f, slope), addend == 0 ? power : power.add(addend));
+        return power.mul(f).fma(Polynomials.evenAndOdd(f, ExpConstants.SLOPE), addend == 0 ? power : power.add(addend));
     }
 }

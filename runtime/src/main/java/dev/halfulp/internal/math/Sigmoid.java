@@ -1,30 +1,42 @@
 package dev.halfulp.internal.math;
 
+import static dev.halfulp.internal.ir.Node.Rarity.SPECIAL_INPUT;
+
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Type;
 import java.util.Optional;
 
 /**
- * 1 / (1 + e^-x), from a {@link PowerOfTwo}. The infinities give 0 and 1. The fast form takes a shorter polynomial and no
- * rounding test.
+ * 1 / (1 + e^-x), from a {@link PowerOfTwo}. The infinities give 0 and 1. The fast form stays in f32: it takes a
+ * {@link FastExp}, and corrects the quotient by its remainder.
  */
 final class Sigmoid implements Forms {
     private static final double REACH = 128;
 
     @Override
     public Node exact(Node x, Node y) {
-        return Floats.saturated(x, REACH, 0, 1, round(approximate(x, ExpConstants.SLOPE), x, x));
+        Node denominator = PowerOfTwo.approximate(x.convert(Type.F64), -ExpConstants.LOG2_E[0], 1);
+        return Floats.saturated(x, REACH, 0, 1, round(denominator.like(1).div(denominator), x, x));
     }
 
     @Override
     public Optional<Node> fast(Node x) {
-        return Optional.of(Floats.saturated(
-                x, REACH, 0, 1, approximate(x, ExpConstants.ROUGH_SLOPE).convert(Type.F32)));
-    }
+        FastExp power = FastExp.of(Exp.notTiny(x).neg());
+        // Where e^-x would overflow it is scaled down, which leaves the 1 too small to count, and the result likewise.
+        Node special = Floats.isBeyond(x, 87);
+        Node whole = power.k().power();
+        Node scale = special.rare(SPECIAL_INPUT, whole.bits().sub(64 << 23).bitcast(Type.F32), whole);
+        Node excess = power.excess();
+        Node base = scale.add(1);
+        Node sum = scale.fma(excess, base);
+        Node lost = scale.fma(excess, base.sub(sum)).add(scale.sub(base).add(1));
 
-    private static Node approximate(Node x, double[] slope) {
-        Node denominator = PowerOfTwo.approximate(x.convert(Type.F64), -ExpConstants.LOG2_E[0], 1, slope);
-        return denominator.like(1).div(denominator);
+        Node quotient = x.like(1).div(sum);
+        Node negated = quotient.neg();
+        Node result = quotient.fma(negated.fma(lost, negated.fma(sum, x.like(1))), quotient);
+        Node small = x.isLess(-REACH).select(x.like(0), result.mul(0x1p-64));
+        return Optional.of(special.rare(
+                SPECIAL_INPUT, Floats.unlessNaN(x, x.isLess(0).select(small, x.like(1))), result));
     }
 
     /** With e = e^-|x| it is 1 / (1 + e) or e / (1 + e). The latter is scaled last, since it may be subnormal. */

@@ -1,30 +1,52 @@
 package dev.halfulp.internal.math;
 
 import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Type;
 import java.util.Optional;
 
 /**
  * The hyperbolic tangent, as E / (E + 2) with E = e^(2x) - 1 from a {@link PowerOfTwo}, in which nothing cancels. Zeros keep
- * their sign, and the infinities give 1 and -1. The fast form takes a shorter polynomial and no rounding test.
+ * their sign, and the infinities give 1 and -1. The fast form stays in f32: it takes a {@link FastExp}, and corrects the
+ * quotient by its remainder.
  */
 final class Tanh implements Forms {
     /** Past this even the f64 result is 1. */
     private static final double REACH = 20;
 
+    private static final double F32_REACH = 10;
+
+    /** Up to this the f32 result is the argument. */
+    private static final double LINEAR = 0x1p-13;
+
     @Override
     public Node exact(Node x, Node y) {
-        return finish(x, round(approximate(x, ExpConstants.SLOPE), x, x));
+        Node e = PowerOfTwo.approximate(x.convert(Type.F64), 2 * ExpConstants.LOG2_E[0], -1);
+        return finish(x, round(e.div(e.add(2)), x, x));
     }
 
     @Override
     public Optional<Node> fast(Node x) {
-        return Optional.of(finish(x, approximate(x, ExpConstants.ROUGH_SLOPE).convert(Type.F32)));
-    }
+        Node size = Floats.magnitudeBits(x);
+        Node tame = size.max(x.like(LINEAR).bits())
+                .apply(Op.MIN, x.like(F32_REACH).bits())
+                .bitcast(Type.F32);
+        FastExp power = FastExp.of(tame.add(tame));
+        Node scale = power.k().power();
+        Node exact = scale.fma(power.leading(), scale.sub(1));
+        Node e = scale.fma(power.rest(), exact);
+        Node lostFromE = scale.fma(power.rest(), exact.sub(e));
+        Node sum = e.add(2);
+        Node larger = e.bits().max(x.like(2).bits()).bitcast(Type.F32);
+        Node smaller = e.bits().apply(Op.MIN, x.like(2).bits()).bitcast(Type.F32);
+        Node lostFromSum = smaller.sub(sum.sub(larger)).add(lostFromE);
 
-    private static Node approximate(Node x, double[] slope) {
-        Node e = PowerOfTwo.approximate(x.convert(Type.F64), 2 * ExpConstants.LOG2_E[0], -1, slope);
-        return e.div(e.add(2));
+        // The quotient is negated, so that fmas give its remainder.
+        Node inverse = x.like(-1).div(sum);
+        Node quotient = e.mul(inverse);
+        Node remainder = quotient.fma(sum, e).add(quotient.fma(lostFromSum, lostFromE));
+        Node magnitude = remainder.fma(inverse, quotient).neg().bits().apply(Op.MIN, size);
+        return Optional.of(Floats.unlessNaN(x, Floats.withSignOf(magnitude.bitcast(Type.F32), x)));
     }
 
     private static Node finish(Node x, Node result) {
