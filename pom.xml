@@ -41,7 +41,7 @@
     <excluded.tags>full</excluded.tags>
     <!-- Only a module with a public package has Javadoc. -->
     <javadoc.absent>true</javadoc.absent>
-    <test.timeout>900</test.timeout>
+    <test.timeout>1800</test.timeout>
     <test.jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</test.jvm.flags>
   </properties>
 

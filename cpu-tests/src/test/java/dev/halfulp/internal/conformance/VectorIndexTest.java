@@ -9,6 +9,8 @@ import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.scoring.Hits;
 import dev.halfulp.scoring.Metric;
 import dev.halfulp.scoring.VectorIndex;
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -20,6 +22,24 @@ import org.junit.jupiter.api.Test;
 class VectorIndexTest {
     private static final int DIMENSION = 64;
     private static final int BATCH = 10_000;
+
+    @Test
+    void searchesLeaveNoNativeMemoryToTheCollector() {
+        BufferPoolMXBean direct = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                .filter(pool -> pool.getName().equals("direct"))
+                .findFirst()
+                .orElseThrow();
+        try (Device device = Device.open("cpu");
+                VectorIndex index = VectorIndex.create(device, DIMENSION, DType.F32, Metric.DOT)) {
+            index.add(new float[DIMENSION]);
+            long least = direct.getMemoryUsed();
+            for (int search = 0; search < 2000; search++) {
+                index.search(new float[8 * DIMENSION], 1);
+                least = Math.min(least, direct.getMemoryUsed());
+                assertEquals(least, direct.getMemoryUsed(), 8 << 20);
+            }
+        }
+    }
 
     /** Large enough in the end for searches to share scans. Each add has rows that outscore all before. */
     @Test

@@ -49,7 +49,7 @@ public final class CpuBackend implements Backend {
 
     @Override
     public Memory allocate(long bytes) {
-        return bytes <= SmallBlocks.MAX_BYTES ? smallBlocks.take(bytes) : HostMemory.of(bytes);
+        return smallBlocks.take(bytes);
     }
 
     @Override
@@ -59,7 +59,9 @@ public final class CpuBackend implements Backend {
 
     @Override
     public void scan(Scan scan) {
-        CpuScan.run(scan, settings, workers);
+        try (var workspace = new Workspace(smallBlocks)) {
+            CpuScan.run(scan, settings, workers, workspace);
+        }
     }
 
     @Override

@@ -12,12 +12,12 @@ final class CpuScan {
 
     private CpuScan() {}
 
-    static void run(Scan scan, CpuSettings settings, Workers workers) {
+    static void run(Scan scan, CpuSettings settings, Workers workers, Workspace workspace) {
         int unit = Frame.BLOCKS * PanelLoop.ROWS;
         long stretch = Math.ceilDiv(STRETCH_WORK, (long) scan.stride() * scan.queryCount() * unit) * unit;
         int threads = (int) Math.min(settings.threads(), Math.ceilDiv(scan.count(), stretch));
         var next = new AtomicLong();
-        var queries = new QueryLayouts(scan, settings);
+        var queries = new QueryLayouts(scan, settings, workspace);
         workers.run(threads, _ -> {
             List<Selection> best = threads == 1
                     ? scan.best()
@@ -25,8 +25,9 @@ final class CpuScan {
                             .map(shared -> new Selection(shared.k()))
                             .toList();
             var oneByOne = new RowScorer(scan, queries, settings, best);
-            PanelScorer together =
-                    PanelScorer.suits(scan, settings) ? new PanelScorer(scan, queries, settings, best) : null;
+            PanelScorer together = PanelScorer.suits(scan, settings)
+                    ? new PanelScorer(scan, queries, settings, best, workspace)
+                    : null;
             for (long from = next.getAndAdd(stretch); from < scan.count(); from = next.getAndAdd(stretch)) {
                 int to = (int) Math.min(from + stretch, scan.count());
                 if (together == null || !together.score((int) from, to)) {

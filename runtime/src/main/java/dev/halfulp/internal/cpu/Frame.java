@@ -35,6 +35,11 @@ final class Frame {
 
     final Staging staging;
 
+    /** For loops that have no scalars, spill nothing and finish every lane. */
+    Frame(int arrays) {
+        this(arrays, 0, null);
+    }
+
     Frame(int arrays, int scalarCount, Staging staging) {
         this.segments = new MemorySegment[arrays + SPILLS];
         this.offsets = new long[arrays + SPILLS];
@@ -42,7 +47,7 @@ final class Frame {
         this.widened = new float[arrays][];
         this.scalars = new long[scalarCount];
         this.staging = staging;
-        for (int spill = 0; spill < SPILLS; spill++) {
+        for (int spill = 0; staging != null && spill < SPILLS; spill++) {
             segments[arrays + spill] = staging.spills;
             offsets[arrays + spill] = spill * Staging.SPILL_STRIDE;
         }

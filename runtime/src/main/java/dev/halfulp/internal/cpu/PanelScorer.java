@@ -6,7 +6,6 @@ import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Selection;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -29,7 +28,7 @@ final class PanelScorer {
     /** For the first block and for the last. */
     private final List<LazyLoop> lazy;
 
-    private final Frame frame = new Frame(PanelLoop.ROWS, 0, new Staging());
+    private final Frame frame = new Frame(PanelLoop.ROWS);
 
     /** For each block, a copy of each row at hand as floats, and the sum of each row with each query of a panel. */
     private final float[][][] rows;
@@ -41,7 +40,7 @@ final class PanelScorer {
     /** The floor of each query's selection. */
     private final float[] floors;
 
-    PanelScorer(Scan scan, QueryLayouts queries, CpuSettings settings, List<Selection> best) {
+    PanelScorer(Scan scan, QueryLayouts queries, CpuSettings settings, List<Selection> best, Workspace workspace) {
         this.scan = scan;
         this.queries = queries;
         this.best = best;
@@ -51,8 +50,7 @@ final class PanelScorer {
                 .toList();
         rows = new float[scan.blocks()][PanelLoop.ROWS][Summation.BLOCK];
         folded = new float[scan.blocks()][PanelLoop.ROWS * width];
-        stack = Arena.ofAuto()
-                .allocate((long) PanelLoop.LEVELS * PanelLoop.ROWS * width * Float.BYTES, HostMemory.ALIGNMENT);
+        stack = workspace.take((long) PanelLoop.LEVELS * PanelLoop.ROWS * width * Float.BYTES);
         frame.point(PanelLoop.STACK, stack, 0);
         sums = new double[scan.blocks()];
         floors = new float[best.size()];

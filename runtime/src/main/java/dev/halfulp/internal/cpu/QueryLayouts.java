@@ -4,9 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
-import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Scan;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 
@@ -16,6 +14,7 @@ final class QueryLayouts {
     private static final float SCALABLE = 0x1p15f;
 
     private final Scan scan;
+    private final Workspace workspace;
     private final int panelWidth;
     private MemorySegment inRows;
     private MemorySegment panels;
@@ -23,8 +22,9 @@ final class QueryLayouts {
     /** Whether the rows are halves, and {@link #inRows} has been multiplied by their scale. */
     final boolean scaled;
 
-    QueryLayouts(Scan scan, CpuSettings settings) {
+    QueryLayouts(Scan scan, CpuSettings settings, Workspace workspace) {
         this.scan = scan;
+        this.workspace = workspace;
         panelWidth = PanelScorer.width(settings);
         scaled = scan.storage() == Type.F16
                 && !scan.distances()
@@ -34,25 +34,32 @@ final class QueryLayouts {
     /** One after the other. Against halves, each has its even elements and then its odd ones. */
     synchronized MemorySegment inRows() {
         if (inRows == null) {
-            inRows = Arena.ofAuto().allocate((long) scan.queries().length * Float.BYTES, HostMemory.ALIGNMENT);
-            for (int i = 0; i < scan.queries().length; i++) {
-                int element = i % scan.stride();
-                int position =
-                        scan.storage() == Type.F16 ? i - element + element % 2 * (scan.stride() / 2) + element / 2 : i;
-                inRows.setAtIndex(
-                        JAVA_FLOAT, position, scan.queries()[i] * (scaled ? (float) FoldTerms.HALF_SCALE : 1));
-            }
+            float[] elements = scan.storage() == Type.F16 ? unzipped() : scan.queries();
+            inRows = workspace.take((long) elements.length * Float.BYTES).copyFrom(MemorySegment.ofArray(elements));
         }
         return inRows;
+    }
+
+    private float[] unzipped() {
+        float[] queries = scan.queries();
+        var elements = new float[queries.length];
+        float scale = scaled ? (float) FoldTerms.HALF_SCALE : 1;
+        int half = scan.stride() / 2;
+        for (int start = 0; start < queries.length; start += scan.stride()) {
+            for (int pair = 0; pair < half; pair++) {
+                elements[start + pair] = queries[start + 2 * pair] * scale;
+                elements[start + half + pair] = queries[start + 2 * pair + 1] * scale;
+            }
+        }
+        return elements;
     }
 
     /** For each group of queries, and within it each block, the elements in the order in which a {@link PanelLoop} takes them. */
     synchronized MemorySegment panels() {
         if (panels == null) {
-            panels = Arena.ofAuto()
-                    .allocate(
-                            panelOffset(Math.ceilDiv(scan.queryCount(), panelWidth) * panelWidth, 0),
-                            HostMemory.ALIGNMENT);
+            panels = workspace
+                    .take(panelOffset(Math.ceilDiv(scan.queryCount(), panelWidth) * panelWidth, 0))
+                    .fill((byte) 0);
             for (int query = 0; query < scan.queryCount(); query++) {
                 for (int start = 0; start < scan.stride(); start += Summation.BLOCK) {
                     addToPanel(query, start);
@@ -69,13 +76,12 @@ final class QueryLayouts {
 
     private void addToPanel(int query, int start) {
         int steps = Math.min(scan.stride() - start, Summation.BLOCK) / Summation.LANES;
-        long first = panelOffset(query - query % panelWidth, start) / Float.BYTES + query % panelWidth;
-        for (int k = 0; k < Summation.LANES * steps; k++) {
-            panels.setAtIndex(
-                    JAVA_FLOAT,
-                    first + (long) k * panelWidth,
-                    scan.queries()[
-                            query * scan.stride() + start + k % steps * Summation.LANES + PanelLoop.lane(k / steps)]);
+        long position = panelOffset(query - query % panelWidth, start) / Float.BYTES + query % panelWidth;
+        for (int turn = 0; turn < Summation.LANES; turn++) {
+            int first = query * scan.stride() + start + PanelLoop.lane(turn);
+            for (int step = 0; step < steps; step++, position += panelWidth) {
+                panels.setAtIndex(JAVA_FLOAT, position, scan.queries()[first + step * Summation.LANES]);
+            }
         }
     }
 }

@@ -19,7 +19,7 @@ final class RowScorer {
     private final boolean halves;
     private final ScalarFold scalarFold = new ScalarFold();
     private final Fold fold;
-    private final Frame frame = new Frame(3, 0, new Staging());
+    private final Frame frame = new Frame(3);
     private final double[][] sums;
     private final float[] row = new float[Summation.BLOCK];
     private final int[][] factors = new int[2][Summation.BLOCK];

@@ -13,14 +13,18 @@ import java.util.Map;
  * more than the kernel that a small temporary serves.
  */
 final class SmallBlocks {
-    static final long MAX_BYTES = 1 << 20;
+    private static final long MAX_BYTES = 1 << 20;
 
     private static final int KEPT_OF_A_SIZE = 8;
 
     /** By size, which is a power of two. */
     private final Map<Long, Deque<MemorySegment>> idle = new HashMap<>();
 
-    synchronized HostMemory take(long bytes) {
+    HostMemory take(long bytes) {
+        return bytes <= MAX_BYTES ? takeSmall(bytes) : HostMemory.of(bytes);
+    }
+
+    private synchronized HostMemory takeSmall(long bytes) {
         long size = Math.max(Long.highestOneBit(2 * bytes - 1), HostMemory.ALIGNMENT);
         Deque<MemorySegment> blocks = idle.computeIfAbsent(size, _ -> new ArrayDeque<>());
         MemorySegment block = blocks.isEmpty() ? HostMemory.allocate(Arena.ofAuto(), size) : blocks.pop();

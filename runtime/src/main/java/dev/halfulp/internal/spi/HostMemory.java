@@ -62,12 +62,12 @@ public final class HostMemory implements Memory {
     }
 
     /**
-     * Blocks of a page or more start far apart within one. They would otherwise start nearly alike, and a load waits for any
+     * Blocks of several pages start far apart within a page. They would otherwise start nearly alike, and a load waits for any
      * recent store whose address has the same low 12 bits.
      */
     public static MemorySegment allocate(Arena arena, long bytes) {
         try {
-            if (bytes < PAGE) {
+            if (bytes < 4 * PAGE) {
                 return arena.allocate(bytes, ALIGNMENT);
             }
             MemorySegment block = arena.allocate(bytes + PAGE, ALIGNMENT);
