@@ -40,9 +40,9 @@ final class FoldEmitter {
         Routine routine = source.routine();
         return LoopCode.define("FoldLoop", loop -> {
             loop.forEach(1, 0, () -> {
-                var vectors = new VectorCode(loop, lanes, source.firstWidened(), terms / source.phases());
+                var vectors = new VectorCode(loop, lanes, source.firstWidened());
                 vectors.addWidened(routine.inputs().size());
-                new FoldEmitter(loop, vectors, routine.outputs().getFirst().type(), lanes).emitBlock(source);
+                new FoldEmitter(loop, vectors, routine.outputs().getFirst().type(), lanes).emitBlock(source, terms);
                 Local result = loop.keep(TypeKind.LONG);
                 loop.pushField("folded", CD_long.arrayType());
                 loop.pushIndex();
@@ -53,7 +53,7 @@ final class FoldEmitter {
     }
 
     /** Leaves the bits of one block's result on the stack. With pairs, even and odd lanes are apart until the last step. */
-    private void emitBlock(FoldTerms source) {
+    private void emitBlock(FoldTerms source, int terms) {
         var emitter = new VectorEmitter(loop, vectors, lanes);
         List<Node> nodes = Graphs.inOrder(source.roots());
         nodes.forEach(emitter::fetch);
@@ -66,7 +66,7 @@ final class FoldEmitter {
         List<Node> outputs = source.routine().outputs();
         int factors = outputs.size() / source.phases();
         Local guard = source.guard().isPresent() ? constant(new Node.Constant(Type.I32, 0)) : null;
-        vectors.forEach(width, () -> {
+        loop.forEachInOrder(width, terms / source.phases(), () -> {
             for (int k = 0; k < width / lanes; k++) {
                 emitter.emit(nodes, k * lanes);
                 for (int phase = 0; phase < source.phases(); phase++) {

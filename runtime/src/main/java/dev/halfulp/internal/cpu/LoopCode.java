@@ -220,4 +220,22 @@ final class LoopCode {
         code.iinc(index.slot(), step).goto_(start).labelBinding(end);
         index = outer;
     }
+
+    /**
+     * Emits a loop over whole steps of at most a tile, whose index is masked so that the JIT does not unroll it. Unrolled,
+     * its loads may be put out of order, and then the processor does not prefetch for them.
+     */
+    void forEachInOrder(int step, int count, Runnable body) {
+        code.iconst_0();
+        Local position = keep(TypeKind.INT);
+        var start = code.newBoundLabel();
+        at(position, body);
+        push(position)
+                .loadConstant(step)
+                .iadd()
+                .loadConstant(2 * Frame.TILE - 1)
+                .iand();
+        pop(position);
+        push(position).loadConstant(count).if_icmpne(start);
+    }
 }

@@ -44,7 +44,7 @@ final class PanelLoop {
         this.loop = loop;
         this.code = loop.code;
         this.lanes = lanes;
-        vectors = new VectorCode(loop, lanes, STACK + 1, 0);
+        vectors = new VectorCode(loop, lanes, STACK + 1);
         sums = new FoldEmitter(loop, vectors, Type.F32, lanes);
         for (int row = 0; row < ROWS; row++) {
             loop.pushField("widened", CD_float.arrayType(2)).loadConstant(row).aaload();

@@ -39,20 +39,14 @@ final class VectorCode {
     private final LoopCode loop;
     private final CodeBuilder code;
     private final int lanes;
-    private final int fixedCount;
     private final List<LoopCode.Local> segments = new ArrayList<>();
     private final List<LoopCode.Local> offsets = new ArrayList<>();
 
-    /**
-     * Emits the fetching of the frame's arrays, at the current block of any enclosing loop.
-     *
-     * @param fixedCount the count if it is always the same, or else 0
-     */
-    VectorCode(LoopCode loop, int lanes, int arrays, int fixedCount) {
+    /** Emits the fetching of the frame's arrays, at the current block of any enclosing loop. */
+    VectorCode(LoopCode loop, int lanes, int arrays) {
         this.loop = loop;
         this.code = loop.code;
         this.lanes = lanes;
-        this.fixedCount = fixedCount;
         for (int array = 0; array < arrays; array++) {
             loop.pushField("segments", SEGMENT.arrayType()).loadConstant(array).aaload();
             LoopCode.Local segment = loop.keep(TypeKind.REFERENCE);
@@ -99,11 +93,6 @@ final class VectorCode {
                                 .dup()
                                 .invokespecial(error, "<init>", MethodTypeDesc.of(CD_void))
                                 .athrow());
-    }
-
-    /** Emits a loop over the elements. */
-    void forEach(int step, Runnable body) {
-        loop.forEach(step, fixedCount, body);
     }
 
     /** The name that the API gives to elements of a kind: Int, Float and so on. */

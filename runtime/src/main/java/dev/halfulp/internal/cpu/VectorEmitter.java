@@ -84,18 +84,18 @@ final class VectorEmitter {
                         .loadConstant(Frame.TILE / lanes)
                         .imul();
                 var tally = new Tally(loop.keep(TypeKind.INT), count);
-                new VectorEmitter(loop, new VectorCode(loop, lanes, stage.arrays(), fixedCount), lanes)
-                        .emitLoop(stage.results(), stage.firstResult(), stage.unfinished(), tally);
+                new VectorEmitter(loop, new VectorCode(loop, lanes, stage.arrays()), lanes)
+                        .emitLoop(stage.results(), stage.firstResult(), stage.unfinished(), fixedCount, tally);
             });
             loop.push(count);
         });
     }
 
-    private void emitLoop(List<Node> results, int firstArray, List<Node> unfinished, Tally tally) {
+    private void emitLoop(List<Node> results, int firstArray, List<Node> unfinished, int fixedCount, Tally tally) {
         List<Node> nodes = Graphs.inOrder(
                 Stream.concat(results.stream(), unfinished.stream()).toList());
         nodes.forEach(this::fetch);
-        vectors.forEach(lanes, () -> {
+        loop.forEach(lanes, fixedCount, () -> {
             emit(nodes, 0);
             // Ahead of the stores: a mask that is live at a bounds check is turned into bits by a slower route.
             if (!unfinished.isEmpty()) {
