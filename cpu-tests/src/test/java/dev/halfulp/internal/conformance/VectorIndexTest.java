@@ -2,6 +2,7 @@ package dev.halfulp.internal.conformance;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
@@ -35,8 +36,9 @@ class VectorIndexTest {
             long least = direct.getMemoryUsed();
             for (int search = 0; search < 2000; search++) {
                 index.search(new float[8 * DIMENSION], 1);
-                least = Math.min(least, direct.getMemoryUsed());
-                assertEquals(least, direct.getMemoryUsed(), 8 << 20);
+                long used = direct.getMemoryUsed();
+                least = Math.min(least, used);
+                assertTrue(used - least <= 8 << 20, (used - least) + " bytes are left after search " + search);
             }
         }
     }
