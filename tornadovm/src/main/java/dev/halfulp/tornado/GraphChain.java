@@ -1,5 +1,6 @@
 package dev.halfulp.tornado;
 
+import dev.halfulp.DeviceException;
 import dev.halfulp.internal.tornado.Plan;
 import dev.halfulp.internal.tornado.TornadoDriver;
 import java.util.List;
@@ -77,7 +78,6 @@ public final class GraphChain implements AutoCloseable {
     public void close() {
         if (!closed) {
             closed = true;
-
             plan.close();
         }
     }
