@@ -74,8 +74,9 @@ final class FoldEmitter {
                     take(totals.get(phase).get(k), factors);
                 }
                 source.guard().ifPresent(flags -> {
-                    loop.push(guard);
+                    // The receiver is the fresh vector: the JIT knows its class, but must guess that of a carried one.
                     emitter.push(flags);
+                    loop.push(guard);
                     vectors.call(TypeKind.INT, "or", 2);
                     loop.pop(guard);
                 });
