@@ -17,19 +17,18 @@
   </licenses>
 
   <modules>
-    <module>coefficients</module>
     <module>runtime</module>
     <module>kernels-opencl</module>
     <module>kernels-ptx</module>
-    <module>toolchain</module>
-    <module>test-support</module>
-    <module>conformance</module>
-    <module>ptx-simulator</module>
-    <module>formats</module>
     <module>gpu-bench</module>
-    <module>cli</module>
-    <module>scoring</module>
-    <module>cpu-tests</module>
+    <module>libraries/scoring</module>
+    <module>tools/cli</module>
+    <module>tools/coefficients</module>
+    <module>tools/formats</module>
+    <module>tools/toolchain</module>
+    <module>testing/conformance</module>
+    <module>testing/ptx-simulator</module>
+    <module>testing/test-support</module>
   </modules>
 
   <properties>
@@ -242,7 +241,7 @@
         </property>
       </activation>
       <modules>
-        <module>tornadovm</module>
+        <module>libraries/tornadovm</module>
       </modules>
     </profile>
   </profiles>

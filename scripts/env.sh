@@ -36,17 +36,17 @@ maven() {
   (cd "$root" && mvn --batch-mode --no-transfer-progress "$@")
 }
 
-stamp=$root/cli/target/built
+stamp=$root/tools/cli/target/built
 
 # Folders count too: their times show a file that has been deleted.
 is_built() {
-  [[ -z ${TORNADOVM_HOME:-} ]] || compgen -G "$root/cli/target/lib/halfulp-tornadovm-*" >/dev/null || return 1
-  [[ -f $stamp && -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$stamp" -print -quit) ]]
+  [[ -z ${TORNADOVM_HOME:-} ]] || compgen -G "$root/tools/cli/target/lib/halfulp-tornadovm-*" >/dev/null || return 1
+  [[ -f $stamp && -z $(find "$root"/pom.xml "$root"/{runtime,kernels-*,gpu-bench,{libraries,tools,testing}/*}/{pom.xml,src/main} -newer "$stamp" -print -quit) ]]
 }
 
 # Records the classes that a run loads, which halves the time that the next ones take to start.
 mark_built() {
-  local folder=$root/cli/target
+  local folder=$root/tools/cli/target
   rm -f "$folder/halfulp.jsa"
   "$JAVA_HOME/bin/java" -XX:+UseSerialGC -XX:ArchiveClassesAtExit="$folder/halfulp.jsa" -jar "$folder/halfulp.jar" \
     eval 'sum(log(x))' x="$root/examples/probabilities.csv" --device cpu &>/dev/null || true
@@ -62,7 +62,7 @@ build_if_needed() {
     is_built && exit
     echo "halfulp: building" >&2
     # The jar lists its libraries, and those change with TORNADOVM_HOME.
-    rm -rf "$root"/cli/target/{halfulp.jar,lib}
+    rm -rf "$root"/tools/cli/target/{halfulp.jar,lib}
     if ! maven --quiet package -Dmaven.test.skip >"$root/target/build.log" 2>&1 </dev/null; then
       cat "$root/target/build.log" >&2
       die "the build failed"

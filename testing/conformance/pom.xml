@@ -1,0 +1,77 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.halfulp</groupId>
+    <artifactId>halfulp-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>halfulp-conformance</artifactId>
+  <description>The one suite that every device passes</description>
+
+  <properties>
+    <module.name>dev.halfulp.conformance</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.halfulp</groupId>
+      <artifactId>halfulp-runtime</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.halfulp</groupId>
+      <artifactId>halfulp-scoring</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.halfulp</groupId>
+      <artifactId>halfulp-test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>--add-modules=jdk.incubator.vector</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Without native access every access of a vector loop is checked. Some tests run again with it. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <argLine>--add-modules=jdk.incubator.vector</argLine>
+            </configuration>
+          </execution>
+          <execution>
+            <id>with-native-access</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>addresses</groups>
+              <reportNameSuffix>native</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

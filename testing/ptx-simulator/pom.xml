@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.halfulp</groupId>
+    <artifactId>halfulp-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>halfulp-ptx-simulator</artifactId>
+  <description>A strict PTX interpreter behind a stand-in CUDA driver, for tests</description>
+
+  <properties>
+    <module.name>dev.halfulp.simulator</module.name>
+  </properties>
+</project>
