@@ -1,7 +1,7 @@
 package dev.halfulp.internal.opencl;
 
 import dev.halfulp.DeviceException;
-import java.nio.charset.StandardCharsets;
+import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -82,24 +82,35 @@ record ClCompiler(cl_context context, ClDevice device, Optional<BinaryCache> cac
     }
 
     private static Optional<byte[]> binary(cl_program program) {
-        var size = new long[1];
-        ClErrors.statusOf(
-                () -> CL.clGetProgramInfo(program, CL.CL_PROGRAM_BINARY_SIZES, Sizeof.size_t, Pointer.to(size), null));
-        var binary = new byte[(int) size[0]];
-        boolean given = binary.length > 0
-                && ClErrors.statusOf(() -> CL.clGetProgramInfo(
-                                program, CL.CL_PROGRAM_BINARIES, Sizeof.POINTER, Pointer.to(Pointer.to(binary)), null))
-                        == CL.CL_SUCCESS;
-        return given ? Optional.of(binary) : Optional.empty();
+        try {
+            var binary = new byte
+                    [(int) ClInfo.number(
+                            "clGetProgramInfo",
+                            (room, value, size) ->
+                                    CL.clGetProgramInfo(program, CL.CL_PROGRAM_BINARY_SIZES, room, value, size))];
+            if (binary.length == 0) {
+                return Optional.empty();
+            }
+            ByteBuffer given = ByteBuffer.allocateDirect(binary.length);
+            ClErrors.check(
+                    "clGetProgramInfo",
+                    () -> CL.clGetProgramInfo(
+                            program, CL.CL_PROGRAM_BINARIES, Sizeof.POINTER, Pointer.to(Pointer.to(given)), null));
+            given.get(binary);
+            return Optional.of(binary);
+        } catch (DeviceException _) {
+            // The kernel works all the same, and is compiled again next time.
+            return Optional.empty();
+        }
     }
 
     private String buildLog(cl_program program) {
-        var size = new long[1];
-        ClErrors.statusOf(() -> CL.clGetProgramBuildInfo(program, device.id(), CL.CL_PROGRAM_BUILD_LOG, 0, null, size));
-        var log = new byte[(int) size[0] + 1];
-        ClErrors.statusOf(() -> CL.clGetProgramBuildInfo(
-                program, device.id(), CL.CL_PROGRAM_BUILD_LOG, log.length, Pointer.to(log), null));
-        return new String(log, StandardCharsets.UTF_8).trim().replaceAll("\\s+", " ");
+        return Installation.obstacle(device.platformName())
+                .orElseGet(() -> ClInfo.text(
+                                "clGetProgramBuildInfo",
+                                (room, value, size) -> CL.clGetProgramBuildInfo(
+                                        program, device.id(), CL.CL_PROGRAM_BUILD_LOG, room, value, size))
+                        .replaceAll("\\s+", " "));
     }
 
     private cl_device_id[] ids() {

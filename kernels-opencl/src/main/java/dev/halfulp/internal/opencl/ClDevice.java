@@ -4,25 +4,26 @@ import dev.halfulp.DeviceException;
 import dev.halfulp.internal.cost.AmdTarget;
 import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.Schedules;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jocl.CL;
-import org.jocl.Pointer;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
 
 /** An OpenCL device, and what it says of itself. */
 record ClDevice(cl_platform_id platform, cl_device_id id) {
-    /** Every device of every platform. A broken platform does not hide the others. */
+    /**
+     * Every device of every platform. A broken platform does not hide the others.
+     *
+     * @throws DeviceException with the reason, if there is none
+     */
     static List<ClDevice> all() {
         var devices = new ArrayList<ClDevice>();
         var count = new int[1];
         if (ClErrors.statusOf(() -> CL.clGetPlatformIDs(0, null, count)) != CL.CL_SUCCESS || count[0] == 0) {
-            return devices;
+            throw Installation.noDevice(List.of());
         }
         var platforms = new cl_platform_id[count[0]];
         ClErrors.check("clGetPlatformIDs", () -> CL.clGetPlatformIDs(platforms.length, platforms, null));
@@ -34,6 +35,10 @@ record ClDevice(cl_platform_id platform, cl_device_id id) {
                         () -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, ids.length, ids, null));
                 Arrays.stream(ids).forEach(id -> devices.add(new ClDevice(platform, id)));
             }
+        }
+        if (devices.isEmpty()) {
+            throw Installation.noDevice(
+                    Arrays.stream(platforms).map(ClDevice::nameOf).toList());
         }
         return devices;
     }
@@ -79,21 +84,25 @@ record ClDevice(cl_platform_id platform, cl_device_id id) {
         }
     }
 
+    String platformName() {
+        return nameOf(platform);
+    }
+
+    private static String nameOf(cl_platform_id platform) {
+        return ClInfo.text(
+                "clGetPlatformInfo",
+                (room, value, size) -> CL.clGetPlatformInfo(platform, CL.CL_PLATFORM_NAME, room, value, size));
+    }
+
     private long number(int property) {
-        ByteBuffer value = ByteBuffer.wrap(bytes(property)).order(ByteOrder.nativeOrder());
-        return value.capacity() == Integer.BYTES ? value.getInt() : value.getLong();
+        return ClInfo.number("clGetDeviceInfo", info(property));
     }
 
     private String text(int property) {
-        return new String(bytes(property), StandardCharsets.UTF_8).trim();
+        return ClInfo.text("clGetDeviceInfo", info(property));
     }
 
-    private byte[] bytes(int property) {
-        var size = new long[1];
-        ClErrors.check("clGetDeviceInfo", () -> CL.clGetDeviceInfo(id, property, 0, null, size));
-        var value = new byte[(int) size[0]];
-        ClErrors.check(
-                "clGetDeviceInfo", () -> CL.clGetDeviceInfo(id, property, value.length, Pointer.to(value), null));
-        return value;
+    private ClInfo info(int property) {
+        return (room, value, size) -> CL.clGetDeviceInfo(id, property, room, value, size);
     }
 }

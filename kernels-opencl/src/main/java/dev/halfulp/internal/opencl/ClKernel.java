@@ -56,11 +56,9 @@ final class ClKernel implements Driver.Launcher {
     }
 
     private static long time(cl_event event, int moment) {
-        var nanos = new long[1];
-        ClErrors.check(
+        return ClInfo.number(
                 "clGetEventProfilingInfo",
-                () -> CL.clGetEventProfilingInfo(event, moment, Sizeof.cl_ulong, Pointer.to(nanos), null));
-        return nanos[0];
+                (room, value, size) -> CL.clGetEventProfilingInfo(event, moment, room, value, size));
     }
 
     @Override

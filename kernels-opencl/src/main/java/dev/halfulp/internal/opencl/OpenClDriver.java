@@ -85,12 +85,15 @@ final class OpenClDriver implements Driver {
     }
 
     ClKernel compile(Program program, String source) {
-        return new ClKernel(queue, program.groupSize(), compiler.kernel(source, program.name()));
+        return new ClKernel(
+                queue, program.groupSize(), SignalHandlers.keep(() -> compiler.kernel(source, program.name())));
     }
 
     @Override
     public void close() {
-        ClErrors.statusOf(() -> CL.clReleaseCommandQueue(queue));
-        ClErrors.statusOf(() -> CL.clReleaseContext(context));
+        SignalHandlers.keepAcross(() -> {
+            ClErrors.statusOf(() -> CL.clReleaseCommandQueue(queue));
+            ClErrors.statusOf(() -> CL.clReleaseContext(context));
+        });
     }
 }

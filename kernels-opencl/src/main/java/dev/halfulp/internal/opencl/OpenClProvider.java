@@ -19,15 +19,21 @@ public final class OpenClProvider implements Provider {
 
     @Override
     public List<DeviceInfo> devices() {
-        var found = new ArrayList<DeviceInfo>();
-        for (ClDevice device : find()) {
-            found.add(new DeviceInfo(family() + ":" + found.size(), device.description(), device.isGpu()));
-        }
-        return found;
+        return SignalHandlers.keep(() -> {
+            var found = new ArrayList<DeviceInfo>();
+            for (ClDevice device : find()) {
+                found.add(new DeviceInfo(family() + ":" + found.size(), device.description(), device.isGpu()));
+            }
+            return found;
+        });
     }
 
     @Override
     public Backend open(int index, int threads) {
+        return SignalHandlers.keep(() -> open(index));
+    }
+
+    private Backend open(int index) {
         ClDevice device = find().get(index);
         device.requireCapable();
         // Drivers for the CPU keep their own caches.
@@ -37,17 +43,15 @@ public final class OpenClProvider implements Provider {
 
     /** Some OpenCL loaders crash if two threads are the first to ask. */
     private static synchronized List<ClDevice> find() {
-        List<ClDevice> devices;
+        Installation.requireLibrary();
         try {
-            devices = ClDevice.all();
+            return ClDevice.all();
         } catch (LinkageError e) {
+            // JOCL unpacks its native library into the temporary folder.
             throw new DeviceException(
-                    "no OpenCL library was found; install the card's OpenCL driver, or PoCL for the CPU", e);
+                    "JOCL cannot load its native library; it needs a supported system, and a java.io.tmpdir that can"
+                            + " hold programs",
+                    e);
         }
-        if (devices.isEmpty()) {
-            throw new DeviceException(
-                    "no OpenCL device was found; install the card's OpenCL driver, or PoCL for the CPU");
-        }
-        return devices;
     }
 }
