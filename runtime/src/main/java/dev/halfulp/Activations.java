@@ -1,6 +1,13 @@
 package dev.halfulp;
 
+import dev.halfulp.internal.engine.Goal;
+import dev.halfulp.internal.engine.LineTotals;
+import dev.halfulp.internal.engine.Shape;
+import dev.halfulp.internal.engine.Value;
+import dev.halfulp.internal.engine.View;
 import dev.halfulp.internal.ir.Access;
+import dev.halfulp.internal.ir.Kernel.Span;
+import dev.halfulp.internal.ir.Type;
 import java.util.List;
 
 /** The functions of neural networks that are made of others. Halves are computed in f32, and rounded once at the end. */
@@ -31,7 +38,7 @@ final class Activations {
         return largest.abs()
                 .lessThan(Double.POSITIVE_INFINITY)
                 .where(total, largest.cast(DType.F64))
-                .cast(value.dtype);
+                .as(value.node.type);
     }
 
     static Expr softmax(Expr value, Axis axis) {
@@ -42,23 +49,24 @@ final class Activations {
 
     /** A vector is taken as a matrix of one row. */
     static Expr softmax(Expr vector) {
-        Extent extent = Extent.of(vector);
-        if (!extent.isVector()) {
+        Shape shape = Shape.of(vector.node);
+        if (!shape.isVector()) {
             throw new IllegalArgumentException("the softmax of a matrix needs an axis");
         }
-        Extent row = Extent.matrix(extent.device(), 1, extent.length());
+        Shape row = Shape.matrix(shape.engine(), 1, shape.length());
         Expr x = widened(vector);
-        Expr largest = new Operation(Operator.OF_KEY, new LineTotals(Goal.MAX, Axis.PER_ROW, row, List.of(x)));
-        Expr powers = x.sub(new View(largest, Access.PER_ROW, null, 0, extent)).exp();
-        Expr total = new LineTotals(Goal.SUM, Axis.PER_ROW, row, List.of(powers)).cast(x.dtype);
-        return narrowed(powers.div(new View(total, Access.PER_ROW, null, 0, extent)), vector);
+        Value largest = LineTotals.extreme(Goal.MAX, Span.ROW, row, x.node);
+        Expr powers = x.sub(new Computed(new View(largest, Access.PER_ROW, null, 0, shape)))
+                .exp();
+        Expr total = new Computed(new LineTotals(Goal.SUM, Span.ROW, row, List.of(powers.node))).as(x.node.type);
+        return narrowed(powers.div(new Computed(new View(total.node, Access.PER_ROW, null, 0, shape))), vector);
     }
 
     private static Expr widened(Expr value) {
-        return value.dtype == null ? value : value.cast(Goal.widened(value.dtype));
+        return value.node.type == null ? value : value.as(value.node.type.arithmetic());
     }
 
     private static Expr narrowed(Expr result, Expr argument) {
-        return argument.dtype == DType.F16 ? result.cast(DType.F16) : result;
+        return argument.node.type == Type.F16 ? result.cast(DType.F16) : result;
     }
 }

@@ -1,13 +1,15 @@
 package dev.halfulp;
 
-import dev.halfulp.internal.ir.Access;
-import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.engine.Evaluation;
+import dev.halfulp.internal.engine.Goal;
+import dev.halfulp.internal.engine.Shape;
+import dev.halfulp.internal.engine.Storage;
+import dev.halfulp.internal.engine.Value;
+import dev.halfulp.internal.engine.View;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Consumer;
 
 /**
  * An array of floats on a {@link Device}, or a view of part of one. As an {@link Expr} it stands for its elements.
@@ -18,40 +20,15 @@ public final class Buffer extends Expr implements AutoCloseable {
     /** The longest array that JVMs can be relied on to make. */
     private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
-    /** The position of the first element in the allocation. */
-    final long offset;
-
+    final Storage storage;
     private final Device device;
+    private final DType dtype;
 
-    private final long length;
-    private final Allocation allocation;
-
-    /** The buffer that this is a view of, or null. */
-    private final Buffer parent;
-
-    private volatile boolean closed;
-
-    private Buffer(Device device, DType dtype, Allocation allocation, Buffer parent, long offset, long length) {
-        super(dtype, Extent.vector(device, length));
+    Buffer(Device device, DType dtype, Storage storage) {
+        super(storage);
         this.device = device;
-        this.allocation = allocation;
-        this.parent = parent;
-        this.offset = offset;
-        this.length = length;
-    }
-
-    static Buffer create(Device device, DType dtype, long length, Consumer<Memory> contents) {
-        if (length < 0 || length > Long.MAX_VALUE / dtype.bytes()) {
-            throw new IllegalArgumentException("a buffer cannot have " + length + " elements");
-        }
-        var buffer = new Buffer(device, dtype, device.allocator.allocate(length * dtype.bytes()), null, 0, length);
-        try {
-            buffer.transfer(contents);
-        } catch (RuntimeException e) {
-            buffer.close();
-            throw e;
-        }
-        return buffer;
+        this.dtype = dtype;
+        this.storage = storage;
     }
 
     /** {@return the device that holds the elements} */
@@ -66,7 +43,7 @@ public final class Buffer extends Expr implements AutoCloseable {
 
     /** {@return the number of elements} */
     public long length() {
-        return length;
+        return storage.length();
     }
 
     /**
@@ -74,7 +51,7 @@ public final class Buffer extends Expr implements AutoCloseable {
      * of numbers alone fills the buffer.
      */
     public void assign(Expr value) {
-        Evaluation.assign(List.of(this), List.of(value), extentFilledBy(value));
+        Evaluation.assign(List.of(storage), List.of(value.node), shapeFilledBy(value.node));
     }
 
     /**
@@ -83,30 +60,30 @@ public final class Buffer extends Expr implements AutoCloseable {
      * @throws IllegalArgumentException if two of the buffers overlap
      */
     public static void assignAll(Map<Buffer, ? extends Expr> values) {
-        var targets = new ArrayList<Buffer>();
-        var results = new ArrayList<Expr>();
-        Extent extent = null;
+        var targets = new ArrayList<Storage>();
+        var results = new ArrayList<Value>();
+        Shape shape = null;
         for (Map.Entry<Buffer, ? extends Expr> entry : values.entrySet()) {
             Buffer target = entry.getKey();
-            if (targets.stream().anyMatch(target::overlaps)) {
+            if (targets.stream().anyMatch(target.storage::overlaps)) {
                 throw new IllegalArgumentException("two of the buffers to assign overlap");
             }
-            targets.add(target);
-            results.add(entry.getValue());
-            extent = Extent.join(extent, target.extentFilledBy(entry.getValue()));
+            targets.add(target.storage);
+            results.add(entry.getValue().node);
+            shape = Shape.join(shape, target.shapeFilledBy(entry.getValue().node));
         }
-        if (extent != null) {
-            Evaluation.assign(targets, results, extent);
+        if (shape != null) {
+            Evaluation.assign(targets, results, shape);
         }
     }
 
     /** A matrix fills a buffer row after row. */
-    private Extent extentFilledBy(Expr value) {
-        if (value.extent == null || value.extent.isVector()) {
-            return Extent.join(extent, value.extent);
+    private Shape shapeFilledBy(Value value) {
+        if (value.shape == null || value.shape.isVector()) {
+            return Shape.join(storage.shape, value.shape);
         }
-        Extent.join(extent, Extent.vector(value.extent.device(), value.extent.length()));
-        return value.extent;
+        Shape.join(storage.shape, Shape.vector(value.shape.engine(), value.shape.length()));
+        return value.shape;
     }
 
     /**
@@ -115,8 +92,7 @@ public final class Buffer extends Expr implements AutoCloseable {
      * @throws IndexOutOfBoundsException if one is not inside this buffer
      */
     public Expr gather(Indices indices) {
-        indices.requireWithin(device, length);
-        return new View(this, Access.GATHERED, indices, 0, indices.storage.extent);
+        return new Computed(View.gather(storage, indices.list));
     }
 
     /**
@@ -125,17 +101,17 @@ public final class Buffer extends Expr implements AutoCloseable {
      * @throws IndexOutOfBoundsException before anything is written, if an index is not inside this buffer
      */
     public void scatter(Indices indices, Expr values) {
-        Evaluation.scatter(Goal.SCATTER, this, indices, values);
+        Evaluation.scatter(Goal.SCATTER, storage, indices.list, values.node);
     }
 
     /** Adds each value to the element at its index, in order, and otherwise as {@link #scatter} does. */
     public void scatterAdd(Indices indices, Expr values) {
-        Evaluation.scatter(Goal.SCATTER_ADD, this, indices, values);
+        Evaluation.scatter(Goal.SCATTER_ADD, storage, indices.list, values.node);
     }
 
     /** {@return a view of all the elements as rows} Each side may be up to 2^30. */
     public Matrix asMatrix(long rows, long columns) {
-        requireOpen();
+        storage.requireOpen();
         return new Matrix(this, rows, columns);
     }
 
@@ -145,9 +121,7 @@ public final class Buffer extends Expr implements AutoCloseable {
      * @throws IndexOutOfBoundsException if the range is not inside this buffer
      */
     public Buffer slice(long offset, long length) {
-        requireOpen();
-        Objects.checkFromIndexSize(offset, length, this.length);
-        return new Buffer(device, dtype, allocation, this, this.offset + offset, length);
+        return new Buffer(device, dtype, storage.slice(offset, length));
     }
 
     /** {@return a copy of the elements, which must be f32} */
@@ -182,7 +156,7 @@ public final class Buffer extends Expr implements AutoCloseable {
         if (target.isReadOnly()) {
             throw new IllegalArgumentException("the target segment is read-only");
         }
-        transfer(memory -> memory.read(offset * dtype.bytes(), target));
+        storage.read(target);
     }
 
     /** Replaces the elements, which must be f32, with those of an array of the same length. */
@@ -193,42 +167,18 @@ public final class Buffer extends Expr implements AutoCloseable {
     /** Replaces the elements with those of a segment of the same size, in native byte order. */
     public void copyFrom(MemorySegment source) {
         requireLength(elementsIn(source, dtype));
-        transfer(memory -> memory.write(offset * dtype.bytes(), source));
+        storage.write(source);
     }
 
     /** Ends the use of this buffer and its views. Calls in progress finish first. Closing again does nothing. */
     @Override
     public void close() {
-        closed = true;
-        if (parent == null) {
-            allocation.lifetime().close();
-        } else {
-            allocation.hasClosedView().set(true);
-        }
+        storage.close();
     }
 
     @Override
     public String toString() {
-        return dtype + "[" + length + "] on " + device.name();
-    }
-
-    /** Keeps the memory alive until {@link #release}. */
-    Memory acquire() {
-        requireOpen();
-        if (!allocation.lifetime().acquire()) {
-            throw closedError();
-        }
-        return allocation.memory();
-    }
-
-    void release() {
-        allocation.lifetime().release();
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    boolean overlaps(Buffer other) {
-        return allocation == other.allocation
-                && Math.max(offset, other.offset) < Math.min(offset + length, other.offset + other.length);
+        return storage.toString();
     }
 
     /** The number of elements in a segment. One that wraps an array of another float type is refused. */
@@ -248,19 +198,9 @@ public final class Buffer extends Expr implements AutoCloseable {
         return segment.byteSize() / dtype.bytes();
     }
 
-    private void transfer(Consumer<Memory> action) {
-        Memory memory = acquire();
-        try {
-            if (length > 0) {
-                action.accept(memory);
-            }
-        } finally {
-            release();
-        }
-    }
-
     private int arrayLength(DType expected) {
         requireType(expected);
+        long length = length();
         if (length > MAX_ARRAY_LENGTH) {
             throw new IllegalArgumentException(length + " elements do not fit an array; copy slices, or to a segment");
         }
@@ -274,25 +214,8 @@ public final class Buffer extends Expr implements AutoCloseable {
     }
 
     private void requireLength(long other) {
-        if (length != other) {
-            throw new IllegalArgumentException("lengths differ: " + length + " and " + other);
+        if (length() != other) {
+            throw new IllegalArgumentException("lengths differ: " + length() + " and " + other);
         }
-    }
-
-    void requireOpen() {
-        device.allocator.requireOpen();
-        if (allocation.lifetime().isClosed()) {
-            throw closedError();
-        }
-        // A loop that slices off piece after piece makes a long chain, which is walked only if it must be.
-        for (Buffer view = this; view != null && allocation.hasClosedView().get(); view = view.parent) {
-            if (view.closed) {
-                throw closedError();
-            }
-        }
-    }
-
-    private IllegalStateException closedError() {
-        return new IllegalStateException("buffer " + this + " is closed");
     }
 }

@@ -1,11 +1,13 @@
 package dev.halfulp;
 
+import dev.halfulp.internal.engine.Operator;
+
 /** A comparison of expressions, element by element. As in IEEE 754, NaN is unequal to everything and -0 equals +0. */
 public final class Condition {
     private final Expr test;
 
     Condition(Operator operator, Expr a, Expr b) {
-        test = new Operation(operator, a, b);
+        test = new Computed(operator, a, b);
     }
 
     /** {@return where both hold} */
@@ -25,7 +27,7 @@ public final class Condition {
 
     /** {@return the first where this holds, and the second elsewhere} */
     public Expr where(Expr ifTrue, Expr ifFalse) {
-        return new Operation(Operator.WHERE, test, ifTrue, ifFalse);
+        return new Computed(Operator.WHERE, test, ifTrue, ifFalse);
     }
 
     /** {@return the first where this holds, and the second elsewhere} */

@@ -1,17 +1,16 @@
 package dev.halfulp;
 
-import dev.halfulp.internal.spi.Backend;
-import dev.halfulp.internal.spi.Backends;
-import dev.halfulp.internal.spi.BoundedCache;
-import dev.halfulp.internal.spi.Executable;
-import dev.halfulp.internal.spi.Memory;
-import dev.halfulp.internal.spi.Scan;
+import dev.halfulp.internal.devices.Backends;
+import dev.halfulp.internal.engine.Engine;
+import dev.halfulp.internal.engine.Facade;
+import dev.halfulp.internal.engine.IndexList;
+import dev.halfulp.internal.engine.Storage;
+import dev.halfulp.internal.engine.Value;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 
 /**
  * A CPU or GPU that holds {@link Buffer}s and evaluates {@link Expr}s. Calls block, and may come from many threads.
@@ -24,23 +23,36 @@ import java.util.function.Function;
  * }
  */
 public final class Device implements AutoCloseable {
-    private static final int CACHED_KERNELS = 256;
+    static {
+        Facade.install(new Facade() {
+            @Override
+            public Object device(Engine engine) {
+                return new Device(engine, List.of());
+            }
 
-    final Allocator allocator;
-    private final Backend backend;
-    private final List<String> passedOver;
-    private final BoundedCache<Shape, Executable> kernels = new BoundedCache<>(CACHED_KERNELS);
-    private final Function<Shape, Executable> compiler;
+            @Override
+            public Engine engine(Object device) {
+                return ((Device) device).engine;
+            }
 
-    Device(Backend backend) {
-        this(backend, Long.MAX_VALUE, List.of());
+            @Override
+            public Object expression(Value value) {
+                return new Computed(value);
+            }
+
+            @Override
+            public Value value(Object expression) {
+                return ((Expr) expression).node;
+            }
+        });
     }
 
-    private Device(Backend backend, long memoryLimit, List<String> passedOver) {
-        this.backend = backend;
-        this.allocator = new Allocator(backend, memoryLimit);
+    private final Engine engine;
+    private final List<String> passedOver;
+
+    private Device(Engine engine, List<String> passedOver) {
+        this.engine = engine;
         this.passedOver = List.copyOf(passedOver);
-        this.compiler = shape -> backend.compile(shape.toKernel());
     }
 
     /**
@@ -68,17 +80,17 @@ public final class Device implements AutoCloseable {
                     + threads + " and " + memoryLimit);
         }
         var passedOver = new ArrayList<String>();
-        return new Device(Backends.open(name, threads, passedOver::add), memoryLimit, passedOver);
+        return new Device(new Engine(Backends.open(name, threads, passedOver::add), memoryLimit), passedOver);
     }
 
     /** {@return the name that opens this device, which is never {@code auto}} */
     public String name() {
-        return backend.name();
+        return engine.backend().name();
     }
 
     /** {@return the hardware and driver, in words} */
     public String description() {
-        return backend.description();
+        return engine.backend().description();
     }
 
     /** {@return why {@code auto} did not take each device ahead of this one; empty if this one was named} */
@@ -88,12 +100,12 @@ public final class Device implements AutoCloseable {
 
     /** {@return the most elements that one buffer can have, if there is memory for them} */
     public long maxLength(DType dtype) {
-        return backend.maxBytes() / dtype.bytes();
+        return engine.backend().maxBytes() / dtype.bytes();
     }
 
     /** {@return the bytes that this device's open buffers hold} */
     public long bytesInUse() {
-        return allocator.bytesInUse();
+        return engine.bytesInUse();
     }
 
     /**
@@ -102,7 +114,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceMemoryException if there is no room
      */
     public Buffer allocate(DType dtype, long length) {
-        return Buffer.create(this, dtype, length, memory -> memory.clear(length * dtype.bytes()));
+        return new Buffer(this, dtype, Storage.zeros(engine, dtype.type, length));
     }
 
     /** {@return a new f32 buffer with a copy of the values} */
@@ -127,46 +139,25 @@ public final class Device implements AutoCloseable {
 
     /** {@return a new buffer with a copy of the segment, which holds elements in native byte order} */
     public Buffer upload(DType dtype, MemorySegment values) {
-        long length = Buffer.elementsIn(values, dtype);
-        return Buffer.create(this, dtype, length, memory -> memory.write(0, values));
+        Buffer.elementsIn(values, dtype);
+        return new Buffer(this, dtype, Storage.copyOf(engine, dtype.type, values));
     }
 
     /** {@return a copy of some indices, for gathers and scatters} */
     public Indices uploadIndices(int[] indices) {
-        return Indices.upload(this, Arrays.stream(indices).asLongStream().toArray());
+        return new Indices(
+                IndexList.upload(engine, Arrays.stream(indices).asLongStream().toArray()));
     }
 
     /** {@return a copy of some indices, for gathers and scatters} */
     public Indices uploadIndices(long[] indices) {
-        return Indices.upload(this, indices.clone());
-    }
-
-    /** Holds the buffers open during a scan of them, of which the second may be null. {@link Backends#scan} calls this. */
-    static void scan(Buffer rows, Buffer scales, Scan scan) {
-        Memory memory = rows.acquire();
-        try {
-            Memory ofScales = scales == null ? null : scales.acquire();
-            try {
-                rows.device().backend.scan(scan.on(memory, ofScales));
-            } finally {
-                if (scales != null) {
-                    scales.release();
-                }
-            }
-        } finally {
-            rows.release();
-        }
-    }
-
-    Executable executable(Shape shape) {
-        return kernels.get(shape, compiler);
+        return new Indices(IndexList.upload(engine, indices.clone()));
     }
 
     /** Closes the device and all its buffers. Calls in progress finish first or throw. Closing again does nothing. */
     @Override
     public void close() {
-        allocator.close();
-        kernels.clear();
+        engine.close();
     }
 
     @Override

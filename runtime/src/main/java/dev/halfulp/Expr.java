@@ -1,5 +1,14 @@
 package dev.halfulp;
 
+import dev.halfulp.internal.engine.Evaluation;
+import dev.halfulp.internal.engine.Goal;
+import dev.halfulp.internal.engine.Literal;
+import dev.halfulp.internal.engine.Operation;
+import dev.halfulp.internal.engine.Operator;
+import dev.halfulp.internal.engine.Shape;
+import dev.halfulp.internal.engine.Value;
+import dev.halfulp.internal.engine.View;
+import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.MathFunction;
 import java.util.List;
 import java.util.Objects;
@@ -13,26 +22,21 @@ import java.util.Objects;
  * once to the type of its terms. A kernel may have up to 1,024 operations, 128 of them functions such as
  * {@link #log()}, and 64 buffers.
  */
-public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, View, LineTotals {
-    /** Null while it is made of numbers alone, which take the type of what they meet. */
-    final DType dtype;
+public abstract sealed class Expr permits Buffer, Matrix, Computed {
+    final Value node;
 
-    /** Null if there is no buffer in it. */
-    final Extent extent;
-
-    Expr(DType dtype, Extent extent) {
-        this.dtype = dtype;
-        this.extent = extent;
+    Expr(Value node) {
+        this.node = node;
     }
 
     /** {@return a number as an expression, for forms such as {@code Expr.of(1).div(x)}} */
     public static Expr of(double value) {
-        return new Literal(value);
+        return new Computed(new Literal(value));
     }
 
     /** {@return {@code this + other}} */
     public final Expr add(Expr other) {
-        return new Operation(Operator.ADD, this, other);
+        return new Computed(Operator.ADD, this, other);
     }
 
     /** {@return {@code this + value}} */
@@ -42,7 +46,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return {@code this - other}} */
     public final Expr sub(Expr other) {
-        return new Operation(Operator.SUB, this, other);
+        return new Computed(Operator.SUB, this, other);
     }
 
     /** {@return {@code this - value}} */
@@ -52,7 +56,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return {@code this * other}} */
     public final Expr mul(Expr other) {
-        return new Operation(Operator.MUL, this, other);
+        return new Computed(Operator.MUL, this, other);
     }
 
     /** {@return {@code this * value}} */
@@ -62,7 +66,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return {@code this / other}} */
     public final Expr div(Expr other) {
-        return new Operation(Operator.DIV, this, other);
+        return new Computed(Operator.DIV, this, other);
     }
 
     /** {@return {@code this / value}} */
@@ -72,7 +76,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return {@code this * factor + addend}, rounded once} */
     public final Expr fma(Expr factor, Expr addend) {
-        return new Operation(Operator.FMA, this, factor, addend);
+        return new Computed(Operator.FMA, this, factor, addend);
     }
 
     /** {@return {@code this * factor + addend}, rounded once} */
@@ -92,17 +96,17 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return {@code -this}} */
     public final Expr neg() {
-        return new Operation(Operator.NEG, this);
+        return new Computed(Operator.NEG, this);
     }
 
     /** {@return the magnitude of each element} */
     public final Expr abs() {
-        return new Operation(Operator.ABS, this);
+        return new Computed(Operator.ABS, this);
     }
 
     /** {@return the square root of each element} */
     public final Expr sqrt() {
-        return new Operation(Operator.SQRT, this);
+        return new Computed(Operator.SQRT, this);
     }
 
     /** {@return the natural logarithm of each element, to {@link Accuracy#EXACT}} */
@@ -112,7 +116,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return the natural logarithm of each element} */
     public final Expr log(Accuracy accuracy) {
-        return new Operation(MathFunction.LOG, accuracy, this);
+        return new Computed(MathFunction.LOG, accuracy, this);
     }
 
     /** {@return the logarithm to base 2 of each element, to {@link Accuracy#EXACT}} */
@@ -122,7 +126,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return the logarithm to base 2 of each element} */
     public final Expr log2(Accuracy accuracy) {
-        return new Operation(MathFunction.LOG2, accuracy, this);
+        return new Computed(MathFunction.LOG2, accuracy, this);
     }
 
     /** {@return the logarithm to base 10 of each element, to {@link Accuracy#EXACT}} */
@@ -132,7 +136,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return the logarithm to base 10 of each element} */
     public final Expr log10(Accuracy accuracy) {
-        return new Operation(MathFunction.LOG10, accuracy, this);
+        return new Computed(MathFunction.LOG10, accuracy, this);
     }
 
     /** {@return {@code log(1 + x)} of each element, to {@link Accuracy#EXACT}} */
@@ -142,7 +146,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return {@code log(1 + x)} of each element} */
     public final Expr log1p(Accuracy accuracy) {
-        return new Operation(MathFunction.LOG1P, accuracy, this);
+        return new Computed(MathFunction.LOG1P, accuracy, this);
     }
 
     /** {@return e to the power of each element, to {@link Accuracy#EXACT}} */
@@ -152,7 +156,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return e to the power of each element} */
     public final Expr exp(Accuracy accuracy) {
-        return new Operation(MathFunction.EXP, accuracy, this);
+        return new Computed(MathFunction.EXP, accuracy, this);
     }
 
     /** {@return 2 to the power of each element, to {@link Accuracy#EXACT}} */
@@ -162,7 +166,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return 2 to the power of each element} */
     public final Expr exp2(Accuracy accuracy) {
-        return new Operation(MathFunction.EXP2, accuracy, this);
+        return new Computed(MathFunction.EXP2, accuracy, this);
     }
 
     /** {@return {@code exp(x) - 1} of each element, to {@link Accuracy#EXACT}} */
@@ -172,7 +176,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return {@code exp(x) - 1} of each element} */
     public final Expr expm1(Accuracy accuracy) {
-        return new Operation(MathFunction.EXPM1, accuracy, this);
+        return new Computed(MathFunction.EXPM1, accuracy, this);
     }
 
     /** {@return the sine of each element, to {@link Accuracy#EXACT}} */
@@ -182,7 +186,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return the sine of each element} */
     public final Expr sin(Accuracy accuracy) {
-        return new Operation(MathFunction.SIN, accuracy, this);
+        return new Computed(MathFunction.SIN, accuracy, this);
     }
 
     /** {@return the cosine of each element, to {@link Accuracy#EXACT}} */
@@ -192,7 +196,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return the cosine of each element} */
     public final Expr cos(Accuracy accuracy) {
-        return new Operation(MathFunction.COS, accuracy, this);
+        return new Computed(MathFunction.COS, accuracy, this);
     }
 
     /** {@return the hyperbolic tangent of each element, to {@link Accuracy#EXACT}} */
@@ -202,7 +206,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return the hyperbolic tangent of each element} */
     public final Expr tanh(Accuracy accuracy) {
-        return new Operation(MathFunction.TANH, accuracy, this);
+        return new Computed(MathFunction.TANH, accuracy, this);
     }
 
     /** {@return the error function of each element, to {@link Accuracy#EXACT}} */
@@ -212,7 +216,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return the error function of each element} */
     public final Expr erf(Accuracy accuracy) {
-        return new Operation(MathFunction.ERF, accuracy, this);
+        return new Computed(MathFunction.ERF, accuracy, this);
     }
 
     /** {@return {@code 1 / (1 + exp(-x))} of each element, to {@link Accuracy#EXACT}} */
@@ -222,12 +226,12 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return {@code 1 / (1 + exp(-x))} of each element} */
     public final Expr sigmoid(Accuracy accuracy) {
-        return new Operation(MathFunction.SIGMOID, accuracy, this);
+        return new Computed(MathFunction.SIGMOID, accuracy, this);
     }
 
     /** {@return each element to a power} */
     public final Expr pow(Expr exponent) {
-        return new Operation(MathFunction.POW, Accuracy.EXACT, this, exponent);
+        return new Computed(MathFunction.POW, Accuracy.EXACT, this, exponent);
     }
 
     /** {@return each element to a power} */
@@ -237,7 +241,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return the angle of each point whose y is this} */
     public final Expr atan2(Expr x) {
-        return new Operation(MathFunction.ATAN2, Accuracy.EXACT, this, x);
+        return new Computed(MathFunction.ATAN2, Accuracy.EXACT, this, x);
     }
 
     /** {@return the angle of each point whose y is this} */
@@ -275,7 +279,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return the smaller of each pair of elements, as {@link Math#min} has it} */
     public final Expr min(Expr other) {
-        return new Operation(Operator.MIN, this, other);
+        return new Computed(Operator.MIN, this, other);
     }
 
     /** {@return the smaller of each element and the value, as {@link Math#min} has it} */
@@ -294,7 +298,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return the larger of each pair of elements, as {@link Math#max} has it} */
     public final Expr max(Expr other) {
-        return new Operation(Operator.MAX, this, other);
+        return new Computed(Operator.MAX, this, other);
     }
 
     /** {@return the larger of each element and the value, as {@link Math#max} has it} */
@@ -317,7 +321,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
      * @throws IllegalArgumentException if there are no elements
      */
     public final long argmax() {
-        return Evaluation.reduce(Goal.ARGMAX, List.of(this), Extent.of(this));
+        return Evaluation.reduce(Goal.ARGMAX, List.of(node), Shape.of(node));
     }
 
     /** {@return the sum of the elements, added in one order on every device; 0 if there are none} */
@@ -407,12 +411,16 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return each element rounded once to a type} */
     public final Expr cast(DType target) {
-        return Objects.requireNonNull(target, "target") == dtype ? this : new Operation(Operator.CAST, target, this);
+        return as(Objects.requireNonNull(target, "target").type);
+    }
+
+    final Expr as(Type type) {
+        return type == node.type ? this : new Computed(new Operation(Operator.CAST, type, node));
     }
 
     /** {@return this vector as a matrix that has one of its elements for each row or column} The other side is that of whatever matrix it meets. */
     public final Expr broadcast(Axis axis) {
-        return View.broadcast(this, axis);
+        return node.shape == null ? this : new Computed(View.broadcast(node, axis.span));
     }
 
     /** {@return the index of the first NaN, or else of the first smallest element}
@@ -420,17 +428,17 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
      * @throws IllegalArgumentException if there are no elements
      */
     public final long argmin() {
-        return Evaluation.reduce(Goal.ARGMIN, List.of(this), Extent.of(this));
+        return Evaluation.reduce(Goal.ARGMIN, List.of(node), Shape.of(node));
     }
 
     /** {@return the largest magnitude, NaN if any element is NaN, or 0 if there are none} */
     public final double maxAbs() {
-        return Extent.of(this).length() == 0 ? sum() : abs().max();
+        return Shape.of(node).length() == 0 ? sum() : abs().max();
     }
 
     /** {@return the sum over the count; NaN if there are no elements} */
     public final double mean() {
-        return Reductions.quotient(sum(), extent.length());
+        return Reductions.quotient(sum(), node.shape.length());
     }
 
     /** {@return the mean squared distance from the mean, computed in f64 with no cancellation; NaN if there are no elements} */
@@ -457,17 +465,19 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
 
     /** {@return the {@link #sum()} of each row or column of a matrix} */
     public final Expr sum(Axis axis) {
-        return Reductions.sum(this, axis).cast(dtype);
+        return Reductions.sum(this, axis).as(node.type);
     }
 
     /** {@return the {@link #mean()} of each row or column of a matrix} */
     public final Expr mean(Axis axis) {
-        return Reductions.sum(this, axis).div((double) extent.lineLength(axis)).cast(dtype);
+        return Reductions.sum(this, axis)
+                .div((double) node.shape.lineLength(axis.span))
+                .as(node.type);
     }
 
     /** {@return the {@link #variance()} of each row or column of a matrix} */
     public final Expr variance(Axis axis) {
-        return Reductions.variance(this, axis).cast(dtype);
+        return Reductions.variance(this, axis).as(node.type);
     }
 
     /** {@return the {@link #min()} of each row or column of a matrix} */
@@ -483,18 +493,18 @@ public abstract sealed class Expr permits Buffer, Matrix, Literal, Operation, Vi
     /** {@return the {@link #norm()} of each row or column of a matrix} */
     public final Expr norm(Axis axis) {
         Expr wide = cast(DType.F64);
-        return wide.dot(wide, axis).sqrt().cast(dtype);
+        return wide.dot(wide, axis).sqrt().as(node.type);
     }
 
     /** {@return the {@link #dot(Expr)} of each row or column of two matrices} */
     public final Expr dot(Expr other, Axis axis) {
-        return Reductions.dot(this, other, axis).cast(Operation.common(dtype, other.dtype));
+        return Reductions.dot(this, other, axis).as(Operation.common(node.type, other.node.type));
     }
 
     /** {@return the {@link #squaredDistance(Expr)} of each row or column of two matrices} */
     public final Expr squaredDistance(Expr other, Axis axis) {
         Expr difference = Reductions.difference(this, other);
-        return Reductions.dot(difference, difference, axis).cast(Operation.common(dtype, other.dtype));
+        return Reductions.dot(difference, difference, axis).as(Operation.common(node.type, other.node.type));
     }
 
     /** {@return the {@link #argmin()} of each row or column of a matrix} */

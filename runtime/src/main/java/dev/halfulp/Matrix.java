@@ -1,6 +1,9 @@
 package dev.halfulp;
 
-import dev.halfulp.internal.ir.Access;
+import dev.halfulp.internal.engine.Evaluation;
+import dev.halfulp.internal.engine.Reshaped;
+import dev.halfulp.internal.engine.Shape;
+import dev.halfulp.internal.engine.View;
 import java.util.List;
 
 /**
@@ -18,22 +21,18 @@ public final class Matrix extends Expr {
     private final Buffer buffer;
 
     Matrix(Buffer buffer, long rows, long columns) {
-        super(buffer.dtype, Extent.matrix(buffer.device(), rows, columns));
-        if (rows < 0 || columns < 0 || rows * columns != buffer.length()) {
-            throw new IllegalArgumentException(
-                    buffer.length() + " elements do not make " + rows + " rows of " + columns);
-        }
+        super(new Reshaped(buffer.storage, rows, columns));
         this.buffer = buffer;
     }
 
     /** {@return the number of rows} */
     public long rows() {
-        return extent.rows();
+        return node.shape.rows();
     }
 
     /** {@return the number of columns} */
     public long columns() {
-        return extent.columns();
+        return node.shape.columns();
     }
 
     /** {@return the buffer that this is a view of} */
@@ -43,7 +42,7 @@ public final class Matrix extends Expr {
 
     /** Computes an expression of this shape into the matrix, as {@link Buffer#assign} does. */
     public void assign(Expr value) {
-        Evaluation.assign(List.of(buffer), List.of(value), Extent.join(extent, value.extent));
+        Evaluation.assign(List.of(buffer.storage), List.of(value.node), Shape.join(node.shape, value.node.shape));
     }
 
     /** {@return this matrix times a vector: the dot product of each row with it} */
@@ -62,17 +61,11 @@ public final class Matrix extends Expr {
      * @throws IndexOutOfBoundsException if one is not a column
      */
     public Expr gatherColumns(Indices indices) {
-        indices.requireWithin(buffer.device(), columns());
-        return new View(
-                buffer,
-                Access.GATHERED_COLUMNS,
-                indices,
-                columns(),
-                Extent.matrix(buffer.device(), rows(), indices.length()));
+        return new Computed(View.gatherColumns(node, indices.list));
     }
 
     @Override
     public String toString() {
-        return dtype + "[" + extent + "] on " + buffer.device().name();
+        return node.type + "[" + node.shape + "] on " + buffer.device().name();
     }
 }

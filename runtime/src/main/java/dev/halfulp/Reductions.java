@@ -1,7 +1,16 @@
 package dev.halfulp;
 
+import dev.halfulp.internal.engine.Engine;
+import dev.halfulp.internal.engine.Evaluation;
+import dev.halfulp.internal.engine.Goal;
+import dev.halfulp.internal.engine.LineTotals;
+import dev.halfulp.internal.engine.Operation;
+import dev.halfulp.internal.engine.Operator;
+import dev.halfulp.internal.engine.Shape;
+import dev.halfulp.internal.engine.Storage;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.OrderKeys;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -11,56 +20,57 @@ final class Reductions {
     private Reductions() {}
 
     static double sum(Expr value) {
-        return Double.longBitsToDouble(Evaluation.reduce(Goal.SUM, List.of(value), Extent.of(value)));
+        return Double.longBitsToDouble(Evaluation.reduce(Goal.SUM, List.of(value.node), Shape.of(value.node)));
     }
 
     static double dot(Expr a, Expr b) {
-        return Double.longBitsToDouble(Evaluation.reduce(Goal.SUM, List.of(a, b), Extent.of(a.mul(b))));
+        return Double.longBitsToDouble(Evaluation.reduce(Goal.SUM, List.of(a.node, b.node), Shape.of(a.mul(b).node)));
     }
 
     /** The sum of each line, in f64. Adding zero makes any zero positive. */
     static Expr sum(Expr value, Axis axis) {
-        return new LineTotals(Goal.SUM, axis, Extent.of(value), List.of(value)).add(0);
+        return new Computed(new LineTotals(Goal.SUM, axis.span, Shape.of(value.node), List.of(value.node))).add(0);
     }
 
     static Expr dot(Expr a, Expr b, Axis axis) {
-        return new LineTotals(Goal.SUM, axis, Extent.of(a.mul(b)), List.of(a, b)).add(0);
+        return new Computed(new LineTotals(Goal.SUM, axis.span, Shape.of(a.mul(b).node), List.of(a.node, b.node)))
+                .add(0);
     }
 
     /** The differences that a squared distance is made of. Halves widen first. */
     static Expr difference(Expr a, Expr b) {
-        DType dtype = Operation.common(a.dtype, b.dtype);
-        return dtype == DType.F16
-                ? a.cast(dtype).cast(DType.F32).sub(b.cast(dtype).cast(DType.F32))
-                : a.sub(b);
+        Type type = Operation.common(a.node.type, b.node.type);
+        return type == Type.F16 ? a.as(type).cast(DType.F32).sub(b.as(type).cast(DType.F32)) : a.sub(b);
     }
 
     static double extreme(Goal goal, Expr value) {
-        long key = Evaluation.reduce(goal, List.of(value), Extent.of(value));
-        return OrderKeys.value(Type.of(Goal.widened(value.dtype)), key, goal == Goal.MAX);
+        long key = Evaluation.reduce(goal, List.of(value.node), Shape.of(value.node));
+        return OrderKeys.value(value.node.type.arithmetic(), key, goal == Goal.MAX);
     }
 
     static Expr extreme(Goal goal, Expr value, Axis axis) {
-        Expr ofKey = new Operation(Operator.OF_KEY, new LineTotals(goal, axis, Extent.of(value), List.of(value)));
-        return (goal == Goal.MAX ? ofKey : ofKey.neg()).cast(value.dtype);
+        Expr ofKey = new Computed(LineTotals.extreme(goal, axis.span, Shape.of(value.node), value.node));
+        return (goal == Goal.MAX ? ofKey : ofKey.neg()).as(value.node.type);
     }
 
     /** In each line, the least of the positions that hold its extreme. */
     static long[] positionsOfExtremes(Goal goal, Expr value, Axis axis) {
         Condition isExtreme = new Condition(
                 Operator.SAME_RANK, value, extreme(goal, value, axis).broadcast(axis));
-        Device device = value.extent.device();
-        try (Buffer positions = device.upload(LongStream.range(0, value.extent.lineLength(axis))
-                        .asDoubleStream()
-                        .toArray());
-                Buffer first = device.allocate(DType.F64, value.extent.lines(axis))) {
+        Engine engine = value.node.shape.engine();
+        double[] counted = LongStream.range(0, value.node.shape.lineLength(axis.span))
+                .asDoubleStream()
+                .toArray();
+        try (Storage positions = Storage.copyOf(engine, Type.F64, MemorySegment.ofArray(counted));
+                Storage first = Storage.empty(engine, Type.F64, value.node.shape.lines(axis.span))) {
             Axis across = axis == Axis.PER_ROW ? Axis.PER_COLUMN : Axis.PER_ROW;
-            first.assign(isExtreme
-                    .where(positions.broadcast(across), Double.POSITIVE_INFINITY)
-                    .min(axis));
-            return Arrays.stream(first.toDoubleArray())
-                    .mapToLong(position -> (long) position)
-                    .toArray();
+            Expr least = isExtreme
+                    .where(new Computed(positions).broadcast(across), Double.POSITIVE_INFINITY)
+                    .min(axis);
+            Evaluation.assign(List.of(first), List.of(least.node), first.shape);
+            var found = new double[(int) first.length()];
+            first.read(MemorySegment.ofArray(found));
+            return Arrays.stream(found).mapToLong(position -> (long) position).toArray();
         }
     }
 
@@ -68,17 +78,18 @@ final class Reductions {
     static double variance(Expr value) {
         Expr wide = value.cast(DType.F64);
         Expr deviations = wide.sub(wide.mean());
-        double residue = value.dtype == DType.F64 ? deviations.mean() : 0;
+        double residue = value.node.type == Type.F64 ? deviations.mean() : 0;
         Expr centred = residue == 0 ? deviations : deviations.sub(residue);
-        return quotient(centred.dot(centred), value.extent.length());
+        return quotient(centred.dot(centred), value.node.shape.length());
     }
 
     static Expr variance(Expr value, Axis axis) {
         Expr wide = value.cast(DType.F64);
         Expr deviations = wide.sub(wide.mean(axis).broadcast(axis));
-        Expr centred =
-                value.dtype == DType.F64 ? deviations.sub(deviations.mean(axis).broadcast(axis)) : deviations;
-        return dot(centred, centred, axis).div((double) value.extent.lineLength(axis));
+        Expr centred = value.node.type == Type.F64
+                ? deviations.sub(deviations.mean(axis).broadcast(axis))
+                : deviations;
+        return dot(centred, centred, axis).div((double) value.node.shape.lineLength(axis.span));
     }
 
     /** The division of zero by zero gives another NaN than the canonical one on some processors. */

@@ -4,10 +4,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.halfulp.internal.spi.Tracer;
+import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.bridge.Tracer;
+import dev.halfulp.internal.engine.Storage;
+import dev.halfulp.internal.ir.Type;
 import dev.halfulp.testing.Subprocess;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
@@ -66,7 +70,10 @@ class GrowthTest {
     void eachLimitIsReachedAndThenRefusedByName() {
         assertLimit(1024, "1024 operations", value -> value.add(0));
         assertLimit(128, "128 functions", value -> value.pow(1));
-        assertLimit(63, "64 buffers", value -> value.add(value.extent.device().allocate(DType.F32, 1)));
+        assertLimit(
+                63,
+                "64 buffers",
+                value -> value.add(Internals.expression(Storage.zeros(value.node.shape.engine(), Type.F32, 1))));
     }
 
     private static void assertLimit(int most, String words, UnaryOperator<Expr> step) {
@@ -112,5 +119,21 @@ class GrowthTest {
             first.close();
             assertThrows(IllegalStateException.class, rest::sum);
         }
+    }
+
+    @Test
+    void theLongestChainIsFusedOnASmallStack() throws InterruptedException {
+        var kernels = new AtomicInteger();
+        Runnable work = () -> kernels.set(Tracer.kernelsOf(device -> {
+                    Buffer x = device.allocate(DType.F32, 1);
+                    Expr value = x;
+                    for (int step = 0; step < 1024; step++) {
+                        value = value.add(x);
+                    }
+                    x.assign(value);
+                })
+                .size());
+        Thread.ofPlatform().stackSize(192 << 10).start(work).join();
+        assertEquals(1, kernels.get());
     }
 }

@@ -2,6 +2,8 @@ package dev.halfulp.internal.bench;
 
 import dev.halfulp.Accuracy;
 import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.bridge.PublicFunctions;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.MathFunction;
@@ -33,7 +35,7 @@ public sealed interface Contender {
 
         @Override
         public Routine routine() {
-            return function.routine(Type.F32, accuracy);
+            return function.routine(Type.F32, Internals.form(accuracy));
         }
 
         @Override
@@ -43,7 +45,7 @@ public sealed interface Contender {
                     DType.F32,
                     function.arity(),
                     length,
-                    (arguments, result) -> result.assign(function.applyTo(arguments, accuracy)));
+                    (arguments, result) -> result.assign(PublicFunctions.apply(function, arguments, accuracy)));
         }
     }
 

@@ -1,12 +1,13 @@
 package dev.halfulp.internal.bench;
 
 import dev.halfulp.Device;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.cpu.CpuBackend;
+import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.report.Report;
 import dev.halfulp.internal.report.Section;
 import dev.halfulp.internal.simt.GpuBackend;
 import dev.halfulp.internal.spi.Backend;
-import dev.halfulp.internal.spi.Backends;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -21,7 +22,7 @@ public record Testbed(Device device, Backend backend) implements AutoCloseable {
     }
 
     public static Testbed of(Backend backend) {
-        return new Testbed(Backends.asDevice(backend), backend);
+        return new Testbed(Internals.device(backend), backend);
     }
 
     /** The back end, if it runs programs as a GPU does. */

@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Buffer;
 import dev.halfulp.Device;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.simt.GpuBackend;
-import dev.halfulp.internal.spi.Backends;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
 import java.io.IOException;
@@ -43,7 +43,7 @@ class BinaryCacheTest {
     }
 
     private void compute() {
-        try (Device device = Backends.asDevice(
+        try (Device device = Internals.device(
                 new GpuBackend(new OpenClDriver("cached", ClDevice.all().getFirst(), Optional.of(cache()))))) {
             Buffer x = device.upload(new float[] {1, 2});
             x.assign(x.mul(3));

@@ -3,6 +3,7 @@ package dev.halfulp.internal.opencl;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.halfulp.Device;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.conformance.Case;
 import dev.halfulp.internal.conformance.Scale;
 import dev.halfulp.internal.conformance.Suite;
@@ -11,7 +12,6 @@ import dev.halfulp.internal.simt.Driver;
 import dev.halfulp.internal.simt.GpuBackend;
 import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.simt.Wave;
-import dev.halfulp.internal.spi.Backends;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.DeviceTests;
@@ -33,7 +33,7 @@ class TornadoFormTest {
     @TestFactory
     Stream<DynamicTest> conformance() {
         Needs.tools(Tool.POCL);
-        Device device = Backends.asDevice(new GpuBackend(
+        Device device = Internals.device(new GpuBackend(
                 new WithHiddenArguments(new OpenClDriver("form", ClDevice.all().getFirst(), Optional.empty()))));
         List<Case> cases = Suite.cases(Scale.TINY).stream()
                 .filter(each ->

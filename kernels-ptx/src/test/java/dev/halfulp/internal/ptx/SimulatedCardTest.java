@@ -12,10 +12,10 @@ import dev.halfulp.DeviceException;
 import dev.halfulp.DeviceLostException;
 import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.Expr;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.conformance.Case;
 import dev.halfulp.internal.conformance.Scale;
 import dev.halfulp.internal.conformance.Suite;
-import dev.halfulp.internal.spi.Backends;
 import dev.halfulp.simulator.SimulatedDriver;
 import dev.halfulp.testing.DeviceTests;
 import java.util.List;
@@ -33,7 +33,7 @@ class SimulatedCardTest {
     private final SimulatedDriver driver = new SimulatedDriver();
 
     private Device open() {
-        return Backends.asDevice(new CudaProvider(() -> driver).open(0, 1));
+        return Internals.device(new CudaProvider(() -> driver).open(0, 1));
     }
 
     @AfterEach

@@ -5,12 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.conformance.Suite;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.simt.Variant;
-import dev.halfulp.internal.spi.Tracer;
 import dev.halfulp.internal.toolchain.MachineCode;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.internal.toolchain.Workspace;

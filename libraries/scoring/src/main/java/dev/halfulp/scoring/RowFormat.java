@@ -1,8 +1,8 @@
 package dev.halfulp.scoring;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Summation;
-import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 
@@ -19,7 +19,7 @@ record RowFormat(int dimension, DType storage, Metric metric) {
             throw new IllegalArgumentException(
                     values.length + " floats are no whole number of vectors of " + dimension);
         }
-        int i = Type.of(dtype).firstNotFinite(values);
+        int i = Internals.type(dtype).firstNotFinite(values);
         if (i >= 0) {
             throw new IllegalArgumentException(what + " " + i / dimension + " holds " + values[i] + " at position "
                     + i % dimension + ", which is not a finite " + dtype);

@@ -3,8 +3,7 @@ package dev.halfulp.scoring;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.DeviceMemoryException;
-import dev.halfulp.internal.ir.Type;
-import dev.halfulp.internal.spi.Backends;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Selection;
 import java.util.ArrayList;
@@ -190,20 +189,21 @@ public final class VectorIndex implements AutoCloseable {
                 int[] chosen = chooser.apply(range);
                 int count = chosen == null ? (int) (range.end() - range.first()) : chosen.length;
                 if (count > 0) {
-                    Backends.scan(
-                            segment.rows(),
-                            segment.scales(),
-                            new Scan(
-                                    Type.of(format.storage()),
-                                    format.stride(),
-                                    format.metric() == Metric.L2,
-                                    null,
-                                    null,
-                                    chosen,
-                                    count,
-                                    range.first(),
-                                    padded,
-                                    some));
+                    Internals.engine(device)
+                            .scan(
+                                    Internals.storage(segment.rows()),
+                                    segment.scales() == null ? null : Internals.storage(segment.scales()),
+                                    new Scan(
+                                            Internals.type(format.storage()),
+                                            format.stride(),
+                                            format.metric() == Metric.L2,
+                                            null,
+                                            null,
+                                            chosen,
+                                            count,
+                                            range.first(),
+                                            padded,
+                                            some));
                 }
             }
         }

@@ -10,7 +10,7 @@ import dev.halfulp.internal.simt.ProgramBuilder;
 import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.simt.Variant;
 import dev.halfulp.internal.spi.Arguments;
-import dev.halfulp.internal.spi.Tracer;
+import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.tornado.PrebuiltKernel;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
-import dev.halfulp.DType;
 import java.lang.foreign.MemorySegment;
 
 /** The type of a value. Outside a kernel, a value of any type travels as its raw bits, zero-extended to a long. */
@@ -93,12 +92,8 @@ public enum Type {
         }
     }
 
-    /** The type of a buffer's elements. */
-    public static Type of(DType dtype) {
-        return switch (dtype) {
-            case F16 -> F16;
-            case F32 -> F32;
-            case F64 -> F64;
-        };
+    /** The type that sums and functions of this type are computed in. */
+    public Type arithmetic() {
+        return this == F16 ? F32 : this;
     }
 }

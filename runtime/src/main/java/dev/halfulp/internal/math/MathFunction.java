@@ -1,7 +1,5 @@
 package dev.halfulp.internal.math;
 
-import dev.halfulp.Accuracy;
-import dev.halfulp.Expr;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
@@ -52,9 +50,9 @@ public enum MathFunction {
     }
 
     /** The function for a float type. Only f32 has fast forms. That for f16 takes floats, and gives one that is to be narrowed. */
-    public Routine routine(Type type, Accuracy accuracy) {
+    public Routine routine(Type type, Form form) {
         return routines.computeIfAbsent(
-                List.of(type, accuracy),
+                List.of(type, form),
                 _ -> Routine.of(type == Type.F16 ? Type.F32 : type, arity(), arguments -> {
                     Forms forms = forms();
                     Node x = arguments.getFirst();
@@ -62,7 +60,7 @@ public enum MathFunction {
                     return switch (type) {
                         case F16 -> HalfFunctions.readyToNarrow(forms, x, y);
                         case F32 ->
-                            (accuracy == Accuracy.FAST ? forms.fast(x) : Optional.<Node>empty())
+                            (form == Form.FAST ? forms.fast(x) : Optional.<Node>empty())
                                     .orElseGet(() -> forms.exact(x, y));
                         case F64 -> forms.inDouble(x, y);
                         case BOOL, I32, I64 -> throw new IllegalArgumentException(this + " is not defined on " + type);
@@ -71,9 +69,9 @@ public enum MathFunction {
     }
 
     /** The function of some values of any float type. */
-    public Node call(List<Node> arguments, Accuracy accuracy) {
+    public Node call(List<Node> arguments, Form form) {
         Type type = arguments.getFirst().type();
-        Routine routine = routine(type, accuracy);
+        Routine routine = routine(type, form);
         return new Node.Call(
                         routine,
                         arguments.stream()
@@ -101,26 +99,5 @@ public enum MathFunction {
         return Stream.of(values())
                 .filter(each -> name.equals(each.cName()) || name.equals(each.cName() + "f"))
                 .findFirst();
-    }
-
-    /** The function of some expressions, through the public API. */
-    public Expr applyTo(List<? extends Expr> arguments, Accuracy accuracy) {
-        Expr x = arguments.getFirst();
-        return switch (this) {
-            case LOG -> x.log(accuracy);
-            case LOG2 -> x.log2(accuracy);
-            case LOG10 -> x.log10(accuracy);
-            case LOG1P -> x.log1p(accuracy);
-            case EXP -> x.exp(accuracy);
-            case EXP2 -> x.exp2(accuracy);
-            case EXPM1 -> x.expm1(accuracy);
-            case SIN -> x.sin(accuracy);
-            case COS -> x.cos(accuracy);
-            case TANH -> x.tanh(accuracy);
-            case ERF -> x.erf(accuracy);
-            case SIGMOID -> x.sigmoid(accuracy);
-            case POW -> x.pow(arguments.getLast());
-            case ATAN2 -> x.atan2(arguments.getLast());
-        };
     }
 }

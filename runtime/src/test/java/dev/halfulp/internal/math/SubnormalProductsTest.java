@@ -3,6 +3,7 @@ package dev.halfulp.internal.math;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.halfulp.Accuracy;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
@@ -24,7 +25,8 @@ class SubnormalProductsTest {
     @EnumSource(MathFunction.class)
     void aSubnormalArgumentReachesNone(MathFunction function) {
         for (Accuracy accuracy : Accuracy.values()) {
-            Routine routine = function.routine(Type.F32, accuracy).inlined();
+            Routine routine =
+                    function.routine(Type.F32, Internals.form(accuracy)).inlined();
             List<Node> watched = Graphs.inOrder(routine.outputs(), SubnormalProductsTest::vectorOperands).stream()
                     .filter(node ->
                             node instanceof Node.Apply apply && apply.type().isFloat() && SLOW.contains(apply.op()))

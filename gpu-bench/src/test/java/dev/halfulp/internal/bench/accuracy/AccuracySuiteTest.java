@@ -11,6 +11,7 @@ import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.report.Report;
 import dev.halfulp.internal.report.TextReport;
@@ -32,7 +33,7 @@ class AccuracySuiteTest {
 
     @Test
     void catchesOneUlpPlantedAtOneInput() {
-        Routine exact = MathFunction.LOG.routine(Type.F32, Accuracy.EXACT);
+        Routine exact = MathFunction.LOG.routine(Type.F32, Form.EXACT);
         Routine planted = Routine.of(Type.F32, x -> {
             Node right = exact.call(x);
             return x.isEqual(0x1.23p-140).select(right.bits().add(1).bitcast(Type.F32), right);

@@ -8,6 +8,8 @@ import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.internal.bench.OrdinaryInputs;
+import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.bridge.PublicFunctions;
 import dev.halfulp.internal.conformance.HardestInputs;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.MathFunction;
@@ -62,7 +64,7 @@ class CorrectRoundingTest {
                         return argument;
                     })
                     .toList();
-            result.assign(function.applyTo(arguments, Accuracy.EXACT));
+            result.assign(PublicFunctions.apply(function, arguments, Accuracy.EXACT));
             Buffer wide = device.allocate(DType.F64, x.length);
             wide.assign(result.cast(DType.F64));
             return wide.toDoubleArray();
@@ -71,7 +73,7 @@ class CorrectRoundingTest {
 
     private static void check(MathFunction function, DType dtype, List<double[]> points) {
         Needs.tools(Tool.MPFR);
-        Type type = Type.of(dtype);
+        Type type = Internals.type(dtype);
         double[] x = points.stream()
                 .mapToDouble(point -> type.decode(type.encode(point[0])))
                 .toArray();
@@ -213,7 +215,7 @@ class CorrectRoundingTest {
 
     /** A result with three more digits is truncated, and they say how far on the true one is. At 800 they leave it open. */
     private static int checkArm(MathFunction function, DType dtype, List<String> rows) {
-        Type type = Type.of(dtype);
+        Type type = Internals.type(dtype);
         int digits = 2 * dtype.bytes();
         BiFunction<String, String, String> field =
                 (row, key) -> row.replaceAll(".*\\b" + key + "=(\\S+).*", "$1").replace(".", "");

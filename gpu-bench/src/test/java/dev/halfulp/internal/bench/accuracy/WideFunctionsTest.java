@@ -4,6 +4,7 @@ import dev.halfulp.Accuracy;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
+import dev.halfulp.internal.bridge.PublicFunctions;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
@@ -37,8 +38,8 @@ class WideFunctionsTest {
         double[] results;
         try (Device cpu = Device.open("cpu")) {
             Buffer result = cpu.allocate(DType.F64, count);
-            result.assign(function.applyTo(
-                    List.of(cpu.upload(x), cpu.upload(y)).subList(0, function.arity()), Accuracy.EXACT));
+            result.assign(PublicFunctions.apply(
+                    function, List.of(cpu.upload(x), cpu.upload(y)).subList(0, function.arity()), Accuracy.EXACT));
             results = result.toDoubleArray();
         }
         var mpfr = new Mpfr(100);

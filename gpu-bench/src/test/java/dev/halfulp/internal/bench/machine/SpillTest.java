@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.halfulp.Accuracy;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.PublicFunctions;
+import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.MathFunction;
@@ -13,7 +15,6 @@ import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.simt.ScoreSchedule;
 import dev.halfulp.internal.simt.SelectSchedule;
 import dev.halfulp.internal.simt.Variant;
-import dev.halfulp.internal.spi.Tracer;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
 import java.util.Collections;
@@ -47,7 +48,8 @@ class SpillTest {
                 Stream.of(MathFunction.values())
                         .forEach(function -> arguments
                                 .getFirst()
-                                .assign(function.applyTo(arguments.subList(0, function.arity()), Accuracy.EXACT)));
+                                .assign(PublicFunctions.apply(
+                                        function, arguments.subList(0, function.arity()), Accuracy.EXACT)));
             }
         });
         requireNoSpills(

@@ -3,11 +3,13 @@ package dev.halfulp.internal.bench.machine;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Accuracy;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
@@ -20,7 +22,7 @@ class StaticSuiteTest {
     @CsvSource({"FAST, 28", "EXACT, 45"})
     void logIsShortOnSm90(Accuracy accuracy, int most) {
         Needs.tools(Tool.PTXAS, Tool.NVDISASM);
-        Routine log = MathFunction.LOG.routine(Type.F32, accuracy);
+        Routine log = MathFunction.LOG.routine(Type.F32, Internals.form(accuracy));
         int common = new StaticSuite().count(log, Architecture.SM_90).common();
         assertTrue(common <= most && common >= operationsOnTheCommonPath(log), common + " instructions");
         assertTrue(StaticSuite.commonShare(MathFunction.LOG, log) >= 0.995);
@@ -29,7 +31,7 @@ class StaticSuiteTest {
     @Test
     void theCommonPathOnAmdDoesNotSkipBothSidesOfABranch() {
         Needs.tools(Tool.CLANG, Tool.ROCM_DEVICE_LIBS);
-        Routine log = MathFunction.LOG.routine(Type.F32, Accuracy.FAST);
+        Routine log = MathFunction.LOG.routine(Type.F32, Form.FAST);
         assertTrue(new StaticSuite().count(log, Architecture.GFX90A).common() >= operationsOnTheCommonPath(log));
     }
 

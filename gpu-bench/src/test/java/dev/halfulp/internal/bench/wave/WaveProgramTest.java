@@ -3,7 +3,6 @@ package dev.halfulp.internal.bench.wave;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.halfulp.Accuracy;
 import dev.halfulp.internal.bench.Contender;
 import dev.halfulp.internal.bench.Contenders;
 import dev.halfulp.internal.bench.Inputs;
@@ -12,6 +11,7 @@ import dev.halfulp.internal.bench.machine.Architecture;
 import dev.halfulp.internal.ir.ForeignFunction;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.ptx.CudaProvider;
 import dev.halfulp.internal.simt.GpuBackend;
@@ -83,7 +83,7 @@ class WaveProgramTest {
     void theInterpreterSeesEveryCallAndCountsItsSteps() {
         try (Testbed card = Testbed.of(new CudaProvider(SimulatedDriver::new).open(0, 1))) {
             float[] inputs = Inputs.NORMAL.sample(128 * 32, 1);
-            check(card, MathFunction.LOG.routine(Type.F32, Accuracy.EXACT), inputs, x -> (float) Math.log(x));
+            check(card, MathFunction.LOG.routine(Type.F32, Form.EXACT), inputs, x -> (float) Math.log(x));
             check(card, new ForeignFunction("twice", DOUBLING).routine(1), inputs, x -> x + x);
         }
     }

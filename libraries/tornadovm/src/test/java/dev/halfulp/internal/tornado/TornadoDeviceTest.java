@@ -1,5 +1,7 @@
 package dev.halfulp.internal.tornado;
 
+import dev.halfulp.internal.bridge.Internals;
+
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -20,7 +22,7 @@ import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.simt.GpuBackend;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Backend;
-import dev.halfulp.internal.spi.Backends;
+import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Workload;
@@ -52,7 +54,7 @@ class TornadoDeviceTest {
     @Test
     void theProfilerSeesTheKernelAndNewNumbersBuildNoPlan() {
         var backend = (GpuBackend) TornadoDriver.open(0);
-        try (Device device = Backends.asDevice(backend)) {
+        try (Device device = Internals.device(backend)) {
             // The same array twice, and a length that is no multiple of a group.
             Buffer x = device.allocate(DType.F32, 100_001);
             assertTrue(backend.deviceNanos(() -> x.assign(x.add(x).add(1))) > 0);

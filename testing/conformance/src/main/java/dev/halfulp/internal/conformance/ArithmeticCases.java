@@ -3,6 +3,7 @@ package dev.halfulp.internal.conformance;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Expr;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +27,7 @@ final class ArithmeticCases {
     static List<Case> all(Scale scale) {
         var cases = new ArrayList<Case>();
         for (DType dtype : DType.values()) {
-            Type type = Type.of(dtype);
+            Type type = Internals.type(dtype);
             Loop fma = (a, b, c) -> dtype == DType.F32 ? Math.fma((float) a, (float) b, (float) c) : Math.fma(a, b, c);
             Loop twice = (a, b, c) -> type.decode(type.encode(a * b)) + c;
             cases.addAll(List.of(
@@ -55,7 +56,7 @@ final class ArithmeticCases {
     /** Every pair of special values, then seeded ones. */
     private static Case operation(String name, DType dtype, Scale scale, Fused fused, Loop plain) {
         return new Case(name + " in " + dtype, buffers -> {
-            Type type = Type.of(dtype);
+            Type type = Internals.type(dtype);
             long[] special = Samples.special(dtype);
             long[] a = Samples.mixed(dtype, scale.length + 3, 1);
             long[] b = Samples.mixed(dtype, a.length, 2);

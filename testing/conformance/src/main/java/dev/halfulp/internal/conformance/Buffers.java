@@ -4,6 +4,7 @@ import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Expr;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -28,11 +29,12 @@ public final class Buffers implements AutoCloseable {
     /** Rounds each value to the type. */
     Buffer of(DType dtype, double... values) {
         return ofBits(
-                dtype, Arrays.stream(values).mapToLong(Type.of(dtype)::encode).toArray());
+                dtype,
+                Arrays.stream(values).mapToLong(Internals.type(dtype)::encode).toArray());
     }
 
     Buffer ofBits(DType dtype, long... bits) {
-        Type type = Type.of(dtype);
+        Type type = Internals.type(dtype);
         MemorySegment bytes = MemorySegment.ofArray(new byte[bits.length * dtype.bytes()]);
         for (int i = 0; i < bits.length; i++) {
             type.write(bytes, (long) i * dtype.bytes(), bits[i]);
@@ -57,7 +59,7 @@ public final class Buffers implements AutoCloseable {
     }
 
     static long[] bitsOf(Buffer buffer) {
-        Type type = Type.of(buffer.dtype());
+        Type type = Internals.type(buffer.dtype());
         MemorySegment bytes = MemorySegment.ofArray(new byte[Math.toIntExact(buffer.length() * type.bytes())]);
         buffer.copyTo(bytes);
         return LongStream.range(0, buffer.length())
@@ -67,7 +69,7 @@ public final class Buffers implements AutoCloseable {
 
     static double[] valuesOf(Buffer buffer) {
         return Arrays.stream(bitsOf(buffer))
-                .mapToDouble(Type.of(buffer.dtype())::decode)
+                .mapToDouble(Internals.type(buffer.dtype())::decode)
                 .toArray();
     }
 

@@ -4,7 +4,7 @@ import dev.halfulp.Buffer;
 import dev.halfulp.Condition;
 import dev.halfulp.DType;
 import dev.halfulp.Expr;
-import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.bridge.Internals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -189,7 +189,7 @@ final class DenseCases {
             1 + 0x1p-11 + 0x1p-40, 1 + 0x3p-11 - 0x1p-40, 0x1p-25 + 0x1p-70, 65_520 - 0x1p-30, 65_520, -1e300
         };
         for (int i = 0; i < nearTies.length; i++) {
-            bits[i] = Type.of(from).encode(nearTies[i]);
+            bits[i] = Internals.type(from).encode(nearTies[i]);
         }
         Buffer x = buffers.ofBits(from, bits);
         double[] values = Buffers.valuesOf(x);

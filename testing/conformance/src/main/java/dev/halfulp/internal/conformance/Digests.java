@@ -1,10 +1,10 @@
 package dev.halfulp.internal.conformance;
 
-import dev.halfulp.Accuracy;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.GpuBackend;
@@ -56,7 +56,7 @@ public final class Digests {
 
     /** The same sum over the first inputs, whose number is a power of two from 2^20 on. */
     public static long of(Backend device, MathFunction function, long inputs) {
-        Routine routine = function.routine(Type.F32, Accuracy.EXACT);
+        Routine routine = function.routine(Type.F32, Form.EXACT);
         return device instanceof GpuBackend gpu ? onDevice(gpu, routine, inputs) : onHost(device, routine, inputs);
     }
 

@@ -1,7 +1,7 @@
 package dev.halfulp.internal.conformance;
 
 import dev.halfulp.Buffer;
-import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.bridge.Internals;
 import java.util.Arrays;
 
 /** Assertions, all of them on bits. */
@@ -23,7 +23,7 @@ final class Expect {
     static void same(double[] expected, Buffer actual, String what) {
         same(
                 Arrays.stream(expected)
-                        .mapToLong(Type.of(actual.dtype())::encode)
+                        .mapToLong(Internals.type(actual.dtype())::encode)
                         .toArray(),
                 Buffers.bitsOf(actual),
                 what);

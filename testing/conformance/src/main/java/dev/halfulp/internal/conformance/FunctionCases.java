@@ -5,7 +5,8 @@ import dev.halfulp.Axis;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
-import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.bridge.PublicFunctions;
 import dev.halfulp.internal.math.MathFunction;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -53,7 +54,8 @@ final class FunctionCases {
         Function<Buffers, long[]> compute = on -> {
             List<Buffer> arguments = List.of(on.ofBits(dtype, x), on.ofBits(dtype, y));
             return on.evaluate(
-                    arguments.getFirst(), function.applyTo(arguments.subList(0, function.arity()), accuracy));
+                    arguments.getFirst(),
+                    PublicFunctions.apply(function, arguments.subList(0, function.arity()), accuracy));
         };
         long[] expected = DEFINED.computeIfAbsent(List.of(function, accuracy, dtype, x.length), _ -> {
             try (Device reference = Device.open("reference");
@@ -71,11 +73,12 @@ final class FunctionCases {
                 .mapToLong(i -> special[argument == 0 ? i / special.length : i % special.length]);
         double[] hardest = HardestInputs.of(function);
         LongStream hard = IntStream.range(0, hardest.length / function.arity())
-                .mapToLong(i -> Type.of(dtype).encode(hardest[i * function.arity() + argument % function.arity()]));
+                .mapToLong(
+                        i -> Internals.type(dtype).encode(hardest[i * function.arity() + argument % function.arity()]));
         int count = scale == Scale.TINY ? 64 : dtype == DType.F16 ? 1 << 16 : 4096;
-        long stride = (Type.of(dtype).truncate(-1) >>> Integer.numberOfTrailingZeros(count)) | 1;
-        LongStream strided =
-                LongStream.range(0, count).map(i -> Type.of(dtype).truncate(i * stride * (1 + 40_502L * argument)));
+        long stride = (Internals.type(dtype).truncate(-1) >>> Integer.numberOfTrailingZeros(count)) | 1;
+        LongStream strided = LongStream.range(0, count)
+                .map(i -> Internals.type(dtype).truncate(i * stride * (1 + 40_502L * argument)));
         return Stream.of(
                         pairs,
                         hard,

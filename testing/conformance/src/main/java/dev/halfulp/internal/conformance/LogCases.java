@@ -2,6 +2,7 @@ package dev.halfulp.internal.conformance;
 
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Type;
 import java.util.Arrays;
 import java.util.List;
@@ -76,7 +77,7 @@ final class LogCases {
     }
 
     private static void rounded(Buffers buffers, DType dtype, long[] inputs) {
-        Type type = Type.of(dtype);
+        Type type = Internals.type(dtype);
         long[] expected = Arrays.stream(inputs)
                 .mapToDouble(bits -> StrictMath.log(type.decode(bits)))
                 .map(new Plain(dtype)::round)

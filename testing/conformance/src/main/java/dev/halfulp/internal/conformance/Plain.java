@@ -1,6 +1,7 @@
 package dev.halfulp.internal.conformance;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.stream.IntStream;
 /** Arithmetic in one type on plain Java doubles, and the contract's sum: what the cases compare with. */
 record Plain(DType dtype) {
     double round(double value) {
-        Type type = Type.of(dtype);
+        Type type = Internals.type(dtype);
         return Double.isNaN(value) ? Double.NaN : type.decode(type.encode(value));
     }
 

@@ -3,7 +3,7 @@ package dev.halfulp.internal.conformance;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Expr;
-import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.bridge.Internals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -30,7 +30,7 @@ final class ReductionCases {
     private static void order(Buffers buffers, DType dtype, Scale scale) {
         long[] bits = Samples.finite(dtype, scale.longLength, 7);
         double[] values =
-                Arrays.stream(bits).mapToDouble(Type.of(dtype)::decode).toArray();
+                Arrays.stream(bits).mapToDouble(Internals.type(dtype)::decode).toArray();
         Buffer x = buffers.ofBits(dtype, bits);
         for (int offset : new int[] {0, 3}) {
             for (int length :

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.conformance;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Type;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
@@ -11,7 +12,7 @@ final class Samples {
 
     /** Zeros, infinities, NaNs with payloads, and the ends of the subnormal and normal ranges, with both signs. */
     static long[] special(DType dtype) {
-        Type type = Type.of(dtype);
+        Type type = Internals.type(dtype);
         long infinity = type.encode(Double.POSITIVE_INFINITY);
         long minNormal = Long.lowestOneBit(infinity);
         long one = type.encode(1);
@@ -34,7 +35,7 @@ final class Samples {
     /** Mostly moderate numbers, among stretches of any bits at all and a sprinkling of special values. */
     static long[] mixed(DType dtype, int length, long seed) {
         var random = new SplittableRandom(seed);
-        Type type = Type.of(dtype);
+        Type type = Internals.type(dtype);
         long[] special = special(dtype);
         var bits = new long[length];
         for (int i = 0; i < length; i++) {
@@ -50,7 +51,7 @@ final class Samples {
     /** Finite numbers of both signs and many sizes, so that every order of addition gives its own sum. */
     static long[] finite(DType dtype, int length, long seed) {
         var random = new SplittableRandom(seed);
-        Type type = Type.of(dtype);
+        Type type = Internals.type(dtype);
         int reach = dtype == DType.F16 ? 12 : 40;
         var bits = new long[length];
         int scale = 0;

@@ -7,8 +7,8 @@ import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Indices;
 import dev.halfulp.Matrix;
+import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.ir.Kernel;
-import dev.halfulp.internal.spi.Tracer;
 import java.util.List;
 import java.util.stream.Stream;
 

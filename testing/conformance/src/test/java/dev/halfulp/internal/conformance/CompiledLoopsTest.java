@@ -10,9 +10,9 @@ import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Expr;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.cpu.CpuBackend;
 import dev.halfulp.internal.cpu.CpuSettings;
-import dev.halfulp.internal.spi.Backends;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -117,7 +117,7 @@ class CompiledLoopsTest {
     private static void compare(CpuSettings settings, DType dtype, String name, Work work) {
         long[] a = Samples.mixed(dtype, LENGTH, 1);
         long[] b = Samples.finite(dtype, LENGTH, 2);
-        try (Device cpu = Backends.asDevice(new CpuBackend(settings));
+        try (Device cpu = Internals.device(new CpuBackend(settings));
                 Device reference = Device.open("reference")) {
             var hot = new Buffers(cpu);
             Buffer first = hot.ofBits(dtype, a);

@@ -3,11 +3,12 @@ package dev.halfulp.internal.conformance;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.halfulp.Device;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.cpu.CpuBackend;
 import dev.halfulp.internal.cpu.CpuSettings;
+import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.spi.Backend;
-import dev.halfulp.internal.spi.Backends;
 import dev.halfulp.testing.DeviceTests;
 import dev.halfulp.testing.Needs;
 import java.io.IOException;
@@ -62,7 +63,7 @@ class HostDevicesTest {
                 .map(settings -> DynamicContainer.dynamicContainer(
                         settings.toString(),
                         DeviceTests.of(
-                                Backends.asDevice(new CpuBackend(settings)),
+                                Internals.device(new CpuBackend(settings)),
                                 Suite.cases(Scale.SMALL).stream().filter(wanted).toList(),
                                 Case::name,
                                 Case::run)));

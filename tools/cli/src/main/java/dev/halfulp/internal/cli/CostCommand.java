@@ -2,10 +2,10 @@ package dev.halfulp.internal.cli;
 
 import com.google.gson.JsonObject;
 import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.cost.AmdTarget;
 import dev.halfulp.internal.cost.CostModel;
 import dev.halfulp.internal.ir.Op;
-import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.report.JsonReport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -56,7 +56,7 @@ final class CostCommand implements Subcommand {
         if (width < 1 || width > MAX_WIDTH) {
             throw new IllegalArgumentException("--width takes 1 to " + MAX_WIDTH + ", not " + width);
         }
-        long cost = new CostModel(target, kind).cost(instruction.op, Type.of(dtype), width);
+        long cost = new CostModel(target, kind).cost(instruction.op, Internals.type(dtype), width);
         JsonObject document = JsonReport.document();
         document.addProperty("cost", cost);
         console.print(json ? JsonReport.print(document) : cost + "\n");

@@ -2,7 +2,7 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.Device;
 import dev.halfulp.internal.bench.Testbed;
-import dev.halfulp.internal.spi.Backends;
+import dev.halfulp.internal.devices.Backends;
 import picocli.CommandLine.Option;
 
 /** The choice of a device. */

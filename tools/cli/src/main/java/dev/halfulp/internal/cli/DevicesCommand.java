@@ -2,7 +2,7 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.Device;
 import dev.halfulp.DeviceException;
-import dev.halfulp.internal.spi.Backends;
+import dev.halfulp.internal.devices.Backends;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.cli;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.cost.AmdTarget;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.NdArray;
@@ -12,7 +13,6 @@ import dev.halfulp.internal.ptx.PtxTarget;
 import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.simt.Variant;
-import dev.halfulp.internal.spi.Tracer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.bench.check.GpuCheck;
+import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.WholeFile;
-import dev.halfulp.internal.spi.Backends;
 import dev.halfulp.internal.spi.DeviceInfo;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

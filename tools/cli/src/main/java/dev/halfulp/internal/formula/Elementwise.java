@@ -4,6 +4,7 @@ import dev.halfulp.Accuracy;
 import dev.halfulp.Condition;
 import dev.halfulp.DType;
 import dev.halfulp.Expr;
+import dev.halfulp.internal.bridge.PublicFunctions;
 import dev.halfulp.internal.math.MathFunction;
 import java.util.Collections;
 import java.util.List;
@@ -52,7 +53,12 @@ public record Elementwise(int arity, BiFunction<List<Expr>, Accuracy, Expr> body
                     new Elementwise(1, (x, _) -> x.getFirst().cast(dtype), Optional.of(dtype)));
         }
         for (MathFunction function : MathFunction.values()) {
-            all.put(function.cName(), new Elementwise(function.arity(), function::applyTo, Optional.empty()));
+            all.put(
+                    function.cName(),
+                    new Elementwise(
+                            function.arity(),
+                            (x, accuracy) -> PublicFunctions.apply(function, x, accuracy),
+                            Optional.empty()));
         }
         return Collections.unmodifiableMap(all);
     }

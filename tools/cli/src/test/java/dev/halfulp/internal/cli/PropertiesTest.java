@@ -3,10 +3,10 @@ package dev.halfulp.internal.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.formats.ArrayWriter;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.WholeFile;
-import dev.halfulp.internal.ir.Type;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -71,7 +71,7 @@ class PropertiesTest {
         DType dtype = List.of(DType.values()).get(random.nextInt(3));
         NdArray array = NdArray.allocate(List.of(random.nextLong(2, 9), random.nextLong(2, 9)), dtype);
         for (long i = 0; i < array.length(); i++) {
-            double value = Type.of(dtype).decode(random.nextLong());
+            double value = Internals.type(dtype).decode(random.nextLong());
             array.set(i, Double.isNaN(value) ? Double.NaN : value);
         }
         WholeFile.write(folder.resolve("first.npy"), new ArrayWriter(array, false)::writeNpy);

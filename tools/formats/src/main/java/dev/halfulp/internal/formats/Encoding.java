@@ -3,6 +3,7 @@ package dev.halfulp.internal.formats;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
@@ -27,7 +28,7 @@ record Encoding(char kind, int bytes, ByteOrder order) {
             return new NdArray(shape, dtype, stored);
         }
         NdArray array = NdArray.allocate(shape, dtype);
-        Type type = Type.of(dtype);
+        Type type = Internals.type(dtype);
         for (long i = 0; i < array.length(); i++) {
             long bits = bits(stored, i * bytes);
             type.write(array.data(), i * type.bytes(), sameType ? bits : type.encode(value(bits, dtype)));
@@ -59,7 +60,7 @@ record Encoding(char kind, int bytes, ByteOrder order) {
 
     private double value(long bits, DType dtype) {
         if (kind == 'f') {
-            return Type.of(naturalType()).decode(bits);
+            return Internals.type(naturalType()).decode(bits);
         }
         // A long goes straight to a float: by way of a double it would round twice.
         if (kind == 'u' && bits < 0) {

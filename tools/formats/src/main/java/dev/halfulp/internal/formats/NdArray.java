@@ -1,6 +1,7 @@
 package dev.halfulp.internal.formats;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -39,13 +40,13 @@ public record NdArray(List<Long> shape, DType dtype, MemorySegment data) {
     }
 
     public double get(long index) {
-        Type type = Type.of(dtype);
+        Type type = Internals.type(dtype);
         return type.decode(type.read(data, index * type.bytes()));
     }
 
     /** Rounds the value to the array's type. */
     public void set(long index, double value) {
-        Type type = Type.of(dtype);
+        Type type = Internals.type(dtype);
         type.write(data, index * type.bytes(), type.encode(value));
     }
 
@@ -75,7 +76,7 @@ public record NdArray(List<Long> shape, DType dtype, MemorySegment data) {
 
     private NdArray gather(List<Long> target, long[] strides) {
         NdArray result = allocate(target, dtype);
-        Type type = Type.of(dtype);
+        Type type = Internals.type(dtype);
         long[] sizes = target.stream().mapToLong(Long::longValue).toArray();
         var position = new long[sizes.length];
         long source = 0;

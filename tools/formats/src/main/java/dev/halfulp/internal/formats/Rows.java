@@ -3,7 +3,7 @@ package dev.halfulp.internal.formats;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 
 import dev.halfulp.DType;
-import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.bridge.Internals;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -22,7 +22,7 @@ public record Rows(NdArray values, List<String> ids, IntFunction<String> place) 
     /** The values, which must be f32, if all are finite when stored in a type. */
     public float[] floatsFiniteIn(DType storage) {
         float[] floats = values.data().toArray(JAVA_FLOAT_UNALIGNED);
-        int i = Type.of(storage).firstNotFinite(floats);
+        int i = Internals.type(storage).firstNotFinite(floats);
         if (i >= 0) {
             throw new FormatException(
                     place.apply(i / (floats.length / count())),

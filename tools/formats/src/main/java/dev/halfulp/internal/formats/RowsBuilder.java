@@ -1,6 +1,7 @@
 package dev.halfulp.internal.formats;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +28,7 @@ final class RowsBuilder {
 
     /** Adds a row, whose id may be null if no row has one. */
     void add(long line, String id, IntToDoubleFunction value) {
-        Type type = Type.of(dtype);
+        Type type = Internals.type(dtype);
         long offset = values.extend((long) width * type.bytes());
         for (int column = 0; column < width; column++) {
             type.write(values.room(), offset + (long) column * type.bytes(), type.encode(value.applyAsDouble(column)));

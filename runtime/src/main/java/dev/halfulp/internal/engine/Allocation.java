@@ -1,4 +1,4 @@
-package dev.halfulp;
+package dev.halfulp.internal.engine;
 
 import dev.halfulp.internal.spi.Memory;
 import java.util.concurrent.atomic.AtomicBoolean;

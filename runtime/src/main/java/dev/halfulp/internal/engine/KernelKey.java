@@ -1,7 +1,8 @@
-package dev.halfulp;
+package dev.halfulp.internal.engine;
 
 import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.ir.Kernel.Span;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
@@ -21,16 +22,16 @@ import java.util.stream.Stream;
  * and the position of each operand in the list. Each {@link #RESULT} is followed by a position alone.
  */
 @SuppressWarnings("EnumOrdinal") // The code never leaves the process.
-final class Shape {
+final class KernelKey {
     static final int BUFFER = -1;
     static final int NUMBER = -2;
     static final int RESULT = -3;
 
     private final Goal goal;
-    private final Kernel.Span span;
+    private final Span span;
     private final int[] code;
 
-    Shape(Goal goal, Kernel.Span span, int[] code) {
+    KernelKey(Goal goal, Span span, int[] code) {
         this.goal = goal;
         this.span = span;
         this.code = code;
@@ -79,7 +80,7 @@ final class Shape {
 
     @Override
     public boolean equals(Object other) {
-        return other instanceof Shape shape
+        return other instanceof KernelKey shape
                 && goal == shape.goal
                 && span == shape.span
                 && Arrays.equals(code, shape.code);

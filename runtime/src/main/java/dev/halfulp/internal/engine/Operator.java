@@ -1,14 +1,15 @@
-package dev.halfulp;
+package dev.halfulp.internal.engine;
 
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.math.OrderKeys;
 import java.util.List;
 
-/** The operations of an {@link Expr}, and the IR that each becomes. */
-enum Operator {
+/** The operations of an {@link Value}, and the IR that each becomes. */
+public enum Operator {
     ADD(Op.ADD),
     SUB(Op.SUB),
     MUL(Op.MUL),
@@ -29,7 +30,7 @@ enum Operator {
     CAST(Op.CONVERT),
     /** Whether two values have one place in the order of min and max. */
     SAME_RANK(null),
-    /** The value that has the key whose bits the operand holds. */
+    /** The value that has a key. */
     OF_KEY(null),
     /** A function of the math library, which {@link Operation#detail} names. */
     FUNCTION(null);
@@ -41,8 +42,8 @@ enum Operator {
     }
 
     @SuppressWarnings("EnumOrdinal")
-    static int detail(MathFunction function, Accuracy accuracy) {
-        return 2 * function.ordinal() + accuracy.ordinal();
+    static int detail(MathFunction function, Form form) {
+        return 2 * function.ordinal() + form.ordinal();
     }
 
     boolean takesCondition(int operand) {
@@ -54,12 +55,12 @@ enum Operator {
         Node first = operands.getFirst();
 
         return switch (this) {
-            case FUNCTION -> MathFunction.values()[detail / 2].call(operands, Accuracy.values()[detail % 2]);
+            case FUNCTION -> MathFunction.values()[detail / 2].call(operands, Form.values()[detail % 2]);
             case CAST -> first.convert(type);
             case WHERE -> first.select(operands.get(1), operands.get(2));
             case SAME_RANK ->
                 OrderKeys.key(Goal.widen(first), true).isEqual(OrderKeys.key(Goal.widen(operands.get(1)), true));
-            case OF_KEY -> OrderKeys.value(first.bits(), type);
+            case OF_KEY -> OrderKeys.value(first, type);
             default ->
                 first.apply(primitive, operands.subList(1, operands.size()).toArray(new Node[0]));
         };

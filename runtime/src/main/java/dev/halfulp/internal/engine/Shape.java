@@ -1,35 +1,37 @@
-package dev.halfulp;
+package dev.halfulp.internal.engine;
+
+import dev.halfulp.internal.ir.Kernel.Span;
 
 /** Where an expression's elements are, and their shape. */
-record Extent(Device device, long rows, long columns) {
+public record Shape(Engine engine, long rows, long columns) {
     /** The rows of a vector, whose length is its columns. */
     static final long VECTOR = -1;
 
     /** A side that a broadcast leaves to whatever it meets. */
-    static final long OPEN = -2;
+    public static final long OPEN = -2;
 
     /** Kernels find a row and a column with 32-bit arithmetic. */
-    static final long MAX_SIDE = 1 << 30;
+    public static final long MAX_SIDE = 1 << 30;
 
-    static Extent vector(Device device, long length) {
-        return new Extent(device, VECTOR, length);
+    public static Shape vector(Engine engine, long length) {
+        return new Shape(engine, VECTOR, length);
     }
 
-    static Extent matrix(Device device, long rows, long columns) {
+    public static Shape matrix(Engine engine, long rows, long columns) {
         if (rows > MAX_SIDE || columns > MAX_SIDE) {
             throw new IllegalArgumentException(
                     "a matrix has at most 2^30 rows and 2^30 columns, not " + Math.max(rows, columns));
         }
-        return new Extent(device, rows, columns);
+        return new Shape(engine, rows, columns);
     }
 
-    /** The extent of an operation on two others. That of numbers alone is null. */
-    static Extent join(Extent a, Extent b) {
+    /** The shape of an operation on two others. That of numbers alone is null. */
+    public static Shape join(Shape a, Shape b) {
         if (a == null || b == null) {
             return a == null ? b : a;
-        } else if (!a.device.equals(b.device)) {
-            throw new IllegalArgumentException(
-                    "buffers belong to different open devices: " + a.device.name() + " and " + b.device.name());
+        } else if (!a.engine.equals(b.engine)) {
+            throw new IllegalArgumentException("buffers belong to different open devices: "
+                    + a.engine.backend().name() + " and " + b.engine.backend().name());
         } else if (a.rows == b.rows && a.columns == b.columns) {
             return a;
         } else if (a.isVector() && b.isVector()) {
@@ -38,26 +40,26 @@ record Extent(Device device, long rows, long columns) {
             throw new IllegalArgumentException("shapes differ: " + a + " and " + b
                     + (a.isVector() || b.isVector() ? "; broadcast the vector" : ""));
         }
-        return new Extent(a.device, Math.max(a.rows, b.rows), Math.max(a.columns, b.columns));
+        return new Shape(a.engine, Math.max(a.rows, b.rows), Math.max(a.columns, b.columns));
     }
 
-    /** The extent of an expression that is about to be reduced. */
-    static Extent of(Expr value) {
-        if (value.extent == null) {
+    /** The shape of an expression that is about to be reduced. */
+    public static Shape of(Value value) {
+        if (value.shape == null) {
             throw new IllegalArgumentException("this needs an expression with a buffer in it, not numbers alone");
         }
-        return value.extent;
+        return value.shape;
     }
 
     private static boolean fit(long a, long b) {
         return a == b || a == OPEN || b == OPEN;
     }
 
-    boolean isVector() {
+    public boolean isVector() {
         return rows == VECTOR;
     }
 
-    long length() {
+    public long length() {
         if (rows == OPEN || columns == OPEN) {
             throw new IllegalArgumentException("a broadcast has no shape until it meets a matrix");
         }
@@ -65,20 +67,17 @@ record Extent(Device device, long rows, long columns) {
     }
 
     /** The number of rows, or of columns. */
-    long lines(Axis axis) {
+    public long lines(Span axis) {
         if (isVector()) {
             throw new IllegalArgumentException("a vector has no axes; view it as a matrix first");
         }
         length();
-        return switch (axis) {
-            case PER_ROW -> rows;
-            case PER_COLUMN -> columns;
-        };
+        return axis == Span.ROW ? rows : columns;
     }
 
     /** The elements in each of those. */
-    long lineLength(Axis axis) {
-        return lines(axis == Axis.PER_ROW ? Axis.PER_COLUMN : Axis.PER_ROW);
+    public long lineLength(Span axis) {
+        return lines(axis == Span.ROW ? Span.COLUMN : Span.ROW);
     }
 
     @Override

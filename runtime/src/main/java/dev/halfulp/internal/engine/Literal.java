@@ -1,10 +1,10 @@
-package dev.halfulp;
+package dev.halfulp.internal.engine;
 
 /** A number in an expression. It becomes a kernel argument, so its value never causes a compilation. */
-final class Literal extends Expr {
+public final class Literal extends Value {
     final double value;
 
-    Literal(double value) {
+    public Literal(double value) {
         super(null, null);
         this.value = value;
     }

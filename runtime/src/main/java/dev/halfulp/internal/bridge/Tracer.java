@@ -1,7 +1,13 @@
-package dev.halfulp.internal.spi;
+package dev.halfulp.internal.bridge;
 
 import dev.halfulp.Device;
 import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.spi.Arguments;
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.Executable;
+import dev.halfulp.internal.spi.HostMemory;
+import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.spi.Scan;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,7 +26,7 @@ public final class Tracer implements Backend {
     /** What some work on a device would run, in order. */
     public static List<Launch> launchesOf(Consumer<Device> work) {
         var tracer = new Tracer();
-        try (Device device = Backends.asDevice(tracer)) {
+        try (Device device = Internals.device(tracer)) {
             work.accept(device);
         }
         return tracer.launches;

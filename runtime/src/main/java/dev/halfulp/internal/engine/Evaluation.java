@@ -1,7 +1,8 @@
-package dev.halfulp;
+package dev.halfulp.internal.engine;
 
 import dev.halfulp.internal.ir.Access;
-import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.ir.Kernel.Span;
+import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Memory;
 import java.util.ArrayList;
@@ -10,74 +11,74 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** One call: runs its kernels, holds their buffers open meanwhile, and frees what it has stored on the way. */
-final class Evaluation implements AutoCloseable {
+public final class Evaluation implements AutoCloseable {
     private static final int MAX_DEPTH = 1024;
 
     /** What a kernel inside another counts for against that limit. */
     private static final int KERNEL_DEPTH = 8;
 
     /** Null until there is one. */
-    private IdentityHashMap<Expr, Buffer> temporaries;
+    private IdentityHashMap<Value, Storage> temporaries;
 
     private int depth;
 
     private Evaluation() {}
 
     /** Stores values that fill their targets, which must not overlap each other. */
-    static void assign(List<Buffer> targets, List<Expr> values, Extent extent) {
+    public static void assign(List<Storage> targets, List<Value> values, Shape shape) {
         try (var evaluation = new Evaluation()) {
-            evaluation.store(targets, values, extent);
+            evaluation.store(targets, values, shape);
         }
     }
 
     /** Reduces all elements of one term, or of the products of two, and gives what {@link Executable#run} does. */
-    static long reduce(Goal goal, List<Expr> terms, Extent extent) {
+    public static long reduce(Goal goal, List<Value> terms, Shape shape) {
         try (var evaluation = new Evaluation()) {
-            long result = launch(goal, Kernel.Span.ALL, evaluation.fuse(terms), extent, null);
-            goal.requireTerms(extent.length());
+            long result = launch(goal, Span.ALL, evaluation.fuse(terms), shape, null);
+            goal.requireTerms(shape.length());
             return result;
         }
     }
 
-    static void scatter(Goal goal, Buffer target, Indices indices, Expr values) {
-        indices.requireWithin(target.device(), target.length());
-        Extent extent = Extent.join(indices.storage.extent, values.extent);
-        Operation.common(target.dtype, values.dtype);
+    public static void scatter(Goal goal, Storage target, IndexList indices, Value values) {
+        indices.requireWithin(target.engine(), target.length());
+        Shape shape = Shape.join(indices.storage.shape, values.shape);
+        Operation.common(target.type, values.type);
         try (var evaluation = new Evaluation()) {
             var fusion = new Fusion(evaluation);
-            fusion.addResult(values, target.dtype);
+            fusion.addResult(values, target.type);
             if (fusion.arrays.stream().anyMatch(input -> input.buffer().overlaps(target))) {
-                fusion = evaluation.fuse(List.of(evaluation.computed(values, target.dtype, extent)));
+                fusion = evaluation.fuse(List.of(evaluation.computed(values, target.type, shape)));
             }
             fusion.addIndices(indices, Access.DENSE);
             fusion.addTarget(target);
-            launch(goal, Kernel.Span.ALL, fusion, extent, indices::grouping);
+            launch(goal, Span.ALL, fusion, shape, indices::grouping);
         }
     }
 
-    private void store(List<Buffer> targets, List<Expr> values, Extent extent) {
+    private void store(List<Storage> targets, List<Value> values, Shape shape) {
         var fusion = new Fusion(this);
         for (int k = 0; k < targets.size(); k++) {
-            fusion.addResult(values.get(k), Operation.common(targets.get(k).dtype, values.get(k).dtype));
+            fusion.addResult(values.get(k), Operation.common(targets.get(k).type, values.get(k).type));
         }
         if (readsWhatItHasWritten(fusion, targets)) {
-            var aside = new ArrayList<Expr>();
+            var aside = new ArrayList<Value>();
             for (int k = 0; k < targets.size(); k++) {
-                aside.add(computed(values.get(k), targets.get(k).dtype, extent));
+                aside.add(computed(values.get(k), targets.get(k).type, shape));
             }
-            store(targets, aside, extent);
+            store(targets, aside, shape);
             return;
         }
         for (int k = 0; k < targets.size(); k++) {
             fusion.addTarget(targets.get(k));
         }
-        launch(Goal.STORE, Kernel.Span.ALL, fusion, extent, null);
+        launch(Goal.STORE, Span.ALL, fusion, shape, null);
     }
 
     /** Kernels write as they read, which is safe only where an element is read at the place that it is written. */
-    private static boolean readsWhatItHasWritten(Fusion fusion, List<Buffer> targets) {
+    private static boolean readsWhatItHasWritten(Fusion fusion, List<Storage> targets) {
         for (int k = 0; k < targets.size(); k++) {
-            Buffer target = targets.get(k);
+            Storage target = targets.get(k);
             for (Fusion.Array input : fusion.arrays) {
                 if (input.buffer().overlaps(target)
                         && (input.access() != Access.DENSE || input.buffer().offset != target.offset)) {
@@ -89,17 +90,17 @@ final class Evaluation implements AutoCloseable {
     }
 
     /** A buffer that holds an expression's elements. Each is computed once in a call. */
-    Buffer stored(Expr value) {
-        if (value instanceof Buffer buffer) {
+    Storage stored(Value value) {
+        if (value instanceof Storage buffer) {
             return buffer;
-        } else if (value instanceof Matrix matrix) {
-            return matrix.buffer();
+        } else if (value instanceof Reshaped matrix) {
+            return matrix.storage;
         } else if (temporaries != null && temporaries.containsKey(value)) {
             return temporaries.get(value);
         }
         descend(KERNEL_DEPTH);
-        Buffer result =
-                value instanceof LineTotals totals ? reduced(totals) : computed(value, value.dtype, value.extent);
+        Storage result =
+                value instanceof LineTotals totals ? reduced(totals) : computed(value, value.type, value.shape);
         descend(-KERNEL_DEPTH);
         temporaries.put(value, result);
         return result;
@@ -112,40 +113,35 @@ final class Evaluation implements AutoCloseable {
         }
     }
 
-    private Buffer computed(Expr value, DType dtype, Extent extent) {
-        Buffer result = own(Buffer.create(extent.device(), dtype, extent.length(), _ -> {}));
-        store(List.of(result), List.of(value), extent);
+    private Storage computed(Value value, Type type, Shape shape) {
+        Storage result = own(Storage.empty(shape.engine(), type, shape.length()));
+        store(List.of(result), List.of(value), shape);
         return result;
     }
 
-    private Buffer reduced(LineTotals totals) {
-        Device device = totals.matrix.device();
-        long lines = totals.extent.length();
-        Buffer result = own(
+    private Storage reduced(LineTotals totals) {
+        Engine engine = totals.matrix.engine();
+        long lines = totals.shape.length();
+        Storage result = own(
                 totals.matrix.length() == 0
-                        ? device.allocate(totals.dtype, lines)
-                        : Buffer.create(device, totals.dtype, lines, _ -> {}));
+                        ? Storage.zeros(engine, totals.type, lines)
+                        : Storage.empty(engine, totals.type, lines));
         Fusion fusion = fuse(totals.terms);
         fusion.addTarget(result);
-        launch(
-                totals.goal,
-                totals.axis == Axis.PER_ROW ? Kernel.Span.ROW : Kernel.Span.COLUMN,
-                fusion,
-                totals.matrix,
-                null);
+        launch(totals.goal, totals.axis, fusion, totals.matrix, null);
         return result;
     }
 
-    private Fusion fuse(List<Expr> terms) {
-        DType dtype = Operation.common(terms.getFirst().dtype, terms.getLast().dtype);
+    private Fusion fuse(List<Value> terms) {
+        Type type = Operation.common(terms.getFirst().type, terms.getLast().type);
         var fusion = new Fusion(this);
         for (int k = 0; k < terms.size(); k++) {
-            fusion.addResult(terms.get(k), dtype);
+            fusion.addResult(terms.get(k), type);
         }
         return fusion;
     }
 
-    private Buffer own(Buffer temporary) {
+    private Storage own(Storage temporary) {
         if (temporaries == null) {
             temporaries = new IdentityHashMap<>(4);
         }
@@ -153,7 +149,7 @@ final class Evaluation implements AutoCloseable {
         return temporary;
     }
 
-    private static long launch(Goal goal, Kernel.Span span, Fusion fusion, Extent extent, Supplier<int[]> grouping) {
+    private static long launch(Goal goal, Span span, Fusion fusion, Shape shape, Supplier<int[]> grouping) {
         List<Fusion.Array> arrays = fusion.arrays;
         var memories = new Memory[arrays.size()];
         var offsets = new long[memories.length];
@@ -165,12 +161,12 @@ final class Evaluation implements AutoCloseable {
                 strides[held] = arrays.get(held).stride();
                 memories[held] = arrays.get(held).buffer().acquire();
             }
-            if (extent.length() == 0) {
+            if (shape.length() == 0) {
                 return 0;
             }
             var arguments = new Arguments(
-                    extent.length(), memories, offsets, fusion.scalars(), extent.columns(), strides, grouping);
-            return extent.device().executable(fusion.shape(goal, span)).run(arguments);
+                    shape.length(), memories, offsets, fusion.scalars(), shape.columns(), strides, grouping);
+            return shape.engine().executable(fusion.key(goal, span)).run(arguments);
         } finally {
             while (held > 0) {
                 arrays.get(--held).buffer().release();
@@ -181,7 +177,7 @@ final class Evaluation implements AutoCloseable {
     @Override
     public void close() {
         if (temporaries != null) {
-            temporaries.values().forEach(Buffer::close);
+            temporaries.values().forEach(Storage::close);
         }
     }
 }

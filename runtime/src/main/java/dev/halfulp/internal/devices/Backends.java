@@ -1,14 +1,9 @@
-package dev.halfulp.internal.spi;
+package dev.halfulp.internal.devices;
 
-import dev.halfulp.Buffer;
-import dev.halfulp.Device;
 import dev.halfulp.DeviceException;
-import dev.halfulp.internal.cpu.CpuBackend;
-import dev.halfulp.internal.cpu.CpuSettings;
-import dev.halfulp.internal.reference.ReferenceBackend;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.DeviceInfo;
+import dev.halfulp.internal.spi.Provider;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -16,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Resolves device names, and joins back ends to the public API. */
+/** Resolves device names. */
 public final class Backends {
     public static final String AUTO = "auto";
 
@@ -26,6 +21,9 @@ public final class Backends {
     /** How to get the one back end that is not built by default. */
     public static final String TORNADO_ABSENT =
             "set TORNADOVM_HOME to a TornadoVM SDK for JDK 25; docs/tornadovm.md has the details";
+
+    /** The families of one device each. They are not services, so that a jar that has lost its service files has them too. */
+    private static final List<Provider> ON_HOST = List.of(new CpuProvider(), new ReferenceProvider());
 
     private Backends() {}
 
@@ -54,51 +52,12 @@ public final class Backends {
      * @param passedOver told why {@code auto} did not take each device or family ahead of its choice
      */
     public static Backend open(String name, int threads, Consumer<String> passedOver) {
-        return switch (name) {
-            case AUTO -> openBest(threads, passedOver);
-            case CpuBackend.NAME -> new CpuBackend(CpuSettings.detect(threads));
-            case ReferenceBackend.NAME -> new ReferenceBackend();
-            default -> openIndexed(name, threads);
-        };
-    }
-
-    /** Puts the public API over a back end, which it then owns. */
-    public static Device asDevice(Backend backend) {
-        return (Device) Hidden.call(Hidden.CONSTRUCTOR, backend);
-    }
-
-    /** Runs a scan on whole buffers, in place of its own memory. */
-    public static void scan(Buffer rows, Buffer scales, Scan scan) {
-        Hidden.call(Hidden.SCAN, rows, scales, scan);
-    }
-
-    /** What {@link Device} keeps from its users, so that they never see the SPI. */
-    private static final class Hidden {
-        static final MethodHandle CONSTRUCTOR;
-        static final MethodHandle SCAN;
-
-        static {
-            try {
-                MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(Device.class, MethodHandles.lookup());
-                CONSTRUCTOR = lookup.findConstructor(Device.class, MethodType.methodType(void.class, Backend.class));
-                SCAN = lookup.findStatic(
-                        Device.class,
-                        "scan",
-                        MethodType.methodType(void.class, Buffer.class, Buffer.class, Scan.class));
-            } catch (ReflectiveOperationException e) {
-                throw new LinkageError("Device lacks a hidden member", e);
+        for (Provider provider : ON_HOST) {
+            if (provider.family().equals(name)) {
+                return provider.open(0, threads);
             }
         }
-
-        static Object call(MethodHandle member, Object... arguments) {
-            try {
-                return member.invokeWithArguments(arguments);
-            } catch (RuntimeException | Error e) {
-                throw e;
-            } catch (Throwable e) {
-                throw new AssertionError(e);
-            }
-        }
+        return name.equals(AUTO) ? openBest(threads, passedOver) : openIndexed(name, threads);
     }
 
     private static Provider installed(String family) {
@@ -148,6 +107,6 @@ public final class Backends {
                 }
             }
         }
-        return open(CpuBackend.NAME, threads, passedOver);
+        return ON_HOST.getFirst().open(0, threads);
     }
 }

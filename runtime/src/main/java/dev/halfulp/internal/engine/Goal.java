@@ -1,14 +1,13 @@
-package dev.halfulp;
+package dev.halfulp.internal.engine;
 
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.OrderKeys;
 import dev.halfulp.internal.math.StoredValues;
 import java.util.Locale;
 
 /** What is done with the elements of an expression. */
-enum Goal {
+public enum Goal {
     STORE(Kernel.Kind.MAP),
     /** Of one expression, or of the products of two. */
     SUM(Kernel.Kind.SUM),
@@ -25,13 +24,8 @@ enum Goal {
         this.schedule = schedule;
     }
 
-    /** The type in which a reduction sees elements. */
-    static DType widened(DType type) {
-        return type == DType.F16 ? DType.F32 : type;
-    }
-
     static Node widen(Node value) {
-        return value.type() == Type.F16 ? value.convert(Type.F32) : value;
+        return value.convert(value.type().arithmetic());
     }
 
     /** What the schedule is given for an element. */

@@ -1,5 +1,6 @@
-package dev.halfulp;
+package dev.halfulp.internal.engine;
 
+import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Memory;
 import java.util.IdentityHashMap;

@@ -1,4 +1,4 @@
-package dev.halfulp;
+package dev.halfulp.internal.engine;
 
 import java.util.concurrent.atomic.AtomicInteger;
 

@@ -1,0 +1,32 @@
+package dev.halfulp.internal.bridge;
+
+import dev.halfulp.Accuracy;
+import dev.halfulp.Expr;
+import dev.halfulp.internal.math.MathFunction;
+import java.util.List;
+
+/** The method of {@link Expr} for each function of the math library. */
+public final class PublicFunctions {
+    private PublicFunctions() {}
+
+    /** The function of some expressions, through the public API. */
+    public static Expr apply(MathFunction function, List<? extends Expr> arguments, Accuracy accuracy) {
+        Expr x = arguments.getFirst();
+        return switch (function) {
+            case LOG -> x.log(accuracy);
+            case LOG2 -> x.log2(accuracy);
+            case LOG10 -> x.log10(accuracy);
+            case LOG1P -> x.log1p(accuracy);
+            case EXP -> x.exp(accuracy);
+            case EXP2 -> x.exp2(accuracy);
+            case EXPM1 -> x.expm1(accuracy);
+            case SIN -> x.sin(accuracy);
+            case COS -> x.cos(accuracy);
+            case TANH -> x.tanh(accuracy);
+            case ERF -> x.erf(accuracy);
+            case SIGMOID -> x.sigmoid(accuracy);
+            case POW -> x.pow(arguments.getLast());
+            case ATAN2 -> x.atan2(arguments.getLast());
+        };
+    }
+}

@@ -1,0 +1,2 @@
+/** Finds and opens devices by name. */
+package dev.halfulp.internal.devices;

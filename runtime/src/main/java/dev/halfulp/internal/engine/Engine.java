@@ -1,0 +1,60 @@
+package dev.halfulp.internal.engine;
+
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.BoundedCache;
+import dev.halfulp.internal.spi.Executable;
+import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.spi.Scan;
+import java.util.function.Function;
+
+/** An open device: its back end, its allocations and the kernels that it has compiled. */
+public final class Engine implements AutoCloseable {
+    private static final int CACHED_KERNELS = 256;
+
+    final Allocator allocator;
+    private final Backend backend;
+    private final BoundedCache<KernelKey, Executable> kernels = new BoundedCache<>(CACHED_KERNELS);
+    private final Function<KernelKey, Executable> compiler;
+
+    /** Takes the back end over, and closes it after the last of its allocations. */
+    public Engine(Backend backend, long memoryLimit) {
+        this.backend = backend;
+        this.allocator = new Allocator(backend, memoryLimit);
+        this.compiler = key -> backend.compile(key.toKernel());
+    }
+
+    public Backend backend() {
+        return backend;
+    }
+
+    public long bytesInUse() {
+        return allocator.bytesInUse();
+    }
+
+    /** Runs a scan on whole buffers, in place of its own memory. The scales may be null. */
+    public void scan(Storage rows, Storage scales, Scan scan) {
+        Memory memory = rows.acquire();
+        try {
+            Memory ofScales = scales == null ? null : scales.acquire();
+            try {
+                backend.scan(scan.on(memory, ofScales));
+            } finally {
+                if (scales != null) {
+                    scales.release();
+                }
+            }
+        } finally {
+            rows.release();
+        }
+    }
+
+    Executable executable(KernelKey key) {
+        return kernels.get(key, compiler);
+    }
+
+    @Override
+    public void close() {
+        allocator.close();
+        kernels.clear();
+    }
+}

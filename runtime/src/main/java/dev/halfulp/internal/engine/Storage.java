@@ -1,0 +1,140 @@
+package dev.halfulp.internal.engine;
+
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.spi.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/** A buffer of any type, integers included: a range of an allocation. */
+public final class Storage extends Value implements AutoCloseable {
+    /** The position of the first element in the allocation. */
+    final long offset;
+
+    private final Allocation allocation;
+
+    /** The buffer that this is a view of, or null. */
+    private final Storage parent;
+
+    private volatile boolean closed;
+
+    private Storage(Type type, Shape shape, Allocation allocation, Storage parent, long offset) {
+        super(type, shape);
+        this.allocation = allocation;
+        this.parent = parent;
+        this.offset = offset;
+    }
+
+    /** A buffer whose contents are undefined. */
+    public static Storage empty(Engine engine, Type type, long length) {
+        if (length < 0 || length > Long.MAX_VALUE / type.bytes()) {
+            throw new IllegalArgumentException("a buffer cannot have " + length + " elements");
+        }
+        return new Storage(
+                type, Shape.vector(engine, length), engine.allocator.allocate(length * type.bytes()), null, 0);
+    }
+
+    public static Storage zeros(Engine engine, Type type, long length) {
+        return empty(engine, type, length).filledBy(memory -> memory.clear(length * type.bytes()));
+    }
+
+    public static Storage copyOf(Engine engine, Type type, MemorySegment values) {
+        return empty(engine, type, values.byteSize() / type.bytes()).filledBy(memory -> memory.write(0, values));
+    }
+
+    private Storage filledBy(Consumer<Memory> contents) {
+        try {
+            transfer(contents);
+            return this;
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    public Engine engine() {
+        return shape.engine();
+    }
+
+    public long length() {
+        return shape.columns();
+    }
+
+    public Storage slice(long from, long length) {
+        requireOpen();
+        Objects.checkFromIndexSize(from, length, length());
+        return new Storage(type, Shape.vector(engine(), length), allocation, this, offset + from);
+    }
+
+    /** Copies the elements to a segment of their size. */
+    public void read(MemorySegment target) {
+        transfer(memory -> memory.read(offset * type.bytes(), target));
+    }
+
+    /** Replaces the elements with a segment of their size. */
+    public void write(MemorySegment source) {
+        transfer(memory -> memory.write(offset * type.bytes(), source));
+    }
+
+    private void transfer(Consumer<Memory> action) {
+        Memory memory = acquire();
+        try {
+            if (length() > 0) {
+                action.accept(memory);
+            }
+        } finally {
+            release();
+        }
+    }
+
+    /** Keeps the memory alive until {@link #release}. */
+    Memory acquire() {
+        requireOpen();
+        if (!allocation.lifetime().acquire()) {
+            throw closedError();
+        }
+        return allocation.memory();
+    }
+
+    void release() {
+        allocation.lifetime().release();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public boolean overlaps(Storage other) {
+        return allocation == other.allocation
+                && Math.max(offset, other.offset) < Math.min(offset + length(), other.offset + other.length());
+    }
+
+    public void requireOpen() {
+        engine().allocator.requireOpen();
+        if (allocation.lifetime().isClosed()) {
+            throw closedError();
+        }
+        // A loop that slices off piece after piece makes a long chain, which is walked only if it must be.
+        for (Storage view = this; view != null && allocation.hasClosedView().get(); view = view.parent) {
+            if (view.closed) {
+                throw closedError();
+            }
+        }
+    }
+
+    private IllegalStateException closedError() {
+        return new IllegalStateException("buffer " + this + " is closed");
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        if (parent == null) {
+            allocation.lifetime().close();
+        } else {
+            allocation.hasClosedView().set(true);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return type + "[" + length() + "] on " + engine().backend().name();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.halfulp;
+
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+
+/** Dependencies point one way. The public exceptions are the one thing that every layer may use. */
+class StructureTest {
+    private static final JavaClasses RUNTIME = new ClassFileImporter()
+            .importUrl(Device.class.getProtectionDomain().getCodeSource().getLocation());
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("dev.(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(alwaysTrue(), assignableTo(DeviceException.class))
+                .check(RUNTIME);
+    }
+
+    @Test
+    void onlyTheBridgeKnowsThePublicApi() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.halfulp", "..bridge")
+                .should()
+                .dependOnClassesThat(resideInAPackage("dev.halfulp").and(not(assignableTo(DeviceException.class))))
+                .check(RUNTIME);
+    }
+
+    @Test
+    void theEngineAndTheBackEndsMeetOnlyInTheSpi() {
+        String[] backEnds = {"..cpu..", "..simt..", "..reference.."};
+        noClasses()
+                .that()
+                .resideInAPackage("..engine..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(backEnds)
+                .check(RUNTIME);
+        noClasses()
+                .that()
+                .resideInAnyPackage(backEnds)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("..engine..")
+                .check(RUNTIME);
+    }
+}
