@@ -13,6 +13,10 @@ public final class JsonReport {
     private JsonReport() {}
 
     public static String of(Report report) {
+        return print(tree(report));
+    }
+
+    public static JsonObject tree(Report report) {
         JsonObject root = document();
         root.addProperty("device", report.device());
         root.addProperty("description", report.description());
@@ -32,7 +36,7 @@ public final class JsonReport {
                 rows.add(row);
             }
         }
-        return print(root);
+        return root;
     }
 
     /** An object that says which schema it follows. */

@@ -16,25 +16,30 @@ public final class TextReport {
                     .append(section.title())
                     .append('\n')
                     .append(section.method())
-                    .append("\n\n");
-            var lines = new ArrayList<>(List.of(section.columns()));
-            section.rows()
-                    .forEach(row -> lines.add(row.stream().map(Section::show).toList()));
-            int[] widths = IntStream.range(0, section.columns().size())
-                    .map(column -> lines.stream()
-                            .mapToInt(line -> line.get(column).length())
-                            .max()
-                            .orElse(0))
-                    .toArray();
-            for (List<String> line : lines) {
-                var cells = new StringJoiner("  ");
-                for (int column = 0; column < widths.length; column++) {
-                    String padding =
-                            " ".repeat(widths[column] - line.get(column).length());
-                    cells.add(section.isNumeric(column) ? padding + line.get(column) : line.get(column) + padding);
-                }
-                text.append(cells.toString().stripTrailing()).append('\n');
+                    .append("\n\n")
+                    .append(table(section));
+        }
+        return text.toString();
+    }
+
+    /** A section's rows under the names of its columns. */
+    public static String table(Section section) {
+        var text = new StringBuilder();
+        var lines = new ArrayList<>(List.of(section.columns()));
+        section.rows().forEach(row -> lines.add(row.stream().map(Section::show).toList()));
+        int[] widths = IntStream.range(0, section.columns().size())
+                .map(column -> lines.stream()
+                        .mapToInt(line -> line.get(column).length())
+                        .max()
+                        .orElse(0))
+                .toArray();
+        for (List<String> line : lines) {
+            var cells = new StringJoiner("  ");
+            for (int column = 0; column < widths.length; column++) {
+                String padding = " ".repeat(widths[column] - line.get(column).length());
+                cells.add(section.isNumeric(column) ? padding + line.get(column) : line.get(column) + padding);
             }
+            text.append(cells.toString().stripTrailing()).append('\n');
         }
         return text.toString();
     }

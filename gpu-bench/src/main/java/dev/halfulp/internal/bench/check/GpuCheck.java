@@ -2,135 +2,134 @@ package dev.halfulp.internal.bench.check;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.Gson;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParseException;
-import com.google.gson.JsonParser;
-import dev.halfulp.internal.report.JsonReport;
+import dev.halfulp.internal.spi.DeviceInfo;
+import dev.halfulp.internal.toolchain.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
- * Runs each check on each device in a process of its own, so that a crash or a hang costs only that step. The report is
+ * Runs each step on each device in a process of its own, so that a crash or a hang costs no other step. The findings are
  * saved after every step.
  *
  * @param command the words that start {@code halfulp}
- * @param folder where each step's output goes
+ * @param summary takes the lines that sum up each step as it ends
  */
-public record GpuCheck(List<String> command, Path folder, Consumer<String> progress, Consumer<String> save) {
-    /** A step may take this many times its even share of the time that is left. */
+public record GpuCheck(List<String> command, boolean quick, Consumer<String> summary, Consumer<Findings> save) {
+    /** A step may take this many times its share of the time that is left. */
     private static final int LENIENCY = 3;
 
-    private record Step(String device, String name, List<String> arguments) {}
+    /** A card that crashes more often than this in one step has told us enough. */
+    private static final int MAX_RESTARTS = 8;
+
+    /** The first GPU of each model among the devices of one back end. The reason for leaving out each other is added to a list. */
+    public static List<String> oneOfEachModel(List<DeviceInfo> devices, List<String> absent) {
+        var firstOfModel = new HashMap<String, String>();
+        var chosen = new ArrayList<String>();
+        for (DeviceInfo device : devices) {
+            if (!device.gpu()) {
+                absent.add(device.name() + " is not a GPU");
+            } else if (firstOfModel.putIfAbsent(device.description(), device.name()) != null) {
+                absent.add(device.name() + " is the same model as " + firstOfModel.get(device.description()));
+            } else {
+                chosen.add(device.name());
+            }
+        }
+        return chosen;
+    }
 
     /** Says whether every step has passed. The other strings say why further devices are not among these. */
-    public boolean run(List<String> devices, List<String> absent, boolean quick, Duration budget) {
-        JsonObject report = JsonReport.document();
-        report.addProperty("date", Instant.now().toString());
-        report.addProperty("java", Runtime.version().toString());
-        report.addProperty("complete", false);
-        report.addProperty("passed", false);
-        report.add("absent", new Gson().toJsonTree(absent));
-        var cards = new JsonObject();
-        report.add("devices", cards);
-        save.accept(JsonReport.print(report));
-        var steps = new ArrayDeque<>(steps(devices, quick));
+    public boolean run(List<String> devices, List<String> absent, Set<Step> steps, Duration budget) {
+        var findings = new Findings(devices, absent, devices.size() * steps.size());
+        save.accept(findings);
         long deadline = System.nanoTime() + budget.toNanos();
-        boolean passed = !devices.isEmpty();
-        while (!steps.isEmpty()) {
-            long allowed = (deadline - System.nanoTime()) * LENIENCY / (steps.size() + LENIENCY - 1);
-            Step step = steps.remove();
-            JsonObject result = run(step, allowed);
-            JsonObject card = cards.asMap()
-                    .computeIfAbsent(step.device(), _ -> new JsonObject())
-                    .getAsJsonObject();
-            if (result.has("description")) {
-                card.add("description", result.remove("description"));
+        int weightLeft =
+                devices.size() * steps.stream().mapToInt(step -> step.weight).sum();
+        // Correctness on every device comes before speed on any.
+        for (Step step : steps.stream().sorted().toList()) {
+            for (String device : devices) {
+                weightLeft -= step.weight;
+                double share = (double) (LENIENCY * step.weight) / (LENIENCY * step.weight + weightLeft);
+                long now = System.nanoTime();
+                StepResult result = run(step, device, now + (long) (share * (deadline - now)));
+                findings.add(result);
+                save.accept(findings);
+                result.summary().forEach(summary);
             }
-            card.add(step.name(), result);
-            String outcome = result.get("outcome").getAsString();
-            passed &= outcome.equals("passed");
-            progress.accept(step.device() + " " + step.name() + ": " + outcome);
-            report.addProperty("complete", steps.isEmpty());
-            report.addProperty("passed", passed && steps.isEmpty());
-            save.accept(JsonReport.print(report));
         }
-        return passed;
+        return findings.passed();
     }
 
-    /** Correctness on every device comes before speed on any. */
-    private static List<Step> steps(List<String> devices, boolean quick) {
-        var plan = new LinkedHashMap<String, String>();
-        plan.put("conformance", "verify conformance");
-        plan.put("digests", "verify digests");
-        plan.put("single_wave", "bench logf");
-        plan.put(
-                "kernels",
-                "bench kernels log"
-                        + (quick ? " --sizes 4096" : " --quick --sizes 1,128,1024,4096,1048576,67108864,268435456"));
-        var steps = new ArrayList<Step>();
-        plan.forEach((name, words) -> devices.forEach(device -> {
-            var arguments = new ArrayList<>(List.of((words + (quick ? " --quick" : "")).split(" ")));
-            arguments.addAll(List.of("--json", "--device", device));
-            steps.add(new Step(device, name, arguments));
-        }));
-        return steps;
-    }
-
-    private JsonObject run(Step step, long allowedNanos) {
-        String stem = step.device().replaceAll("\\W", "") + "-" + step.name();
-        Path output = folder.resolve(stem + ".json");
-        Path log = folder.resolve(stem + ".log");
+    private StepResult run(Step step, String device, long deadline) {
         long start = System.nanoTime();
-        var result = new JsonObject();
-        try {
-            Process process = new ProcessBuilder(Stream.concat(command.stream(), step.arguments().stream())
-                            .toList())
-                    .directory(folder.toFile())
-                    .redirectOutput(output.toFile())
-                    .redirectError(log.toFile())
-                    .start();
-            boolean ended = process.onExit()
-                            .completeOnTimeout(null, allowedNanos, TimeUnit.NANOSECONDS)
-                            .join()
-                    != null;
-            process.destroyForcibly();
-            result = findings(new String(Files.readAllBytes(output), UTF_8));
-            result.addProperty("outcome", ended ? outcome(process.exitValue(), result) : "out of time");
-            result.addProperty("messages", new String(Files.readAllBytes(log), UTF_8).strip());
+        try (var workspace = new Workspace()) {
+            Path log = workspace.path("log");
+            var draft = new Draft(Optional.of(workspace.path("draft")));
+            var words = new ArrayList<>(command);
+            words.addAll(step.arguments(quick));
+            words.addAll(List.of(
+                    "--device", device, "--draft", draft.file().orElseThrow().toString()));
+            ProcessBuilder process = new ProcessBuilder(words)
+                    .directory(log.getParent().toFile())
+                    .redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+            String outcome = finish(step, process, draft, deadline);
+            return new StepResult(
+                    device,
+                    step,
+                    outcome,
+                    secondsSince(start),
+                    draft.load().map(Draft.Contents::report),
+                    new String(Files.readAllBytes(log), UTF_8).strip());
         } catch (IOException e) {
-            result.addProperty("outcome", "not run: " + e.getMessage());
+            return new StepResult(
+                    device, step, "not run: " + e.getMessage(), secondsSince(start), Optional.empty(), "");
         }
-        result.addProperty("seconds", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) / 1e3);
-        return result;
     }
 
-    private static String outcome(int status, JsonObject findings) {
-        if (findings.has("schema")) {
-            return status == 0 ? "passed" : "failed";
+    /** Starts the process, and again after each crash for as long as that adds to the draft. Gives the step's outcome. */
+    private static String finish(Step step, ProcessBuilder process, Draft draft, long deadline) throws IOException {
+        Optional<Draft.Contents> before = Optional.empty();
+        for (int restarts = 0; ; restarts++) {
+            OptionalInt status = await(process.start(), deadline);
+            Optional<Draft.Contents> saved = draft.load();
+            if (status.isEmpty()) {
+                return "out of time";
+            } else if (saved.filter(Draft.Contents::complete).isPresent()) {
+                return status.getAsInt() == 0 ? StepResult.PASSED : "failed";
+            } else if (!step.resumes() || saved.equals(before) || restarts == MAX_RESTARTS) {
+                return "ended with status " + status.getAsInt() + (saved.isEmpty() ? " and no report" : "");
+            }
+            before = saved;
         }
-        return "ended with status " + status + " and no report";
     }
 
-    /** A driver may print to standard output too, so the report is looked for. */
-    private static JsonObject findings(String output) {
-        Matcher json = Pattern.compile("(?ms)^\\{$.*^}$").matcher(output);
-        try {
-            return json.find() ? JsonParser.parseString(json.group()).getAsJsonObject() : new JsonObject();
-        } catch (JsonParseException e) {
-            return new JsonObject();
+    /** The exit status, or none if the process had to be killed. */
+    private static OptionalInt await(Process process, long deadline) {
+        Process ended = process.onExit()
+                .completeOnTimeout(null, deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
+                .join();
+        if (ended != null) {
+            return OptionalInt.of(process.exitValue());
         }
+        List<ProcessHandle> children = process.descendants().toList();
+        process.destroyForcibly();
+        children.forEach(ProcessHandle::destroyForcibly);
+        // The next step should have the card to itself, but a process that is stuck in a driver may never end.
+        process.onExit().completeOnTimeout(null, 2, TimeUnit.SECONDS).join();
+        return OptionalInt.empty();
+    }
+
+    private static double secondsSince(long start) {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) / 1e3;
     }
 }

@@ -8,16 +8,15 @@ import dev.halfulp.internal.conformance.Suite;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.report.Report;
 import dev.halfulp.internal.report.Section;
+import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
 
 /** The conformance suite and the digests, as reports. */
 public final class Verification {
-    private static final String PASSED = "passed";
-
     private Verification() {}
 
-    public static Report conformance(Testbed testbed, boolean quick) {
+    public static Report conformance(Testbed testbed, boolean quick, Draft draft) {
         var section = Section.of(
                 "conformance",
                 "Conformance",
@@ -25,13 +24,15 @@ public final class Verification {
                 "case",
                 "seconds",
                 "outcome");
-        for (Case each : Suite.cases(quick ? Scale.TINY : Scale.NORMAL)) {
-            attempt(section, each.name(), () -> each.run(testbed.device()));
-        }
-        return report(testbed, section);
+        // The cases that cover each schedule once come first, in case time runs out.
+        List<Checklist.Item> items = Suite.cases(quick ? Scale.TINY : Scale.NORMAL).stream()
+                .sorted(Comparator.comparing(Case::core).reversed())
+                .map(each -> timed(each.name(), () -> each.run(testbed.device())))
+                .toList();
+        return Checklist.run(testbed, section, items, draft);
     }
 
-    public static Report digests(Testbed testbed, boolean quick) {
+    public static Report digests(Testbed testbed, boolean quick, Draft draft) {
         var section = Section.of(
                 "digests",
                 "Digests",
@@ -39,33 +40,27 @@ public final class Verification {
                 "function",
                 "seconds",
                 "outcome");
-        for (MathFunction function :
-                quick ? List.of(MathFunction.LOG) : List.copyOf(new TreeSet<>(Digests.CORRECT.keySet()))) {
-            attempt(section, function.cName(), () -> {
-                long digest = Digests.of(testbed.backend(), function);
-                if (digest != Digests.CORRECT.get(function)) {
-                    throw new AssertionError("the digest is " + Long.toHexString(digest) + ", not "
-                            + Long.toHexString(Digests.CORRECT.get(function)));
-                }
-            });
-        }
-        return report(testbed, section);
+        var functions = new TreeSet<>(quick ? List.of(MathFunction.LOG) : Digests.CORRECT.keySet());
+        List<Checklist.Item> items = functions.stream()
+                .map(function -> timed(function.cName(), () -> checkDigest(testbed, function)))
+                .toList();
+        return Checklist.run(testbed, section, items, draft);
     }
 
-    private static void attempt(Section section, String name, Runnable check) {
-        long start = System.nanoTime();
-        String outcome = PASSED;
-        try {
+    private static void checkDigest(Testbed testbed, MathFunction function) {
+        long digest = Digests.of(testbed.backend(), function);
+        long correct = Digests.CORRECT.get(function);
+        if (digest != correct) {
+            throw new AssertionError(
+                    "the digest is " + Long.toHexString(digest) + ", not " + Long.toHexString(correct));
+        }
+    }
+
+    private static Checklist.Item timed(String name, Runnable check) {
+        return new Checklist.Item(name, () -> {
+            long start = System.nanoTime();
             check.run();
-        } catch (RuntimeException | AssertionError e) {
-            outcome = "FAILED: " + e;
-        }
-        section.add(name, (System.nanoTime() - start) / 1e9, outcome);
-    }
-
-    private static Report report(Testbed testbed, Section section) {
-        return testbed.report(
-                List.of(section),
-                section.rows().stream().allMatch(row -> row.getLast().equals(PASSED)));
+            return List.of((System.nanoTime() - start) / 1e9, "passed");
+        });
     }
 }

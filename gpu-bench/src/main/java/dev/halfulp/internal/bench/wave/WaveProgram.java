@@ -16,7 +16,7 @@ import java.util.List;
 
 /**
  * The harness that every contender is inlined into. Each thread copies its inputs to private arrays, and goes over them
- * between two readings of the clock.
+ * between two readings of the clock. It does so twice with the same instructions, and only the second pass counts.
  *
  * <p>Its pointers are the inputs, thread by thread within each call and call by call within each argument, and a pair of
  * i64 for each thread: its cycles, and a mix of its results. Its words are {@link #words}.
@@ -32,7 +32,12 @@ public final class WaveProgram {
     /** The counts are words, and not constants, so that no compiler can take the loops apart. */
     static long[] words(Wave wave, int calls, int repeats) {
         int stretch = wave.clockBits() > 0 && wave.clockBits() < Long.SIZE ? Math.min(calls, STRETCH) : calls;
-        return new long[] {stretch, (long) calls / stretch * repeats, calls - 1};
+        return new long[] {stretch, (long) calls / stretch * repeats, calls - 1, passes(wave)};
+    }
+
+    /** A launch starts with cold caches, which would count against a function that has tables. */
+    static int passes(Wave wave) {
+        return wave.clockBits() > 0 ? 2 : 1;
     }
 
     /** The loop with no call in it. */
@@ -49,11 +54,12 @@ public final class WaveProgram {
 
     /** The harness for a number of calls that is a power of two. */
     public static Program of(Routine function, int calls, Wave wave, Dialect dialect) {
-        var code = new ProgramBuilder(dialect, wave.threads(), 2, 3);
+        var code = new ProgramBuilder(dialect, wave.threads(), 2, 4);
         Node thread = code.query(Statement.Builtin.THREAD);
         Node stretch = code.word(0, Type.I32);
         Node stretches = code.word(1, Type.I32);
         Node lastCall = code.word(2, Type.I32);
+        Node passes = code.word(3, Type.I32);
         var arrays = new ArrayList<Region>();
         for (Type type : function.inputs()) {
             Node first = thread.add(arrays.size() * calls * wave.threads());
@@ -68,22 +74,25 @@ public final class WaveProgram {
         }
         Node.Variable cycles = code.variable(Node.constant(Type.I64, 0));
         Node.Variable mix = code.variable(integer(0));
-        code.rolledLoop(stretches, round -> {
-            Node first = code.compute(round.mul(stretch).and(lastCall));
-            timed(
-                    code,
-                    wave,
-                    cycles,
-                    () -> code.rolledLoop(stretch, call -> {
-                        List<Node.Variable> arguments = arrays.stream()
-                                .map(array ->
-                                        code.load(array, first.add(call), 1).getFirst())
-                                .toList();
-                        code.set(
-                                mix,
-                                mix.add(function.call(arguments.toArray(new Node[0]))
-                                        .bits()));
-                    }));
+        code.rolledLoop(passes, _ -> {
+            code.set(cycles, Node.constant(Type.I64, 0));
+            code.rolledLoop(stretches, round -> {
+                Node first = code.compute(round.mul(stretch).and(lastCall));
+                timed(
+                        code,
+                        wave,
+                        cycles,
+                        () -> code.rolledLoop(stretch, call -> {
+                            List<Node.Variable> arguments = arrays.stream()
+                                    .map(array ->
+                                            code.load(array, first.add(call), 1).getFirst())
+                                    .toList();
+                            code.set(
+                                    mix,
+                                    mix.add(function.call(arguments.toArray(new Node[0]))
+                                            .bits()));
+                        }));
+            });
         });
         code.store(Region.global(1, Type.I64), thread.mul(2), List.of(cycles, mix.convert(Type.I64)));
         return code.build(NAME);

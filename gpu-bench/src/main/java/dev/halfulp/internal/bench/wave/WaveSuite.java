@@ -9,6 +9,7 @@ import dev.halfulp.internal.simt.FrameworkFunction;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.stream.DoubleStream;
 import jdk.incubator.vector.FloatVector;
@@ -34,7 +35,8 @@ public final class WaveSuite {
                 .orElseGet(() -> testbed.isCpu() ? FloatVector.SPECIES_PREFERRED.length() : 1);
     }
 
-    public Section run(List<Contender> contenders) {
+    /** Makes the table, and shows it to {@code progress} each time that it has grown. */
+    public Section run(List<Contender> contenders, Consumer<Section> progress) {
         boolean cycles =
                 testbed.gpu().filter(gpu -> gpu.driver().wave().clockBits() > 0).isPresent();
         var section = Section.of(
@@ -42,7 +44,7 @@ public final class WaveSuite {
                 "One wave of " + function.cName() + "f",
                 "The time of a call, less that of the empty loop, with N inputs for each thread. "
                         + (cycles
-                                ? "Cycles are counted inside the kernel."
+                                ? "Cycles are counted inside the kernel, after a pass that warms its caches."
                                 : "This device has no cycle counter, so times are nanoseconds.")
                         + (testbed.isCpu() ? " A thread here is a lane of one vector." : ""),
                 "benchmark",
@@ -64,6 +66,7 @@ public final class WaveSuite {
                         case Contender.Present present -> measure(section, name, present, inputs, calls);
                     }
                 }
+                progress.accept(section);
             }
         }
         return section;

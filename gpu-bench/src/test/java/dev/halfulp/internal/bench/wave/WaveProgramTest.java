@@ -107,7 +107,7 @@ class WaveProgramTest {
             double baseline = timer.time(inputs, false);
             double time = timer.time(inputs, true);
             assertTrue(!timer.countsCycles() || time >= baseline + 128);
-            int repeats = timer.countsCycles() ? 1 : WaveTimer.REPEATED_CALLS / 128;
+            int repeats = timer.countsCycles() ? 2 : WaveTimer.REPEATED_CALLS / 128;
             int mix = IntStream.range(0, 128)
                     .map(call -> Float.floatToRawIntBits(expected.apply(inputs[call * threads + threads - 1])))
                     .sum();

@@ -3,6 +3,7 @@ package dev.halfulp.internal.cli;
 import dev.halfulp.internal.bench.Candidate;
 import dev.halfulp.internal.bench.Contenders;
 import dev.halfulp.internal.bench.Testbed;
+import dev.halfulp.internal.bench.check.PyTorchRace;
 import dev.halfulp.internal.bench.machine.StaticSuite;
 import dev.halfulp.internal.bench.throughput.DenseRace;
 import dev.halfulp.internal.bench.throughput.FunctionRace;
@@ -38,6 +39,7 @@ final class BenchCommand implements Subcommand {
                 "kernels: throughput of the whole device.",
                 "functions, dense: those parts of that suite alone.",
                 "scoring: top-k search beside Lucene.",
+                "pytorch: the public API beside PyTorch.",
                 "static: machine code; needs no GPU."
             })
     String suite;
@@ -64,11 +66,11 @@ final class BenchCommand implements Subcommand {
     public int run(Console console) {
         report.prepare();
         List<Candidate> candidates = choice.candidates();
-        boolean wave =
-                !List.of("kernels", "functions", "dense", "scoring", "static").contains(suite);
+        boolean wave = !List.of("kernels", "functions", "dense", "scoring", "pytorch", "static")
+                .contains(suite);
         if (wave && MathFunction.named(suite).isEmpty()) {
             throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite)
-                    + "; use kernels, functions, dense, scoring, static, or a function such as logf");
+                    + "; use kernels, functions, dense, scoring, pytorch, static, or a function such as logf");
         } else if (sizes.stream().anyMatch(size -> size < 1 || size > 1 << 30)) {
             throw new IllegalArgumentException("--sizes takes numbers from 1 to 2^30");
         }
@@ -82,10 +84,16 @@ final class BenchCommand implements Subcommand {
             return report.publish(new StaticSuite().run(functions, candidates), console);
         }
         try (Testbed testbed = device.openTestbed()) {
+            if (suite.equals("pytorch")) {
+                return report.publish(
+                        new PyTorchRace(testbed, quick).run("python3", device.threads, report.draft()), console);
+            }
             List<Section> sections = wave
                     ? functions.stream()
                             .map(function -> new WaveSuite(testbed, function, quick)
-                                    .run(Contenders.of(testbed, function, candidates)))
+                                    .run(
+                                            Contenders.of(testbed, function, candidates),
+                                            partial -> report.draft().save(testbed.report(List.of(partial), false))))
                             .toList()
                     : kernels(testbed, functions, candidates);
             return report.publish(testbed.report(sections, true), console);
@@ -112,6 +120,7 @@ final class BenchCommand implements Subcommand {
                 Contenders.of(testbed, first, candidates),
                 sizes.isEmpty() ? SizeSweep.sizes(quick) : sizes,
                 stopwatch));
+        report.draft().save(testbed.report(sections, false));
         sections.add(FunctionRace.run(testbed, functions, stopwatch));
         if (names.equals(List.of("all"))) {
             sections.add(dense.get());

@@ -4,38 +4,55 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.bench.check.GpuCheck;
+import dev.halfulp.internal.bench.check.Step;
 import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.WholeFile;
-import dev.halfulp.internal.spi.DeviceInfo;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = "Verifies and benchmarks every GPU in under 8 minutes, and writes OUTDIR/report.json.",
+        description =
+                "Verifies and benchmarks the GPUs in under 8 minutes, and writes OUTDIR/report.json and report.html.",
         footer = {"%nExamples:", "  halfulp gpu-check results", "  halfulp gpu-check results --device cpu --quick"})
 final class GpuCheckCommand implements Subcommand {
-    private static final Duration BUDGET = Duration.ofSeconds(460);
-
-    @Parameters(paramLabel = "OUTDIR", description = "Where the report and the logs go.")
+    @Parameters(paramLabel = "OUTDIR", description = "Where the report goes.")
     Path folder;
 
-    @Option(names = "--device", paramLabel = "D", description = "A device to check, GPU or not. Default: every GPU.")
+    @Option(
+            names = "--device",
+            paramLabel = "D",
+            description = "A device to check, GPU or not. Default: one GPU of each model, through each back end.")
     List<String> devices = new ArrayList<>();
+
+    @Option(
+            names = "--steps",
+            split = ",",
+            paramLabel = "STEP",
+            description = "Some of conformance, digests, pytorch, single_wave and kernels. Default: all.")
+    Set<Step> steps = EnumSet.allOf(Step.class);
+
+    @Option(names = "--seconds", paramLabel = "N", description = "The time that all the steps share. Default: 460.")
+    int seconds = 460;
 
     @Option(names = "--quick", description = "Small sizes and short runs.")
     boolean quick;
 
     @Override
     public int run(Console console) {
+        if (seconds < 1) {
+            throw new IllegalArgumentException("--seconds takes a number of at least 1, not " + seconds);
+        }
         var absent = new ArrayList<String>();
         if (devices.isEmpty()) {
             findGpus(absent);
@@ -46,12 +63,11 @@ final class GpuCheckCommand implements Subcommand {
             throw new FormatException(folder.toString(), e);
         }
         Path file = folder.resolve("report.json");
-        var check = new GpuCheck(
-                thisCommand(),
-                folder,
-                console::note,
-                text -> WholeFile.write(file, out -> out.write(text.getBytes(UTF_8))));
-        boolean passed = check.run(devices, absent, quick, BUDGET);
+        var check = new GpuCheck(thisCommand(), quick, console.err()::println, findings -> {
+            write(file, findings.json());
+            write(folder.resolve("report.html"), findings.html());
+        });
+        boolean passed = check.run(devices.stream().distinct().toList(), absent, steps, Duration.ofSeconds(seconds));
         if (devices.isEmpty()) {
             throw new DeviceException(
                     "no GPU was found (" + String.join("; ", absent) + "); --device cpu checks the CPU");
@@ -60,16 +76,14 @@ final class GpuCheckCommand implements Subcommand {
         return passed ? ExitStatus.DONE : ExitStatus.CHECK_FAILED;
     }
 
+    private static void write(Path file, String text) {
+        WholeFile.write(file, out -> out.write(text.getBytes(UTF_8)));
+    }
+
     private void findGpus(List<String> absent) {
         for (String family : Backends.GPU_FAMILIES) {
             try {
-                for (DeviceInfo device : Backends.devices(family)) {
-                    if (device.gpu()) {
-                        devices.add(device.name());
-                    } else {
-                        absent.add(device.name() + " is not a GPU");
-                    }
-                }
+                devices.addAll(GpuCheck.oneOfEachModel(Backends.devices(family), absent));
             } catch (DeviceException e) {
                 absent.add(family + ": " + e.getMessage());
             }

@@ -40,8 +40,8 @@ final class VerifyCommand implements Subcommand {
         try (Testbed testbed = device.openTestbed()) {
             return report.publish(
                     check == Check.CONFORMANCE
-                            ? Verification.conformance(testbed, quick)
-                            : Verification.digests(testbed, quick),
+                            ? Verification.conformance(testbed, quick, report.draft())
+                            : Verification.digests(testbed, quick, report.draft()),
                     console);
         }
     }

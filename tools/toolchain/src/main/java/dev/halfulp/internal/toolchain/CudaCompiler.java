@@ -4,18 +4,21 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Compiles CUDA C++ device functions to PTX with the user's own toolkit: NVRTC, or else nvcc. */
+/** Compiles CUDA C++ device functions to PTX with the user's own toolkit: NVRTC, or nvcc where that is absent or fails. */
 @SuppressWarnings("restricted")
 public final class CudaCompiler {
     /** The oldest architecture that every toolkit since CUDA 10 knows. Relocatable code keeps uncalled functions. */
@@ -24,21 +27,31 @@ public final class CudaCompiler {
     private final Arena arena;
     private final SymbolLookup library;
 
-    private CudaCompiler(Arena arena, Path path) {
+    private CudaCompiler(Arena arena, Path nvrtc) {
         this.arena = arena;
-        this.library = SymbolLookup.libraryLookup(path, Arena.global());
+        // NVRTC asks the loader for its built-ins by name, which fails off the loader's path unless they are loaded
+        // already.
+        try (DirectoryStream<Path> builtIns =
+                Files.newDirectoryStream(nvrtc.toRealPath().getParent(), "libnvrtc-builtins.so.*")) {
+            builtIns.forEach(file -> SymbolLookup.libraryLookup(file, Arena.global()));
+            this.library = SymbolLookup.libraryLookup(nvrtc, Arena.global());
+        } catch (IOException | IllegalArgumentException e) {
+            throw new ToolException("cannot load " + nvrtc);
+        }
     }
 
     public static String toPtx(String source) {
+        var failure = new ToolException("cannot find NVRTC or nvcc; set CUDA_HOME to a CUDA toolkit");
         Optional<Path> nvrtc = Tool.NVRTC.find();
         if (nvrtc.isPresent()) {
             try (Arena arena = Arena.ofConfined()) {
                 return new CudaCompiler(arena, nvrtc.get()).compile(source);
-            } catch (IllegalArgumentException e) {
-                throw new ToolException("cannot load " + nvrtc.get());
+            } catch (ToolException e) {
+                failure = e;
             }
-        } else if (Tool.NVCC.find().isEmpty()) {
-            throw new ToolException("cannot find NVRTC or nvcc; set CUDA_HOME to a CUDA toolkit");
+        }
+        if (Tool.NVCC.find().isEmpty()) {
+            throw failure;
         }
         try (var workspace = new Workspace()) {
             workspace.write("vendor.cu", source);

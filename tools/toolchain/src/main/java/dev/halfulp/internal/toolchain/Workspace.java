@@ -21,6 +21,10 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
+    public Path path(String name) {
+        return folder.resolve(name);
+    }
+
     /** Writes a file that tools can name without a path. */
     public void write(String name, String text) {
         try {

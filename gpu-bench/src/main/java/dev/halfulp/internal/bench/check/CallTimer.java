@@ -1,0 +1,51 @@
+package dev.halfulp.internal.bench.check;
+
+import dev.halfulp.internal.bench.Testbed;
+import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
+
+/**
+ * Times blocking calls one at a time. {@code time_pytorch.py} follows the same method with the same settings.
+ *
+ * @param warmNanos how long work is repeated before any time counts
+ * @param sampleNanos how long it is then repeated for each median
+ * @param minRuns the fewest runs in each of those phases
+ */
+record CallTimer(long warmNanos, long sampleNanos, int minRuns) {
+    /**
+     * Medians in nanoseconds.
+     *
+     * @param device between the device's events, or 0 if the work has none
+     */
+    record Times(double call, double device) {}
+
+    static CallTimer of(boolean quick) {
+        return quick ? new CallTimer(10_000_000, 10_000_000, 1) : new CallTimer(250_000_000, 120_000_000, 5);
+    }
+
+    Times time(Testbed testbed, Runnable work, boolean hasKernels) {
+        LongSupplier call = () -> {
+            long start = System.nanoTime();
+            work.run();
+            return System.nanoTime() - start;
+        };
+        // The first call compiles the kernels.
+        work.run();
+        median(call, warmNanos);
+        return new Times(
+                median(call, sampleNanos),
+                hasKernels && testbed.gpu().isPresent()
+                        ? median(() -> testbed.deviceNanos(work).orElseThrow(), sampleNanos)
+                        : 0);
+    }
+
+    private double median(LongSupplier measurement, long nanos) {
+        LongStream.Builder samples = LongStream.builder();
+        long start = System.nanoTime();
+        for (int runs = 0; runs < minRuns || System.nanoTime() - start < nanos; runs++) {
+            samples.add(measurement.getAsLong());
+        }
+        long[] sorted = samples.build().sorted().toArray();
+        return (double) sorted[sorted.length / 2];
+    }
+}

@@ -1,0 +1,103 @@
+package dev.halfulp.internal.bench.check;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonObject;
+import dev.halfulp.internal.report.HtmlReport;
+import dev.halfulp.internal.report.JsonReport;
+import dev.halfulp.internal.report.Report;
+import dev.halfulp.internal.report.Section;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The results of the GPU check so far, as one JSON file and as one page. */
+public final class Findings {
+    private final Instant date = Instant.now();
+    private final List<StepResult> results = new ArrayList<>();
+    private final List<String> devices;
+    private final List<String> absent;
+    private final int planned;
+
+    Findings(List<String> devices, List<String> absent, int planned) {
+        this.devices = devices;
+        this.absent = absent;
+        this.planned = planned;
+    }
+
+    void add(StepResult result) {
+        results.add(result);
+    }
+
+    private boolean complete() {
+        return !results.isEmpty() && results.size() == planned;
+    }
+
+    boolean passed() {
+        return complete() && results.stream().allMatch(StepResult::passed);
+    }
+
+    public String json() {
+        JsonObject root = JsonReport.document();
+        root.addProperty("date", date.toString());
+        root.addProperty("java", Runtime.version().toString());
+        root.addProperty("complete", complete());
+        root.addProperty("passed", passed());
+        root.add("absent", new Gson().toJsonTree(absent));
+        var cards = new JsonObject();
+        root.add("devices", cards);
+        for (StepResult result : results) {
+            JsonObject card = cards.asMap()
+                    .computeIfAbsent(result.device(), _ -> new JsonObject())
+                    .getAsJsonObject();
+            JsonObject step = result.report().map(JsonReport::tree).orElseGet(JsonObject::new);
+            if (step.has("description")) {
+                card.add("description", step.remove("description"));
+            }
+            step.addProperty("outcome", result.outcome());
+            step.addProperty("messages", result.messages());
+            step.addProperty("seconds", result.seconds());
+            card.add(result.step().key(), step);
+        }
+        return JsonReport.print(root);
+    }
+
+    public String html() {
+        var overview = Section.of(
+                "steps",
+                !complete() ? "The check is incomplete" : passed() ? "Every step passed" : "Not every step passed",
+                "Started at " + date + " on Java " + Runtime.version() + ".",
+                "device",
+                "step",
+                "outcome",
+                "seconds",
+                "rows",
+                "failures",
+                "messages");
+        var sections = new ArrayList<>(List.of(overview));
+        for (StepResult result : results) {
+            overview.add(
+                    result.device(),
+                    result.step().key(),
+                    result.outcome(),
+                    result.seconds(),
+                    result.rows(),
+                    result.failures(),
+                    result.messages());
+            for (Section each : result.sections()) {
+                String title = result.device() + ": " + each.title();
+                sections.add(new Section(each.key(), title, each.method(), each.columns(), each.rows(), each.plots()));
+            }
+        }
+        Stream<String> cards = results.stream()
+                .flatMap(result -> result.report().stream())
+                .map(report -> report.device() + " is " + report.description())
+                .distinct();
+        return HtmlReport.of(new Report(
+                devices.isEmpty() ? "no device" : String.join(", ", devices),
+                Stream.concat(cards, absent.stream()).collect(Collectors.joining("; ")),
+                sections,
+                passed()));
+    }
+}

@@ -1,0 +1,172 @@
+package dev.halfulp.internal.bench.check;
+
+import dev.halfulp.Axis;
+import dev.halfulp.Buffer;
+import dev.halfulp.DType;
+import dev.halfulp.Device;
+import dev.halfulp.Expr;
+import dev.halfulp.internal.bench.Inputs;
+import dev.halfulp.scoring.Metric;
+import dev.halfulp.scoring.VectorIndex;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** The work that is timed beside PyTorch: each job through our public API, and as a user of PyTorch would write it. */
+final class PyTorchJobs {
+    private static final int DIMENSION = 768;
+    private static final int HITS = 10;
+
+    /**
+     * One row of the table.
+     *
+     * @param amount the bytes that it must move, or the operations that it must do
+     * @param unit that of the amount for each nanosecond
+     * @param ours makes the operands, and gives the call to time
+     */
+    record Job(String name, double amount, String unit, Function<Operands, Runnable> ours, PyTorch.Work theirs) {}
+
+    /** Makes a job's operands, and frees them after it. */
+    static final class Operands implements AutoCloseable {
+        private final Device device;
+        private final Deque<Runnable> releases = new ArrayDeque<>();
+
+        Operands(Device device) {
+            this.device = device;
+        }
+
+        Buffer empty(int length) {
+            Buffer buffer = device.allocate(DType.F32, length);
+            releases.push(buffer::close);
+            return buffer;
+        }
+
+        Buffer uniform(int length, int low, int high) {
+            Buffer buffer = empty(length);
+            buffer.copyFrom(Inputs.sample(length, releases.size(), random -> random.nextFloat(low, high)));
+            return buffer;
+        }
+
+        /** No two rows are alike, since ties would change the work of selection. */
+        VectorIndex index(int rows) {
+            VectorIndex index = VectorIndex.create(device, DIMENSION, DType.F32, Metric.DOT);
+            releases.push(index::close);
+            for (int done = 0, step = 50_000; done < rows; done += step) {
+                index.add(vectors(Math.min(step, rows - done), done));
+            }
+            return index;
+        }
+
+        @Override
+        public void close() {
+            releases.forEach(Runnable::run);
+        }
+    }
+
+    private PyTorchJobs() {}
+
+    /** The arrays of a full run are five times the size of an H100's cache. */
+    static List<Job> all(boolean quick) {
+        int length = quick ? 1 << 16 : 1 << 26;
+        var jobs = new ArrayList<Job>();
+        jobs.add(map("copy", length, -4, 4, x -> x, "y.copy_(x)"));
+        jobs.add(map("log", length, 0, 100, Expr::log, "torch.log(x, out=y)"));
+        jobs.add(map("exp", length, -10, 10, Expr::exp, "torch.exp(x, out=y)"));
+        jobs.add(map("tanh", length, -4, 4, Expr::tanh, "torch.tanh(x, out=y)"));
+        jobs.add(map("erf", length, -4, 4, Expr::erf, "torch.erf(x, out=y)"));
+        jobs.add(sum(length));
+        jobs.add(map("log", 128, 0, 100, Expr::log, "torch.log(x, out=y)"));
+        jobs.add(softmax(length / 1024, 1024));
+        jobs.add(search(quick ? 500 : 200_000, 1));
+        jobs.add(search(quick ? 500 : 200_000, 64));
+        jobs.add(transfer("upload", length, "x.copy_(host)", true));
+        jobs.add(transfer("download", length, "host.copy_(x)", false));
+        return jobs;
+    }
+
+    private static Job map(String name, int length, int low, int high, UnaryOperator<Expr> function, String torch) {
+        return new Job(
+                name + " " + length,
+                2.0 * Float.BYTES * length,
+                "GB/s",
+                operands -> {
+                    Buffer x = operands.uniform(length, low, high);
+                    Buffer y = operands.empty(length);
+                    return () -> y.assign(function.apply(x));
+                },
+                new PyTorch.Work("x = " + uniform(low, high, length) + "; y = torch.empty_like(x)", torch));
+    }
+
+    private static Job sum(int length) {
+        return new Job(
+                "sum " + length,
+                (double) Float.BYTES * length,
+                "GB/s",
+                operands -> operands.uniform(length, -1, 1)::sum,
+                new PyTorch.Work("x = " + uniform(-1, 1, length), "x.sum().item()", "x.sum()"));
+    }
+
+    private static Job softmax(int rows, int columns) {
+        return new Job(
+                "row softmax " + rows + " x " + columns,
+                2.0 * Float.BYTES * rows * columns,
+                "GB/s",
+                operands -> {
+                    var x = operands.uniform(rows * columns, -4, 4).asMatrix(rows, columns);
+                    var y = operands.empty(rows * columns).asMatrix(rows, columns);
+                    return () -> y.assign(x.softmax(Axis.PER_ROW));
+                },
+                new PyTorch.Work(
+                        "x = " + uniform(-4, 4, rows, columns) + "; y = torch.empty_like(x)",
+                        "torch.softmax(x, 1, out=y)"));
+    }
+
+    /** On both sides a call takes its queries from the host, and brings its hits there. */
+    private static Job search(int rows, int queries) {
+        return new Job(
+                "top-" + HITS + " search " + rows + " x " + DIMENSION + ", batch of " + queries,
+                2.0 * rows * DIMENSION * queries,
+                "GFLOP/s",
+                operands -> {
+                    VectorIndex index = operands.index(rows);
+                    float[] batch = vectors(queries, -1);
+                    return () -> index.search(batch, HITS);
+                },
+                new PyTorch.Work(
+                        "x = " + uniform(-1, 1, rows, DIMENSION) + "; q = " + uniform(-1, 1, queries, DIMENSION)
+                                + "; host = q.cpu()",
+                        "[part.cpu() for part in (host.to(device) @ x.T).topk(" + HITS + ")]",
+                        "(q @ x.T).topk(" + HITS + ")"));
+    }
+
+    /** On both sides the host's array is in ordinary, pageable memory. */
+    private static Job transfer(String name, int length, String torch, boolean toDevice) {
+        return new Job(
+                name + " " + length,
+                (double) Float.BYTES * length,
+                "GB/s",
+                operands -> {
+                    Buffer x = operands.uniform(length, -1, 1);
+                    float[] host = x.toFloatArray();
+                    return toDevice ? () -> x.copyFrom(host) : () -> x.copyTo(host);
+                },
+                new PyTorch.Work("x = " + uniform(-1, 1, length) + "; host = x.to('cpu', copy=True)", torch, ""));
+    }
+
+    private static String uniform(int low, int high, Integer... shape) {
+        return "torch.empty(" + List.of(shape) + ", device=device).uniform_(" + low + ", " + high + ")";
+    }
+
+    private static float[] vectors(int count, long seed) {
+        var random = new SplittableRandom(seed);
+        var values = new float[count * DIMENSION];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = 2 * random.nextFloat() - 1;
+        }
+        return values;
+    }
+}
