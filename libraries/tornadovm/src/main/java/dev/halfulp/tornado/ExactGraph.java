@@ -4,6 +4,7 @@ import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Expr;
 import dev.halfulp.internal.ir.Access;
+import dev.halfulp.internal.opencl.SignalHandlers;
 import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.KernelLaunch;
 import dev.halfulp.internal.simt.ProgramBuilder;
@@ -54,7 +55,7 @@ public final class ExactGraph extends TaskGraph {
     /** {@return a graph that computes a function of one array} */
     public static ExactGraph of(
             String name, TornadoNativeArray output, TornadoNativeArray x, UnaryOperator<Expr> function) {
-        return new ExactGraph(name, output, List.of(x), inputs -> function.apply(inputs.getFirst()));
+        return of(name, output, List.of(x), inputs -> function.apply(inputs.getFirst()));
     }
 
     /**
@@ -67,7 +68,8 @@ public final class ExactGraph extends TaskGraph {
             TornadoNativeArray output,
             List<? extends TornadoNativeArray> inputs,
             Function<List<Expr>, Expr> function) {
-        return new ExactGraph(name, output, inputs, function);
+        // The first graph may start TornadoVM, and with it the OpenCL drivers.
+        return SignalHandlers.keep(() -> new ExactGraph(name, output, inputs, function));
     }
 
     private ExactGraph(

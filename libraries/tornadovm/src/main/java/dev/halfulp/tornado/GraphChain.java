@@ -1,6 +1,7 @@
 package dev.halfulp.tornado;
 
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.opencl.SignalHandlers;
 import dev.halfulp.internal.tornado.Plan;
 import dev.halfulp.internal.tornado.TornadoDriver;
 import java.util.List;
@@ -28,7 +29,7 @@ public final class GraphChain implements AutoCloseable {
 
     /** Chains graphs on TornadoVM's default device. */
     public GraphChain(TaskGraph... graphs) {
-        this(TornadoExecutionPlan.DEFAULT_DEVICE, new GridScheduler(), graphs);
+        this(SignalHandlers.keep(() -> TornadoExecutionPlan.DEFAULT_DEVICE), new GridScheduler(), graphs);
     }
 
     /**
@@ -47,7 +48,7 @@ public final class GraphChain implements AutoCloseable {
             throw new IllegalArgumentException("a chain needs one or more graphs, with names that differ");
         }
         if (!PROBED.contains(device)) {
-            TornadoDriver.open("probe", device).close();
+            SignalHandlers.keepAcross(() -> TornadoDriver.open("probe", device).close());
             PROBED.add(device);
         }
         var scheduler = new GridScheduler();

@@ -59,8 +59,8 @@ public class GraphChainTest {
         }
         assertEquals(0, doubled.get(0), "the values between the graphs never came to the host");
         assertEquals(0, logs.get(0));
-        String source = Files.readString(
-                Needs.repository().resolve("libraries/tornadovm/src/test/java/dev/halfulp/tornado/GraphChainTest.java"));
+        String source = Files.readString(Needs.repository()
+                .resolve("libraries/tornadovm/src/test/java/dev/halfulp/tornado/GraphChainTest.java"));
         String example = source.substring(source.indexOf("TaskGraph before"), source.indexOf("// end of"));
         assertTrue(Files.readString(Needs.repository().resolve("docs/tornadovm.md"))
                 .replaceAll("\\s", "")

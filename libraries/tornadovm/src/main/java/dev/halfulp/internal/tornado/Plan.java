@@ -1,5 +1,7 @@
 package dev.halfulp.internal.tornado;
 
+import dev.halfulp.internal.opencl.SignalHandlers;
+import java.util.BitSet;
 import uk.ac.manchester.tornado.api.GridScheduler;
 import uk.ac.manchester.tornado.api.ImmutableTaskGraph;
 import uk.ac.manchester.tornado.api.TornadoExecutionPlan;
@@ -16,6 +18,7 @@ public final class Plan implements AutoCloseable {
 
     private final TornadoExecutionPlan plan;
     private final int graphs;
+    private final BitSet compiled = new BitSet();
     private boolean profiling;
 
     public Plan(TornadoDevice device, GridScheduler grids, ImmutableTaskGraph... graphs) {
@@ -35,7 +38,12 @@ public final class Plan implements AutoCloseable {
         if (exact) {
             plan.withCompilerFlags(TornadoVMBackendType.OPENCL, EXACT_FLAGS);
         }
-        return Failures.translated(plan::execute);
+        if (compiled.get(graph)) {
+            return Failures.translated(plan::execute);
+        }
+        TornadoExecutionResult first = SignalHandlers.keep(() -> Failures.translated(plan::execute));
+        compiled.set(graph);
+        return first;
     }
 
     /** Says whether later runs are to be timed by TornadoVM's profiler. */

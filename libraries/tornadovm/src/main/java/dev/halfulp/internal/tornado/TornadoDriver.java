@@ -1,6 +1,7 @@
 package dev.halfulp.internal.tornado;
 
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.opencl.SignalHandlers;
 import dev.halfulp.internal.simt.ArithmeticProbe;
 import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.Driver;
@@ -157,7 +158,9 @@ public final class TornadoDriver implements Driver {
 
     @Override
     public void close() {
-        plans.clear();
-        transfers.close();
+        SignalHandlers.keepAcross(() -> {
+            plans.clear();
+            transfers.close();
+        });
     }
 }

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.tornado;
 
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.opencl.SignalHandlers;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.spi.DeviceInfo;
@@ -19,11 +20,11 @@ public final class TornadoProvider implements Provider {
         if (ModuleLayer.boot().findModule("tornado.runtime").isEmpty()) {
             throw new DeviceException(Backends.TORNADO_ABSENT);
         }
-        return TornadoDriver.devices();
+        return SignalHandlers.keep(TornadoDriver::devices);
     }
 
     @Override
     public Backend open(int index, int threads) {
-        return TornadoDriver.open(index);
+        return SignalHandlers.keep(() -> TornadoDriver.open(index));
     }
 }
