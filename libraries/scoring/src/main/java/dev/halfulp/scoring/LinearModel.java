@@ -41,6 +41,7 @@ public final class LinearModel implements AutoCloseable {
      * @param bias one for each output
      */
     public static LinearModel create(Device device, DType dtype, double[] weights, double[] bias, Link link) {
+        Objects.requireNonNull(dtype, "dtype");
         if (bias.length == 0 || weights.length == 0 || weights.length % bias.length != 0) {
             throw new IllegalArgumentException(weights.length + " weights do not make " + bias.length + " outputs");
         } else if (dtype == DType.F16 || (Objects.requireNonNull(link, "link") == Link.SOFTMAX && bias.length == 1)) {

@@ -29,7 +29,10 @@ record Console(OutputStream out, PrintStream err, Queue<String> remarks) {
 
     /** Keeps something to say once the command has succeeded, since a failure is one line. */
     void remark(String message) {
-        remarks.offer(message);
+        // A file that is named twice, or read twice, has its remarks made once.
+        if (!remarks.contains(message)) {
+            remarks.offer(message);
+        }
     }
 
     void sayRemarks() {

@@ -48,8 +48,9 @@ final class EmitCommand implements Subcommand {
                 arrays.put(name, NdArray.allocate(List.of(2L, 2L), dtype));
             }
         }
-        List<Kernel> kernels = Tracer.kernelsOf(device ->
-                new Evaluator(device, dtype, arguments.accuracy, arrays, parsed.numbers()).evaluate(parsed.formula()));
+        List<Kernel> kernels = Tracer.kernelsOf(
+                device -> new Evaluator(device, dtype, arguments.accuracy, arrays, parsed.numbers(), console::remark)
+                        .evaluate(parsed.formula()));
         console.print(kernels.stream().map(emitter).collect(Collectors.joining("\n")));
         return ExitStatus.DONE;
     }

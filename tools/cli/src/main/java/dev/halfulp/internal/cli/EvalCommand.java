@@ -52,7 +52,7 @@ final class EvalCommand implements Subcommand {
                 .orElse(Objects.requireNonNullElse(arguments.dtype, DType.F32));
         ArrayWriter result;
         try (Device opened = device.open()) {
-            result = new Evaluator(opened, dtype, arguments.accuracy, arrays, parsed.numbers())
+            result = new Evaluator(opened, dtype, arguments.accuracy, arrays, parsed.numbers(), console::remark)
                     .evaluate(parsed.formula());
         }
         output.write(console, toNpy ? result::writeNpy : result::writeText);
@@ -69,9 +69,14 @@ final class EvalCommand implements Subcommand {
                 opened.put(file, ArrayFile.of(inputs.getLast(), options));
             }
             DType widest = opened.values().stream()
-                    .map(ArrayFile::naturalType)
+                    .flatMap(array -> array.naturalType().stream())
                     .max(Comparator.comparingInt(DType::bytes))
                     .orElse(DType.F32);
+            var earlier = new ArrayList<ArrayFile>();
+            for (ArrayFile array : opened.values()) {
+                earlier.forEach(other -> array.alignWith(other.columnNames()));
+                earlier.add(array);
+            }
             var contents = new HashMap<String, NdArray>();
             opened.forEach((file, array) ->
                     contents.put(file, array.read(Objects.requireNonNullElse(arguments.dtype, widest))));

@@ -1,7 +1,9 @@
 package dev.halfulp.internal.cli;
 
 import dev.halfulp.internal.formats.Format;
+import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.ReadOptions;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +41,15 @@ final class FileOptions {
     @Option(names = "--decimal", paramLabel = ".|,", description = "The decimal mark. Default: detected.")
     Character decimal;
 
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "The character set of text with no byte-order mark, such as windows-1252. Default: UTF-8.")
+    String encoding = "UTF-8";
+
+    @Option(names = "--zero-based", description = "The indices of LIBSVM files count from 0, not 1.")
+    boolean zeroBased;
+
     ReadOptions forReading(Console console) {
         if (decimal != null && decimal != '.' && decimal != ',') {
             throw new IllegalArgumentException("--decimal takes . or ,");
@@ -49,7 +60,20 @@ final class FileOptions {
                 Optional.ofNullable(delimiter).map(FileOptions::character),
                 Optional.ofNullable(decimal),
                 columns,
+                charset(),
+                zeroBased,
                 console::remark);
+    }
+
+    private Charset charset() {
+        try {
+            return Charset.forName(encoding);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "--encoding knows no character set " + FormatException.quote(encoding)
+                            + "; common ones are UTF-8, windows-1252, ISO-8859-1 and UTF-16LE",
+                    e);
+        }
     }
 
     private static char character(String delimiter) {

@@ -58,13 +58,15 @@ final class FormulaArguments {
         }
     }
 
-    /** A number, or the array in a file. */
-    static NdArray value(String text, DType dtype, Consumer<String> notes) {
+    /** A number, or the array in a file, with its columns in the order of some names if its header has those. */
+    static NdArray value(String text, DType dtype, List<String> names, Consumer<String> notes) {
         if (Numbers.isNumber(text)) {
             return NdArray.scalar(dtype, Numbers.parse(text, dtype));
         }
         try (Input input = Input.open(text)) {
-            return ArrayFile.of(input, ReadOptions.detect(notes)).read(dtype);
+            ArrayFile file = ArrayFile.of(input, ReadOptions.detect(notes));
+            file.alignWith(names);
+            return file.read(dtype);
         }
     }
 

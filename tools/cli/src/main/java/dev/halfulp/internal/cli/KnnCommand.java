@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -62,17 +63,15 @@ final class KnnCommand implements Subcommand {
     Scaling scaling;
 
     @Option(
-            names = "--id-column",
-            paramLabel = "C",
-            description = "The base's column of ids, which are carried as text.")
-    String idColumn;
-
-    @Option(
             names = "--query-columns",
             split = ",",
             paramLabel = "LIST",
-            description = "Default: as for the base if the two files are equally wide, else all.")
+            description =
+                    "Default: those with the base's names; else as for the base if the files are equally wide; else all.")
     List<String> queryColumns = new ArrayList<>();
+
+    @Mixin
+    IdOptions ids;
 
     @Mixin
     OutputOptions output;
@@ -119,18 +118,18 @@ final class KnnCommand implements Subcommand {
                 console,
                 List.of("query", "rank", "id", "score"),
                 table -> IntStream.range(0, search.queries())
-                        .forEach(query -> print(table, query, search.bestFirst(query))));
+                        .forEach(query -> print(table, query, search.bestFirst(query), console)));
         return ExitStatus.DONE;
     }
 
     /** Picks the columns of both files, and gives the dimension that they share. */
     private int choose(RowFile rows, RowFile asked, ReadOptions options) {
-        Optional<String> id = Optional.ofNullable(idColumn);
-        boolean alike = queryColumns.isEmpty() && asked.fileWidth() == rows.fileWidth();
-        int ofRows = rows.choose(files.columns, id);
-        int ofQueries = alike ? asked.choose(files.columns, id) : asked.choose(queryColumns, Optional.empty());
+        int ofRows = rows.choose(files.columns, ids.column());
+        int ofQueries = queryColumns.isEmpty() && asked.chooseByName(rows.columnNames())
+                ? ofRows
+                : chooseByPosition(rows, asked, options);
         int dimension = ofRows + ofQueries == 0
-                ? Math.max(largestIndex(base, options), largestIndex(queries, options))
+                ? Math.max(widthNeeded(base, options), widthNeeded(queries, options))
                 : Math.max(ofRows, ofQueries);
         if (ofRows > 0 && ofQueries > 0 && ofRows != ofQueries) {
             throw new IllegalArgumentException("dimensions differ: " + base + " has " + ofRows + " and " + queries
@@ -142,13 +141,29 @@ final class KnnCommand implements Subcommand {
         return dimension;
     }
 
+    private int chooseByPosition(RowFile rows, RowFile asked, ReadOptions options) {
+        boolean alike = queryColumns.isEmpty() && asked.fileWidth() == rows.fileWidth();
+        int count = alike ? asked.choose(files.columns, ids.column()) : asked.choose(queryColumns, Optional.empty());
+        List<String> ours = upperCase(rows.columnNames());
+        List<String> theirs = upperCase(asked.columnNames());
+        if (!ours.isEmpty() && !theirs.isEmpty() && !ours.equals(theirs)) {
+            options.notes()
+                    .accept(queries + ": paired its columns with the base's by position, though their names differ");
+        }
+        return count;
+    }
+
+    private static List<String> upperCase(List<String> names) {
+        return names.stream().map(name -> name.toUpperCase(Locale.ROOT)).toList();
+    }
+
     /** Two sparse files are read through once more, for their dimension. */
-    private static int largestIndex(String file, ReadOptions options) {
+    private static int widthNeeded(String file, ReadOptions options) {
         if (!Files.isRegularFile(Path.of(file))) {
             throw new FormatException(file, "a pipe cannot be read twice, as two LIBSVM files must be");
         }
         try (Input input = Input.open(file)) {
-            return Math.max(((LibsvmRows) RowFile.of(input, options)).largestIndex(), 1);
+            return Math.max(((LibsvmRows) RowFile.of(input, options)).widthNeeded(), 1);
         }
     }
 
@@ -157,16 +172,19 @@ final class KnnCommand implements Subcommand {
 
         Rows rows = file.read(Chunks.rowsOf(Math.max(dimension, 64)), DType.F32);
         index.add(rows.floatsFiniteIn(storage));
-        return new Loaded(index, rows.ids());
+        return new Loaded(index, rows.legibleIds());
     }
 
-    private void print(TableWriter table, int query, List<StreamedSearch.Found> hits) {
+    private void print(TableWriter table, int query, List<StreamedSearch.Found> hits, Console console) {
         for (int rank = 0; rank < hits.size(); rank++) {
             float score = hits.get(rank).score();
+            if (!Float.isFinite(score)) {
+                console.remark("some scores do not fit f32, so their hits may be out of order; scale the numbers down");
+            }
             table.add(List.of(
                     Integer.toString(query),
                     Integer.toString(rank),
-                    hits.get(rank).id(),
+                    ids.cell(hits.get(rank).id(), console),
                     Float.toString(scaling == null ? score : scaling.apply(score))));
         }
     }

@@ -13,6 +13,7 @@ import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.ReadOptions;
 import dev.halfulp.scoring.LinearModel;
 import dev.halfulp.scoring.Link;
+import dev.halfulp.scoring.Predictions;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -41,12 +42,17 @@ final class ModelOptions {
     /**
      * A model and the names of its classes, of which a regression has none.
      *
-     * @param reversed whether a positive margin speaks for the first of two classes, and not for the second
+     * @param reversed whether a positive first margin speaks for the first of two classes, and not for the second
      */
     record Named(LinearModel model, List<String> classes, boolean hasProbabilities, boolean reversed) {
         /** Between the model's number for a class and its place among the names, either way. */
         int place(int label) {
             return reversed ? 1 - label : label;
+        }
+
+        /** LIBLINEAR tells two classes apart by the first margin alone, even where each has its own. */
+        String label(Predictions predictions, int row) {
+            return classes.get(reversed ? (predictions.margin(row, 0) > 0 ? 0 : 1) : predictions.label(row));
         }
     }
 
@@ -62,14 +68,14 @@ final class ModelOptions {
                 throw new IllegalArgumentException(
                         "--bias and --link are for .npy weights; a LIBLINEAR model has its own");
             }
-            LiblinearModel saved = LiblinearModel.read(input);
+            LiblinearModel saved = LiblinearModel.read(input, notes);
             LinearModel model = LinearModel.create(
                     device, dtype, saved.weights(), saved.bias(), saved.logistic() ? Link.LOGISTIC : Link.IDENTITY);
             // A model that has seen one class gives it to every row.
             List<String> classes = saved.labels().size() == 1
                     ? Collections.nCopies(2, saved.labels().getFirst())
                     : saved.labels();
-            return new Named(model, classes, saved.logistic() && saved.labels().size() > 1, model.outputs() == 1);
+            return new Named(model, classes, saved.logistic() && saved.labels().size() > 1, classes.size() == 2);
         }
     }
 
@@ -80,7 +86,7 @@ final class ModelOptions {
                     "weights have shape (features,) or (outputs, features), not " + NdArray.describe(weights.shape()));
         }
         long outputs = weights.length() / weights.shape().getLast();
-        NdArray offsets = FormulaArguments.value(Objects.requireNonNullElse(bias, "0"), DType.F64, notes);
+        NdArray offsets = FormulaArguments.value(Objects.requireNonNullElse(bias, "0"), DType.F64, List.of(), notes);
         if (offsets.length() != 1 && offsets.length() != outputs) {
             throw new IllegalArgumentException(
                     "--bias has " + offsets.length() + " numbers for " + outputs + " outputs");

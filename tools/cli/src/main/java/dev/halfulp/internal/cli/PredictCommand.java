@@ -18,7 +18,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -56,9 +55,6 @@ final class PredictCommand implements Subcommand {
     @Option(names = "--scores", description = "Adds the raw margins.")
     boolean scores;
 
-    @Option(names = "--id-column", paramLabel = "C", description = "The column of ids, which are carried as text.")
-    String idColumn;
-
     @Option(
             names = "--transform",
             paramLabel = "EXPR",
@@ -78,6 +74,9 @@ final class PredictCommand implements Subcommand {
 
     @Option(names = "--dtype", paramLabel = "f32|f64", description = "What the model computes in. Default: f32.")
     DType dtype = DType.F32;
+
+    @Mixin
+    IdOptions ids;
 
     @Mixin
     OutputOptions output;
@@ -100,8 +99,8 @@ final class PredictCommand implements Subcommand {
                 throw new IllegalArgumentException("--probabilities needs a logistic or softmax model");
             }
             RowFile file = open(input, named.model().features(), console);
-            Map<String, NdArray> constants = constants(parsed, named.model().features(), console);
-            output.writeTable(console, header(named, idColumn != null || file.hasOwnIds()), table -> {
+            Map<String, NdArray> constants = constants(parsed, named.model().features(), file.columnNames(), console);
+            output.writeTable(console, header(named, ids.column().isPresent() || file.hasOwnIds()), table -> {
                 try (var progress =
                         new Progress(console, "rows", file.rowCount().orElse(-1))) {
                     if (file instanceof LibsvmRows sparse && transform.equals(ROWS)) {
@@ -113,7 +112,8 @@ final class PredictCommand implements Subcommand {
                                         named,
                                         named.model().predictSparse(rows.starts(), rows.columns(), rows.values()),
                                         List.of(),
-                                        rows.place())));
+                                        rows.place(),
+                                        console)));
                         return;
                     }
                     Chunks.forEach(
@@ -121,11 +121,12 @@ final class PredictCommand implements Subcommand {
                                 var arrays = new HashMap<>(constants);
                                 arrays.put(ROWS, rows.values());
                                 Predictions predictions = new Evaluator(
-                                                opened, dtype, accuracy, arrays, parsed.numbers())
+                                                opened, dtype, accuracy, arrays, parsed.numbers(), console::remark)
                                         .withMatrix(
                                                 parsed.formula(),
                                                 matrix -> named.model().predict(matrix, rows.count()));
-                                progress.accept(print(table, named, predictions, rows.ids(), rows.place()));
+                                progress.accept(
+                                        print(table, named, predictions, rows.legibleIds(), rows.place(), console));
                             });
                 }
             });
@@ -138,7 +139,7 @@ final class PredictCommand implements Subcommand {
         if (file instanceof LibsvmRows sparse) {
             sparse.setWidth(features, true);
         }
-        int width = file.choose(files.columns, Optional.ofNullable(idColumn));
+        int width = file.choose(files.columns, ids.column());
         if (width != features) {
             throw new FormatException(
                     input.name(),
@@ -149,7 +150,8 @@ final class PredictCommand implements Subcommand {
     }
 
     /** A row's result must not depend on the rows that happen to share its chunk. */
-    private Map<String, NdArray> constants(FormulaArguments.Parsed parsed, int features, Console console) {
+    private Map<String, NdArray> constants(
+            FormulaArguments.Parsed parsed, int features, List<String> names, Console console) {
         if (!parsed.formula().names().contains(ROWS)
                 || parsed.numbers().containsKey(ROWS)
                 || parsed.files().containsKey(ROWS)
@@ -159,7 +161,7 @@ final class PredictCommand implements Subcommand {
         }
         var constants = new HashMap<String, NdArray>();
         parsed.files().forEach((name, file) -> {
-            NdArray values = FormulaArguments.value(file, dtype, console::remark);
+            NdArray values = FormulaArguments.value(file, dtype, names, console::remark);
             if (values.length() != features && values.length() != 1) {
                 throw new FormatException(
                         file, "it has " + values.length() + " numbers, and the model has " + features + " features");
@@ -169,8 +171,8 @@ final class PredictCommand implements Subcommand {
         return constants;
     }
 
-    private List<String> header(ModelOptions.Named named, boolean ids) {
-        var header = new ArrayList<>(ids ? List.of("id", "label") : List.of("label"));
+    private List<String> header(ModelOptions.Named named, boolean withIds) {
+        var header = new ArrayList<>(withIds ? List.of("id", "label") : List.of("label"));
         named.classes().stream().filter(_ -> probabilities).forEach(name -> header.add("p_" + name));
         if (scores) {
             header.addAll(
@@ -188,8 +190,9 @@ final class PredictCommand implements Subcommand {
             TableWriter table,
             ModelOptions.Named named,
             Predictions predictions,
-            List<String> ids,
-            IntFunction<String> place) {
+            List<String> rowIds,
+            IntFunction<String> place,
+            Console console) {
         for (int row = 0; row < predictions.rows(); row++) {
             int at = row;
             double[] margins = IntStream.range(0, named.model().outputs())
@@ -200,11 +203,12 @@ final class PredictCommand implements Subcommand {
                         place.apply(row),
                         "its margin is NaN or infinite, so it has no label; look for such a value in the row, or from the transform");
             }
-            var cells = new ArrayList<String>(ids.isEmpty() ? List.of() : List.of(ids.get(row)));
+            var cells =
+                    new ArrayList<String>(rowIds.isEmpty() ? List.of() : List.of(ids.cell(rowIds.get(row), console)));
             cells.add(
                     named.classes().isEmpty()
                             ? Numbers.print(margins[0], dtype)
-                            : named.classes().get(named.place(predictions.label(row))));
+                            : ids.cell(named.label(predictions, row), console));
             for (int label = 0; probabilities && label < named.classes().size(); label++) {
                 cells.add(Numbers.print(predictions.probability(row, named.place(label)), dtype));
             }

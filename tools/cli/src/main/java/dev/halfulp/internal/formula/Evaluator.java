@@ -9,11 +9,13 @@ import dev.halfulp.Expr;
 import dev.halfulp.Matrix;
 import dev.halfulp.internal.formats.ArrayWriter;
 import dev.halfulp.internal.formats.NdArray;
+import dev.halfulp.internal.formats.RangeWatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -28,15 +30,22 @@ public final class Evaluator {
     private final Accuracy accuracy;
     private final Map<String, NdArray> arrays;
     private final Map<String, String> numbers;
+    private final RangeWatch range;
 
     /** Takes the arrays, which all have the given type, and the text of the numbers that names stand for. */
     public Evaluator(
-            Device device, DType dtype, Accuracy accuracy, Map<String, NdArray> arrays, Map<String, String> numbers) {
+            Device device,
+            DType dtype,
+            Accuracy accuracy,
+            Map<String, NdArray> arrays,
+            Map<String, String> numbers,
+            Consumer<String> notes) {
         this.device = device;
         this.dtype = dtype;
         this.accuracy = accuracy;
         this.arrays = arrays;
         this.numbers = numbers;
+        this.range = new RangeWatch("the expression", notes);
     }
 
     public ArrayWriter evaluate(Formula formula) {
@@ -60,9 +69,11 @@ public final class Evaluator {
             arguments.add(resolve(argument));
         }
         return switch (formula) {
-            case Formula.Numeral(String text) -> new Term.Numeral(text);
+            case Formula.Numeral(String text) -> new Term.Numeral(text, range);
             case Formula.Name(String name) ->
-                arrays.containsKey(name) ? new Term.Array(arrays.get(name)) : new Term.Numeral(numbers.get(name));
+                arrays.containsKey(name)
+                        ? new Term.Array(arrays.get(name))
+                        : new Term.Numeral(numbers.get(name), range);
             case Formula.Reduce reduce -> reduce(reduce, arguments);
             case Formula.Softmax softmax -> new Term.Array(softmax(compute(arguments.getFirst()), softmax.axis()));
             case Formula.Call call -> {

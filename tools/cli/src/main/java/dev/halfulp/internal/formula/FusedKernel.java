@@ -7,7 +7,7 @@ import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Expr;
 import dev.halfulp.internal.formats.NdArray;
-import dev.halfulp.internal.formats.Numbers;
+import dev.halfulp.internal.formats.RangeWatch;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -34,7 +34,7 @@ final class FusedKernel implements AutoCloseable {
     /** The expression of a term. Numbers that meet no array round to the given type. */
     Expr build(Term term, DType context) {
         return switch (term) {
-            case Term.Numeral(String text) -> Expr.of(Numbers.parse(text, context));
+            case Term.Numeral(String text, RangeWatch range) -> Expr.of(range.parse(text, context, 0));
             case Term.Reduced(double value) -> Expr.of(value);
             case Term.Array(NdArray array) -> uploads.computeIfAbsent(array, this::upload);
             case Term.Call call -> {

@@ -2,6 +2,7 @@ package dev.halfulp.internal.formula;
 
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.NdArray;
+import dev.halfulp.internal.formats.RangeWatch;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -17,7 +18,7 @@ sealed interface Term {
         return null;
     }
 
-    record Numeral(String text) implements Term {}
+    record Numeral(String text, RangeWatch range) implements Term {}
 
     /** The result of a reduction of all elements. */
     record Reduced(double value) implements Term {}

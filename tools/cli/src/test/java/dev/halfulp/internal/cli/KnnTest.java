@@ -88,7 +88,7 @@ class KnnTest {
     void idsWithQuotesAndLineEndsStayOneCell() throws IOException {
         String base = file("base.csv", "id,a\n\"x\"\"y\",3\n\"two\nlines\",2\n=1+1,1\n");
         assertEquals(
-                "query,rank,id,score\n0,0,\"x\"\"y\",3.0\n0,1,\"two\nlines\",2.0\n0,2,=1+1,1.0\n",
+                "query,rank,id,score\n0,0,\"x\"\"y\",3.0\n0,1,\"two\nlines\",2.0\n0,2,'=1+1,1.0\n",
                 Cli.output(knn(base, file("q.txt", "1"), "-k 5 --metric dot --id-column id")));
     }
 

@@ -25,10 +25,12 @@ final class BinaryRows implements RowFile {
     private final MemorySegment stored;
     private final Encoding encoding;
     private final Layout layout;
+    private final RangeWatch range;
     private Columns columns;
     private long next;
 
-    private BinaryRows(String file, MemorySegment stored, Encoding encoding, Layout layout) {
+    private BinaryRows(String file, MemorySegment stored, Encoding encoding, RangeWatch range, Layout layout) {
+        this.range = range;
         this.file = file;
         this.stored = stored;
         this.encoding = encoding;
@@ -48,12 +50,13 @@ final class BinaryRows implements RowFile {
                 npy.name(),
                 npy.stored(),
                 npy.encoding(),
+                npy.range(),
                 npy.fortranOrder()
                         ? new Layout(rows, width, 0, bytes, rows * bytes)
                         : new Layout(rows, width, 0, width * bytes, bytes));
     }
 
-    static BinaryRows ofVectors(Input input, Format format) {
+    static BinaryRows ofVectors(Input input, Format format, ReadOptions options) {
         var encoding = new Encoding(
                 format == Format.FVECS ? 'f' : format == Format.IVECS ? 'i' : 'u',
                 format == Format.BVECS ? 1 : 4,
@@ -71,6 +74,7 @@ final class BinaryRows implements RowFile {
                 input.name(),
                 all,
                 encoding,
+                new RangeWatch(input.name(), options.notes()),
                 new Layout(all.byteSize() / stride, width, Integer.BYTES, stride, encoding.bytes()));
     }
 
@@ -81,7 +85,7 @@ final class BinaryRows implements RowFile {
 
     @Override
     public int choose(List<String> chosen, Optional<String> idColumn) {
-        columns = new Columns(chosen, idColumn, List.of(), layout.width(), file);
+        columns = new Columns(chosen, idColumn, layout.width(), file);
         return columns.positions.length;
     }
 
@@ -94,6 +98,7 @@ final class BinaryRows implements RowFile {
     public Rows read(int most, DType dtype) {
         long first = next;
         int count = (int) Math.min(most, layout.rows() - first);
+        Rows.requireRoom(file, count, columns.positions.length, dtype);
         next += count;
         IntFunction<String> place = row -> file + ", row " + (first + row);
         var ids = new ArrayList<String>();
@@ -109,7 +114,8 @@ final class BinaryRows implements RowFile {
             }
         }
         return new Rows(
-                encoding.decode(packed(first, count), List.of((long) count, (long) columns.positions.length), dtype),
+                encoding.decode(
+                        packed(first, count), List.of((long) count, (long) columns.positions.length), dtype, range),
                 ids,
                 place);
     }

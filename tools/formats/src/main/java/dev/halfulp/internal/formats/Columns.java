@@ -1,7 +1,11 @@
 package dev.halfulp.internal.formats;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -18,14 +22,23 @@ final class Columns {
     /** That of the ids, or -1. */
     final int id;
 
-    /** With none chosen, all are but that of the ids. A name in the header goes before a position that is spelled the same. */
-    Columns(List<String> choices, Optional<String> idChoice, List<String> names, int width, String file) {
+    /** With none chosen, all are but that of the ids. */
+    Columns(List<String> choices, Optional<String> idChoice, int width, String file) {
+        this(choices, idChoice, List.of(), 0, width, file);
+    }
+
+    /**
+     * The same under a header, where a name goes before a position that is spelled the same.
+     *
+     * @param labels how many columns on the left are row labels, which are read only if they are chosen
+     */
+    Columns(List<String> choices, Optional<String> idChoice, List<String> names, int labels, int width, String file) {
         int[] ids = idChoice.stream()
                 .flatMapToInt(choice -> positions(choice.strip(), names, width, file))
                 .toArray();
         id = ids.length == 0 ? -1 : ids[0];
         positions = choices.isEmpty()
-                ? IntStream.range(0, width).filter(column -> column != id).toArray()
+                ? IntStream.range(labels, width).filter(column -> column != id).toArray()
                 : choices.stream()
                         .map(String::strip)
                         .flatMapToInt(choice -> positions(choice, names, width, file))
@@ -33,6 +46,36 @@ final class Columns {
         if (ids.length > 1 || (positions.length == 0 && id >= 0)) {
             throw new FormatException(file, "the ids must be one column, beside others of numbers");
         }
+    }
+
+    Columns(int[] positions) {
+        this.positions = positions;
+        id = -1;
+    }
+
+    /** Where each of some names is in a header, if each has a column of its own. Letter case only settles ties. */
+    static Optional<int[]> named(List<String> wanted, List<String> header) {
+        Map<String, Integer> exact = placesOf(header, UnaryOperator.identity());
+        Map<String, Integer> folded = placesOf(header, Columns::fold);
+        int[] found = wanted.stream()
+                .mapToInt(name -> exact.getOrDefault(name, folded.getOrDefault(fold(name), -1)))
+                .toArray();
+        boolean paired = !wanted.isEmpty()
+                && IntStream.of(found).filter(place -> place >= 0).distinct().count() == found.length;
+        return paired ? Optional.of(found) : Optional.empty();
+    }
+
+    /** A name that stands twice has the place -1. */
+    private static Map<String, Integer> placesOf(List<String> header, UnaryOperator<String> spelling) {
+        var places = new HashMap<String, Integer>();
+        for (int column = 0; column < header.size(); column++) {
+            places.merge(spelling.apply(header.get(column)), column, (_, _) -> -1);
+        }
+        return places;
+    }
+
+    private static String fold(String name) {
+        return name.toUpperCase(Locale.ROOT);
     }
 
     private static IntStream positions(String choice, List<String> names, int width, String file) {
@@ -46,7 +89,8 @@ final class Columns {
         if (!range.matches()) {
             String known = names.isEmpty()
                     ? "it has no header"
-                    : "its header is " + FormatException.quote(String.join(",", names));
+                    : "its header is " + FormatException.quote(String.join(",", names))
+                            + Text.adviceFor(String.join(",", names));
             throw new FormatException(file, "no column is named " + FormatException.quote(choice) + "; " + known);
         }
         int first = Integer.parseInt(range.group(1));

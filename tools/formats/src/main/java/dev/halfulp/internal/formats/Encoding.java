@@ -13,7 +13,7 @@ import java.util.List;
 /**
  * How a binary file stores a number.
  *
- * @param kind NumPy's letter: f for a float, i for a signed and u for an unsigned integer
+ * @param kind NumPy's letter: f for a float, i for a signed and u for an unsigned integer, and b for a boolean
  */
 record Encoding(char kind, int bytes, ByteOrder order) {
     /** The float type that holds such numbers best. */
@@ -22,7 +22,7 @@ record Encoding(char kind, int bytes, ByteOrder order) {
     }
 
     /** Stored numbers as an array of a type, each rounded once. Nothing is copied if they are in that form already. */
-    NdArray decode(MemorySegment stored, List<Long> shape, DType dtype) {
+    NdArray decode(MemorySegment stored, List<Long> shape, DType dtype, RangeWatch range) {
         boolean sameType = kind == 'f' && dtype == naturalType();
         if (sameType && order.equals(ByteOrder.nativeOrder())) {
             return new NdArray(shape, dtype, stored);
@@ -31,7 +31,12 @@ record Encoding(char kind, int bytes, ByteOrder order) {
         Type type = Internals.type(dtype);
         for (long i = 0; i < array.length(); i++) {
             long bits = bits(stored, i * bytes);
-            type.write(array.data(), i * type.bytes(), sameType ? bits : type.encode(value(bits, dtype)));
+            if (!sameType) {
+                double value = value(bits, dtype);
+                bits = type.encode(value);
+                range.check(value, type.decode(bits), dtype);
+            }
+            type.write(array.data(), i * type.bytes(), bits);
         }
         return array;
     }
@@ -49,6 +54,9 @@ record Encoding(char kind, int bytes, ByteOrder order) {
     }
 
     private long bits(MemorySegment stored, long offset) {
+        if (kind == 'b') {
+            return stored.get(JAVA_BYTE, offset) == 0 ? 0 : 1;
+        }
         long bits = switch (bytes) {
             case 1 -> Byte.toUnsignedLong(stored.get(JAVA_BYTE, offset));
             case 2 -> Type.F16.read(stored, offset);

@@ -2,17 +2,17 @@ package dev.halfulp.internal.formats;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import dev.halfulp.internal.formats.TextLayout.Row;
-import java.io.ByteArrayInputStream;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the layout under which the start of a text makes most sense, and refuses to choose where that is a guess. */
 final class LayoutDetector {
-    private static final int SAMPLE_BYTES = 1 << 18;
     private static final int SAMPLE_ROWS = 100;
 
     /** Excel's way to name the delimiter on a first line. */
@@ -20,17 +20,19 @@ final class LayoutDetector {
 
     private static final Pattern GROUPED = Pattern.compile("[+-]?[1-9]\\d{0,2},\\d{3}");
 
-    /** A layout, and the first rows under it. */
+    /** A layout, and the first rows under it. Lines that start with {@code #} are among them only if no other has a number. */
     record Detected(TextLayout layout, List<Row> sample) {}
 
     private final String file;
     private final ReadOptions options;
-    private final byte[] start;
+    private final String start;
+    private final boolean cutShort;
 
     private LayoutDetector(Input input, ReadOptions options) {
         this.file = input.name();
         this.options = options;
-        this.start = input.peek(SAMPLE_BYTES);
+        this.start = Text.sample(input, options.charset());
+        this.cutShort = input.peek(Text.SAMPLE_BYTES).length == Text.SAMPLE_BYTES;
     }
 
     static Detected detect(Input input, ReadOptions options) {
@@ -77,18 +79,34 @@ final class LayoutDetector {
     }
 
     private List<Row> sample(char delimiter) {
+        var layout = new TextLayout(delimiter, '.');
+        List<Row> rows = sample(layout, row -> !row.comment());
+        // Every id may start with #, as colours do.
+        return start.indexOf('#') >= 0 && rows.stream().noneMatch(LayoutDetector::hasFigure)
+                ? sample(
+                        layout,
+                        row -> !row.comment() || (!row.fields().getFirst().matches("#(\\s.*)?") && hasFigure(row)))
+                : rows;
+    }
+
+    /** Whether a field could be a number, whatever the decimal mark. */
+    private static boolean hasFigure(Row row) {
+        return row.fields().stream()
+                .anyMatch(field -> Numbers.isNumber(field.replace(',', '.').replace('\u2212', '-')));
+    }
+
+    private List<Row> sample(TextLayout layout, Predicate<Row> wanted) {
         var rows = new ArrayList<Row>();
         try {
-            new TextLayout(delimiter, '.')
-                    .rows(new ByteArrayInputStream(start))
-                    .filter(row -> !row.comment())
+            layout.rows(new StringReader(start))
+                    .filter(wanted)
                     .limit(SAMPLE_ROWS)
                     .forEachOrdered(rows::add);
         } catch (CsvParseException e) {
             // Under the wrong delimiter quotes seem misplaced. Under the right one, the reading proper reports it.
             return rows;
         }
-        if (start.length == SAMPLE_BYTES && rows.size() > 1) {
+        if (cutShort && rows.size() > 1) {
             rows.removeLast();
         }
         return rows;
@@ -100,7 +118,7 @@ final class LayoutDetector {
         long later = digitsInNumbers(rows.stream().skip(rows.size() / 2), candidate.layout());
         Stream<Row> unlike =
                 rows.stream().filter(row -> !row.fields().getFirst().matches("(?s)\\p{L}.*"));
-        return later * SAMPLE_BYTES + digitsInNumbers(unlike, candidate.layout());
+        return later * Text.SAMPLE_BYTES + digitsInNumbers(unlike, candidate.layout());
     }
 
     /** Counting digits favours no way of cutting them. */

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -16,8 +17,8 @@ import java.util.stream.IntStream;
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 public record LiblinearModel(List<String> labels, boolean logistic, double[] weights, double[] bias) {
-    public static LiblinearModel read(Input input) {
-        var lines = new Lines(input);
+    public static LiblinearModel read(Input input, Consumer<String> notes) {
+        var lines = new Lines(input, ReadOptions.detect(notes));
         var header = new HashMap<String, List<String>>();
         for (List<String> words = lines.next(); !words.equals(List.of("w")); words = lines.next()) {
             if (words.size() < 2
@@ -35,6 +36,9 @@ public record LiblinearModel(List<String> labels, boolean logistic, double[] wei
         List<String> labels = oneClass ? List.of("1", "-1") : header.getOrDefault("label", List.of());
         if (solver.contains("SVR") ? !labels.isEmpty() : labels.size() != classes) {
             throw lines.fault("its header has " + labels.size() + " labels for " + classes + " classes of " + solver);
+        }
+        if (labels.stream().anyMatch(Text::isGarbled)) {
+            throw new FormatException(lines.file, "its labels are not UTF-8 text");
         }
         int outputs = classes == 2 && !solver.equals("MCSVM_CS") ? 1 : classes;
         double[] stored = numbers(lines);

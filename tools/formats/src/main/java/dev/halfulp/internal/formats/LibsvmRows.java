@@ -12,9 +12,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 
-/** LIBSVM's sparse text: a label, which is passed over, then {@code index:value} with indices that rise from 1. */
+/** LIBSVM's sparse text: a label, which is passed over, then {@code index:value} with indices that rise from 1 or 0. */
 public final class LibsvmRows implements RowFile {
     private static final Pattern ENTRY = Pattern.compile("(\\d{1,9}):(.+)");
+
+    /** The comment with which scikit-learn starts a file. */
+    private static final Pattern DECLARATION =
+            Pattern.compile("#\\s*column indices are (zero|one)-based", Pattern.CASE_INSENSITIVE);
 
     /** Rows in compressed sparse row form, with columns from 0. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -26,12 +30,17 @@ public final class LibsvmRows implements RowFile {
 
     private final Lines lines;
     private final Consumer<String> notes;
+    private final boolean askedZeroBased;
+    private int firstIndex;
+    private boolean hasRows;
     private int width;
     private boolean dropsExcess;
     private boolean hasDropped;
 
     LibsvmRows(Input input, ReadOptions options) {
-        lines = new Lines(input);
+        lines = new Lines(input, options);
+        askedZeroBased = options.zeroBased();
+        firstIndex = askedZeroBased ? 0 : 1;
         notes = options.notes();
     }
 
@@ -41,8 +50,8 @@ public final class LibsvmRows implements RowFile {
         dropsExcess = dropExcess;
     }
 
-    /** Reads the rest of the file for its largest index. */
-    public int largestIndex() {
+    /** Reads the rest of the file for the features that its largest index needs. */
+    public int widthNeeded() {
         setWidth(Columns.MAX_WIDTH, false);
         int largest = 0;
         for (Sparse rows = readSparse(1024, DType.F32); rows.count() > 0; rows = readSparse(1024, DType.F32)) {
@@ -67,6 +76,7 @@ public final class LibsvmRows implements RowFile {
     @Override
     public Rows read(int most, DType dtype) {
         Sparse sparse = readSparse(most, dtype);
+        Rows.requireRoom(lines.file, sparse.count(), width, dtype);
         NdArray values = NdArray.allocate(List.of((long) sparse.count(), (long) width), dtype);
         for (int row = 0; row < sparse.count(); row++) {
             for (int entry = sparse.starts()[row]; entry < sparse.starts()[row + 1]; entry++) {
@@ -89,6 +99,9 @@ public final class LibsvmRows implements RowFile {
                 readEntries(words, dtype, columns, values);
                 starts.add(columns.size());
                 numbers.add(lines.line());
+                hasRows = true;
+            } else if (!hasRows) {
+                readDeclaration();
             }
         }
         return new Sparse(
@@ -98,32 +111,46 @@ public final class LibsvmRows implements RowFile {
                 row -> lines.file + ", line " + numbers.get(row));
     }
 
+    /** A file's own word goes before the option, which may be meant for the command's other file. */
+    private void readDeclaration() {
+        Matcher declared = DECLARATION.matcher(lines.text());
+        if (declared.matches()) {
+            firstIndex = declared.group(1).equalsIgnoreCase("zero") ? 0 : 1;
+            if (askedZeroBased && firstIndex == 1) {
+                notes.accept(lines.file + ": its indices count from 1, as line " + lines.line() + " says");
+            }
+        }
+    }
+
     private void readEntries(List<String> words, DType dtype, List<Integer> columns, DoubleConsumer values) {
         boolean labelled = !words.getFirst().contains(":");
         if (labelled) {
-            lines.number(words.getFirst().replaceAll(",.*", ""), dtype);
+            lines.number(words.getFirst().replaceAll(",.*", ""), DType.F64);
         }
-        int last = 0;
+        int last = firstIndex - 1;
         for (String word : words.stream()
                 .skip(labelled ? 1 : 0)
                 .takeWhile(each -> !each.startsWith("#"))
                 .filter(each -> !each.startsWith("qid:"))
                 .toList()) {
             Matcher entry = ENTRY.matcher(word);
-            if (!entry.matches() || Integer.parseInt(entry.group(1)) <= last) {
-                throw lines.fault(FormatException.quote(word) + " is not index:value with an index above " + last);
+            if (!entry.matches()) {
+                throw lines.fault(FormatException.quote(word) + " is not index:value");
+            } else if (Integer.parseInt(entry.group(1)) <= last) {
+                throw lines.fault(FormatException.quote(word) + " is not index:value with an index above " + last
+                        + (last < firstIndex ? "; pass --zero-based if the indices count from 0" : ""));
             }
             last = Integer.parseInt(entry.group(1));
             double value = lines.number(entry.group(2), dtype);
-            if (last <= width) {
-                columns.add(last - 1);
+            if (last - firstIndex < width) {
+                columns.add(last - firstIndex);
                 values.accept(value);
             } else if (!dropsExcess) {
                 throw lines.fault("index " + last + " is beyond the " + width + " features");
             } else if (!hasDropped) {
                 hasDropped = true;
                 notes.accept(lines.file + ", line " + lines.line() + ": the model has no weights for indices above "
-                        + width + ", which count for nothing");
+                        + (width - 1 + firstIndex) + ", which count for nothing");
             }
         }
     }

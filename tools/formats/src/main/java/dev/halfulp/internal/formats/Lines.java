@@ -1,16 +1,9 @@
 package dev.halfulp.internal.formats;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.halfulp.DType;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The lines of a text that are not blank, as words. There is no quoting. */
@@ -20,18 +13,20 @@ final class Lines {
     final String file;
 
     private final BufferedReader reader;
+    private final RangeWatch range;
     private long line;
+    private String text = "";
 
-    Lines(Input input) {
+    Lines(Input input, ReadOptions options) {
         file = input.name();
-        reader = new BufferedReader(new InputStreamReader(input.stream(), charsetOf(input.peek(2))));
+        ForeignFormats.refuse(input, options.charset());
+        reader = new BufferedReader(Text.of(input, options.charset()));
+        range = new RangeWatch(file, options.notes());
     }
 
-    static Charset charsetOf(byte[] start) {
-        return start.length >= 2
-                        && Set.of("fffe", "feff").contains(HexFormat.of().formatHex(start, 0, 2))
-                ? StandardCharsets.UTF_16
-                : UTF_8;
+    /** The last line that was read, with no space at its ends. */
+    String text() {
+        return text;
     }
 
     /** The number of the last line that was read. */
@@ -42,10 +37,11 @@ final class Lines {
     /** The next line's words, or none at the end. */
     List<String> next() {
         try {
-            for (String text = reader.readLine(); text != null; text = reader.readLine()) {
-                String words = (line++ == 0 && text.startsWith("\ufeff") ? text.substring(1) : text).trim();
-                if (!words.isEmpty()) {
-                    return List.of(GAP.split(words));
+            for (String next = reader.readLine(); next != null; next = reader.readLine()) {
+                line++;
+                text = next.trim();
+                if (!text.isEmpty()) {
+                    return List.of(GAP.split(text));
                 }
             }
             return List.of();
@@ -56,9 +52,9 @@ final class Lines {
 
     double number(String word, DType dtype) {
         if (!Numbers.isNumber(word)) {
-            throw fault(FormatException.quote(word) + " is not a number");
+            throw fault(FormatException.quote(word) + " is not a number" + Text.adviceFor(word));
         }
-        return Numbers.parse(word, dtype);
+        return range.parse(word, dtype, line);
     }
 
     FormatException fault(String cause) {

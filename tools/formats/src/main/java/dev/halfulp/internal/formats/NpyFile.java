@@ -19,7 +19,8 @@ record NpyFile(
         Encoding encoding,
         boolean fortranOrder,
         MemorySegment stored,
-        List<String> columns)
+        List<String> columns,
+        RangeWatch range)
         implements ArrayFile {
     static final String MAGIC = "\u0093NUMPY";
 
@@ -28,10 +29,15 @@ record NpyFile(
 
     static NpyFile open(Input input, ReadOptions options) {
         String name = input.name();
-        MemorySegment all = input.contents();
-        if (!text(all, 0, Math.min(all.byteSize(), MAGIC.length()), name).equals(MAGIC)) {
-            throw new FormatException(name, "it does not start as a .npy file does");
+        if (!new String(input.peek(MAGIC.length()), StandardCharsets.ISO_8859_1).equals(MAGIC)) {
+            throw new FormatException(
+                    name,
+                    "it does not start as a .npy file does"
+                            + ForeignFormats.binaryName(input)
+                                    .map(other -> "; it is " + other)
+                                    .orElse(""));
         }
+        MemorySegment all = input.contents();
         int version = text(all, MAGIC.length(), 2, name).charAt(0);
         if (version < 1 || version > 3) {
             throw new FormatException(name, "version " + version + " of .npy is unknown");
@@ -58,7 +64,8 @@ record NpyFile(
         }
         boolean fortranOrder =
                 entry(header, "fortran_order", "True|False", name).equals("True");
-        return new NpyFile(name, shape, encoding, fortranOrder, stored, options.columns());
+        return new NpyFile(
+                name, shape, encoding, fortranOrder, stored, options.columns(), new RangeWatch(name, options.notes()));
     }
 
     private static String text(MemorySegment all, long from, long length, String name) {
@@ -78,10 +85,9 @@ record NpyFile(
     }
 
     private static Encoding encoding(String description, String name) {
-        Matcher parts = Pattern.compile(".([<>|=]?)(f[248]|[iu][1248]).").matcher(description);
+        Matcher parts = Pattern.compile(".([<>|=]?)(f[248]|[iu][1248]|b1).").matcher(description);
         if (!parts.matches()) {
             String held = switch (description.replaceAll("[^\\[a-zA-Z]", "")) {
-                case "b" -> "booleans";
                 case "c" -> "complex numbers";
                 case "U", "S" -> "strings";
                 case "O" -> "Python objects";
@@ -89,7 +95,7 @@ record NpyFile(
                 default ->
                     "elements of type " + FormatException.quote(description.substring(1, description.length() - 1));
             };
-            throw new FormatException(name, "it holds " + held + ", not f16, f32, f64 or integers");
+            throw new FormatException(name, "it holds " + held + ", not f16, f32, f64, integers or booleans");
         }
         ByteOrder order = switch (parts.group(1)) {
             case "<" -> ByteOrder.LITTLE_ENDIAN;
@@ -112,22 +118,21 @@ record NpyFile(
     }
 
     @Override
-    public DType naturalType() {
-        return encoding.naturalType();
+    public Optional<DType> naturalType() {
+        return encoding.kind() == 'b' ? Optional.empty() : Optional.of(encoding.naturalType());
     }
 
     @Override
     public NdArray read(DType dtype) {
         NdArray array = fortranOrder && shape.size() > 1
-                ? encoding.decode(stored, shape.reversed(), dtype).transposed()
-                : encoding.decode(stored, shape, dtype);
+                ? encoding.decode(stored, shape.reversed(), dtype, range).transposed()
+                : encoding.decode(stored, shape, dtype, range);
         return columns.isEmpty() || shape.size() != 2 ? array : chosenColumns(array);
     }
 
     private NdArray chosenColumns(NdArray table) {
         long rows = shape.getFirst();
-        int[] chosen = new Columns(
-                        columns, Optional.empty(), List.of(), Math.clamp(shape.getLast(), 0, Integer.MAX_VALUE), name)
+        int[] chosen = new Columns(columns, Optional.empty(), Math.clamp(shape.getLast(), 0, Integer.MAX_VALUE), name)
                 .positions;
         NdArray part = NdArray.allocate(
                 chosen.length == 1 ? List.of(rows) : List.of(rows, (long) chosen.length), table.dtype());

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.formats;
 
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -9,6 +11,8 @@ import java.util.function.Consumer;
  *
  * @param delimiter a space stands for any run of spaces and tabs
  * @param columns names, positions from 0 and inclusive ranges; empty for all
+ * @param charset that of text with no byte-order mark
+ * @param zeroBased whether the indices of a LIBSVM file that does not say count from 0
  * @param notes told of each guess and each line that is passed over
  */
 public record ReadOptions(
@@ -17,10 +21,19 @@ public record ReadOptions(
         Optional<Character> delimiter,
         Optional<Character> decimal,
         List<String> columns,
+        Charset charset,
+        boolean zeroBased,
         Consumer<String> notes) {
     /** Detects everything. */
     public static ReadOptions detect(Consumer<String> notes) {
         return new ReadOptions(
-                Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), List.of(), notes);
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                List.of(),
+                StandardCharsets.UTF_8,
+                false,
+                notes);
     }
 }

@@ -13,6 +13,20 @@ public interface RowFile {
     /** Picks the columns, and any that holds ids, and gives how many numbers a row then has. Call it once, before reading. */
     int choose(List<String> columns, Optional<String> idColumn);
 
+    /** The names in the header of the chosen columns, or none. */
+    default List<String> columnNames() {
+        return List.of();
+    }
+
+    /**
+     * Picks the columns that have another file's names, in any letter case, in place of {@link #choose}.
+     *
+     * @return whether the header has every name, once; if not, nothing is picked
+     */
+    default boolean chooseByName(List<String> names) {
+        return false;
+    }
+
     /** Whether its rows have ids without being asked. */
     default boolean hasOwnIds() {
         return false;
@@ -28,12 +42,12 @@ public interface RowFile {
 
     /** Opens a file whose format the options, its name or its first bytes give. */
     static RowFile of(Input input, ReadOptions options) {
-        Format format = options.format().orElseGet(() -> Format.ofRows(input));
+        Format format = options.format().orElseGet(() -> Format.ofRows(input, options.charset()));
         return switch (format) {
             case NPY -> BinaryRows.of(NpyFile.open(input, options));
-            case FVECS, BVECS, IVECS -> BinaryRows.ofVectors(input, format);
+            case FVECS, BVECS, IVECS -> BinaryRows.ofVectors(input, format, options);
             case CSV, TSV, TEXT -> new TextRows(new TextTable(input, options));
-            case GLOVE, WORD2VEC -> new WordRows(input);
+            case GLOVE, WORD2VEC -> new WordRows(input, options);
             case LIBSVM -> new LibsvmRows(input, options);
         };
     }

@@ -5,16 +5,34 @@ import java.util.List;
 import java.util.Optional;
 
 /** Text as an array: a table, or a vector if it has one row or one column. */
-record TextArray(Input input, ReadOptions options) implements ArrayFile {
+final class TextArray implements ArrayFile {
+    private final TextRows rows;
+
+    TextArray(Input input, ReadOptions options) {
+        rows = new TextRows(new TextTable(input, options));
+        rows.choose(options.columns(), Optional.empty());
+    }
+
     @Override
-    public DType naturalType() {
-        return DType.F32;
+    public Optional<DType> naturalType() {
+        return Optional.of(DType.F32);
+    }
+
+    @Override
+    public List<String> columnNames() {
+        return rows.columnNames();
+    }
+
+    @Override
+    public void alignWith(List<String> names) {
+        if (names.size() == columnNames().size()
+                && Columns.named(names, columnNames()).isPresent()) {
+            rows.chooseByName(names);
+        }
     }
 
     @Override
     public NdArray read(DType dtype) {
-        var rows = new TextRows(new TextTable(input, options));
-        rows.choose(options.columns(), Optional.empty());
         NdArray table = rows.read(Integer.MAX_VALUE, dtype).values();
         return table.shape().contains(1L) ? new NdArray(List.of(table.length()), dtype, table.data()) : table;
     }

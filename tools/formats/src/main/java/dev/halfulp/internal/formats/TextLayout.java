@@ -1,11 +1,13 @@
 package dev.halfulp.internal.formats;
 
 import de.siegmar.fastcsv.reader.CommentStrategy;
+import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -24,39 +26,57 @@ record TextLayout(char delimiter, char decimal) {
 
     private static final Pattern GAP = Pattern.compile("\\h++");
 
-    /** The stripped fields of a line, up to the last one that is not empty. */
+    /**
+     * The stripped fields of a line, up to the last one that is not empty.
+     *
+     * @param comment whether the line starts with {@code #}. It may yet be a row whose id does
+     */
     record Row(long line, List<String> fields, int emptyAtEnd, boolean comment) {}
 
-    /** The rows of some text that are not blank. Its byte-order mark, if any, gives the encoding. */
-    Stream<Row> rows(InputStream text) {
+    /** The rows of some text that are not blank. */
+    Stream<Row> rows(Reader text) {
+        return records(text, CommentStrategy.READ)
+                .map(record -> record.isComment()
+                        ? commentRow(record.getStartingLineNumber(), record.getField(0))
+                        : toRow(record.getStartingLineNumber(), record.getFields(), false))
+                .filter(row -> !row.fields().isEmpty());
+    }
+
+    private Stream<CsvRecord> records(Reader text, CommentStrategy comments) {
         CsvRecordHandler handler = CsvRecordHandler.builder()
                 .maxRecordSize(MAX_ROW_CHARACTERS)
                 .maxFields(MAX_ROW_CHARACTERS)
                 .build();
         return CsvReader.builder()
                 .fieldSeparator(delimiter)
-                .commentStrategy(CommentStrategy.READ)
-                .detectBomHeader(true)
+                .commentStrategy(comments)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .trimWhitespacesAroundQuotes(delimiter != ' ' && delimiter != '\t')
                 .build(handler, text)
-                .stream()
-                .map(this::toRow)
-                .filter(row -> !row.fields().isEmpty());
+                .stream();
     }
 
-    private Row toRow(CsvRecord record) {
-        long line = record.getStartingLineNumber();
-        if (record.isComment()) {
-            return new Row(
+    /** The line is cut by itself, so that a stray quote in a comment cannot swallow the next ones. */
+    private Row commentRow(long line, String afterMark) {
+        String text = "#" + afterMark;
+        boolean comment = !CELL_ERROR.matcher(afterMark).matches();
+        try {
+            return toRow(
                     line,
-                    List.of("#" + record.getField(0)),
-                    0,
-                    !CELL_ERROR.matcher(record.getField(0)).matches());
+                    records(new StringReader(text), CommentStrategy.NONE)
+                            .findFirst()
+                            .orElseThrow()
+                            .getFields(),
+                    comment);
+        } catch (CsvParseException _) {
+            return new Row(line, List.of(text), 0, comment);
         }
-        var fields = new ArrayList<String>(record.getFieldCount());
-        for (String field : record.getFields()) {
+    }
+
+    private Row toRow(long line, List<String> cells, boolean comment) {
+        var fields = new ArrayList<String>(cells.size());
+        for (String field : cells) {
             String stripped = field.replace('\u00a0', ' ').strip();
             if (delimiter != ' ') {
                 fields.add(stripped);
@@ -70,7 +90,7 @@ record TextLayout(char delimiter, char decimal) {
         while (!fields.isEmpty() && fields.getLast().isEmpty()) {
             fields.removeLast();
         }
-        return new Row(line, fields, all - fields.size(), false);
+        return new Row(line, fields, all - fields.size(), comment);
     }
 
     /** A field as {@link Numbers} reads it, or null if it is not a number. */

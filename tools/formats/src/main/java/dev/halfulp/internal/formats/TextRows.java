@@ -17,6 +17,16 @@ record TextRows(TextTable table) implements RowFile {
     }
 
     @Override
+    public List<String> columnNames() {
+        return table.columnNames();
+    }
+
+    @Override
+    public boolean chooseByName(List<String> names) {
+        return table.chooseByName(names);
+    }
+
+    @Override
     public Rows read(int most, DType dtype) {
         var rows = new RowsBuilder(table.file(), table.columns(), dtype);
         while (rows.count() < most && table.next()) {

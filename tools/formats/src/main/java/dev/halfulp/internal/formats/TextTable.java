@@ -4,30 +4,27 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.TextLayout.Row;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.Queue;
+import java.util.stream.IntStream;
 
 /** Delimited text as people save it, read a row at a time. No line is passed over in silence but blanks and comments. */
 final class TextTable {
-    /** A field that can be a name: it is no misspelt number, and no mark for a missing one. */
-    private static final Pattern WORD = Pattern.compile(
-            "(?!(n/?a|null|none|\\?|#.*)$)[^-+.,\u2212\\p{N}].*", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
-
     private final String file;
     private final ReadOptions options;
     private final TextLayout layout;
     private final Iterator<Row> rows;
+    private final Preamble preamble;
+    private final Queue<Row> ahead;
+    private final RangeWatch range;
+    private final List<String> names;
+    private final long firstLine;
     private Columns chosen;
-    private List<String> names = List.of();
     private int width;
-    private long firstLine;
-    private Row ahead;
+    private boolean startsWithText;
     private Row current;
 
     TextTable(Input input, ReadOptions options) {
@@ -35,8 +32,14 @@ final class TextTable {
         this.options = options;
         LayoutDetector.Detected detected = LayoutDetector.detect(input, options);
         layout = detected.layout();
-        rows = layout.rows(input.stream()).iterator();
-        skipPreamble(usualWidth(detected.sample()));
+        rows = layout.rows(Text.of(input, options.charset())).iterator();
+        preamble = new Preamble(file, options, detected, this::read);
+        ahead = new ArrayDeque<>(preamble.following);
+        range = new RangeWatch(file, options.notes());
+        names = preamble.names;
+        width = preamble.width;
+        firstLine = preamble.first().line();
+        startsWithText = preamble.firstColumnHoldsText();
     }
 
     String file() {
@@ -51,8 +54,34 @@ final class TextTable {
     /** Picks the columns, as {@link RowFile#choose} does. */
     int choose(List<String> columns, Optional<String> idColumn) {
         width = columns.isEmpty() ? width : Math.max(width, names.size());
-        chosen = new Columns(columns, idColumn, names, width, file);
+        int labels = preamble.labelColumns();
+        chosen = new Columns(columns, idColumn, names, labels, width, file);
+        startsWithText |= chosen.id == 0;
+        if (columns.isEmpty() && labels > (chosen.id == 0 ? 1 : 0)) {
+            options.notes()
+                    .accept(file + ": took "
+                            + (labels == 1 ? "column 0, which has" : "columns 0-" + (labels - 1) + ", which have")
+                            + " no name, as row labels; --columns 0-" + (width - 1) + " reads every column");
+        }
         return columns();
+    }
+
+    /** As {@link RowFile#chooseByName}. */
+    boolean chooseByName(List<String> wanted) {
+        Optional<int[]> found = Columns.named(wanted, names).filter(_ -> names.size() <= width);
+        found.ifPresent(positions -> {
+            chosen = new Columns(positions);
+            if (IntStream.range(1, positions.length).anyMatch(k -> positions[k] < positions[k - 1])) {
+                options.notes().accept(file + ": paired its columns with the other file's by name");
+            }
+        });
+        return found.isPresent();
+    }
+
+    List<String> columnNames() {
+        return names.size() == width
+                ? IntStream.of(chosen.positions).mapToObj(names::get).toList()
+                : List.of();
     }
 
     long line() {
@@ -66,69 +95,10 @@ final class TextTable {
                 : chosen.id < current.fields().size() ? current.fields().get(chosen.id) : "";
     }
 
-    private int usualWidth(List<Row> sample) {
-        Map<Integer, Long> counts = sample.stream()
-                .filter(layout::hasNumber)
-                .collect(Collectors.groupingBy(row -> row.fields().size(), LinkedHashMap::new, Collectors.counting()));
-        return counts.entrySet().stream()
-                .max(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey)
-                .orElse(0);
-    }
-
-    private void skipPreamble(int usualWidth) {
-        boolean headerIsDue = options.header().orElse(false);
-        var skipped = new ArrayList<Row>();
-        for (ahead = read(); ahead != null && options.header().orElse(true); ahead = read()) {
-            boolean title =
-                    ahead.fields().size() < usualWidth && isWord(ahead.fields().getFirst());
-            if (LayoutDetector.DECLARATION.matcher(ahead.fields().getFirst()).matches()) {
-                continue;
-            } else if (headerIsDue) {
-                headerIsDue = title;
-            } else if (!title && !ahead.fields().stream().allMatch(field -> field.isEmpty() || isWord(field))) {
-                break;
-            }
-            skipped.add(ahead);
-        }
-        if (ahead == null) {
-            throw new FormatException(file, "it holds no numbers");
-        }
-        firstLine = ahead.line();
-        width = ahead.fields().size();
-        names = skipped.stream()
-                .map(Row::fields)
-                .filter(fields -> fields.size() >= width)
-                .reduce((_, last) -> last)
-                .orElse(List.of());
-        // A header that is wider than the usual row is a title, unless the rows have empty cells under it.
-        if (names.size() <= Math.max(usualWidth, width + ahead.emptyAtEnd())) {
-            width = Math.max(width, names.size());
-        }
-        if (!skipped.isEmpty() && options.header().isEmpty()) {
-            long from = skipped.getFirst().line();
-            String lines = skipped.size() == 1
-                    ? "line " + from
-                    : "lines " + from + " to " + skipped.getLast().line();
-            options.notes().accept(file + ": took " + lines + " as a header");
-        }
-    }
-
-    private boolean isWord(String field) {
-        return layout.number(field) == null && WORD.matcher(field).matches();
-    }
-
+    /** The next line that is not blank, or null at the end. */
     private Row read() {
         try {
-            while (rows.hasNext()) {
-                Row row = rows.next();
-                if (!row.comment()) {
-                    return row;
-                } else if (current != null) {
-                    options.notes().accept(file + ": took line " + row.line() + " as a comment");
-                }
-            }
-            return null;
+            return rows.hasNext() ? rows.next() : null;
         } catch (UncheckedIOException e) {
             throw new FormatException(file, e.getCause());
         } catch (CsvParseException e) {
@@ -146,7 +116,13 @@ final class TextTable {
 
     /** Moves to the next row, if there is one. */
     boolean next() {
-        current = ahead;
+        current = nextLine();
+        while (current != null && current.comment() && !hasTheShapeOfARow(current)) {
+            if (current.line() > firstLine) {
+                options.notes().accept(file + ": took line " + current.line() + " as a comment");
+            }
+            current = nextLine();
+        }
         if (current == null) {
             return false;
         }
@@ -155,8 +131,25 @@ final class TextTable {
         if (current.fields().size() > width) {
             throw ragged();
         }
-        ahead = read();
         return true;
+    }
+
+    private Row nextLine() {
+        return ahead.isEmpty() ? read() : ahead.remove();
+    }
+
+    /** Whether a line that starts with {@code #} has text where the rows have their ids, and numbers where they have those. */
+    private boolean hasTheShapeOfARow(Row line) {
+        List<String> fields = line.fields();
+        List<String> first = preamble.first().fields();
+        return line.line() == firstLine
+                || (startsWithText
+                        && fields.size() <= width
+                        && fields.size() + line.emptyAtEnd() >= first.size()
+                        && IntStream.of(chosen.positions)
+                                .allMatch(k -> k < fields.size() && layout.number(fields.get(k)) != null)
+                        && IntStream.range(1, Math.min(fields.size(), first.size()))
+                                .noneMatch(k -> layout.number(first.get(k)) != null && preamble.isWord(fields.get(k))));
     }
 
     /** The number in one of the chosen columns of the row, rounded once. */
@@ -170,7 +163,7 @@ final class TextTable {
         if (number == null) {
             String fault = field.isEmpty()
                     ? " is empty"
-                    : " holds " + FormatException.quote(field) + ", which is not a number";
+                    : " holds " + FormatException.quote(field) + ", which is not a number" + Text.adviceFor(field);
             String header = current.line() == firstLine && options.header().isEmpty() && names.isEmpty()
                     ? "; --header yes skips a header"
                     : "";
@@ -179,7 +172,7 @@ final class TextTable {
                     current.line(),
                     "column " + position + fault + header + (width > 1 ? "; --columns picks columns" : ""));
         }
-        return Numbers.parse(number, dtype);
+        return range.parse(number, dtype, current.line());
     }
 
     private FormatException ragged() {

@@ -81,7 +81,6 @@ class NpyFileTest {
                 "'<f4'; (1,); 0000000000; data follows",
                 "'<f4'; (99999999999, 99999999999); 00; it is truncated",
                 "'<c8'; (1,); 00; complex numbers",
-                "'|b1'; (1,); 00; booleans",
                 "[('a', '<f4')]; (1,); 00; records",
                 "'<f4'; (-1,); 00; no valid 'shape'"
             })
@@ -113,7 +112,7 @@ class NpyFileTest {
             for (Path file :
                     files.filter(each -> each.toString().endsWith(".npy")).toList()) {
                 String name = file.getFileName().toString();
-                if (name.matches("(bool|unicode|.*complex).*")) {
+                if (name.matches("(unicode|.*complex).*")) {
                     assertThrows(FormatException.class, () -> read(file, DType.F64));
                 } else if (name.contains("2x3_")) {
                     assertArrayEquals(

@@ -47,6 +47,8 @@ class TextArrayTest {
                 Optional.empty(),
                 Optional.ofNullable(decimal),
                 List.of(columns),
+                UTF_8,
+                false,
                 notes::add);
     }
 
