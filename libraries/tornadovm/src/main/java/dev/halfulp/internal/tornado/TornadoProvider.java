@@ -1,9 +1,9 @@
 package dev.halfulp.internal.tornado;
 
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.opencl.SignalHandlers;
 import dev.halfulp.internal.spi.Backend;
-import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.spi.Provider;
 import java.util.List;

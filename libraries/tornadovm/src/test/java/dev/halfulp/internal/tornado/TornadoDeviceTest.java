@@ -1,7 +1,5 @@
 package dev.halfulp.internal.tornado;
 
-import dev.halfulp.internal.bridge.Internals;
-
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -12,6 +10,7 @@ import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.DeviceException;
 import dev.halfulp.DeviceMemoryException;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.conformance.Case;
 import dev.halfulp.internal.conformance.Digests;
 import dev.halfulp.internal.conformance.Scale;
@@ -22,7 +21,6 @@ import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.simt.GpuBackend;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Backend;
-import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Workload;
