@@ -443,13 +443,12 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the mean squared distance from the mean, computed in f64 with no cancellation; NaN if there are no elements} */
     public final double variance() {
-        return Reductions.variance(this);
+        return Moments.variance(this);
     }
 
-    /** {@return the square root of the sum of squares, which is computed in f64} */
+    /** {@return the square root of the sum of squares, which is computed in f64 and scaled where it would overflow or underflow} */
     public final double norm() {
-        Expr wide = cast(DType.F64);
-        return Math.sqrt(wide.dot(wide));
+        return Moments.norm(this);
     }
 
     /** {@return the sum of products, each taken in by an fma} */
@@ -477,7 +476,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the {@link #variance()} of each row or column of a matrix} */
     public final Expr variance(Axis axis) {
-        return Reductions.variance(this, axis).as(node.type);
+        return Moments.variance(this, axis).as(node.type);
     }
 
     /** {@return the {@link #min()} of each row or column of a matrix} */
@@ -492,8 +491,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the {@link #norm()} of each row or column of a matrix} */
     public final Expr norm(Axis axis) {
-        Expr wide = cast(DType.F64);
-        return wide.dot(wide, axis).sqrt().as(node.type);
+        return Moments.norm(this, axis).as(node.type);
     }
 
     /** {@return the {@link #dot(Expr)} of each row or column of two matrices} */

@@ -74,24 +74,6 @@ final class Reductions {
         }
     }
 
-    /** Two passes in f64. For f64 data a third takes out what the rounding of the mean has put in. */
-    static double variance(Expr value) {
-        Expr wide = value.cast(DType.F64);
-        Expr deviations = wide.sub(wide.mean());
-        double residue = value.node.type == Type.F64 ? deviations.mean() : 0;
-        Expr centred = residue == 0 ? deviations : deviations.sub(residue);
-        return quotient(centred.dot(centred), value.node.shape.length());
-    }
-
-    static Expr variance(Expr value, Axis axis) {
-        Expr wide = value.cast(DType.F64);
-        Expr deviations = wide.sub(wide.mean(axis).broadcast(axis));
-        Expr centred = value.node.type == Type.F64
-                ? deviations.sub(deviations.mean(axis).broadcast(axis))
-                : deviations;
-        return dot(centred, centred, axis).div((double) value.node.shape.lineLength(axis.span));
-    }
-
     /** The division of zero by zero gives another NaN than the canonical one on some processors. */
     static double quotient(double sum, long count) {
         return count == 0 ? Double.NaN : sum / (double) count;

@@ -8,6 +8,10 @@ import java.util.stream.IntStream;
 
 /** How an index lays out its rows and queries: padded with zeros to whole rows of the 64 lanes, which changes no sum. */
 record RowFormat(int dimension, DType storage, Metric metric) {
+    /** For a row whose length lies between these, no sum of products with a unit vector overflows or is lost to underflow. */
+    private static final double LONGEST = 0x1p127;
+
+    private static final double SHORTEST = 0x1p-96;
 
     int stride() {
         return Math.ceilDiv(dimension, Summation.LANES) * Summation.LANES;
@@ -41,14 +45,27 @@ record RowFormat(int dimension, DType storage, Metric metric) {
             }
             stored = MemorySegment.ofArray(halves);
         }
-        segment.rows().slice((long) row * stride(), padded.length).copyFrom(stored);
         if (metric == Metric.COSINE) {
             segment.scales()
                     .slice(row, count)
                     .copyFrom(MemorySegment.ofArray(IntStream.range(0, count)
-                            .mapToDouble(k -> reciprocalLength(padded, k))
+                            .mapToDouble(k -> bringIntoRange(padded, k))
                             .toArray()));
         }
+        segment.rows().slice((long) row * stride(), padded.length).copyFrom(stored);
+    }
+
+    /** Scales a row of extreme length by a power of two, which changes no cosine. Gives the reciprocal of its length then. */
+    private double bringIntoRange(float[] padded, int vector) {
+        double reciprocal = reciprocalLength(padded, vector);
+        if (reciprocal == 0 || (reciprocal >= 1 / LONGEST && reciprocal <= 1 / SHORTEST)) {
+            return reciprocal;
+        }
+        float scale = reciprocal < 1 ? 0x1p-16f : 0x1p96f;
+        for (int i = vector * stride(); i < (vector + 1) * stride(); i++) {
+            padded[i] *= scale;
+        }
+        return reciprocal / scale;
     }
 
     /** Some queries as a scan takes them. */

@@ -16,10 +16,38 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class VectorIndexTest {
     private static final int DIMENSION = 64;
     private static final int BATCH = 10_000;
+
+    @ParameterizedTest
+    @ValueSource(floats = {Float.MIN_VALUE, 1e-40f, 1e-30f, 1, 1e38f, Float.MAX_VALUE})
+    void aCosineDoesNotDependOnTheLengthOfEitherVector(float size) {
+        try (Device device = Device.open("cpu");
+                VectorIndex index = VectorIndex.create(device, 2, DType.F32, Metric.COSINE)) {
+            float[] rows = {3, 4, size, size};
+            index.add(rows);
+            assertEquals(size, rows[3]);
+            Hits hits = index.search(rows, 2);
+            for (int query = 0; query < 2; query++) {
+                assertEquals(query, hits.id(query, 0));
+                assertEquals(1, hits.score(query, 0), 1e-7);
+                assertEquals(0.7 * Math.sqrt(2), hits.score(query, 1), 1e-7);
+            }
+        }
+    }
+
+    @Test
+    void aModelNeedsAType() {
+        try (Device device = Device.open("cpu")) {
+            assertThrows(
+                    NullPointerException.class,
+                    () -> LinearModel.create(device, null, new double[1], new double[1], Link.IDENTITY));
+        }
+    }
 
     @Test
     void searchesLeaveNoNativeMemoryToTheCollector() {

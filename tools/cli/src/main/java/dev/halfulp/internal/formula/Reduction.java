@@ -2,7 +2,6 @@ package dev.halfulp.internal.formula;
 
 import dev.halfulp.Axis;
 import dev.halfulp.Buffer;
-import dev.halfulp.DType;
 import dev.halfulp.Expr;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -36,7 +35,7 @@ public enum Reduction {
             case SUM -> x.sum();
             case MEAN -> x.mean();
             case VAR -> x.variance();
-            case STD -> Math.sqrt(x.variance());
+            case STD -> StandardDeviation.of(x);
             case NORM -> x.norm();
             case DOT -> x.dot(terms.getLast());
             case LOGSUMEXP -> x.logSumExp();
@@ -54,7 +53,7 @@ public enum Reduction {
             case SUM -> result.assign(x.sum(axis));
             case MEAN -> result.assign(x.mean(axis));
             case VAR -> result.assign(x.variance(axis));
-            case STD -> result.assign(x.cast(DType.F64).variance(axis).sqrt().cast(result.dtype()));
+            case STD -> result.assign(StandardDeviation.along(axis, x, result.dtype()));
             case NORM -> result.assign(x.norm(axis));
             case DOT -> result.assign(x.dot(terms.getLast(), axis));
             case LOGSUMEXP -> result.assign(x.logSumExp(axis));

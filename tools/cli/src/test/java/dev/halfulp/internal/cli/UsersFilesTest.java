@@ -288,6 +288,14 @@ class UsersFilesTest {
         assertPrints("1.0E50\n", "", "eval sum(x)*1e50 x=~first");
     }
 
+    @ParameterizedTest
+    @ValueSource(doubles = {0x1p-1070, 0x1p-600, 1, 0x1p600, 0x1p1020})
+    void aStandardDeviationThatFitsIsFoundAtAnyScale(double unit) throws IOException {
+        write("x", 3 * unit + ",1.0\n" + 7 * unit + ",1.0\n");
+        assertPrints(2 * unit + "\n", "", "eval std(x) x=~x --dtype f64 --columns 0");
+        assertPrints(2 * unit + "\n0.0\n", "", "eval std(x,axis=0) x=~x --dtype f64");
+    }
+
     @Test
     void scoresThatDoNotFitAreNoted() throws IOException {
         write("base", "3e20,0.0\n2.0,0.0\n");
