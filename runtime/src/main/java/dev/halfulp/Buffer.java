@@ -37,6 +37,7 @@ public final class Buffer extends Expr implements AutoCloseable {
     }
 
     /** {@return the format of the elements} */
+    @Override
     public DType dtype() {
         return dtype;
     }

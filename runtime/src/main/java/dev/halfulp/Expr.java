@@ -5,9 +5,11 @@ import dev.halfulp.internal.engine.Goal;
 import dev.halfulp.internal.engine.Literal;
 import dev.halfulp.internal.engine.Operation;
 import dev.halfulp.internal.engine.Operator;
+import dev.halfulp.internal.engine.Product;
 import dev.halfulp.internal.engine.Shape;
 import dev.halfulp.internal.engine.Value;
 import dev.halfulp.internal.engine.View;
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.MathFunction;
 import java.util.List;
@@ -32,6 +34,32 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
     /** {@return a number as an expression, for forms such as {@code Expr.of(1).div(x)}} */
     public static Expr of(double value) {
         return new Computed(new Literal(value));
+    }
+
+    /**
+     * {@return the format of the elements}
+     *
+     * @throws IllegalStateException if it is made of numbers alone, which take the type of what they meet
+     */
+    public DType dtype() {
+        if (node.type == null) {
+            throw new IllegalStateException("an expression of numbers alone has no type until it meets a buffer");
+        }
+        return DType.valueOf(node.type.name());
+    }
+
+    /**
+     * {@return the length of a vector, the rows and columns of a matrix, or nothing for numbers alone} A side that a
+     * broadcast leaves open is -1.
+     */
+    public final long[] shape() {
+        Shape shape = node.shape;
+        if (shape == null) {
+            return new long[0];
+        }
+        return shape.isVector()
+                ? new long[] {shape.columns()}
+                : new long[] {Math.max(shape.rows(), -1), Math.max(shape.columns(), -1)};
     }
 
     /** {@return {@code this + other}} */
@@ -454,6 +482,19 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
     /** {@return the sum of products, each taken in by an fma} */
     public final double dot(Expr other) {
         return Reductions.dot(this, other);
+    }
+
+    /**
+     * {@return the product of this matrix and another} An element is summed by fma in blocks of 256 terms, whatever the
+     * device and the number of rows, and rounds once to the type. What is elementwise after it runs in the same kernel.
+     *
+     * @throws IllegalArgumentException unless both are matrices, and this has as many columns as the other has rows
+     */
+    public final Expr matmul(Expr other) {
+        // The addition makes a NaN canonical.
+        return new Computed(Product.of(Contraction.Order.CHAINS, node, other.node))
+                .add(0)
+                .as(node.type);
     }
 
     /** {@return the sum of squared differences, each square taken in by an fma} */

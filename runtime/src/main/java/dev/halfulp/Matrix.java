@@ -3,6 +3,8 @@ package dev.halfulp;
 import dev.halfulp.internal.engine.Evaluation;
 import dev.halfulp.internal.engine.Reshaped;
 import dev.halfulp.internal.engine.Shape;
+import dev.halfulp.internal.engine.Transposed;
+import dev.halfulp.internal.engine.Value;
 import dev.halfulp.internal.engine.View;
 import java.util.List;
 
@@ -25,6 +27,18 @@ public final class Matrix extends Expr {
         this.buffer = buffer;
     }
 
+    private Matrix(Buffer buffer, Transposed view) {
+        super(view);
+        this.buffer = buffer;
+    }
+
+    /** {@return a view of the same buffer with rows and columns exchanged} Nothing is copied. */
+    public Matrix transpose() {
+        return node instanceof Transposed
+                ? new Matrix(buffer, columns(), rows())
+                : new Matrix(buffer, new Transposed(node, node.shape));
+    }
+
     /** {@return the number of rows} */
     public long rows() {
         return node.shape.rows();
@@ -35,14 +49,20 @@ public final class Matrix extends Expr {
         return node.shape.columns();
     }
 
-    /** {@return the buffer that this is a view of} */
+    /** {@return the buffer that this is a view of} It holds the rows one after the other, or the columns of a transpose. */
     public Buffer buffer() {
         return buffer;
     }
 
     /** Computes an expression of this shape into the matrix, as {@link Buffer#assign} does. */
     public void assign(Expr value) {
-        Evaluation.assign(List.of(buffer.storage), List.of(value.node), Shape.join(node.shape, value.node.shape));
+        Shape shape = Shape.join(node.shape, value.node.shape);
+        Value stored =
+                node instanceof Transposed && value.node.shape != null ? new Transposed(value.node, shape) : value.node;
+        Evaluation.assign(
+                List.of(buffer.storage),
+                List.of(stored),
+                node instanceof Transposed && stored.shape != null ? stored.shape : shape);
     }
 
     /** {@return this matrix times a vector: the dot product of each row with it} */

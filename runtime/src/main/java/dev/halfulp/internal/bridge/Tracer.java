@@ -1,12 +1,15 @@
 package dev.halfulp.internal.bridge;
 
 import dev.halfulp.Device;
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Executable;
+import dev.halfulp.internal.spi.Factors;
 import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -18,8 +21,8 @@ import java.util.function.Consumer;
 
 /** A back end that computes nothing, and keeps the kernels that expressions ask it for. */
 public final class Tracer implements Backend {
-    /** One run of a kernel. */
-    public record Launch(Kernel kernel, Arguments arguments) {}
+    /** One run of a kernel. If that is the epilogue of a product, the contraction and its factors are not null. */
+    public record Launch(Kernel kernel, Arguments arguments, Contraction contraction, Factors factors) {}
 
     private final List<Launch> launches = new ArrayList<>();
 
@@ -32,10 +35,14 @@ public final class Tracer implements Backend {
         return tracer.launches;
     }
 
-    /** The distinct kernels of those launches. */
+    /** The distinct kernels of those launches that are not products. */
     public static List<Kernel> kernelsOf(Consumer<Device> work) {
         Set<Kernel> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        return launchesOf(work).stream().map(Launch::kernel).filter(seen::add).toList();
+        return launchesOf(work).stream()
+                .filter(launch -> launch.contraction() == null)
+                .map(Launch::kernel)
+                .filter(seen::add)
+                .toList();
     }
 
     /** Memory that holds nothing, and is known by when it was allocated, counting from 0. */
@@ -78,12 +85,18 @@ public final class Tracer implements Backend {
     }
 
     @Override
+    public Multiplier compile(Contraction contraction) {
+        return (factors, arguments) ->
+                launches.add(new Launch(contraction.epilogue(), arguments, contraction, factors));
+    }
+
+    @Override
     public void scan(Scan scan) {}
 
     @Override
     public Executable compile(Kernel kernel) {
         return arguments -> {
-            launches.add(new Launch(kernel, arguments));
+            launches.add(new Launch(kernel, arguments, null, null));
             return 0;
         };
     }

@@ -1,10 +1,13 @@
 package dev.halfulp.internal.cpu;
 
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.reference.ReferenceBackend;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
 
 /** The {@code cpu} device. */
@@ -55,6 +58,11 @@ public final class CpuBackend implements Backend {
     @Override
     public Executable compile(Kernel kernel) {
         return new CpuExecutable(kernel, settings, workers);
+    }
+
+    @Override
+    public Multiplier compile(Contraction contraction) {
+        return new ReferenceBackend().compile(contraction);
     }
 
     @Override

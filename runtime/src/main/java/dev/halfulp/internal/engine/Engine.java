@@ -1,9 +1,12 @@
 package dev.halfulp.internal.engine;
 
+import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
 import java.util.function.Function;
 
@@ -14,7 +17,10 @@ public final class Engine implements AutoCloseable {
     final Allocator allocator;
     private final Backend backend;
     private final BoundedCache<KernelKey, Executable> kernels = new BoundedCache<>(CACHED_KERNELS);
+    private final BoundedCache<ProductKey, Multiplier> products = new BoundedCache<>(CACHED_KERNELS);
     private final Function<KernelKey, Executable> compiler;
+
+    private record ProductKey(Type operands, Contraction.Order order, KernelKey epilogue, int input) {}
 
     /** Takes the back end over, and closes it after the last of its allocations. */
     public Engine(Backend backend, long memoryLimit) {
@@ -52,9 +58,16 @@ public final class Engine implements AutoCloseable {
         return kernels.get(key, compiler);
     }
 
+    Multiplier multiplier(Product product, KernelKey epilogue, int input) {
+        return products.get(
+                new ProductKey(product.left.source().type, product.order, epilogue, input),
+                key -> backend.compile(new Contraction(key.operands(), key.order(), epilogue.toKernel(), input)));
+    }
+
     @Override
     public void close() {
         allocator.close();
         kernels.clear();
+        products.clear();
     }
 }

@@ -3,12 +3,10 @@ package dev.halfulp.internal.engine;
 import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.ir.Kernel.Span;
 import dev.halfulp.internal.ir.Type;
-import dev.halfulp.internal.spi.Arguments;
-import dev.halfulp.internal.spi.Memory;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.stream.LongStream;
 
 /** One call: runs its kernels, holds their buffers open meanwhile, and frees what it has stored on the way. */
 public final class Evaluation implements AutoCloseable {
@@ -34,7 +32,7 @@ public final class Evaluation implements AutoCloseable {
     /** Reduces all elements of one term, or of the products of two, and gives what {@link Executable#run} does. */
     public static long reduce(Goal goal, List<Value> terms, Shape shape) {
         try (var evaluation = new Evaluation()) {
-            long result = launch(goal, Span.ALL, evaluation.fuse(terms), shape, null);
+            long result = Launches.run(goal, Span.ALL, evaluation.fuse(goal, terms), shape, null);
             goal.requireTerms(shape.length());
             return result;
         }
@@ -45,23 +43,29 @@ public final class Evaluation implements AutoCloseable {
         Shape shape = Shape.join(indices.storage.shape, values.shape);
         Operation.common(target.type, values.type);
         try (var evaluation = new Evaluation()) {
-            var fusion = new Fusion(evaluation);
+            var fusion = new Fusion(evaluation, goal);
             fusion.addResult(values, target.type);
             if (fusion.arrays.stream().anyMatch(input -> input.buffer().overlaps(target))) {
-                fusion = evaluation.fuse(List.of(evaluation.computed(values, target.type, shape)));
+                fusion = evaluation.fuse(goal, List.of(evaluation.computed(values, target.type, shape)));
             }
-            fusion.addIndices(indices, Access.DENSE);
+            fusion.addIndices(indices.storage, Access.DENSE);
             fusion.addTarget(target);
-            launch(goal, Span.ALL, fusion, shape, indices::grouping);
+            Launches.run(goal, Span.ALL, fusion, shape, indices::grouping);
         }
     }
 
     private void store(List<Storage> targets, List<Value> values, Shape shape) {
-        var fusion = new Fusion(this);
+        var fusion = new Fusion(this, Goal.STORE);
         for (int k = 0; k < targets.size(); k++) {
             fusion.addResult(values.get(k), Operation.common(targets.get(k).type, values.get(k).type));
         }
-        if (readsWhatItHasWritten(fusion, targets)) {
+        if (fusion.product != null && isStored(fusion.product)) {
+            fusion.readProductFrom(stored(fusion.product));
+        }
+        List<Storage> factors = fusion.product == null
+                ? List.of()
+                : List.of(stored(fusion.product.left.source()), stored(fusion.product.right.source()));
+        if (readsWhatItHasWritten(fusion, factors, targets)) {
             var aside = new ArrayList<Value>();
             for (int k = 0; k < targets.size(); k++) {
                 aside.add(computed(values.get(k), targets.get(k).type, shape));
@@ -72,15 +76,24 @@ public final class Evaluation implements AutoCloseable {
         for (int k = 0; k < targets.size(); k++) {
             fusion.addTarget(targets.get(k));
         }
-        launch(Goal.STORE, Span.ALL, fusion, shape, null);
+        if (factors.isEmpty()) {
+            Launches.run(Goal.STORE, Span.ALL, fusion, shape, null);
+        } else {
+            Launches.multiply(fusion, factors.getFirst(), factors.getLast(), shape);
+        }
     }
 
     /** Kernels write as they read, which is safe only where an element is read at the place that it is written. */
-    private static boolean readsWhatItHasWritten(Fusion fusion, List<Storage> targets) {
+    private static boolean readsWhatItHasWritten(Fusion fusion, List<Storage> factors, List<Storage> targets) {
         for (int k = 0; k < targets.size(); k++) {
             Storage target = targets.get(k);
+            if (!factors.isEmpty()
+                    && (factors.getFirst().overlaps(target) || factors.getLast().overlaps(target))) {
+                return true;
+            }
             for (Fusion.Array input : fusion.arrays) {
-                if (input.buffer().overlaps(target)
+                if (input.buffer() != null
+                        && input.buffer().overlaps(target)
                         && (input.access() != Access.DENSE || input.buffer().offset != target.offset)) {
                     return true;
                 }
@@ -91,19 +104,40 @@ public final class Evaluation implements AutoCloseable {
 
     /** A buffer that holds an expression's elements. Each is computed once in a call. */
     Storage stored(Value value) {
+        return stored(value, value.shape);
+    }
+
+    /** The same in a shape that may close its open sides. */
+    Storage stored(Value value, Shape shape) {
         if (value instanceof Storage buffer) {
             return buffer;
         } else if (value instanceof Reshaped matrix) {
             return matrix.storage;
-        } else if (temporaries != null && temporaries.containsKey(value)) {
+        } else if (isStored(value)) {
             return temporaries.get(value);
         }
         descend(KERNEL_DEPTH);
-        Storage result =
-                value instanceof LineTotals totals ? reduced(totals) : computed(value, value.type, value.shape);
+        Storage result = switch (value) {
+            case LineTotals totals -> reduced(totals);
+            case Product product
+            when product.depth == 0 -> own(Storage.zeros(shape.engine(), value.type, shape.length()));
+            default -> computed(value, value.type, shape);
+        };
         descend(-KERNEL_DEPTH);
         temporaries.put(value, result);
         return result;
+    }
+
+    private boolean isStored(Value value) {
+        return temporaries != null && temporaries.containsKey(value);
+    }
+
+    /** The position of each row of a matrix, as indices. */
+    Storage rowStarts(Shape matrix) {
+        long[] starts = LongStream.range(0, matrix.rows())
+                .map(row -> row * matrix.columns())
+                .toArray();
+        return own(IndexList.upload(matrix.engine(), starts).storage);
     }
 
     void descend(int levels) {
@@ -126,15 +160,15 @@ public final class Evaluation implements AutoCloseable {
                 totals.matrix.length() == 0
                         ? Storage.zeros(engine, totals.type, lines)
                         : Storage.empty(engine, totals.type, lines));
-        Fusion fusion = fuse(totals.terms);
+        Fusion fusion = fuse(totals.goal, totals.terms);
         fusion.addTarget(result);
-        launch(totals.goal, totals.axis, fusion, totals.matrix, null);
+        Launches.run(totals.goal, totals.axis, fusion, totals.matrix, null);
         return result;
     }
 
-    private Fusion fuse(List<Value> terms) {
+    private Fusion fuse(Goal goal, List<Value> terms) {
         Type type = Operation.common(terms.getFirst().type, terms.getLast().type);
-        var fusion = new Fusion(this);
+        var fusion = new Fusion(this, goal);
         for (int k = 0; k < terms.size(); k++) {
             fusion.addResult(terms.get(k), type);
         }
@@ -147,31 +181,6 @@ public final class Evaluation implements AutoCloseable {
         }
         temporaries.put(temporary, temporary);
         return temporary;
-    }
-
-    private static long launch(Goal goal, Span span, Fusion fusion, Shape shape, Supplier<int[]> grouping) {
-        List<Fusion.Array> arrays = fusion.arrays;
-        var memories = new Memory[arrays.size()];
-        var offsets = new long[memories.length];
-        var strides = new long[memories.length];
-        int held = 0;
-        try {
-            for (; held < memories.length; held++) {
-                offsets[held] = arrays.get(held).buffer().offset;
-                strides[held] = arrays.get(held).stride();
-                memories[held] = arrays.get(held).buffer().acquire();
-            }
-            if (shape.length() == 0) {
-                return 0;
-            }
-            var arguments = new Arguments(
-                    shape.length(), memories, offsets, fusion.scalars(), shape.columns(), strides, grouping);
-            return shape.engine().executable(fusion.key(goal, span)).run(arguments);
-        } finally {
-            while (held > 0) {
-                arrays.get(--held).buffer().release();
-            }
-        }
     }
 
     @Override

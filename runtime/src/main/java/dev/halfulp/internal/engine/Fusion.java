@@ -17,13 +17,20 @@ final class Fusion {
     /** A function may be thousands of instructions, all of which a GPU's compiler is given. */
     private static final int MAX_FUNCTIONS = 128;
 
-    /** One of a kernel's arrays. */
+    /** One of a kernel's arrays. That of the sums of {@link #product} has no buffer. */
     record Array(Storage buffer, Access access, long stride) {}
 
     /** In the order of the kernel's arrays. */
     final List<Array> arrays = new ArrayList<>(4);
 
+    /** The product whose epilogue this is, or null. */
+    Product product;
+
+    /** Which array stands for its sums. */
+    int productInput;
+
     private final Evaluation evaluation;
+    private final boolean takesProduct;
 
     /** Where each expression is among the values. One of numbers alone may be there once for each type. */
     private final IdentityHashMap<Value, Integer> positions = new IdentityHashMap<>(4);
@@ -55,8 +62,16 @@ final class Fusion {
     private int operations;
     private int functions;
 
-    Fusion(Evaluation evaluation) {
+    /** Only a map can be the epilogue of a product. */
+    Fusion(Evaluation evaluation, Goal goal) {
         this.evaluation = evaluation;
+        this.takesProduct = goal == Goal.STORE;
+    }
+
+    /** Reads the product's sums from a buffer after all. */
+    void readProductFrom(Storage sums) {
+        arrays.set(productInput, new Array(sums, Access.DENSE, 0));
+        product = null;
     }
 
     /** Adds a result. Numbers that meet no buffer take the given type. */
@@ -65,9 +80,9 @@ final class Fusion {
         emit(KernelKey.RESULT, position);
     }
 
-    void addIndices(IndexList indices, Access access) {
-        addInput(indices.storage, indices.storage.type, access, 0);
-        add(indices.storage, indices.storage.type);
+    void addIndices(Storage indices, Access access) {
+        addInput(indices, indices.type, access, 0);
+        add(indices, indices.type);
     }
 
     /** Adds an array that the kernel writes, after all inputs. */
@@ -116,9 +131,21 @@ final class Fusion {
             case View view -> {
                 Storage source = evaluation.stored(view.source);
                 if (view.indices != null) {
-                    addIndices(view.indices, view.access == Access.GATHERED ? Access.DENSE : Access.PER_COLUMN);
+                    addIndices(view.indices.storage, view.access == Access.GATHERED ? Access.DENSE : Access.PER_COLUMN);
                 }
                 addInput(source, type, view.access, view.stride);
+            }
+            case Transposed transposed -> {
+                // Element (i, j) lies at i plus j rows of the source.
+                Storage source = evaluation.stored(transposed.source, transposed.before);
+                addIndices(evaluation.rowStarts(transposed.before), Access.PER_COLUMN);
+                addInput(source, type, Access.GATHERED_COLUMNS, 1);
+            }
+            case Product sums
+            when takesProduct && product == null && sums.depth > 0 -> {
+                product = sums;
+                productInput = arrays.size();
+                addInput(null, type, Access.DENSE, 0);
             }
             default -> addInput(evaluation.stored(leaf), type, Access.DENSE, 0);
         }

@@ -29,10 +29,9 @@ public record Shape(Engine engine, long rows, long columns) {
     public static Shape join(Shape a, Shape b) {
         if (a == null || b == null) {
             return a == null ? b : a;
-        } else if (!a.engine.equals(b.engine)) {
-            throw new IllegalArgumentException("buffers belong to different open devices: "
-                    + a.engine.backend().name() + " and " + b.engine.backend().name());
-        } else if (a.rows == b.rows && a.columns == b.columns) {
+        }
+        commonEngine(a, b);
+        if (a.rows == b.rows && a.columns == b.columns) {
             return a;
         } else if (a.isVector() && b.isVector()) {
             throw new IllegalArgumentException("lengths differ: " + a.columns + " and " + b.columns);
@@ -41,6 +40,14 @@ public record Shape(Engine engine, long rows, long columns) {
                     + (a.isVector() || b.isVector() ? "; broadcast the vector" : ""));
         }
         return new Shape(a.engine, Math.max(a.rows, b.rows), Math.max(a.columns, b.columns));
+    }
+
+    static Engine commonEngine(Shape a, Shape b) {
+        if (!a.engine.equals(b.engine)) {
+            throw new IllegalArgumentException("buffers belong to different open devices: "
+                    + a.engine.backend().name() + " and " + b.engine.backend().name());
+        }
+        return a.engine;
     }
 
     /** The shape of an expression that is about to be reduced. */
@@ -57,6 +64,11 @@ public record Shape(Engine engine, long rows, long columns) {
 
     public boolean isVector() {
         return rows == VECTOR;
+    }
+
+    /** Whether it has rows and columns, and knows how many. */
+    public boolean isMatrix() {
+        return rows >= 0 && columns >= 0;
     }
 
     public long length() {

@@ -3,7 +3,8 @@ package dev.halfulp.internal.engine;
 import dev.halfulp.internal.ir.Type;
 
 /** A node of the graph that the engine is handed. Nodes are immutable, and are shared by identity. */
-public abstract sealed class Value permits Storage, Reshaped, Literal, Operation, View, LineTotals {
+public abstract sealed class Value
+        permits Storage, Reshaped, Literal, Operation, View, Transposed, LineTotals, Product {
     /** Null while it is made of numbers alone, which take the type of what they meet. */
     public final Type type;
 

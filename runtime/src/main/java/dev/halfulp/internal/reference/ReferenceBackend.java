@@ -1,10 +1,12 @@
 package dev.halfulp.internal.reference;
 
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
 
 /** The {@code reference} device. */
@@ -34,6 +36,11 @@ public final class ReferenceBackend implements Backend {
     @Override
     public Executable compile(Kernel kernel) {
         return arguments -> new ReferenceRun(kernel, arguments).run();
+    }
+
+    @Override
+    public Multiplier compile(Contraction contraction) {
+        return new ReferenceProduct(contraction);
     }
 
     @Override

@@ -1,11 +1,13 @@
 package dev.halfulp.internal.simt;
 
 import dev.halfulp.DeviceLostException;
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -69,6 +71,11 @@ public final class GpuBackend implements Backend {
     @Override
     public Executable compile(Kernel kernel) {
         return new GpuExecutable(this, kernel);
+    }
+
+    @Override
+    public Multiplier compile(Contraction contraction) {
+        return new GpuProduct(this, contraction);
     }
 
     @Override

@@ -139,7 +139,7 @@ final class GpuExecutable implements Executable {
             return 0;
         }
         try (Memory parts = device.allocate(lines * blocks * Long.BYTES)) {
-            foldBlocks(arguments.withLastArray(parts), lines, blocks);
+            foldBlocks(arguments.withArray(arguments.arrayCount() - 1, parts, 0), lines, blocks);
             joinBlocks(arguments, parts, lines, blocks);
         }
         return 0;
@@ -149,10 +149,10 @@ final class GpuExecutable implements Executable {
         var launch = new KernelLaunch(kernel, arguments, 0, arguments.length() / lines, dialect());
         launch.set(Operands.Extra.COUNT, lines);
         long groups = AxisSchedule.groups(kernel.span(), lines, blocks);
-        long most = MAX_LAUNCH / Schedules.GROUP;
-        for (long first = 0; first < groups; first += most) {
+
+        for (long first = 0; first < groups; first += Schedules.MAX_GROUPS) {
             launch.set(Operands.Extra.FIRST, first);
-            run(launch, (int) Math.min(most, groups - first));
+            run(launch, (int) Math.min(Schedules.MAX_GROUPS, groups - first));
         }
     }
 

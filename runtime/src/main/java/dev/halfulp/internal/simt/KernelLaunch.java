@@ -17,15 +17,18 @@ public final class KernelLaunch {
     public final List<Memory> memories = new ArrayList<>();
 
     private final Kernel kernel;
-    private final Variant variant;
+    private final Dialect dialect;
+    private final List<Integer> pointers = new ArrayList<>();
+    private final boolean packed;
 
     /** Readies a launch on a count of elements from a start on. */
     public KernelLaunch(Kernel kernel, Arguments arguments, long start, long count, Dialect dialect) {
         this.kernel = kernel;
+        this.dialect = dialect;
         List<Type> types = kernel.arrayTypes();
         words = new long[Operands.wordCount(kernel)];
         words[0] = count;
-        var pointers = new ArrayList<Integer>();
+
         boolean aligned = !kernel.isTwoDimensional() || arguments.columns() % WIDEST_PACK == 0;
         for (int array = 0; array < types.size(); array++) {
             Access access = array < kernel.access().size()
@@ -37,11 +40,7 @@ public final class KernelLaunch {
             } else if (access == Access.GATHERED_COLUMNS) {
                 words[Operands.wordOfStride(kernel, array)] = arguments.stride(array);
             }
-            Memory memory = arguments.memory(array);
-            if (!dialect.fixedArguments() || !memories.contains(memory)) {
-                memories.add(memory);
-            }
-            pointers.add(memories.lastIndexOf(memory));
+            addArray(arguments.memory(array));
         }
         for (int slot = 0; slot < kernel.routine().scalars().size(); slot++) {
             words[1 + types.size() + slot] = arguments.scalar(slot);
@@ -51,7 +50,15 @@ public final class KernelLaunch {
             set(Operands.Extra.FIRST, start / arguments.columns());
             set(Operands.Extra.COUNT, start % arguments.columns());
         }
-        variant = new Variant(aligned && !kernel.scatters(), pointers);
+        packed = aligned && !kernel.scatters();
+    }
+
+    /** Adds an array after those so far. */
+    void addArray(Memory memory) {
+        if (!dialect.fixedArguments() || !memories.contains(memory)) {
+            memories.add(memory);
+        }
+        pointers.add(memories.lastIndexOf(memory));
     }
 
     void set(Operands.Extra extra, long value) {
@@ -59,6 +66,6 @@ public final class KernelLaunch {
     }
 
     public Variant variant() {
-        return variant;
+        return new Variant(packed, List.copyOf(pointers));
     }
 }

@@ -8,6 +8,7 @@ import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -46,12 +47,17 @@ final class Operands {
     private final List<Node> extras = new ArrayList<>();
 
     Operands(Kernel kernel, Variant variant, Dialect dialect) {
+        this(kernel, variant, dialect, Schedules.GROUP, 0);
+    }
+
+    /** For a schedule that has words of its own after the kernel's. */
+    Operands(Kernel kernel, Variant variant, Dialect dialect, int groupSize, int ownWords) {
         this.kernel = kernel;
         this.variant = variant;
         this.types = kernel.arrayTypes();
         boolean hasOwnPointer = kernel.kind() != Kernel.Kind.MAP && kernel.span() == Kernel.Span.ALL;
         code = new ProgramBuilder(
-                dialect, Schedules.GROUP, variant.pointerCount() + (hasOwnPointer ? 1 : 0), wordCount(kernel));
+                dialect, groupSize, variant.pointerCount() + (hasOwnPointer ? 1 : 0), wordCount(kernel) + ownWords);
         length = code.word(0, Type.I32);
         for (int array = 0; array < types.size(); array++) {
             offsets.add(code.word(1 + array, Type.I64));
@@ -119,12 +125,17 @@ final class Operands {
 
     /** The same from a position on. They lie in one row. */
     List<List<Node>> load(Position at, int count) {
+        return load(at, count, Map.of());
+    }
+
+    /** The same, where the values of some inputs are given and not read. */
+    List<List<Node>> load(Position at, int count, Map<Integer, List<Node>> given) {
         List<List<Node>> elements =
                 Stream.<List<Node>>generate(ArrayList::new).limit(count).toList();
         for (int input = 0; input < kernel.access().size(); input++) {
             int array = input;
-            List<Node.Variable> values = switch (kernel.access().get(array)) {
-                case DENSE -> read(array, at.dense(), count);
+            List<? extends Node> values = switch (kernel.access().get(array)) {
+                case DENSE -> given.containsKey(array) ? given.get(array) : read(array, at.dense(), count);
                 case PER_COLUMN -> read(array, at.column(), count);
                 case PER_ROW ->
                     Collections.nCopies(count, read(array, at.row(), 1).getFirst());

@@ -147,11 +147,33 @@ public final class ProgramBuilder {
         return targets;
     }
 
-    /** Writes at most 16 bytes. */
+    /** Writes neighbouring elements in as few accesses as can be. */
     public void store(Region region, Node index, List<? extends Node> values) {
-        Node at = compute(index);
-        List<Variable> sources = values.stream().map(this::inVariable).toList();
-        current.add(new Statement.Store(region, at, sources));
+        int step = ACCESS_BYTES / region.type().bytes();
+        for (int from = 0; from < values.size(); from += step) {
+            Node at = compute(from == 0 ? index : index.add(from));
+            List<Variable> sources = values.subList(from, Math.min(values.size(), from + step)).stream()
+                    .map(this::inVariable)
+                    .toList();
+            current.add(new Statement.Store(region, at, sources));
+        }
+    }
+
+    /** Waits for the whole work-group, and makes its writes to shared memory visible. */
+    public void barrier() {
+        current.add(new Statement.Barrier());
+    }
+
+    /** New variables that hold zero. */
+    List<Variable> zeros(Type type, int count) {
+        return Stream.generate(() -> variable(Node.constant(type, 0)))
+                .limit(count)
+                .toList();
+    }
+
+    /** The quotient of two integers that are not negative, rounded up. */
+    Node ceilDiv(Node dividend, int divisor) {
+        return compute(dividend.add(divisor - 1).div(integer(divisor)));
     }
 
     public void when(Node condition, Runnable then) {
@@ -167,6 +189,11 @@ public final class ProgramBuilder {
     /** Runs a body and steps the counter, for as long as it is below the end. */
     public void loop(Variable counter, Node end, Node step, Runnable body) {
         loop(counter, end, step, true, body);
+    }
+
+    /** The same as one loop that no compiler is to unroll. */
+    void rolledLoop(Variable counter, Node end, Node step, Runnable body) {
+        loop(counter, end, step, false, body);
     }
 
     /** The same from 0 in steps of 1, as one loop that no compiler is to unroll. */

@@ -12,6 +12,9 @@ public final class Schedules {
     /** The most elements in a launch, so that programs index with 32 bits. It is a whole subtree of a sum. */
     public static final long MAX_LAUNCH = 1 << 30;
 
+    /** The most work-groups in a launch. */
+    static final long MAX_GROUPS = MAX_LAUNCH / GROUP;
+
     private Schedules() {}
 
     public static int mapGroups(Kernel kernel, Variant variant, long length) {

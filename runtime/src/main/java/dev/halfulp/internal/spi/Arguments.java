@@ -79,11 +79,11 @@ public final class Arguments {
         return ((HostMemory) memories[array]).segment();
     }
 
-    /** The same with the last array at the start of other memory. */
-    public Arguments withLastArray(Memory memory) {
+    /** The same with one array in other memory. */
+    public Arguments withArray(int array, Memory memory, long offset) {
         var other = new Arguments(length, memories.clone(), offsets.clone(), scalars, columns, strides, grouping);
-        other.memories[memories.length - 1] = memory;
-        other.offsets[memories.length - 1] = 0;
+        other.memories[array] = memory;
+        other.offsets[array] = offset;
         return other;
     }
 }

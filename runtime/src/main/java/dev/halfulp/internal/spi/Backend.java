@@ -1,5 +1,6 @@
 package dev.halfulp.internal.spi;
 
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
 
 /**
@@ -21,6 +22,9 @@ public interface Backend extends AutoCloseable {
 
     /** Prepares a kernel. The result holds nothing that needs closing. */
     Executable compile(Kernel kernel);
+
+    /** The same for a matrix product. */
+    Multiplier compile(Contraction contraction);
 
     /** Offers each query's selection the scores of at least one row, whose ids are above any that it has seen. */
     void scan(Scan scan);

@@ -1,0 +1,59 @@
+package dev.halfulp.internal.simt;
+
+import dev.halfulp.internal.ir.Summation;
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.spi.Factors;
+
+/**
+ * How a work-group divides its part of a product.
+ *
+ * @param depth the terms of each sum that are in shared memory at a time
+ * @param threadRows with {@code threadColumns}, the sums that a thread keeps in registers; multiples of 4
+ * @param slices how many threads share a sum, each with its own lanes
+ * @param padding the unused elements after each line in shared memory, which keep the stores of a transposed factor in different banks
+ * @param buffers 2 if the next terms go to shared memory of their own, which saves a barrier
+ */
+public record Tile(
+        int rows, int columns, int depth, int threadRows, int threadColumns, int slices, int padding, int buffers) {
+    /** The slices of the 64-lane order. Their lanes are neighbours, and so fill one sector of memory. */
+    static final int LANE_SLICES = 8;
+
+    /** Fewer work-groups than this leave part of a large card idle. */
+    private static final int FILLS_A_CARD = 256;
+
+    /** The tile for the matrix product's own order. */
+    static Tile ofChains(Type type, Dialect dialect, Factors size) {
+        if (type == Type.F64 || !dialect.shuffles()) {
+            // Two sums for each of 64 elements do not fit in AMD's registers, nor do they as f64 in NVIDIA's.
+            return new Tile(64, 64, type == Type.F64 ? 8 : 16, 4, 4, 1, 4, 2);
+        }
+        var large = new Tile(128, 64, 16, 8, 8, 1, 4, 2);
+        return large.groups(size.batches(), size.rows(), size.columns()) >= FILLS_A_CARD
+                ? large
+                : new Tile(64, 64, 16, 8, 4, 1, 4, 2);
+    }
+
+    /** The tile for the 64-lane order, which holds all of a block's terms for one lane of each slice. */
+    static Tile ofLanes(Type type, Dialect dialect, int depth) {
+        int terms = Math.ceilDiv(Math.min(depth, Summation.BLOCK), Summation.LANES);
+        int held = LANE_SLICES * (terms <= 2 ? terms : Math.ceilDiv(terms, 4) * 4);
+        // OpenCL promises 32 KB of local memory, which leaves no room for padding.
+        int padding = dialect.shuffles() ? 4 : 0;
+        return type == Type.F64
+                ? new Tile(16, 16, held, 4, 4, LANE_SLICES, padding, 1)
+                : new Tile(32, 32, held, 8, 4, LANE_SLICES, padding, 1);
+    }
+
+    int threads() {
+        return rows / threadRows * (columns / threadColumns) * slices;
+    }
+
+    long groups(int batches, int allRows, int allColumns) {
+        return (long) batches * Math.ceilDiv(allRows, rows) * Math.ceilDiv(allColumns, columns);
+    }
+
+    /** How far the term at a place in shared memory is from the first of those that are there. */
+    int termOffset(int place) {
+        return slices == 1 ? place : place / LANE_SLICES * Summation.LANES + place % LANE_SLICES;
+    }
+}

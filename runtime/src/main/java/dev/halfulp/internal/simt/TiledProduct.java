@@ -1,0 +1,263 @@
+package dev.halfulp.internal.simt;
+
+import static dev.halfulp.internal.simt.ProgramBuilder.integer;
+
+import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Node.Variable;
+import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Summation;
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.spi.Scan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The one tiled loop, for products, linear models and many queries. A work-group brings some terms of its rows and columns
+ * to shared memory, and each thread adds their products to a tile of sums in registers.
+ *
+ * <p>In the matrix product's order the terms come in turn. In the 64-lane order eight slices of the group each take one of
+ * eight neighbouring lanes, and the eight sets of lanes come in bit-reversed order. Sets that the fold joins first then follow
+ * each other, so at most three partial sums wait. The last three steps of the fold are across the slices.
+ */
+final class TiledProduct {
+    private static final int RUN = FactorReader.RUN;
+
+    /** Work-groups go down this many tiles before they go across, so that those that run together share lines in the cache. */
+    private static final int BAND = 8;
+
+    /** Takes the sums of {@link FactorReader#RUN} neighbouring columns, which may lie outside the result. */
+    interface Sink {
+        void accept(Node row, Node column, List<Node> sums);
+    }
+
+    private final ProgramBuilder code;
+    private final Tile tile;
+    private final Type type;
+    private final boolean distances;
+    private final Node depth;
+    private final Node firstRow;
+    private final Node firstColumn;
+    private final TileStager left;
+    private final TileStager right;
+    private final Region shared;
+    private final Node thread;
+    private final Node slice;
+
+    /** This thread's first row and column in the group's tile. It has runs of each, evenly spread. */
+    private final Node row;
+
+    private final Node column;
+    private final Variable buffer;
+    private final List<Variable> sums;
+
+    /**
+     * Starts on one tile of the result.
+     *
+     * @param distances whether a term is the square of the difference, in place of the product
+     */
+    TiledProduct(Tile tile, FactorReader ofRows, FactorReader ofColumns, Node tileIndex, boolean distances) {
+        this.code = ofRows.code();
+        this.tile = tile;
+        this.type = ofRows.region().type().arithmetic();
+        this.distances = distances;
+        this.depth = ofRows.depth();
+        Node perBand =
+                code.compute(code.ceilDiv(ofColumns.lines(), tile.columns()).mul(BAND));
+        Node band = code.compute(tileIndex.div(perBand));
+        Node inBand = code.compute(tileIndex.sub(band.mul(perBand)));
+        Node height = code.compute(
+                code.ceilDiv(ofRows.lines(), tile.rows()).sub(band.mul(BAND)).apply(Op.MIN, integer(BAND)));
+        Node across = code.compute(inBand.div(height));
+        firstRow =
+                code.compute(band.mul(BAND).add(inBand.sub(across.mul(height))).mul(tile.rows()));
+        firstColumn = code.compute(across.mul(tile.columns()));
+        left = new TileStager(ofRows, tile, tile.rows(), firstRow);
+        right = new TileStager(ofColumns, tile, tile.columns(), firstColumn);
+        shared = code.region(
+                Region.Space.SHARED,
+                type,
+                Math.max(tile.buffers() * bufferLength(), tile.slices() * rowsAtOnce() * tile.columns()));
+        thread = code.query(Statement.Builtin.THREAD);
+        int wide = tile.columns() / tile.threadColumns();
+        int high = tile.rows() / tile.threadRows();
+        column = code.compute(thread.and(wide - 1).mul(RUN));
+        row = code.compute(thread.shiftRight(Integer.numberOfTrailingZeros(wide))
+                .and(high - 1)
+                .mul(RUN));
+        slice = tile.slices() == 1
+                ? integer(0)
+                : code.compute(thread.shiftRight(Integer.numberOfTrailingZeros(wide * high)));
+        buffer = code.variable(integer(0));
+        sums = code.zeros(type, tile.threadRows() * tile.threadColumns());
+        left.fetch(integer(0));
+        right.fetch(integer(0));
+    }
+
+    private int bufferLength() {
+        return tile.depth() * (left.pitch + right.pitch);
+    }
+
+    /** The rows of the result that pass through shared memory together. */
+    private int rowsAtOnce() {
+        return tile.slices() == 1 ? tile.rows() / tile.threadRows() * RUN : tile.rows();
+    }
+
+    /** Emits the matrix product's order. With one block, no registers are needed for a total. */
+    void inChains(boolean oneBlock, Sink sink) {
+        List<Variable> totals = oneBlock ? sums : code.zeros(type, sums.size());
+        code.rolledLoop(oneBlock ? integer(1) : code.ceilDiv(depth, Contraction.BLOCK), block -> {
+            Node start = code.compute(block.mul(Contraction.BLOCK));
+            Node steps = code.ceilDiv(depth.sub(start).apply(Op.MIN, integer(Contraction.BLOCK)), tile.depth());
+            code.rolledLoop(steps, step -> multiply(start.add(step.add(1).mul(tile.depth()))));
+            for (int k = 0; !oneBlock && k < sums.size(); k++) {
+                code.set(totals.get(k), totals.get(k).add(sums.get(k)));
+                code.set(sums.get(k), sums.get(k).like(0));
+            }
+        });
+        // Through shared memory, so that the epilogue stands once in the code and neighbouring threads store
+        // neighbours.
+        code.rolledLoop(integer(tile.threadRows() / RUN), part -> {
+            code.barrier();
+            for (int each = 0; each < tile.threadRows() / RUN; each++) {
+                int first = each * RUN;
+                code.when(part.isEqual(each), () -> spill(totals, first, row));
+            }
+            code.barrier();
+            code.rolledLoop(integer(tile.threadColumns()), round -> {
+                Node element =
+                        code.compute(round.mul(tile.threads()).add(thread).mul(RUN));
+                List<Node> run = code.load(shared, element, RUN).stream()
+                        .map(sum -> oneBlock ? sum.add(0) : sum)
+                        .toList();
+                emit(sink, element.add(part.mul(rowsAtOnce() * tile.columns())), run);
+            });
+        });
+    }
+
+    /** Emits the 64-lane order, for sums whose number of blocks has some bits. */
+    void inLanes(int levels, Sink sink) {
+        int sets = Summation.LANES / tile.slices();
+        List<List<Variable>> waiting = Stream.generate(() -> code.zeros(type, sums.size()))
+                .limit(Integer.numberOfTrailingZeros(sets))
+                .toList();
+        int runs = tile.rows() * tile.columns() / RUN;
+        Node element = code.compute(thread.and(runs - 1).mul(RUN));
+        List<BlockTree> trees =
+                Stream.generate(() -> new BlockTree(code, levels)).limit(RUN).toList();
+        code.rolledLoop(levels == 1 ? integer(1) : code.ceilDiv(depth, Summation.BLOCK), block -> {
+            code.rolledLoop(integer(sets), set -> {
+                sums.forEach(sum -> code.set(sum, sum.like(0)));
+                Node next = code.compute(set.add(1));
+                Node reversed = next.and(1)
+                        .shiftLeft(2)
+                        .or(next.and(2))
+                        .or(next.shiftRight(2).and(1));
+                multiply(block.add(next.shiftRight(3)).mul(Summation.BLOCK).add(reversed.mul(tile.slices())));
+                carry(set, waiting, 0);
+            });
+            for (int first = 0; first < tile.threadRows(); first += RUN) {
+                spill(sums, first, slice.mul(tile.rows()).add(row).add(spread(first, tile.rows(), tile.threadRows())));
+            }
+            code.barrier();
+            List<List<Variable>> lanes = IntStream.range(0, tile.slices())
+                    .mapToObj(k -> code.load(shared, element.add(k * runs * RUN), RUN))
+                    .toList();
+            code.barrier();
+            for (int k = 0; k < RUN; k++) {
+                trees.get(k).add(fold(lanes, k, 0, 1).convert(Type.F64), block);
+            }
+        });
+        code.when(
+                thread.isLess(runs),
+                () -> emit(sink, element, trees.stream().map(BlockTree::total).toList()));
+    }
+
+    /** Adds the partial sums that wait for this set of lanes, as a binary counter carries, and leaves the result waiting. */
+    private void carry(Node set, List<List<Variable>> waiting, int level) {
+        if (level < waiting.size()) {
+            List<Variable> earlier = waiting.get(level);
+            code.when(
+                    set.and(1 << level).isEqual(0),
+                    () -> IntStream.range(0, sums.size()).forEach(k -> code.set(earlier.get(k), sums.get(k))),
+                    () -> {
+                        IntStream.range(0, sums.size())
+                                .forEach(k ->
+                                        code.set(sums.get(k), earlier.get(k).add(sums.get(k))));
+                        carry(set, waiting, level + 1);
+                    });
+        }
+    }
+
+    /** The sum of one element over the lanes that lie a step apart, folded by halves. */
+    private static Node fold(List<List<Variable>> lanes, int element, int first, int step) {
+        return step == lanes.size()
+                ? lanes.get(first).get(element)
+                : fold(lanes, element, first, 2 * step).add(fold(lanes, element, first + step, 2 * step));
+    }
+
+    /** Takes in the terms that have been fetched, and meanwhile fetches those from a next one on. */
+    private void multiply(Node next) {
+        Node ofRight = code.compute(buffer.add(tile.depth() * left.pitch));
+        left.stash(shared, buffer);
+        right.stash(shared, ofRight);
+        code.barrier();
+        Node first = code.compute(next);
+        left.fetch(first);
+        right.fetch(first);
+        Node rowsAt = code.compute(buffer.add(slice.mul(left.pitch)).add(row));
+        Node columnsAt = code.compute(ofRight.add(slice.mul(right.pitch)).add(column));
+        for (int place = 0; place < tile.depth(); place += tile.slices()) {
+            List<Variable> a = loadRuns(rowsAt, place * left.pitch, tile.rows(), tile.threadRows());
+            List<Variable> b = loadRuns(columnsAt, place * right.pitch, tile.columns(), tile.threadColumns());
+            for (int k = 0; k < sums.size(); k++) {
+                code.set(
+                        sums.get(k),
+                        Kernel.accumulate(
+                                sums.get(k), Scan.factors(distances, b.get(k % b.size()), a.get(k / b.size()))));
+            }
+        }
+        if (tile.buffers() == 1) {
+            code.barrier();
+        } else {
+            code.set(buffer, integer(bufferLength()).sub(buffer));
+        }
+    }
+
+    /** How far a thread's line of some number is from its first. */
+    private static int spread(int line, int ofGroup, int ofThread) {
+        return line * (ofGroup / ofThread);
+    }
+
+    private List<Variable> loadRuns(Node first, int offset, int ofGroup, int ofThread) {
+        var values = new ArrayList<Variable>();
+        for (int line = 0; line < ofThread; line += RUN) {
+            values.addAll(code.load(shared, first.add(offset + spread(line, ofGroup, ofThread)), RUN));
+        }
+        return values;
+    }
+
+    /** Stores a run of this thread's rows to shared memory, from a row there on. */
+    private void spill(List<Variable> values, int firstRowOfThread, Node target) {
+        Node origin = code.compute(target.mul(tile.columns()).add(column));
+        for (int i = 0; i < RUN; i++) {
+            for (int j = 0; j < tile.threadColumns(); j += RUN) {
+                int k = (firstRowOfThread + i) * tile.threadColumns() + j;
+                code.store(
+                        shared,
+                        origin.add(i * tile.columns() + spread(j, tile.columns(), tile.threadColumns())),
+                        values.subList(k, k + RUN));
+            }
+        }
+    }
+
+    private void emit(Sink sink, Node element, List<Node> run) {
+        sink.accept(
+                code.compute(firstRow.add(element.shiftRight(Integer.numberOfTrailingZeros(tile.columns())))),
+                code.compute(firstColumn.add(element.and(tile.columns() - 1))),
+                code.compute(run));
+    }
+}

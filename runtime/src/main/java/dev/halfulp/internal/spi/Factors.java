@@ -1,0 +1,22 @@
+package dev.halfulp.internal.spi;
+
+import dev.halfulp.internal.ir.Contraction;
+
+/**
+ * What one run of a {@link Contraction} multiplies: a batch of products of {@code rows x depth} by {@code depth x columns}.
+ * No size is 0. The results lie one under the other, so the epilogue sees a dense matrix of {@code batches * rows} rows. No
+ * output overlaps a factor.
+ */
+public record Factors(Factor left, Factor right, int batches, int rows, int depth, int columns) {
+    /**
+     * Where a factor's elements are, counted in elements. One of the two strides within a matrix is 1.
+     *
+     * @param outerStride from one row of the left factor, or one column of the right, to the next
+     * @param depthStride from one term of a sum to the next
+     */
+    public record Factor(Memory memory, long offset, long outerStride, long depthStride, long batchStride) {
+        public long position(int batch, int outer, int k) {
+            return offset + batch * batchStride + outer * outerStride + k * depthStride;
+        }
+    }
+}
