@@ -52,7 +52,7 @@ final class Pass {
         elementBytes = routine.arrayTypes().stream().mapToInt(Type::bytes).toArray();
         scalar = ScalarEmitter.generate(routine);
         lean = form(ordinary, settings);
-        general = special.unfinished().size() < ordinary.unfinished().size() ? form(special, settings) : null;
+        general = special.nodes().size() > ordinary.nodes().size() ? form(special, settings) : null;
         rereadsInputs = !ordinary.unfinished().isEmpty();
     }
 

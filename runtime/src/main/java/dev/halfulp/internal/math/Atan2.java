@@ -10,11 +10,14 @@ import dev.halfulp.internal.ir.Type;
  * form is good to 2^-98.
  *
  * <p>Symmetry leaves the arctangent of a / b, with a the smaller magnitude. That is the one of a known c, plus that of
- * (a - cb) / (b + ca). The approximation takes 0 or 1 for c, and the wide forms the nearest eighth.
+ * (a - cb) / (b + ca). The approximation takes 0 or 1 for c, and the double-double forms the nearest eighth.
  */
 final class Atan2 implements Forms {
-    private static final Table EIGHTHS =
-            Table.of("atan", Type.F64, Wide.parts(CircleConstants.EIGHTHS, 0), Wide.parts(CircleConstants.EIGHTHS, 1));
+    private static final Table EIGHTHS = Table.of(
+            "atan",
+            Type.F64,
+            DoubleDouble.parts(CircleConstants.EIGHTHS, 0),
+            DoubleDouble.parts(CircleConstants.EIGHTHS, 1));
 
     @Override
     public Node exact(Node y, Node x) {
@@ -39,24 +42,26 @@ final class Atan2 implements Forms {
 
     /** Of |y|. */
     @Override
-    public Wide precise(Node y, Node x) {
+    public DoubleDouble precise(Node y, Node x) {
         return angle(y, x, 13, 6);
     }
 
-    private static Wide angle(Node y, Node x, int terms, int wideTerms) {
+    private static DoubleDouble angle(Node y, Node x, int terms, int pairedTerms) {
         Node steep = x.abs().isLess(y.abs());
         Node a = steep.select(x.abs(), y.abs());
         Node b = steep.select(y.abs(), x.abs());
         NearestInteger row = NearestInteger.of(Floats.clamp(a.div(b), 0, 0.875), 8);
         Node c = row.value().mul(0.125);
-        Wide t = Wide.product(c.neg(), b).add(a).div(Wide.product(c, a).add(b));
+        DoubleDouble t = DoubleDouble.product(c.neg(), b)
+                .add(a)
+                .div(DoubleDouble.product(c, a).add(b));
         Node index = row.lowBits().convert(Type.I32);
-        Wide inOctant = new Wide(EIGHTHS.lookup(index, 0), EIGHTHS.lookup(index, 1))
-                .add(t.mul(t.mul(t).polynomial(CircleConstants.ARCTANGENT_TAYLOR, terms, wideTerms)));
+        DoubleDouble inOctant = DoubleDouble.lookup(EIGHTHS, index, 0)
+                .add(t.mul(t.mul(t).polynomial(CircleConstants.ARCTANGENT_TAYLOR, terms, pairedTerms)));
         Node left = x.bits().isLess(0);
         Node quarterTurns = steep.select(x.like(1), left.select(x.like(2), x.like(0)));
         Node sense = left.select(x.like(-1), x.like(1));
-        return Wide.constant(CircleConstants.HALF_PI, 0)
+        return DoubleDouble.constant(CircleConstants.HALF_PI, 0)
                 .scale(quarterTurns)
                 .add(inOctant.scale(steep.select(sense.neg(), sense)));
     }

@@ -93,15 +93,161 @@ final class CircleConstants {
         0x1.ea72b4afe3c2fp-120, // 21
     };
 
-    /** sin(r) / r in r^2, for |r| up to pi / 2, to 2^-42. */
+    /** sin(pi f) / f in f^2, for |f| up to 1/2, to 2^-42. */
     static final double[] SINE = {
-        0x1.ffffffffffe39p-1, // 0
-        -0x1.5555555543ab2p-3, // 1
-        0x1.11111109e80a1p-7, // 2
-        -0x1.a019fd454e831p-13, // 3
-        0x1.71dcf74b8a38fp-19, // 4
-        -0x1.ae041cec4697ep-26, // 5
-        0x1.52e22152b4642p-33, // 6
+        0x1.921fb54442bb3p1, // 0
+        -0x1.4abbce624ac8dp2, // 1
+        0x1.466bc66ecc1b4p1, // 2
+        -0x1.32d2c9b05485dp-1, // 3
+        0x1.50770eb60625dp-4, // 4
+        -0x1.e29b54acdaebp-8, // 5
+        0x1.d5366a8306b96p-12, // 6
+    };
+
+    /** pi / 32, as leading and trailing parts. */
+    static final double[] STEP = {
+        0x1.921fb6p-4, // 0
+        -0x1.777a5cf72cecep-29, // 1
+    };
+
+    /** sin(j pi / 32) for three quarters of a turn, as leading and trailing parts. */
+    static final double[] STEP_SINES = {
+        0x0.0p0, // 0
+        0x0.0p0, // 1
+        0x1.917a6cp-4, // 2
+        -0x1.eb25ea0f138c7p-31, // 3
+        0x1.8f8b84p-3, // 4
+        -0x1.cb2cfaa4da337p-30, // 5
+        0x1.294062p-2, // 6
+        0x1.dab3e0b516b93p-27, // 7
+        0x1.87de2ap-2, // 8
+        0x1.abaa58b469891p-28, // 9
+        0x1.e2b5d4p-2, // 10
+        -0x1.fe4271387c9dcp-28, // 11
+        0x1.1c73b4p-1, // 12
+        -0x1.9465cde4da22ep-27, // 13
+        0x1.44cf32p-1, // 14
+        0x1.4247758601da9p-27, // 15
+        0x1.6a09e6p-1, // 16
+        0x1.9fcef32422cbfp-27, // 17
+        0x1.8bc806p-1, // 18
+        0x1.62a2e8169d0f7p-26, // 19
+        0x1.a9b662p-1, // 20
+        0x1.21d4346067d8cp-26, // 21
+        0x1.c38b3p-1, // 22
+        -0x1.cfe849e5b82c6p-26, // 23
+        0x1.d906bcp-1, // 24
+        0x1.e651a8c515f98p-26, // 25
+        0x1.e9f416p-1, // 26
+        -0x1.273a44b44fa71p-26, // 27
+        0x1.f6297cp-1, // 28
+        0x1.feeb96055885dp-26, // 29
+        0x1.fd88dap-1, // 30
+        0x1.e89292cf04139p-28, // 31
+        0x1.0p0, // 32
+        0x0.0p0, // 33
+        0x1.fd88dap-1, // 34
+        0x1.e89292cf04139p-28, // 35
+        0x1.f6297cp-1, // 36
+        0x1.feeb96055885dp-26, // 37
+        0x1.e9f416p-1, // 38
+        -0x1.273a44b44fa71p-26, // 39
+        0x1.d906bcp-1, // 40
+        0x1.e651a8c515f98p-26, // 41
+        0x1.c38b3p-1, // 42
+        -0x1.cfe849e5b82c6p-26, // 43
+        0x1.a9b662p-1, // 44
+        0x1.21d4346067d8cp-26, // 45
+        0x1.8bc806p-1, // 46
+        0x1.62a2e8169d0f7p-26, // 47
+        0x1.6a09e6p-1, // 48
+        0x1.9fcef32422cbfp-27, // 49
+        0x1.44cf32p-1, // 50
+        0x1.4247758601da9p-27, // 51
+        0x1.1c73b4p-1, // 52
+        -0x1.9465cde4da22ep-27, // 53
+        0x1.e2b5d4p-2, // 54
+        -0x1.fe4271387c9dcp-28, // 55
+        0x1.87de2ap-2, // 56
+        0x1.abaa58b469891p-28, // 57
+        0x1.294062p-2, // 58
+        0x1.dab3e0b516b93p-27, // 59
+        0x1.8f8b84p-3, // 60
+        -0x1.cb2cfaa4da337p-30, // 61
+        0x1.917a6cp-4, // 62
+        -0x1.eb25ea0f138c7p-31, // 63
+        0x0.0p0, // 64
+        0x0.0p0, // 65
+        -0x1.917a6cp-4, // 66
+        0x1.eb25ea0f138c7p-31, // 67
+        -0x1.8f8b84p-3, // 68
+        0x1.cb2cfaa4da337p-30, // 69
+        -0x1.294062p-2, // 70
+        -0x1.dab3e0b516b93p-27, // 71
+        -0x1.87de2ap-2, // 72
+        -0x1.abaa58b469891p-28, // 73
+        -0x1.e2b5d4p-2, // 74
+        0x1.fe4271387c9dcp-28, // 75
+        -0x1.1c73b4p-1, // 76
+        0x1.9465cde4da22ep-27, // 77
+        -0x1.44cf32p-1, // 78
+        -0x1.4247758601da9p-27, // 79
+        -0x1.6a09e6p-1, // 80
+        -0x1.9fcef32422cbfp-27, // 81
+        -0x1.8bc806p-1, // 82
+        -0x1.62a2e8169d0f7p-26, // 83
+        -0x1.a9b662p-1, // 84
+        -0x1.21d4346067d8cp-26, // 85
+        -0x1.c38b3p-1, // 86
+        0x1.cfe849e5b82c6p-26, // 87
+        -0x1.d906bcp-1, // 88
+        -0x1.e651a8c515f98p-26, // 89
+        -0x1.e9f416p-1, // 90
+        0x1.273a44b44fa71p-26, // 91
+        -0x1.f6297cp-1, // 92
+        -0x1.feeb96055885dp-26, // 93
+        -0x1.fd88dap-1, // 94
+        -0x1.e89292cf04139p-28, // 95
+    };
+
+    /** (cos(s) - 1) / s^2 in s^2, for |s| up to pi / 64. */
+    static final double[] STEP_COSINE = {
+        -0x1.0p-1, // 0
+        0x1.554f82p-5, // 1
+    };
+
+    /** (sin(s) - s) / s^3 in s^2, likewise. */
+    static final double[] STEP_SINE = {
+        -0x1.555556p-3, // 0
+        0x1.112d36p-7, // 1
+    };
+
+    /** Row j has 1 / pi modulo 2^(24 - 16j), in three parts. */
+    static final double[] TURNS = {
+        0x1.45f306dc9c883p-2, // row 0
+        -0x1.6b01ec5417056p-56,
+        -0x1.6447e493ad4cep-110,
+        0x1.45f306dc9c883p-2, // row 1
+        -0x1.6b01ec5417056p-56,
+        -0x1.6447e493ad4cep-110,
+        0x1.f306dc9c882a5p-10, // row 2
+        0x1.fc2757d1f534ep-65,
+        -0x1.1f924eb53361ep-120,
+        0x1.6e4e441529fc2p-25, // row 3
+        0x1.d5f47d4d37703p-79,
+        0x1.b6295993c439p-133,
+        0x1.1054a7f09d5f4p-43, // row 4
+        0x1.f534ddc0db629p-97,
+        0x1.664f10e4107f9p-151,
+        0x1.29fc2757d1f53p-57, // row 5
+        0x1.377036d8a5665p-111,
+        -0x1.de37df00d74e3p-168,
+        0x1.3abe8fa9a6eep-76, // row 6
+        0x1.b6c52b3278872p-130,
+        0x1.07f9458eaf7afp-187,
+        0x1.d1f534ddc0db6p-89, // row 7
+        0x1.4acc9e21c821p-144,
+        -0x1.ae9c5421443aap-201,
     };
 
     /** The series of atan(t) / t in t^2, as leading and trailing parts. */

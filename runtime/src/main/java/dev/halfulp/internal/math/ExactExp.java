@@ -23,8 +23,9 @@ final class ExactExp {
     private static final int ROWS = 1 << ROW_BITS;
     private static final int MIN_NORMAL = 1 << 23;
 
-    private static final Table TABLE = Table.of("exp", F32, ExpConstants.POWERS, ExpConstants.SHORTFALLS);
-    private static final Table ACCURATE_TABLE = Table.of("exp_accurate", F64, ExpConstants.SHORTFALLS);
+    private static final Table TABLE = Tables.ofRows("exp", F32, 2, ExpConstants.EIGHTHS);
+    private static final Table ACCURATE_TABLE =
+            Table.of("exp_accurate", F64, Tables.column(ExpConstants.EIGHTHS, 2, 1));
 
     /** The tail's error is this share of the square, plus the floor. The sweep of all inputs shows that they are enough. */
     private static final double TAIL_ERROR = 0x1.4p-22;

@@ -31,8 +31,8 @@ final class ExactLog {
 
     /** Takes a base's constants. All but the curvature are leading and trailing parts. */
     ExactLog(String name, double[] slope, double[] ofTwo, double[] rows, double[] curvature) {
-        table = Table.of(name, F32, LogConstants.RECIPROCALS, Wide.parts(rows, 0), Wide.parts(rows, 1));
-        accurateTable = Table.of(name + "_accurate", F64, Wide.parts(rows, 1));
+        table = Table.of(name, F32, LogConstants.RECIPROCALS, DoubleDouble.parts(rows, 0), DoubleDouble.parts(rows, 1));
+        accurateTable = Table.of(name + "_accurate", F64, DoubleDouble.parts(rows, 1));
         this.slope = slope;
         this.ofTwo = ofTwo;
         this.curvature = curvature;

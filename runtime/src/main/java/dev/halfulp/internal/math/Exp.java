@@ -5,6 +5,9 @@ import java.util.Optional;
 
 /** e^x: an {@link ExactExp} or a {@link FastExp} in f32, and the {@link PowerOfTwo} of x / ln(2) in f64. -Inf gives 0. */
 final class Exp implements Forms {
+    /** What {@link #notTiny} adds. */
+    static final double NUDGE = 0x1p-60;
+
     @Override
     public Node exact(Node x, Node y) {
         return ExactExp.natural(x);
@@ -21,12 +24,12 @@ final class Exp implements Forms {
      * multiplying by one is many times slower on some processors.
      */
     static Node notTiny(Node x) {
-        return x.add(0x1p-60);
+        return x.add(NUDGE);
     }
 
     /** 2^k * (1 + excess) in f32, for an argument that within some reach gives a normal number. */
     static Node scaled(Node x, double reach, NearestInteger k, Node excess) {
-        Node saturated = Floats.unlessNaN(x, x.isLess(0).select(x.like(0), x.like(Double.POSITIVE_INFINITY)));
+        Node saturated = Floats.limit(x, 0, Double.POSITIVE_INFINITY);
         Node extreme = Floats.isBeyond(x, 1.5 * reach).select(saturated, k.scale(excess.add(1)));
         Node power = k.power();
         return Floats.isBeyond(x, reach).rare(Node.Rarity.SPECIAL_INPUT, extreme, excess.fma(power, power));
@@ -39,7 +42,7 @@ final class Exp implements Forms {
     }
 
     @Override
-    public Wide precise(Node x, Node y) {
-        return PowerOfTwo.natural(x, PowerOfTwo.Depth.PRECISE).toWide();
+    public DoubleDouble precise(Node x, Node y) {
+        return PowerOfTwo.natural(x, PowerOfTwo.Depth.PRECISE).toDoubleDouble();
     }
 }

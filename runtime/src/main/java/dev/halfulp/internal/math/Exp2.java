@@ -25,11 +25,11 @@ final class Exp2 implements Forms {
     @Override
     public Node inDouble(Node x, Node y) {
         return Floats.unlessNaN(
-                x, PowerOfTwo.of(Wide.of(x), PowerOfTwo.Depth.DOUBLE).toDouble());
+                x, PowerOfTwo.of(DoubleDouble.of(x), PowerOfTwo.Depth.DOUBLE).toDouble());
     }
 
     @Override
-    public Wide precise(Node x, Node y) {
-        return PowerOfTwo.of(Wide.of(x), PowerOfTwo.Depth.PRECISE).toWide();
+    public DoubleDouble precise(Node x, Node y) {
+        return PowerOfTwo.of(DoubleDouble.of(x), PowerOfTwo.Depth.PRECISE).toDoubleDouble();
     }
 }

@@ -75,28 +75,24 @@ final class ExpConstants {
         -0x1.05c610ca86c39p-29, // 1
     };
 
-    /** The float nearest each 2^(j / 8). */
-    static final double[] POWERS = {
-        0x1.0p0, // 0
-        0x1.172b84p0, // 1
-        0x1.306fep0, // 2
-        0x1.4bfdaep0, // 3
-        0x1.6a09e6p0, // 4
-        0x1.8ace54p0, // 5
-        0x1.ae89fap0, // 6
-        0x1.d5818ep0, // 7
-    };
-
-    /** The logarithm of each 2^(j / 8) over that float. */
-    static final double[] SHORTFALLS = {
-        0x0.0p0, // 0
-        -0x1.9c0c2141fef92p-27, // 1
-        0x1.1250015761931p-25, // 2
-        -0x1.0a355113e553ap-25, // 3
-        0x1.26055c546c14p-26, // 4
-        0x1.67a1ca1d9d84ap-28, // 5
-        -0x1.f9c305081c25ep-27, // 6
-        -0x1.a5217cbeba37ep-28, // 7
+    /** The float nearest each 2^(j / 8), and the logarithm of the power over it. */
+    static final double[] EIGHTHS = {
+        0x1.0p0, // row 0
+        0x0.0p0,
+        0x1.172b84p0, // row 1
+        -0x1.9c0c2141fef92p-27,
+        0x1.306fep0, // row 2
+        0x1.1250015761931p-25,
+        0x1.4bfdaep0, // row 3
+        -0x1.0a355113e553ap-25,
+        0x1.6a09e6p0, // row 4
+        0x1.26055c546c14p-26,
+        0x1.8ace54p0, // row 5
+        0x1.67a1ca1d9d84ap-28,
+        0x1.ae89fap0, // row 6
+        -0x1.f9c305081c25ep-27,
+        0x1.d5818ep0, // row 7
+        -0x1.a5217cbeba37ep-28,
     };
 
     /** (e^s - 1 - s) / s^2 for |s| up to ln(2) / 16. */
@@ -117,6 +113,81 @@ final class ExpConstants {
         0x1.a01a0199801a6p-13, // 5
         0x1.a01e736900a66p-16, // 6
         0x1.71e2448dd3862p-19, // 7
+    };
+
+    /** The same as EIGHTHS, for each 2^(j / 32). */
+    static final double[] FINE_POWERS = {
+        0x1.0p0, // row 0
+        0x0.0p0,
+        0x1.059b0ep0, // row 1
+        -0x1.9474154a321c3p-25,
+        0x1.0b5586p0, // row 2
+        0x1.8d96d308b9cb9p-25,
+        0x1.11301ep0, // row 3
+        -0x1.dda2fd7b50d68p-25,
+        0x1.172b84p0, // row 4
+        -0x1.9c0c2141fef92p-27,
+        0x1.1d4874p0, // row 5
+        -0x1.a2fbb37707707p-25,
+        0x1.2387a6p0, // row 6
+        0x1.964902f947c22p-25,
+        0x1.29e9ep0, // row 7
+        -0x1.2b0dbbf91e1d3p-25,
+        0x1.306fep0, // row 8
+        0x1.1250015761931p-25,
+        0x1.371a74p0, // row 9
+        -0x1.cde8ce8402292p-26,
+        0x1.3dea64p0, // row 10
+        0x1.370be4186bf5ap-25,
+        0x1.44e086p0, // row 11
+        0x1.336de2bca05ep-30,
+        0x1.4bfdaep0, // row 12
+        -0x1.0a355113e553ap-25,
+        0x1.5342b6p0, // row 13
+        -0x1.c541b524d305cp-26,
+        0x1.5ab07ep0, // row 14
+        -0x1.00d8abadaf8d3p-27,
+        0x1.6247ecp0, // row 15
+        -0x1.6cb283e7abb97p-25,
+        0x1.6a09e6p0, // row 16
+        0x1.26055c546c14p-26,
+        0x1.71f75ep0, // row 17
+        0x1.8b2bb805e2a6p-26,
+        0x1.7a1148p0, // row 18
+        -0x1.05cb44acca329p-25,
+        0x1.82589ap0, // row 19
+        -0x1.1c2141d1ad9bp-26,
+        0x1.8ace54p0, // row 20
+        0x1.67a1ca1d9d84ap-28,
+        0x1.93737cp0, // row 21
+        -0x1.348e56be9e687p-25,
+        0x1.9c4918p0, // row 22
+        0x1.a3b5e344f7bdfp-28,
+        0x1.a5503cp0, // row 23
+        -0x1.0b7ec7cb5dd56p-25,
+        0x1.ae89fap0, // row 24
+        -0x1.f9c305081c25ep-27,
+        0x1.b7f77p0, // row 25
+        -0x1.e4c885d12e43cp-26,
+        0x1.c199bep0, // row 26
+        -0x1.6961b3cf799ap-28,
+        0x1.cb720ep0, // row 27
+        -0x1.b5151d6f4f7a4p-28,
+        0x1.d5818ep0, // row 28
+        -0x1.a5217cbeba37ep-28,
+        0x1.dfc974p0, // row 29
+        -0x1.ab713163d28aap-26,
+        0x1.ea4afap0, // row 30
+        0x1.61428daeb9d87p-28,
+        0x1.f50766p0, // row 31
+        -0x1.2ad5f7565af2dp-27,
+    };
+
+    /** The same as CURVATURE, for |s| up to ln(2) / 64. */
+    static final double[] FINE_CURVATURE = {
+        0x1.0p-1, // 0
+        0x1.5555c2p-3, // 1
+        0x1.5555a6p-5, // 2
     };
 
     /** ln(2) as a multiple of 2^-16. */

@@ -26,6 +26,29 @@ final class Floats {
         return x.like(limit).bits().isLess(magnitudeBits(x));
     }
 
+    /** Whether a magnitude is under one limit, over another, or NaN. It takes one comparison, since the sum wraps around. */
+    static Node isOutside(Node x, double low, double high) {
+        long shift = (x.type() == Type.F32 ? Integer.MIN_VALUE : Long.MIN_VALUE)
+                - x.type().encode(low);
+        return magnitudeBits(x).add(shift).isGreater(x.type().encode(high) + shift);
+    }
+
+    /** The larger of a magnitude and a limit. It keeps subnormal numbers out of products, where some processors are slow. */
+    static Node sizeAtLeast(Node x, double limit) {
+        return magnitudeBits(x).max(x.like(limit).bits()).bitcast(x.type());
+    }
+
+    static Node not(Node condition) {
+        return condition
+                .select(Node.constant(Type.I32, 1), Node.constant(Type.I32, 0))
+                .isEqual(0);
+    }
+
+    /** What a function gives far below zero or far above it, or NaN for NaN. */
+    static Node limit(Node x, double below, double above) {
+        return unlessNaN(x, x.isLess(0).select(x.like(below), x.like(above)));
+    }
+
     static Node isNotFinite(Node x) {
         return isBeyond(x, x.type() == Type.F32 ? Float.MAX_VALUE : Double.MAX_VALUE);
     }
@@ -42,11 +65,7 @@ final class Floats {
 
     /** The result of a function that has reached its limits on both sides of a range. */
     static Node saturated(Node x, double reach, double below, double above, Node within) {
-        return isBeyond(x, reach)
-                .rare(
-                        Node.Rarity.SPECIAL_INPUT,
-                        unlessNaN(x, x.isLess(0).select(x.like(below), x.like(above))),
-                        within);
+        return isBeyond(x, reach).rare(Node.Rarity.SPECIAL_INPUT, limit(x, below, above), within);
     }
 
     /** The f64 halfway between two floats. */

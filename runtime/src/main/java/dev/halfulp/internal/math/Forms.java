@@ -9,8 +9,9 @@ import java.util.function.UnaryOperator;
 /**
  * The ways in which a function is computed. Those of one argument ignore any second.
  *
- * <p>The exact f32 forms but {@link ExactLog} and {@link ExactExp} approximate the result in f64, to about 2^-41, and keep it if it rounds the same way when moved
- * up and down by its error. For the rest, about one input in 20,000, they call the precise form.
+ * <p>An exact f32 form has up to three levels. The first, where there is one, estimates the result in f32 as a
+ * {@link Bracket}. The second approximates it in f64, to about 2^-41, and keeps it if it rounds the same way when moved up and
+ * down by its error. For the rest, about one input in 20,000, the precise form is called.
  */
 interface Forms {
     /** What covers the error of those approximations. The sweep of all inputs shows that it does. */
@@ -28,7 +29,7 @@ interface Forms {
     Node inDouble(Node first, Node second);
 
     /** For f32 arguments as f64, whose result is finite and not zero: a value good enough to round to f32 or f16. */
-    Wide precise(Node first, Node second);
+    DoubleDouble precise(Node first, Node second);
 
     /** That value as one f64. It is a call, so that a back end can keep so much rare code out of its loop. */
     default Node callPrecise(Node first, Node second) {

@@ -3,7 +3,7 @@ package dev.halfulp.internal.math;
 import dev.halfulp.internal.ir.Node;
 import java.util.Optional;
 
-/** The natural logarithm: {@link ExactLog}, {@link FastLog} and {@link WideLog}. */
+/** The natural logarithm: {@link ExactLog}, {@link FastLog} and {@link FastDoubleLog}. */
 final class Log implements Forms {
     @Override
     public Node exact(Node x, Node y) {
@@ -23,12 +23,12 @@ final class Log implements Forms {
 
     @Override
     public Node inDouble(Node x, Node y) {
-        return WideLog.of(x);
+        return FastDoubleLog.of(x);
     }
 
     /** Only halves need it, and for them f64 is ample. */
     @Override
-    public Wide precise(Node x, Node y) {
-        return Wide.of(WideLog.of(x));
+    public DoubleDouble precise(Node x, Node y) {
+        return DoubleDouble.of(FastDoubleLog.of(x));
     }
 }

@@ -4,7 +4,7 @@ import dev.halfulp.internal.ir.Node;
 
 /** The logarithm to base 10: an {@link ExactLog} in f32 and a {@link BinaryLog} times log10(2) in f64, with the special values of {@link LogArgument}. */
 final class Log10 implements Forms {
-    private static final Wide FACTOR = Wide.constant(LogConstants.LOG10_2, 0);
+    private static final DoubleDouble FACTOR = DoubleDouble.constant(LogConstants.LOG10_2, 0);
 
     @Override
     public Node exact(Node x, Node y) {
@@ -25,7 +25,7 @@ final class Log10 implements Forms {
     }
 
     @Override
-    public Wide precise(Node x, Node y) {
+    public DoubleDouble precise(Node x, Node y) {
         return BinaryLog.of(LogArgument.ofNormal(x, BinaryLog.START), BinaryLog.Depth.PRECISE)
                 .mul(FACTOR);
     }

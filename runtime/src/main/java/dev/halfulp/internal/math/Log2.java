@@ -36,7 +36,7 @@ final class Log2 implements Forms {
     }
 
     @Override
-    public Wide precise(Node x, Node y) {
+    public DoubleDouble precise(Node x, Node y) {
         return BinaryLog.of(LogArgument.ofNormal(x, BinaryLog.START), BinaryLog.Depth.PRECISE);
     }
 }

@@ -55,7 +55,12 @@ final class LogArgument {
 
     /** 2^-e, if that is a normal number. */
     Node inverseScale() {
-        return x.like(1).bits().sub(exponentField).bitcast(x.type());
+        return overScale(x.like(1));
+    }
+
+    /** A number times 2^-e, if that is a normal number. */
+    Node overScale(Node value) {
+        return value.bits().sub(exponentField).bitcast(x.type());
     }
 
     /** The exponent e times 2^23, as an f32. The caller folds the scale into its constants, which saves a shift. */
@@ -64,7 +69,7 @@ final class LogArgument {
     }
 
     /** The exponent e as an f64. AVX2 cannot convert a long, so e + 2048 is set into the fraction of 2^52. */
-    Node wideExponent() {
+    Node doubleExponent() {
         Node biased = distance.xor(distance.like(Long.MIN_VALUE)).shiftRightUnsigned(fractionBits);
         return biased.add(Double.doubleToRawLongBits(0x1p52)).bitcast(Type.F64).sub(0x1p52 + 2048);
     }
@@ -90,7 +95,8 @@ final class LogArgument {
         return x.bits().add(minNormal).isLess(minNormal + 1);
     }
 
-    private static Node ofSpecial(Node x, Node logarithm) {
+    /** The result for any x, given that for a positive finite one. */
+    static Node ofSpecial(Node x, Node logarithm) {
         Node ofPositive = x.isLess(Double.POSITIVE_INFINITY).select(logarithm, x);
         Node ofOthers = x.isEqual(0).select(x.like(Double.NEGATIVE_INFINITY), x.like(Double.NaN));
         return x.isGreater(0).select(ofPositive, ofOthers);

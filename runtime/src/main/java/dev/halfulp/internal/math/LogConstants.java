@@ -158,6 +158,133 @@ final class LogConstants {
         -0x1.2e09aep-4, // 4
     };
 
+    /** The bits of the least mantissa in the table's first row. */
+    static final int FINE_TABLE_START = 0x3f3e0000;
+
+    /** For each row, a c so short that m * c - 1 is exact in f32. */
+    static final double[] FINE_RECIPROCALS = {
+        0x1.54p0, // 0
+        0x1.5p0, // 1
+        0x1.48p0, // 2
+        0x1.4p0, // 3
+        0x1.3cp0, // 4
+        0x1.34p0, // 5
+        0x1.3p0, // 6
+        0x1.28p0, // 7
+        0x1.24p0, // 8
+        0x1.2p0, // 9
+        0x1.1cp0, // 10
+        0x1.14p0, // 11
+        0x1.1p0, // 12
+        0x1.0cp0, // 13
+        0x1.08p0, // 14
+        0x1.04p0, // 15
+        0x1.0p0, // 16
+        0x1.fp-1, // 17
+        0x1.ep-1, // 18
+        0x1.d4p-1, // 19
+        0x1.c8p-1, // 20
+        0x1.b8p-1, // 21
+        0x1.bp-1, // 22
+        0x1.a4p-1, // 23
+        0x1.98p-1, // 24
+        0x1.9p-1, // 25
+        0x1.88p-1, // 26
+        0x1.7cp-1, // 27
+        0x1.74p-1, // 28
+        0x1.6cp-1, // 29
+        0x1.64p-1, // 30
+        0x1.5cp-1, // 31
+    };
+
+    /** The slope at 1, as leading and trailing parts. */
+    static final double[] FINE_SLOPE = {
+        0x1.0p0, // 0
+        0x0.0p0, // 1
+    };
+
+    /** The logarithm of 2, as leading and trailing parts. */
+    static final double[] FINE_OF_TWO = {
+        0x1.62e4p-1, // 0
+        0x1.7f7d1cf79abcap-20, // 1
+    };
+
+    /** The logarithm of each 1 / c, as leading and trailing parts. */
+    static final double[] FINE_ROWS = {
+        -0x1.2294p-2, // 0
+        -0x1.fbcf7965a2428p-22, // 1
+        -0x1.1676p-2, // 2
+        0x1.aa2a2cf8fe31ap-21, // 3
+        -0x1.fb9p-3, // 4
+        -0x1.86d5e3e2a8d55p-19, // 5
+        -0x1.c9p-3, // 6
+        0x1.070cacbbca7b4p-20, // 7
+        -0x1.af3cp-3, // 8
+        -0x1.29d017fe5b19dp-20, // 9
+        -0x1.7ab8p-3, // 10
+        -0x1.20421b21237c7p-20, // 11
+        -0x1.5ff4p-3, // 12
+        0x1.f1eb0d8586f18p-20, // 13
+        -0x1.2954p-3, // 14
+        -0x1.2f81ff5234c06p-19, // 15
+        -0x1.0d78p-3, // 16
+        0x1.832f71a699689p-23, // 17
+        -0x1.e27p-4, // 18
+        -0x1.db8abcb97a7aap-22, // 19
+        -0x1.a928p-4, // 20
+        0x1.2c5b52a9c9af4p-20, // 21
+        -0x1.342p-4, // 22
+        0x1.434f21717b6b3p-19, // 23
+        -0x1.f0ap-5, // 24
+        -0x1.86008b15330bep-20, // 25
+        -0x1.774p-5, // 26
+        -0x1.63d8cb73f118dp-19, // 27
+        -0x1.f82p-6, // 28
+        -0x1.361cf0660099fp-19, // 29
+        -0x1.fcp-7, // 30
+        -0x1.5161f807c79f4p-20, // 31
+        0x0.0p0, // 32
+        0x0.0p0, // 33
+        0x1.041p-5, // 34
+        0x1.76279d1111c06p-19, // 35
+        0x1.0858p-4, // 36
+        0x1.8b59e3a0688a4p-20, // 37
+        0x1.701p-4, // 38
+        -0x1.67a8a9f8f85c9p-19, // 39
+        0x1.da7p-4, // 40
+        0x1.3b1c223512804p-19, // 41
+        0x1.366p-3, // 42
+        -0x1.a7f537f4e82bfp-22, // 43
+        0x1.5bf4p-3, // 44
+        0x1.ad50f6c7ee0a5p-25, // 45
+        0x1.95a4p-3, // 46
+        0x1.adcf7017f2286p-19, // 47
+        0x1.d104p-3, // 48
+        -0x1.01b3543094fcfp-20, // 49
+        0x1.f99p-3, // 50
+        0x1.c6cb3b3797d99p-19, // 51
+        0x1.1178p-2, // 52
+        0x1.d044fc8f7bc67p-19, // 53
+        0x1.315p-2, // 54
+        -0x1.c3c5946389eb5p-19, // 55
+        0x1.4718p-2, // 56
+        0x1.b84e388360c7ep-19, // 57
+        0x1.5d5cp-2, // 58
+        -0x1.105350682ca82p-21, // 59
+        0x1.741ep-2, // 60
+        -0x1.e24e6113a7b5bp-20, // 61
+        0x1.8b64p-2, // 62
+        -0x1.95dd3482d70f3p-20, // 63
+    };
+
+    /** The slope times ACCURATE_SERIES, in f32. */
+    static final double[] FINE_CURVATURE = {
+        -0x1.0p-1, // 0
+        0x1.55554cp-2, // 1
+        -0x1.000bb2p-2, // 2
+        0x1.9bb9b6p-3, // 3
+    };
+
     /** (log(1 + f) - f) / f^2 for |f| up to 1/3. */
     static final double[] FAST_SERIES = {
         -0x1.0p-1, // 0
@@ -172,13 +299,13 @@ final class LogConstants {
     };
 
     /** ln(2) as a multiple of 2^-42. */
-    static final double WIDE_LN2_LEADING = 0x1.62e42fefa38p-1;
+    static final double DOUBLE_LN2_LEADING = 0x1.62e42fefa38p-1;
 
     /** The rest of ln(2). */
-    static final double WIDE_LN2_TRAILING = 0x1.ef35793c7673p-45;
+    static final double DOUBLE_LN2_TRAILING = 0x1.ef35793c7673p-45;
 
     /** (2 atanh(s) - 2s) / s^3 as a function of s^2. */
-    static final double[] WIDE_SERIES = {
+    static final double[] DOUBLE_SERIES = {
         0x1.5555555555592p-1, // 0
         0x1.999999997ff25p-2, // 1
         0x1.24924941e06f1p-2, // 2

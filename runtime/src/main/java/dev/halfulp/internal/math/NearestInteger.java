@@ -4,21 +4,28 @@ import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Type;
 
 /**
- * The integer nearest a product, found by adding a number whose ulp is 1. That also leaves the integer, plus the bias of
- * an exponent, in the low bits of the sum.
+ * The integer nearest a product, found by adding a number whose ulp is 1. That also leaves the integer, plus a bias, in the
+ * low bits of the sum.
  */
-record NearestInteger(Node shifted) {
-    /** Takes a product below a quarter of 2^24 in f32, or of 2^53 in f64. */
+record NearestInteger(Node shifted, Node shifter) {
+    /** Takes a product below a quarter of 2^24 in f32, or of 2^53 in f64. The bias is that of an exponent. */
     static NearestInteger of(Node x, double factor) {
-        return new NearestInteger(factor == 1 ? x.add(shifter(x)) : x.fma(factor, shifter(x)));
+        return of(x, factor, x.type() == Type.F32 ? Float.MAX_EXPONENT : Double.MAX_EXPONENT);
     }
 
-    private static Node shifter(Node x) {
-        return x.like(x.type() == Type.F32 ? 0x1.8p23 + 127 : 0x1.8p52 + 1023);
+    /** The same with another bias, which rules out {@link #power} and {@link #scale}. */
+    static NearestInteger of(Node x, double factor, int bias) {
+        Node shifter = x.like((x.type() == Type.F32 ? 0x1.8p23 : 0x1.8p52) + bias);
+        return new NearestInteger(factor == 1 ? x.add(shifter) : x.fma(factor, shifter), shifter);
     }
 
     Node value() {
-        return shifted.sub(shifter(shifted));
+        return shifted.sub(shifter);
+    }
+
+    /** Bits of which the lowest 22 are those of the integer plus the bias. */
+    Node biasedBits() {
+        return shifted.bits();
     }
 
     /** Two to its power, which must be a normal number. */
@@ -37,6 +44,6 @@ record NearestInteger(Node shifted) {
 
     /** The low bits of the integer. */
     Node lowBits() {
-        return shifted.bits().sub(shifter(shifted).bits());
+        return shifted.bits().sub(shifter.bits());
     }
 }

@@ -24,18 +24,18 @@ final class Pow implements Forms {
     @Override
     public Node inDouble(Node x, Node y) {
         // Any larger y gives the same 0, 1 or infinity, and might overflow the product.
-        Wide t = BinaryLog.of(new LogArgument(x.abs(), BinaryLog.START), BinaryLog.Depth.PRECISE)
+        DoubleDouble t = BinaryLog.of(new LogArgument(x.abs(), BinaryLog.START), BinaryLog.Depth.PRECISE)
                 .mul(Floats.clamp(y, -0x1p70, 0x1p70));
         return withSpecialValues(x, y, PowerOfTwo.of(t, PowerOfTwo.Depth.DOUBLE).toDouble());
     }
 
     /** Of |x|. */
     @Override
-    public Wide precise(Node x, Node y) {
-        Wide t = BinaryLog.of(LogArgument.ofNormal(x.abs(), BinaryLog.START), BinaryLog.Depth.UTMOST)
+    public DoubleDouble precise(Node x, Node y) {
+        DoubleDouble t = BinaryLog.of(LogArgument.ofNormal(x.abs(), BinaryLog.START), BinaryLog.Depth.UTMOST)
                 .mul(y);
-        Wide power = PowerOfTwo.of(t, PowerOfTwo.Depth.UTMOST).toWide();
-        return new Wide(
+        DoubleDouble power = PowerOfTwo.of(t, PowerOfTwo.Depth.UTMOST).toDoubleDouble();
+        return new DoubleDouble(
                 power.high(), power.low().abs().isLess(power.high().mul(EXACT)).select(x.like(0), power.low()));
     }
 

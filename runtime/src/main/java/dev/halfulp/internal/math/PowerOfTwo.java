@@ -6,11 +6,11 @@ import dev.halfulp.internal.ir.Node;
  * What the exponentials share: 2^t = 2^k * (1 + excess), where k is the integer nearest t and the excess is a polynomial in
  * f = t - k. The excess is accurate relative to itself, so subtracting 1 from 2^t loses nothing.
  */
-record PowerOfTwo(NearestInteger k, Wide excess) {
+record PowerOfTwo(NearestInteger k, DoubleDouble excess) {
     /** Past this, every f64 power has overflowed or is zero. */
     private static final double REACH = 1100;
 
-    /** How many terms of Taylor's series are taken, and how many of them are wide. */
+    /** How many terms of Taylor's series are taken, and how many of them are double-doubles. */
     enum Depth {
         /** To 2^-57. */
         DOUBLE(14, 2),
@@ -20,28 +20,29 @@ record PowerOfTwo(NearestInteger k, Wide excess) {
         UTMOST(22, 12);
 
         final int terms;
-        final int wideTerms;
+        final int pairedTerms;
 
-        Depth(int terms, int wideTerms) {
+        Depth(int terms, int pairedTerms) {
             this.terms = terms;
-            this.wideTerms = wideTerms;
+            this.pairedTerms = pairedTerms;
         }
     }
 
     /** Takes a finite exponent of any size. */
-    static PowerOfTwo of(Wide t, Depth depth) {
+    static PowerOfTwo of(DoubleDouble t, Depth depth) {
         Node high = Floats.clamp(t.high(), -REACH, REACH);
         NearestInteger k = NearestInteger.of(high, 1);
-        Wide f = Wide.orderedSum(high.sub(k.value()), high.isEqual(t.high()).select(t.low(), high.like(0)));
-        return new PowerOfTwo(k, f.mul(f.polynomial(ExpConstants.TAYLOR, depth.terms, depth.wideTerms)));
+        DoubleDouble f = DoubleDouble.orderedSum(
+                high.sub(k.value()), high.isEqual(t.high()).select(t.low(), high.like(0)));
+        return new PowerOfTwo(k, f.mul(f.polynomial(ExpConstants.TAYLOR, depth.terms, depth.pairedTerms)));
     }
 
     /** e^x. */
     static PowerOfTwo natural(Node x, Depth depth) {
-        return of(Wide.constant(ExpConstants.LOG2_E, 0).mul(Floats.clamp(x, -REACH, REACH)), depth);
+        return of(DoubleDouble.constant(ExpConstants.LOG2_E, 0).mul(Floats.clamp(x, -REACH, REACH)), depth);
     }
 
-    Wide significand() {
+    DoubleDouble significand() {
         return excess.add(1);
     }
 
@@ -50,12 +51,12 @@ record PowerOfTwo(NearestInteger k, Wide excess) {
     }
 
     /** The power, which must be far from overflow and underflow, as for the next. */
-    Wide toWide() {
+    DoubleDouble toDoubleDouble() {
         return significand().scale(k.power());
     }
 
-    Wide minusOne() {
-        return Wide.sum(k.power(), k.power().like(-1)).add(excess.scale(k.power()));
+    DoubleDouble minusOne() {
+        return DoubleDouble.sum(k.power(), k.power().like(-1)).add(excess.scale(k.power()));
     }
 
     /** 2^(x * factor) + addend in plain f64, for an exponent within 300. */

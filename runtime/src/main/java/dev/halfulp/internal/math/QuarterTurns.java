@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** An angle as a whole number of quarter turns, of which only the low bits count, and a rest of at most pi / 4. */
-record QuarterTurns(Node count, Wide rest) {
+record QuarterTurns(Node count, DoubleDouble rest) {
     /** Up to here three doubles hold enough of pi. */
     static final double MODERATE = 0x1p30;
 
     private static final int PIECE_BITS = 48;
     private static final int PIECES_USED = 5;
-    private static final Wide HALF_PI = Wide.constant(CircleConstants.HALF_PI, 0);
+    private static final DoubleDouble HALF_PI = DoubleDouble.constant(CircleConstants.HALF_PI, 0);
 
     /** Each row has the pieces of 2 / pi from its own on, in their proportions. */
     private static final Table PIECES = Table.of(
@@ -31,8 +31,8 @@ record QuarterTurns(Node count, Wide rest) {
     static QuarterTurns ofModerate(Node x) {
         NearestInteger turns = NearestInteger.of(x, 2 / Math.PI);
         Node minus = turns.value().neg();
-        Wide second = Wide.product(minus, HALF_PI.low());
-        Wide tail = new Wide(second.high(), minus.fma(CircleConstants.HALF_PI_THIRD, second.low()));
+        DoubleDouble second = DoubleDouble.product(minus, HALF_PI.low());
+        DoubleDouble tail = new DoubleDouble(second.high(), minus.fma(CircleConstants.HALF_PI_THIRD, second.low()));
         return new QuarterTurns(turns.lowBits(), tail.add(minus.fma(HALF_PI.high(), x)));
     }
 
@@ -49,14 +49,14 @@ record QuarterTurns(Node count, Wide rest) {
                 .sub(row.mul(PIECE_BITS).convert(Type.I64).shiftLeft(52))
                 .bitcast(Type.F64);
         Node count = x.like(0);
-        Wide sum = Wide.of(count);
+        DoubleDouble sum = DoubleDouble.of(count);
         for (int piece = 0; piece < PIECES_USED; piece++) {
-            Wide product = Wide.product(scaled, PIECES.lookup(row, piece));
+            DoubleDouble product = DoubleDouble.product(scaled, PIECES.lookup(row, piece));
             for (Node part : List.of(product.high(), product.low())) {
                 sum = sum.add(piece < 2 ? withoutWholeTurns(part) : part);
                 Node whole = NearestInteger.of(sum.high(), 1).value();
                 count = count.add(whole);
-                sum = Wide.orderedSum(sum.high().sub(whole), sum.low());
+                sum = DoubleDouble.orderedSum(sum.high().sub(whole), sum.low());
             }
         }
         return new QuarterTurns(NearestInteger.of(count, 1).lowBits(), sum.mul(HALF_PI));
@@ -69,12 +69,12 @@ record QuarterTurns(Node count, Wide rest) {
     }
 
     /** The sine of the angle plus some more quarter turns, by so many terms of Taylor's series. */
-    Wide sine(int more, int terms, int wideTerms) {
+    DoubleDouble sine(int more, int terms, int pairedTerms) {
         Node turns = count.add(more);
-        Wide square = rest.mul(rest);
-        Wide sine = rest.mul(square.polynomial(CircleConstants.SINE_TAYLOR, terms, wideTerms));
-        Wide value = Wide.select(
-                turns.and(1).isEqual(0), sine, square.polynomial(CircleConstants.COSINE_TAYLOR, terms, wideTerms));
+        DoubleDouble square = rest.mul(rest);
+        DoubleDouble sine = rest.mul(square.polynomial(CircleConstants.SINE_TAYLOR, terms, pairedTerms));
+        DoubleDouble value = DoubleDouble.select(
+                turns.and(1).isEqual(0), sine, square.polynomial(CircleConstants.COSINE_TAYLOR, terms, pairedTerms));
         return value.scale(turns.and(2)
                 .isEqual(0)
                 .select(square.high().like(1), square.high().like(-1)));

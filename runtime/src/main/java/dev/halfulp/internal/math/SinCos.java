@@ -2,26 +2,77 @@ package dev.halfulp.internal.math;
 
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
+import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
+import java.util.Arrays;
 
 /**
  * The sine, or with a quarter turn added the cosine, for arguments of any size. The infinities give NaN.
  *
- * <p>In f32, x less the nearest zero of the function is found in f64, and one odd polynomial covers the half turn around it.
- * Huge arguments, and f64, go by {@link QuarterTurns}.
+ * <p>In f32, x = a + s, where a is a multiple of pi / 32 whose sine S and cosine C are in a table, and the result is
+ * S cos(s) + C sin(s). The slow path, which large arguments take too, is one odd polynomial in the fraction of
+ * {@link HalfTurns}. The double-double forms go by {@link QuarterTurns}.
  */
 record SinCos(int quarterTurns) implements Forms {
+    /** The rows of the f32 table, which cover half a turn. */
+    private static final int STEPS = 32;
+
+    /** Past this, two floats hold too little of pi. */
+    private static final double F32_REACH = 0x1p16;
+
+    /** The error in f32 is this share of the terms above the linear one, of the reduction's small term, and of a part of the value. */
+    private static final double TAIL_ERROR = 0x1.4p-22;
+
+    private static final double PART_OF_VALUE = 0x1p-20;
+
     @Override
     public Node exact(Node x, Node y) {
-        Node wide = x.convert(Type.F64);
-        NearestInteger halfTurns = quarterTurns == 0
-                ? NearestInteger.of(wide, 1 / Math.PI)
-                : NearestInteger.of(wide.fma(1 / Math.PI, wide.like(0.5)), 1);
-        Node zero = quarterTurns == 0 ? halfTurns.value() : halfTurns.value().sub(0.5);
-        Node r = zero.fma(-2 * CircleConstants.HALF_PI[1], zero.fma(-2 * CircleConstants.HALF_PI[0], wide));
-        Node signed = r.bits().xor(halfTurns.lowBits().shiftLeft(63)).bitcast(Type.F64);
-        Node approximation = signed.mul(Polynomials.evenAndOdd(r.mul(r), CircleConstants.SINE));
-        return finish(x, round(approximation, x, x, failed -> failed.or(isHuge(x))));
+        Node tame = Exp.notTiny(x);
+        NearestInteger n = NearestInteger.of(tame, STEPS / Math.PI, quarterTurns * STEPS / 2);
+        Node sign = n.biasedBits()
+                .shiftLeft(31 - Integer.numberOfTrailingZeros(STEPS))
+                .and(Integer.MIN_VALUE);
+        Node special = quarterTurns == 0 ? Floats.isOutside(x, Expm1.F32_TINY, Float.MAX_VALUE) : Floats.isNotFinite(x);
+        Node ofSpecial = Floats.isNotFinite(x).select(x.like(Double.NaN).bits(), x.bits());
+        Node slow = round(HalfTurns.of(x, quarterTurns).sine(), x, x);
+        return estimate(tame, n)
+                .orElse(
+                        value -> value.bits().xor(sign).bitcast(Type.F32),
+                        quarterTurns == 0
+                                ? Floats.isOutside(x, Expm1.F32_TINY, F32_REACH)
+                                : Floats.isBeyond(x, F32_REACH),
+                        // Data may be full of large arguments, so the slow path is to be vector code too.
+                        Floats.not(special).rare(Node.Rarity.SPECIAL_INPUT, slow, ofSpecial.bitcast(Type.F32)));
+    }
+
+    /** The result but for the sign of the whole half turns. */
+    private static Bracket estimate(Node x, NearestInteger n) {
+        double[] sines = Arrays.copyOf(CircleConstants.STEP_SINES, 2 * STEPS);
+        double[] cosines = Arrays.copyOfRange(CircleConstants.STEP_SINES, STEPS, 3 * STEPS);
+        Table table = Table.of(
+                "sine",
+                Type.F32,
+                DoubleDouble.parts(sines, 0),
+                DoubleDouble.parts(sines, 1),
+                DoubleDouble.parts(cosines, 0),
+                DoubleDouble.parts(cosines, 1));
+        Node row = n.biasedBits();
+        Node sine = table.lookup(row, 0);
+        Node cosine = table.lookup(row, 2);
+        Node steps = n.value();
+        Node r = steps.fma(-CircleConstants.STEP[0], x);
+        Node small = steps.mul(-CircleConstants.STEP[1]);
+        Node s = r.add(small);
+        Node square = s.mul(s);
+
+        DoubleDouble tangent = DoubleDouble.fma(cosine, r, sine);
+        Node linear = cosine.fma(small, table.lookup(row, 3).fma(s, table.lookup(row, 1)))
+                .add(tangent.low());
+        Node curvature = sine.fma(
+                Polynomials.horner(square, CircleConstants.STEP_COSINE),
+                cosine.mul(s).mul(Polynomials.horner(square, CircleConstants.STEP_SINE)));
+        Node scale = square.fma(curvature.abs(), tangent.high().abs().fma(PART_OF_VALUE, small.abs()));
+        return Bracket.of(tangent.high(), square.fma(curvature, linear), scale, TAIL_ERROR);
     }
 
     @Override
@@ -43,7 +94,7 @@ record SinCos(int quarterTurns) implements Forms {
     }
 
     @Override
-    public Wide precise(Node x, Node y) {
+    public DoubleDouble precise(Node x, Node y) {
         return QuarterTurns.ofAny(x).sine(quarterTurns, 11, 4);
     }
 

@@ -6,9 +6,10 @@ import dev.halfulp.internal.ir.Type;
 import java.util.Optional;
 
 /**
- * The hyperbolic tangent, as E / (E + 2) with E = e^(2x) - 1 from a {@link PowerOfTwo}, in which nothing cancels. Zeros keep
- * their sign, and the infinities give 1 and -1. The fast form stays in f32: it takes a {@link FastExp}, and corrects the
- * quotient by its remainder.
+ * The hyperbolic tangent. Zeros keep their sign, and the infinities give 1 and -1.
+ *
+ * <p>The exact f32 form is {@link Piecewise}. The others are E / (E + 2) with E = e^(2x) - 1, in which nothing cancels. The
+ * fast form takes E from a {@link FastExp} and corrects the quotient by its remainder, and the rest take a {@link PowerOfTwo}.
  */
 final class Tanh implements Forms {
     /** Past this even the f64 result is 1. */
@@ -21,8 +22,24 @@ final class Tanh implements Forms {
 
     @Override
     public Node exact(Node x, Node y) {
+        var pieces = new Piecewise(
+                Tables.ofRows("tanh", Type.F32, Piecewise.COLUMNS, TanhConstants.PIECES),
+                TanhConstants.ROW_OFFSET,
+                TanhConstants.ROW_SHIFT,
+                TanhConstants.SLOPE_EXCESS);
         Node e = PowerOfTwo.approximate(x.convert(Type.F64), 2 * ExpConstants.LOG2_E[0], -1);
-        return finish(x, round(e.div(e.add(2)), x, x));
+        Node saturated = Floats.isBeyond(x, TanhConstants.SATURATION);
+        return pieces.of(Floats.sizeAtLeast(x, LINEAR), 0x1.8p-11)
+                .orElse(
+                        size -> Floats.withSignOf(
+                                size.bits()
+                                        .apply(Op.MIN, Floats.magnitudeBits(x))
+                                        .bitcast(Type.F32),
+                                x),
+                        saturated,
+                        saturated,
+                        Floats.limit(x, -1, 1),
+                        round(e.div(e.add(2)), x, x));
     }
 
     @Override
@@ -63,13 +80,13 @@ final class Tanh implements Forms {
     }
 
     @Override
-    public Wide precise(Node x, Node y) {
+    public DoubleDouble precise(Node x, Node y) {
         return ofHalf(x.add(x), PowerOfTwo.Depth.PRECISE);
     }
 
     /** tanh(x / 2). */
-    static Wide ofHalf(Node x, PowerOfTwo.Depth depth) {
-        Wide e = PowerOfTwo.natural(x, depth).minusOne();
+    static DoubleDouble ofHalf(Node x, PowerOfTwo.Depth depth) {
+        DoubleDouble e = PowerOfTwo.natural(x, depth).minusOne();
         return e.div(e.add(2));
     }
 }

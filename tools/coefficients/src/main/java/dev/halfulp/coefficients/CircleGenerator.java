@@ -6,6 +6,7 @@ import ch.obermuhlner.math.big.BigDecimalMath;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -13,6 +14,9 @@ import java.util.stream.IntStream;
 final class CircleGenerator {
     private static final BigDecimal PI = BigDecimalMath.pi(WORKING);
     private static final int PIECE_BITS = 48;
+
+    /** The rows of the f32 table, which cover half a turn. */
+    private static final int STEPS = 32;
 
     /** Enough for the largest double: 21 to skip, and 5 to use. */
     private static final int PIECES = 26;
@@ -37,8 +41,16 @@ final class CircleGenerator {
                 Series.of(11, n -> Series.alternating(n, BigDecimalMath.factorial(2 * n))));
         file.numbers(
                 "SINE",
-                "sin(r) / r in r^2, for |r| up to pi / 2, to 2^-42.",
-                new MinimaxFit(z -> Series.value(sine, z), _ -> 1, 0, 2.4705).inDoubles(6));
+                "sin(pi f) / f in f^2, for |f| up to 1/2, to 2^-42.",
+                new MinimaxFit(
+                                z -> Series.value(sine, z.multiply(PI.pow(2), WORKING))
+                                        .multiply(PI),
+                                _ -> 1,
+                                0,
+                                0.2503)
+                        .inDoubles(6));
+        inFloats(file, sine);
+        file.rows("TURNS", "Row j has 1 / pi modulo 2^(24 - 16j), in three parts.", turns());
         BigDecimal[] arctangent = Series.of(60, n -> Series.alternating(n, BigDecimal.valueOf(2L * n + 1)));
         file.pairs("ARCTANGENT_TAYLOR", "The series of atan(t) / t in t^2", Arrays.copyOf(arctangent, 13));
         file.pairs("EIGHTHS", "atan(j / 8)", Series.of(8, j -> BigDecimalMath.atan(new BigDecimal(j / 8.0), WORKING)));
@@ -47,6 +59,43 @@ final class CircleGenerator {
                 "atan(t) / t in t^2, for |t| up to tan(pi / 8), to 2^-44.",
                 new MinimaxFit(z -> Series.value(arctangent, z), _ -> 1, 0, 0.1716).inDoubles(8));
         return file;
+    }
+
+    private static void inFloats(ConstantsFile file, BigDecimal[] sine) {
+        BigDecimal step = PI.divide(BigDecimal.valueOf(STEPS));
+        file.split("STEP", "pi / 32", Precision.FLOAT::round, step);
+        file.split(
+                "STEP_SINES",
+                "sin(j pi / 32) for three quarters of a turn",
+                Precision.FLOAT::round,
+                Series.of(
+                        STEPS + STEPS / 2,
+                        j -> j % STEPS == 0
+                                ? BigDecimal.ZERO
+                                : BigDecimalMath.sin(step.multiply(BigDecimal.valueOf(j)), WORKING)
+                                        .setScale(60, RoundingMode.HALF_EVEN)));
+        double square = 0.2505 * step.pow(2).doubleValue();
+        BigDecimal[] cosine = Series.of(20, n -> Series.alternating(n + 1, BigDecimalMath.factorial(2 * n + 2)));
+        BigDecimal[] higherSine = Arrays.copyOfRange(sine, 1, 20);
+        file.numbers(
+                "STEP_COSINE",
+                "(cos(s) - 1) / s^2 in s^2, for |s| up to pi / 64.",
+                MinimaxFit.coarse(z -> Series.value(cosine, z), _ -> 1, 0, square)
+                        .polynomial(1, Precision.FLOAT));
+        file.numbers(
+                "STEP_SINE",
+                "(sin(s) - s) / s^3 in s^2, likewise.",
+                MinimaxFit.coarse(z -> Series.value(higherSine, z), _ -> 1, 0, square)
+                        .polynomial(1, Precision.FLOAT));
+    }
+
+    /** A float of 2^16j or more is a multiple of 2^(16j - 23), so the bits of 1 / pi that are left out give whole turns. */
+    private static double[][] turns() {
+        BigDecimal inverse = BigDecimal.ONE.divide(PI, WORKING);
+        return IntStream.range(0, 8)
+                .mapToObj(row ->
+                        Precision.expansion(inverse.remainder(new BigDecimal(Math.scalb(1.0, 24 - 16 * row))), 3))
+                .toArray(double[][]::new);
     }
 
     private static double[] pieces() {

@@ -31,6 +31,18 @@ final class ConstantsFile {
         field("double[]", name, meaning, list + "    }");
     }
 
+    /** A table, one row after another. */
+    void rows(String name, String meaning, double[][] rows) {
+        var list = new StringBuilder("{\n");
+        for (int row = 0; row < rows.length; row++) {
+            for (int column = 0; column < rows[row].length; column++) {
+                list.append("        " + Double.toHexString(rows[row][column]) + ",");
+                list.append(column == 0 ? " // row " + row + "\n" : "\n");
+            }
+        }
+        field("double[]", name, meaning, list + "    }");
+    }
+
     /** Each value as two doubles whose sum is nearer to it than one can be. */
     void pairs(String name, String meaning, BigDecimal... values) {
         split(name, meaning, BigDecimal::doubleValue, values);

@@ -48,6 +48,30 @@ final class ErfGenerator {
                 (1 - POLE) / (1 + POLE),
                 (6 - POLE) / (6 + POLE));
         file.pairs("TAIL", "(1 - erf(x)) e^(x^2) in u, for x from 1 to 6", tail.unrounded(19));
+        BigDecimal[] eighths = Series.of(32, j -> new BigDecimal(j / 8.0));
+        file.pairs(
+                "EIGHTHS",
+                "erf(j / 8)",
+                Series.of(32, j -> eighths[j].multiply(Series.value(taylor, eighths[j].pow(2)))));
+        file.pairs(
+                "SLOPES",
+                "The slope at each j / 8",
+                Series.of(
+                        32,
+                        j -> scale.multiply(BigDecimalMath.exp(eighths[j].pow(2).negate(), WORKING))));
+        PiecewiseGenerator.generate(file, x -> taylorAt(x, taylor), 1.3125f, 16, SATURATION);
         return file;
+    }
+
+    /** The terms follow from f'' = -2x f'. */
+    private static double[] taylorAt(double x, BigDecimal[] atZero) {
+        var point = new BigDecimal(x);
+        var series = new double[PiecewiseGenerator.TERMS];
+        series[0] = point.multiply(Series.value(atZero, point.pow(2))).doubleValue();
+        series[1] = atZero[0].doubleValue() * StrictMath.exp(-x * x);
+        for (int n = 0; n + 2 < series.length; n++) {
+            series[n + 2] = -2 * (x * (n + 1) * series[n + 1] + n * series[n]) / ((n + 1) * (n + 2));
+        }
+        return series;
     }
 }

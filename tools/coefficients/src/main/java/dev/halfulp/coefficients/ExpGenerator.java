@@ -14,6 +14,7 @@ final class ExpGenerator {
     private static final double REACH = 0.5001;
 
     private static final int ROWS = 8;
+    private static final int FINE_ROWS = 32;
 
     private ExpGenerator() {}
 
@@ -47,23 +48,28 @@ final class ExpGenerator {
 
     private static void exact(ConstantsFile file) {
         file.split("LN2", "ln(2)", Precision.FLOAT::round, LN2);
-        BigDecimal[] powers = Series.of(ROWS, row -> power(new BigDecimal((double) row / ROWS)));
-        file.numbers(
-                "POWERS",
-                "The float nearest each 2^(j / 8).",
-                Stream.of(powers).mapToDouble(Precision.FLOAT::round).toArray());
-        file.numbers(
-                "SHORTFALLS",
-                "The logarithm of each 2^(j / 8) over that float.",
-                Stream.of(powers)
-                        .mapToDouble(power -> BigDecimalMath.log(
-                                        power.divide(new BigDecimal(power.floatValue()), WORKING), WORKING)
-                                .doubleValue())
-                        .toArray());
+        file.rows("EIGHTHS", "The float nearest each 2^(j / 8), and the logarithm of the power over it.", powers(ROWS));
         double reach = REACH * LN2.doubleValue() / ROWS;
         var fit = new MinimaxFit(ExpGenerator::curvature, _ -> 1, -reach, reach);
         file.numbers("CURVATURE", "(e^s - 1 - s) / s^2 for |s| up to ln(2) / 16.", fit.polynomial(3, Precision.FLOAT));
         file.numbers("ACCURATE_CURVATURE", "The same function, to double precision.", fit.inDoubles(7));
+        file.rows("FINE_POWERS", "The same as EIGHTHS, for each 2^(j / 32).", powers(FINE_ROWS));
+        file.numbers(
+                "FINE_CURVATURE",
+                "The same as CURVATURE, for |s| up to ln(2) / 64.",
+                MinimaxFit.coarse(
+                                ExpGenerator::curvature, Math::abs, -reach * ROWS / FINE_ROWS, reach * ROWS / FINE_ROWS)
+                        .polynomial(2, Precision.FLOAT));
+    }
+
+    private static double[][] powers(int rows) {
+        return Stream.of(Series.of(rows, row -> power(new BigDecimal((double) row / rows))))
+                .map(power -> new double[] {
+                    power.floatValue(),
+                    BigDecimalMath.log(power.divide(new BigDecimal(power.floatValue()), WORKING), WORKING)
+                            .doubleValue()
+                })
+                .toArray(double[][]::new);
     }
 
     private static BigDecimal curvature(BigDecimal r) {

@@ -17,6 +17,10 @@ public final class Generate {
 
     static List<ConstantsFile> files() {
         return List.of(
-                LogGenerator.generate(), ExpGenerator.generate(), CircleGenerator.generate(), ErfGenerator.generate());
+                LogGenerator.generate(),
+                ExpGenerator.generate(),
+                CircleGenerator.generate(),
+                ErfGenerator.generate(),
+                TanhGenerator.generate());
     }
 }

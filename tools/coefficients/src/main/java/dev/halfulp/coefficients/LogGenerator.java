@@ -10,12 +10,6 @@ import java.util.Arrays;
 
 /** Derives the constants of the logarithms. */
 final class LogGenerator {
-    private static final int ROWS = 8;
-    private static final int ROW_WIDTH = (1 << 23) / ROWS;
-
-    /** Puts 1.0 in the middle of a row, whose reciprocal is then 1, so that nothing cancels near log(1) = 0. */
-    private static final int TABLE_START = Float.floatToRawIntBits(1f) - ROWS / 2 * ROW_WIDTH - ROW_WIDTH / 2;
-
     /** Any f64 exponent has 11 bits, which leaves 42 of a double's 53. */
     private static final int F64_LEADING_BITS = 42;
 
@@ -28,36 +22,54 @@ final class LogGenerator {
         file.number("LN2", "ln(2).", LN2.doubleValue());
         exact(file);
         fast(file);
-        wide(file);
+        inDouble(file);
         binary(file);
         return file;
     }
 
-    private static void exact(ConstantsFile file) {
-        var reciprocals = new double[ROWS];
-        double low = 0;
-        double high = 0;
-        for (int row = 0; row < ROWS; row++) {
-            float first = Float.intBitsToFloat(TABLE_START + row * ROW_WIDTH);
-            float last = Float.intBitsToFloat(TABLE_START + (row + 1) * ROW_WIDTH - 1);
-            reciprocals[row] = first <= 1 && 1 <= last ? 1 : shortReciprocal(first, last);
-            low = Math.min(low, first * reciprocals[row] - 1);
-            high = Math.max(high, last * reciprocals[row] - 1);
+    /** For each row of a table, a c so short that r = m * c - 1 is exact in f32; and the range of r. */
+    private record Reciprocals(int start, double[] values, double low, double high) {
+        static Reciprocals of(int rows) {
+            int width = (1 << 23) / rows;
+            // 1.0 is in the middle of a row, whose reciprocal is then 1, so that nothing cancels near log(1) = 0.
+            int start = Float.floatToRawIntBits(1f) - rows / 2 * width - width / 2;
+            var values = new double[rows];
+            double low = 0;
+            double high = 0;
+            for (int row = 0; row < rows; row++) {
+                float first = Float.intBitsToFloat(start + row * width);
+                float last = Float.intBitsToFloat(start + (row + 1) * width - 1);
+                values[row] = first <= 1 && 1 <= last ? 1 : shortReciprocal(first, last);
+                low = Math.min(low, first * values[row] - 1);
+                high = Math.max(high, last * values[row] - 1);
+            }
+            return new Reciprocals(start, values, low, high);
         }
-        file.bits("TABLE_START", "The bits of the least mantissa in the table's first row.", TABLE_START);
-        file.numbers("RECIPROCALS", "For each row, a c so short that m * c - 1 is exact in f32.", reciprocals);
+
+        void write(ConstantsFile file, String prefix) {
+            file.bits(prefix + "TABLE_START", "The bits of the least mantissa in the table's first row.", start);
+            file.numbers(prefix + "RECIPROCALS", "For each row, a c so short that m * c - 1 is exact in f32.", values);
+        }
+    }
+
+    private static void exact(ConstantsFile file) {
+        Reciprocals coarse = Reciprocals.of(8);
+        coarse.write(file, "");
         file.numbers(
                 "ACCURATE_SERIES",
                 "(log(1 + r) - r) / r^2 for every r = m * c - 1.",
-                new MinimaxFit(LogGenerator::curvature, _ -> 1, low, high).polynomial(10, DOUBLE));
-        base(file, "NATURAL", BigDecimal.ONE, reciprocals, low, high);
-        base(file, "BINARY", LN2, reciprocals, low, high);
-        base(file, "DECIMAL", log(BigDecimal.TEN), reciprocals, low, high);
+                new MinimaxFit(LogGenerator::curvature, _ -> 1, coarse.low, coarse.high).polynomial(10, DOUBLE));
+        base(file, "NATURAL", BigDecimal.ONE, coarse, 4);
+        base(file, "BINARY", LN2, coarse, 4);
+        base(file, "DECIMAL", log(BigDecimal.TEN), coarse, 4);
+        Reciprocals fine = Reciprocals.of(32);
+        fine.write(file, "FINE_");
+        base(file, "FINE", BigDecimal.ONE, fine, 3);
     }
 
-    /** The constants of the base whose natural logarithm is given, for r within a range. */
+    /** The constants of the base whose natural logarithm is given. */
     private static void base(
-            ConstantsFile file, String name, BigDecimal logOfBase, double[] reciprocals, double low, double high) {
+            ConstantsFile file, String name, BigDecimal logOfBase, Reciprocals reciprocals, int degree) {
         BigDecimal slope = BigDecimal.ONE.divide(logOfBase, WORKING);
         BigDecimal ofTwo = LN2.divide(logOfBase, WORKING);
         // The leading parts must add up exactly in f32, with any exponent down to that of the least subnormal.
@@ -69,14 +81,15 @@ final class LogGenerator {
                 "The logarithm of each 1 / c",
                 value -> Precision.toFixedPoint(value, bits),
                 Series.of(
-                        ROWS,
-                        row -> log(new BigDecimal(reciprocals[row]))
+                        reciprocals.values.length,
+                        row -> log(new BigDecimal(reciprocals.values[row]))
                                 .multiply(slope)
                                 .negate()));
         file.numbers(
                 name + "_CURVATURE",
                 "The slope times ACCURATE_SERIES, in f32.",
-                new MinimaxFit(r -> curvature(r).multiply(slope), _ -> 1, low, high).polynomial(4, FLOAT));
+                new MinimaxFit(r -> curvature(r).multiply(slope), _ -> 1, reciprocals.low, reciprocals.high)
+                        .polynomial(degree, FLOAT));
     }
 
     /** The c that keeps m * c - 1 smallest over a row, among those for which it always fits in 24 bits. */
@@ -101,13 +114,13 @@ final class LogGenerator {
         file.numbers("FAST_SERIES", "(log(1 + f) - f) / f^2 for |f| up to 1/3.", fit.polynomial(8, FLOAT));
     }
 
-    private static void wide(ConstantsFile file) {
+    private static void inDouble(ConstantsFile file) {
         double ln2Leading = Precision.toFixedPoint(LN2, F64_LEADING_BITS);
-        file.number("WIDE_LN2_LEADING", "ln(2) as a multiple of 2^-42.", ln2Leading);
-        file.number("WIDE_LN2_TRAILING", "The rest of ln(2).", DOUBLE.remainder(LN2, ln2Leading));
+        file.number("DOUBLE_LN2_LEADING", "ln(2) as a multiple of 2^-42.", ln2Leading);
+        file.number("DOUBLE_LN2_TRAILING", "The rest of ln(2).", DOUBLE.remainder(LN2, ln2Leading));
         double largest = (Math.sqrt(2) - 1) / (Math.sqrt(2) + 1);
         var fit = new MinimaxFit(LogGenerator::atanhTail, z -> z, 0, largest * largest);
-        file.numbers("WIDE_SERIES", "(2 atanh(s) - 2s) / s^3 as a function of s^2.", fit.polynomial(6, DOUBLE));
+        file.numbers("DOUBLE_SERIES", "(2 atanh(s) - 2s) / s^3 as a function of s^2.", fit.polynomial(6, DOUBLE));
     }
 
     private static void binary(ConstantsFile file) {

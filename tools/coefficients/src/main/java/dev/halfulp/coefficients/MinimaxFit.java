@@ -14,17 +14,34 @@ import java.util.stream.Stream;
  * after each, so that they make up for it.
  */
 final class MinimaxFit {
-    private static final int POINTS = 128;
-    private static final int ITERATIONS = 40;
-
-    private final BigDecimal[] points = new BigDecimal[POINTS];
-    private final BigDecimal[] targets = new BigDecimal[POINTS];
-    private final double[] weights = new double[POINTS];
+    private final int iterations;
+    private final BigDecimal[] points;
+    private final BigDecimal[] targets;
+    private final double[] weights;
 
     /** Samples a function inside an interval. The weight says what an error at each point counts for. */
     MinimaxFit(UnaryOperator<BigDecimal> function, DoubleUnaryOperator weight, double low, double high) {
-        for (int i = 0; i < POINTS; i++) {
-            double x = (low + high) / 2 + (high - low) / 2 * StrictMath.cos(Math.PI * (i + 0.5) / POINTS);
+        this(function, weight, low, high, 128, 40);
+    }
+
+    /** A quicker fit, for the many polynomials of low degree in a table. */
+    static MinimaxFit coarse(UnaryOperator<BigDecimal> function, DoubleUnaryOperator weight, double low, double high) {
+        return new MinimaxFit(function, weight, low, high, 24, 8);
+    }
+
+    private MinimaxFit(
+            UnaryOperator<BigDecimal> function,
+            DoubleUnaryOperator weight,
+            double low,
+            double high,
+            int count,
+            int iterations) {
+        this.iterations = iterations;
+        points = new BigDecimal[count];
+        targets = new BigDecimal[count];
+        weights = new double[count];
+        for (int i = 0; i < points.length; i++) {
+            double x = (low + high) / 2 + (high - low) / 2 * StrictMath.cos(Math.PI * (i + 0.5) / points.length);
             points[i] = new BigDecimal(x);
             targets[i] = function.apply(points[i]);
             weights[i] = weight.applyAsDouble(x);
@@ -38,7 +55,7 @@ final class MinimaxFit {
         for (int lowest = 0; lowest <= degree; lowest++) {
             rounded[lowest] = precision.round(fit(remaining, lowest, degree)[0]);
             var coefficient = new BigDecimal[] {new BigDecimal(rounded[lowest])};
-            for (int i = 0; i < POINTS; i++) {
+            for (int i = 0; i < points.length; i++) {
                 remaining[i] = remaining[i].subtract(evaluate(coefficient, lowest, points[i]), WORKING);
             }
         }
@@ -56,20 +73,20 @@ final class MinimaxFit {
 
     /** Fits the terms from degree {@code lowest} to {@code highest}. */
     private BigDecimal[] fit(BigDecimal[] values, int lowest, int highest) {
-        var emphasis = new double[POINTS];
+        var emphasis = new double[points.length];
         Arrays.fill(emphasis, 1);
         for (int iteration = 1; ; iteration++) {
             BigDecimal[] coefficients = leastSquares(values, emphasis, lowest, highest);
-            if (iteration == ITERATIONS) {
+            if (iteration == iterations) {
                 return coefficients;
             }
             double total = 0;
-            for (int i = 0; i < POINTS; i++) {
+            for (int i = 0; i < points.length; i++) {
                 BigDecimal error = values[i].subtract(evaluate(coefficients, lowest, points[i]));
                 emphasis[i] *= Math.abs(error.doubleValue() * weights[i]);
                 total += emphasis[i];
             }
-            for (int i = 0; i < POINTS; i++) {
+            for (int i = 0; i < points.length; i++) {
                 emphasis[i] /= total;
             }
         }
@@ -81,7 +98,7 @@ final class MinimaxFit {
         var right = new BigDecimal[size];
         Arrays.fill(moments, BigDecimal.ZERO);
         Arrays.fill(right, BigDecimal.ZERO);
-        for (int i = 0; i < POINTS; i++) {
+        for (int i = 0; i < points.length; i++) {
             BigDecimal leading = points[i].pow(lowest, WORKING);
             BigDecimal term = new BigDecimal(emphasis[i] * weights[i] * weights[i], WORKING).multiply(leading, WORKING);
             for (int k = 0; k < moments.length; k++) {

@@ -22,6 +22,17 @@ enum Precision {
         return Math.scalb(scaled.doubleValue(), -bits);
     }
 
+    /** Doubles that add up to a value, each the nearest to what those before it leave. */
+    static double[] expansion(BigDecimal value, int parts) {
+        var doubles = new double[parts];
+        BigDecimal rest = value;
+        for (int part = 0; part < parts; part++) {
+            doubles[part] = rest.doubleValue();
+            rest = rest.subtract(new BigDecimal(doubles[part]));
+        }
+        return doubles;
+    }
+
     /** What is left of a value after its leading part. */
     double remainder(BigDecimal value, double leading) {
         return round(value.subtract(new BigDecimal(leading)));

@@ -18,6 +18,14 @@ final class Series {
         return BigDecimal.valueOf(n % 2 == 0 ? 1 : -1).divide(divisor, Precision.WORKING);
     }
 
+    static double value(double[] coefficients, double x) {
+        double sum = 0;
+        for (int n = coefficients.length - 1; n >= 0; n--) {
+            sum = sum * x + coefficients[n];
+        }
+        return sum;
+    }
+
     static BigDecimal value(BigDecimal[] coefficients, BigDecimal x) {
         BigDecimal sum = BigDecimal.ZERO;
         for (int n = coefficients.length - 1; n >= 0; n--) {

@@ -5,12 +5,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.halfulp.Accuracy;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Graphs;
+import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.math.MathFunction;
+import dev.halfulp.internal.simt.Schedules;
+import dev.halfulp.internal.simt.Variant;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
 import org.junit.jupiter.api.Test;
@@ -26,6 +29,20 @@ class StaticSuiteTest {
         int common = new StaticSuite().count(log, Architecture.SM_90).common();
         assertTrue(common <= most && common >= operationsOnTheCommonPath(log), common + " instructions");
         assertTrue(StaticSuite.commonShare(MathFunction.LOG, log) >= 0.995);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TANH, 62", "SIGMOID, 48", "ERF, 48", "EXPM1, 48", "LOG1P, 48", "SIN, 48", "COS, 48"})
+    void theseAreShortAndNeedFewRegistersOnSm90(MathFunction function, int most) {
+        Needs.tools(Tool.PTXAS, Tool.NVDISASM);
+        Routine routine = function.routine(Type.F32, Form.EXACT);
+        int common = new StaticSuite().count(routine, Architecture.SM_90).common();
+        assertTrue(common <= most, common + " instructions");
+        var map = new Kernel(Kernel.Kind.MAP, Routine.of(Type.F32, routine::call));
+        int registers = Architecture.SM_90
+                .compile(Schedules.program(map, Variant.plain(map), Architecture.SM_90.dialect()))
+                .registers();
+        assertTrue(registers <= 64, registers + " registers");
     }
 
     @Test

@@ -1,0 +1,143 @@
+package dev.halfulp.internal.math;
+
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Table;
+import dev.halfulp.internal.ir.Type;
+
+/**
+ * A number as the unrounded sum of two f64s, the second far smaller. Its operations are good to about 2^-102. The exact sums
+ * and products serve for f32 too.
+ */
+record DoubleDouble(Node high, Node low) {
+    static DoubleDouble of(Node value) {
+        return new DoubleDouble(value, value.like(0));
+    }
+
+    /** One of the constants in an array of pairs. */
+    static DoubleDouble constant(double[] pairs, int index) {
+        return new DoubleDouble(
+                Node.constant(Type.F64, pairs[2 * index]), Node.constant(Type.F64, pairs[2 * index + 1]));
+    }
+
+    /** A table's entry in a column and the next. */
+    static DoubleDouble lookup(Table table, Node row, int column) {
+        return new DoubleDouble(table.lookup(row, column), table.lookup(row, column + 1));
+    }
+
+    /** The leading or the trailing parts of such an array. */
+    static double[] parts(double[] pairs, int part) {
+        return Tables.column(pairs, 2, part);
+    }
+
+    /** The exact sum, by TwoSum. */
+    static DoubleDouble sum(Node a, Node b) {
+        Node high = a.add(b);
+        Node partOfB = high.sub(a);
+        return new DoubleDouble(high, a.sub(high.sub(partOfB)).add(b.sub(partOfB)));
+    }
+
+    /** The exact sum by Fast2Sum, where the first is zero or has no smaller exponent than the second. */
+    static DoubleDouble orderedSum(Node a, Node b) {
+        Node high = a.add(b);
+        return new DoubleDouble(high, a.sub(high).add(b));
+    }
+
+    /** The exact sum of 1 and a float above -1. Their bits order them. */
+    static DoubleDouble onePlus(Node x) {
+        Node one = x.like(1).bits();
+        Node high = x.add(1);
+        Node larger = x.bits().max(one).bitcast(x.type());
+        return new DoubleDouble(
+                high, larger.sub(high).add(x.bits().apply(Op.MIN, one).bitcast(x.type())));
+    }
+
+    /** a * b + c and the error of its rounding, where c is zero or the sum lies within a factor of two of it. */
+    static DoubleDouble fma(Node a, Node b, Node c) {
+        Node high = a.fma(b, c);
+        return new DoubleDouble(high, a.fma(b, c.sub(high)));
+    }
+
+    /** The exact product. */
+    static DoubleDouble product(Node a, Node b) {
+        Node high = a.mul(b);
+        return new DoubleDouble(high, a.fma(b, high.neg()));
+    }
+
+    static DoubleDouble select(Node condition, DoubleDouble ifTrue, DoubleDouble ifFalse) {
+        return new DoubleDouble(condition.select(ifTrue.high, ifFalse.high), condition.select(ifTrue.low, ifFalse.low));
+    }
+
+    DoubleDouble add(DoubleDouble other) {
+        DoubleDouble highs = sum(high, other.high);
+        return orderedSum(highs.high, highs.low.add(low.add(other.low)));
+    }
+
+    DoubleDouble add(Node other) {
+        DoubleDouble highs = sum(high, other);
+        return orderedSum(highs.high, highs.low.add(low));
+    }
+
+    DoubleDouble add(double other) {
+        return add(high.like(other));
+    }
+
+    DoubleDouble mul(DoubleDouble other) {
+        DoubleDouble highs = product(high, other.high);
+        return new DoubleDouble(highs.high, high.fma(other.low, low.fma(other.high, highs.low)));
+    }
+
+    DoubleDouble mul(Node other) {
+        DoubleDouble highs = product(high, other);
+        return new DoubleDouble(highs.high, low.fma(other, highs.low));
+    }
+
+    /** Multiplies by a power of two, or by its negative. */
+    DoubleDouble scale(Node factor) {
+        return new DoubleDouble(high.mul(factor), low.mul(factor));
+    }
+
+    DoubleDouble div(DoubleDouble other) {
+        Node quotient = high.div(other.high);
+        Node negated = quotient.neg();
+        return new DoubleDouble(
+                quotient,
+                negated.fma(other.low, negated.fma(other.high, high).add(low)).div(other.high));
+    }
+
+    /**
+     * A polynomial in this number by Horner's rule, with coefficients given as pairs, lowest degree first. Each must
+     * outweigh the sum of the terms above it.
+     *
+     * @param terms how many to take
+     * @param pairedTerms how many of the lowest need more than an f64
+     */
+    DoubleDouble polynomial(double[] pairs, int terms, int pairedTerms) {
+        Node top = constant(pairs, terms - 1).high;
+        for (int degree = terms - 2; degree >= pairedTerms; degree--) {
+            top = top.fma(high, constant(pairs, degree).high);
+        }
+        DoubleDouble sum = null;
+        for (int degree = pairedTerms - 1; degree >= 0; degree--) {
+            DoubleDouble above = sum == null ? mul(top) : mul(sum);
+            DoubleDouble coefficient = constant(pairs, degree);
+            DoubleDouble highs = orderedSum(coefficient.high, above.high);
+            sum = new DoubleDouble(highs.high, highs.low.add(above.low.add(coefficient.low)));
+        }
+        return sum;
+    }
+
+    Node rounded() {
+        return high.add(low);
+    }
+
+    /** The neighbouring f64 with an odd last bit, unless one is exact. Rounding that again gives the right f32 or f16. */
+    Node roundedToOdd() {
+        DoubleDouble normal = orderedSum(high, low);
+        Node bits = normal.high.bits();
+        Node truncated = bits.sub(bits.xor(normal.low.bits()).shiftRightUnsigned(63));
+        return normal.low
+                .isEqual(0)
+                .select(normal.high, truncated.or(bits.like(1)).bitcast(Type.F64));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.halfulp.internal.math;
+
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Table;
+import dev.halfulp.internal.ir.Type;
+import java.util.Arrays;
+
+/**
+ * What the exact f32 forms that are made of e^x share: e^x = t * (1 + r + rest), to about 2^-36. Here t is a float near
+ * 2^(n / 32), r is a float of at most ln(2) / 64, and the rest is under 2^-13. It is the method of {@link ExactExp} with a
+ * longer table.
+ */
+record FineExp(Node t, Node r, Node rest) {
+    /** Up to this magnitude of x, both t and its reciprocal are normal numbers. */
+    static final double REACH = 86;
+
+    private static final int ROWS = 32;
+
+    /** This moves n to where its whole part is added to the exponent of t. The table's floats have the other bits taken off. */
+    private static final int SHIFT = 23 - Integer.numberOfTrailingZeros(ROWS);
+
+    private static final Table TABLE = table();
+
+    private static Table table() {
+        double[] powers = Tables.column(ExpConstants.FINE_POWERS, 2, 0);
+        Arrays.setAll(
+                powers, row -> Float.intBitsToFloat(Float.floatToRawIntBits((float) powers[row]) - (row << SHIFT)));
+        return Table.of("exp_fine", Type.F32, powers, Tables.column(ExpConstants.FINE_POWERS, 2, 1));
+    }
+
+    /** Takes an x that is not so small that its square is subnormal. */
+    static FineExp of(Node x) {
+        NearestInteger n = NearestInteger.of(x, ROWS / LogConstants.LN2, 0);
+        Node steps = n.value();
+        Node row = n.biasedBits();
+        Node r = steps.fma(-ExpConstants.LN2[0] / ROWS, x);
+        Node small = steps.fma(-ExpConstants.LN2[1] / ROWS, TABLE.lookup(row, 1));
+        Node s = r.add(small);
+        return new FineExp(
+                TABLE.lookup(row, 0).bits().add(row.shiftLeft(SHIFT)).bitcast(Type.F32),
+                r,
+                s.mul(s).fma(Polynomials.horner(s, ExpConstants.FINE_CURVATURE), small));
+    }
+
+    /** The power plus a number, as a head and a tail, given the exact sum of t and that number. */
+    DoubleDouble plus(DoubleDouble sum) {
+        DoubleDouble linear = DoubleDouble.fma(t, r, sum.high());
+        return new DoubleDouble(linear.high(), t.fma(rest, linear.low().add(sum.low())));
+    }
+}
