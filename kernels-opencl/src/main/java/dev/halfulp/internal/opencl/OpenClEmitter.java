@@ -196,7 +196,7 @@ public final class OpenClEmitter {
 
     private void load(Statement.Load load) {
         int count = load.targets().size();
-        String source = access(load.region(), load.index(), count);
+        String source = access(load.region(), load.index(), load.displacement(), count);
         if (count == 1) {
             assign(load.targets().getFirst(), source);
             return;
@@ -238,14 +238,15 @@ public final class OpenClEmitter {
         int count = store.values().size();
         String values = store.values().stream().map(CExpressions::of).collect(Collectors.joining(", "));
         String packed = "(" + CExpressions.typeName(store.region().type()) + count + ") (" + values + ")";
-        line(access(store.region(), store.index(), count) + " = " + (count == 1 ? values : packed) + ";");
+        line(access(store.region(), store.index(), store.displacement(), count) + " = " + (count == 1 ? values : packed)
+                + ";");
     }
 
-    private static String access(Region region, Node index, int count) {
+    private static String access(Region region, Node index, int displacement, int count) {
         String pointer = "(" + qualifier(region) + " " + CExpressions.typeName(region.type());
         String base =
                 region.space() == Region.Space.GLOBAL ? "(" + pointer + " *) p" + region.id() + ")" : "r" + region.id();
-        String at = CExpressions.of(index);
+        String at = CExpressions.of(index) + (displacement == 0 ? "" : " + " + displacement);
         return count == 1 ? base + "[" + at + "]" : "*" + pointer + count + " *) (" + base + " + " + at + ")";
     }
 

@@ -180,21 +180,21 @@ public final class PtxEmitter {
     }
 
     private void load(Statement.Load load) {
-        locate(load.region(), load.index());
+        String address = locate(load.region(), load.index(), load.displacement());
         List<String> registers = carriers(load.targets());
-        line("ld." + access(load.region(), load.targets()) + " " + vector(registers) + ", [" + POINTER + "]");
+        line("ld." + access(load.region(), load.targets()) + " " + vector(registers) + ", " + address);
         for (int k = 0; inPairs(load.targets()) && k < registers.size(); k++) {
             line("mov.b32 " + pair(load.targets(), k) + ", " + registers.get(k));
         }
     }
 
     private void store(Statement.Store store) {
-        locate(store.region(), store.index());
+        String address = locate(store.region(), store.index(), store.displacement());
         List<String> registers = carriers(store.values());
         for (int k = 0; inPairs(store.values()) && k < registers.size(); k++) {
             line("mov.b32 " + registers.get(k) + ", " + pair(store.values(), k));
         }
-        line("st." + access(store.region(), store.values()) + " [" + POINTER + "], " + vector(registers));
+        line("st." + access(store.region(), store.values()) + " " + address + ", " + vector(registers));
     }
 
     /** An access has at most four parts, so halves travel two to a word. */
@@ -231,13 +231,15 @@ public final class PtxEmitter {
         };
     }
 
-    private void locate(Region region, Node index) {
+    private String locate(Region region, Node index, int displacement) {
         if (region.space() == Region.Space.GLOBAL) {
             offset("%base" + region.id(), index, region.type().bytes());
         } else {
             line("mov.u64 " + POINTER + ", region" + region.id());
             offset(POINTER, index, region.type().bytes());
         }
+        return "[" + POINTER
+                + (displacement == 0 ? "" : "+" + displacement * region.type().bytes()) + "]";
     }
 
     private void offset(String base, Node index, int stride) {

@@ -27,6 +27,7 @@ public final class ProgramBuilder {
     public static final int ACCESS_BYTES = 16;
 
     private static final int WARP = 32;
+    private static final int MAX_DISPLACEMENT = 1 << 16;
 
     /** OpenCL promises only 1,024 bytes of parameters, and pointers need their share. */
     private static final int MAX_WORDS_BY_VALUE = 48;
@@ -140,9 +141,13 @@ public final class ProgramBuilder {
         List<Variable> targets =
                 Stream.generate(() -> fresh(region.type())).limit(count).toList();
         int step = ACCESS_BYTES / region.type().bytes();
+        Place place = place(index);
         for (int from = 0; from < count; from += step) {
-            Node at = compute(from == 0 ? index : index.add(from));
-            current.add(new Statement.Load(targets.subList(from, Math.min(count, from + step)), region, at));
+            current.add(new Statement.Load(
+                    targets.subList(from, Math.min(count, from + step)),
+                    region,
+                    place.base(),
+                    place.displacement() + from));
         }
         return targets;
     }
@@ -150,13 +155,26 @@ public final class ProgramBuilder {
     /** Writes neighbouring elements in as few accesses as can be. */
     public void store(Region region, Node index, List<? extends Node> values) {
         int step = ACCESS_BYTES / region.type().bytes();
+        Place place = place(index);
         for (int from = 0; from < values.size(); from += step) {
-            Node at = compute(from == 0 ? index : index.add(from));
             List<Variable> sources = values.subList(from, Math.min(values.size(), from + step)).stream()
                     .map(this::inVariable)
                     .toList();
-            current.add(new Statement.Store(region, at, sources));
+            current.add(new Statement.Store(region, place.base(), place.displacement() + from, sources));
         }
+    }
+
+    private record Place(Node base, int displacement) {}
+
+    /** Takes a small constant out of an index: an access adds it for free, and ptxas would compute each address anew. */
+    private Place place(Node index) {
+        return index instanceof Node.Apply sum
+                        && sum.op() == Op.ADD
+                        && sum.operands().getLast() instanceof Node.Constant constant
+                        && constant.pattern() >= 0
+                        && constant.pattern() < MAX_DISPLACEMENT
+                ? new Place(compute(sum.operands().getFirst()), (int) constant.pattern())
+                : new Place(compute(index), 0);
     }
 
     /** Waits for the whole work-group, and makes its writes to shared memory visible. */

@@ -21,14 +21,14 @@ public sealed interface Statement {
     /** Reads a value that the hardware supplies. */
     record Query(Variable target, Builtin builtin) implements Statement {}
 
-    /** Reads neighbouring elements in one access of at most 16 bytes, which must be aligned to its size. */
-    record Load(List<Variable> targets, Region region, Node index) implements Statement {}
+    /** Reads neighbouring elements in one access of at most 16 bytes, which must be aligned to its size. The displacement is added to the index. */
+    record Load(List<Variable> targets, Region region, Node index, int displacement) implements Statement {}
 
     /** Reads every column of a table's row, which must be within the table. */
     record LoadRow(List<Variable> targets, Table table, Node row) implements Statement {}
 
     /** Writes elements as {@link Load} reads them. */
-    record Store(Region region, Node index, List<Variable> values) implements Statement {}
+    record Store(Region region, Node index, int displacement, List<Variable> values) implements Statement {}
 
     /** Reads a value of the thread whose index differs in the bit {@code distance}. All of the warp must take part. */
     record Shuffle(Variable target, Variable value, int distance) implements Statement {}
