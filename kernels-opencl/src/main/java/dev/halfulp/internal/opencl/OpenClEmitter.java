@@ -57,15 +57,30 @@ public final class OpenClEmitter {
                     #endif
                     }
                     """),
+            // PoCL's own conversions are long routines with branches, which it copies into every use. Clang's are one
+            // instruction.
             Map.entry("halfulp_widen(", """
                 static float halfulp_widen(ushort bits) {
+                #if defined(__F16C__) || defined(__aarch64__)
+                  return __builtin_load_halff((__private half *) &bits);
+                #else
                   return vload_half(0, (__private half *) &bits);
+                #endif
                 }
                 """),
+            // For AMD, LLVM would merge the narrowing into the operation before it. A quotient would then come from a
+            // reciprocal, a product would lose the sign of zero, and an fma would skip its rounding to f32.
             Map.entry("halfulp_narrow(", """
                 static ushort halfulp_narrow(float value) {
                   ushort bits;
+                #ifdef __AMDGCN__
+                  __asm__("" : "+v"(value));
+                #endif
+                #if defined(__F16C__) || defined(__aarch64__)
+                  __builtin_store_halff(value, (__private half *) &bits);
+                #else
                   vstore_half_rte(value, 0, (__private half *) &bits);
+                #endif
                   return bits;
                 }
                 """));

@@ -12,35 +12,61 @@ import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.stream.LongStream;
 
 /** Checks that a device's compiler and hardware keep the contract, whatever they claim. */
 public final class ArithmeticProbe {
-    /** Operands for which a flushed subnormal, a fused product, a dropped NaN or a sloppy quotient shows. */
-    private static final float[] A = {0x1p-126f, 1 + 0x1p-12f, Float.NaN, 0x1.3b9ac9p3f, 0x1p-149f, 7, -0f, 0x1p24f};
+    /**
+     * Pairs for which a flushed subnormal, a fused product, a dropped NaN or a sloppy quotient shows. In the last four, as
+     * halves, a quotient from a reciprocal shows, then a lost sign of zero, then an fma that is not rounded to f32 first.
+     */
+    private static final float[][] OPERANDS = {
+        {0x1p-126f, 0.5f},
+        {1 + 0x1p-12f, 1 + 0x1p-12f},
+        {Float.NaN, 1},
+        {0x1.3b9ac9p3f, 0x1.fffffep0f},
+        {0x1p-149f, 3},
+        {7, 0x1.8p126f},
+        {-0f, 0},
+        {0x1p24f, 1},
+        {0x1.a78p-6f, 0x1.cp12f},
+        {91 * 0x1p-24f, 14},
+        {-1, 0},
+        {0x1.000002p-11f, 1}
+    };
 
-    private static final float[] B = {0.5f, 1 + 0x1p-12f, 1, 0x1.fffffep0f, 3, 0x1.8p126f, 0, 1};
+    /** Each check has arrays of its own, since compilers rewrite only a value that has a single use. */
+    private static final List<Check> CHECKS = List.of(
+            new Check("a * b", Node::mul),
+            new Check("a * b - 1", (a, b) -> a.mul(b).sub(1)),
+            new Check("a + b - a", (a, b) -> a.add(b).sub(a)),
+            new Check("a / b", Node::div),
+            new Check("sqrt(a)", (a, _) -> a.apply(Op.SQRT)),
+            new Check("fma(a, b, -1)", (a, b) -> a.fma(b, a.like(-1))),
+            new Check("f16(a) / f16(b)", (a, b) -> a.convert(Type.F16).div(b.convert(Type.F16))),
+            new Check("f16(a * b)", (a, b) -> a.mul(b).convert(Type.F16)),
+            new Check("f16(fma(a, b, 1))", (a, b) -> a.fma(b, a.like(1)).convert(Type.F16)));
+
+    private record Check(String text, BinaryOperator<Node> value) {}
 
     private ArithmeticProbe() {}
 
     /** Gives the device back if it passes, and otherwise closes it and throws with the reason. */
     public static Backend require(Backend device) {
         try {
-            Node a = new Node.Input(Type.F32, 0);
-            Node b = new Node.Input(Type.F32, 1);
-            var checks = new LinkedHashMap<String, Node>();
-            checks.put("a * b", a.mul(b));
-            checks.put("a * b - 1", a.mul(b).sub(1));
-            checks.put("a + b - a", a.add(b).sub(a));
-            checks.put("a / b", a.div(b));
-            checks.put("sqrt(a)", a.apply(Op.SQRT));
-            checks.put("fma(a, b, -1)", a.fma(b, a.like(-1)));
-            compare(device, checks);
+            Kernel kernel = kernel();
+            int wrong = Arrays.mismatch(run(device, kernel), run(new ReferenceBackend(), kernel));
+            if (wrong >= 0) {
+                float[] pair = OPERANDS[wrong % OPERANDS.length];
+                throw new DeviceException("its arithmetic is not IEEE 754: "
+                        + CHECKS.get(wrong / OPERANDS.length).text() + " is wrong for a = " + pair[0] + ", b = "
+                        + pair[1]);
+            }
             return device;
         } catch (RuntimeException e) {
             device.close();
@@ -48,31 +74,33 @@ public final class ArithmeticProbe {
         }
     }
 
-    private static void compare(Backend device, Map<String, Node> checks) {
-        List<Node> outputs =
-                checks.values().stream().map(StoredValues::canonical).toList();
-        var kernel = new Kernel(Kernel.Kind.MAP, new Routine(List.of(Type.F32, Type.F32), List.of(), outputs));
-        int wrong = Arrays.mismatch(run(device, kernel), run(new ReferenceBackend(), kernel));
-        if (wrong >= 0) {
-            String check = List.copyOf(checks.keySet()).get(wrong / A.length - 2);
-            throw new DeviceException("its arithmetic is not IEEE 754: " + check + " is wrong for a = "
-                    + A[wrong % A.length] + ", b = " + B[wrong % A.length]);
+    /** A map with two inputs and one output for each check. */
+    public static Kernel kernel() {
+        var outputs = new ArrayList<Node>();
+        for (Check check : CHECKS) {
+            int slot = 2 * outputs.size();
+            Node value = check.value().apply(new Node.Input(Type.F32, slot), new Node.Input(Type.F32, slot + 1));
+            outputs.add(StoredValues.canonical(value.convert(Type.F32)));
         }
+        return new Kernel(
+                Kernel.Kind.MAP, new Routine(Collections.nCopies(2 * CHECKS.size(), Type.F32), List.of(), outputs));
     }
 
-    /** All arrays lie in one allocation, one after the other. */
+    /** Gives the bits of the outputs. All arrays lie in one allocation, one after the other. */
     private static int[] run(Backend device, Kernel kernel) {
+        int length = OPERANDS.length;
         int arrays = kernel.arrayTypes().size();
-        var bits = new int[arrays * A.length];
+        int firstOutput = 2 * CHECKS.size() * length;
+        var bits = new int[arrays * length];
+        Arrays.setAll(bits, i -> i < firstOutput ? Float.floatToRawIntBits(OPERANDS[i % length][i / length % 2]) : 0);
         try (Memory memory = device.allocate((long) bits.length * Float.BYTES)) {
-            memory.write(0, MemorySegment.ofArray(A));
-            memory.write((long) A.length * Float.BYTES, MemorySegment.ofArray(B));
+            memory.write(0, MemorySegment.ofArray(bits));
             Memory[] memories = Collections.nCopies(arrays, memory).toArray(new Memory[0]);
             long[] offsets =
-                    LongStream.range(0, arrays).map(array -> array * A.length).toArray();
-            device.compile(kernel).run(new Arguments(A.length, memories, offsets, new long[0]));
+                    LongStream.range(0, arrays).map(array -> array * length).toArray();
+            device.compile(kernel).run(new Arguments(length, memories, offsets, new long[0]));
             memory.read(0, MemorySegment.ofArray(bits));
         }
-        return bits;
+        return Arrays.copyOfRange(bits, firstOutput, bits.length);
     }
 }

@@ -48,6 +48,8 @@ final class ArithmeticCases {
         }
         cases.add(new Case("subnormals are kept", ArithmeticCases::subnormals));
         cases.add(new Case("f16 rounds once", ArithmeticCases::halvesRoundOnce));
+        cases.add(new Case("narrowing to f16 leaves the operation before it alone", ArithmeticCases::narrowing));
+        cases.add(new Case("a long chain of f16 fmas", ArithmeticCases::chainOfHalves, false));
         cases.add(new Case("the locale changes nothing", ArithmeticCases::locales));
         cases.add(new Case("an expression with hundreds of numbers", ArithmeticCases::manyScalars));
         return cases;
@@ -109,6 +111,42 @@ final class ArithmeticCases {
         Expect.same(Buffers.bitsOf(filled.apply(0x3e53)), fused, "an fma that f32 would round to a tie");
         a.assign(Expr.of(1 + 0x1p-11 + 0x1p-40));
         Expect.same(Buffers.bitsOf(filled.apply(0x3c01)), Buffers.bitsOf(a), "a number that f32 would round to a tie");
+    }
+
+    /** Each of these is wrong if a compiler merges the operation and the narrowing into an f16 instruction of AMD's. */
+    private static void narrowing(Buffers buffers) {
+        Buffer dividend = buffers.ofBits(DType.F16, repeated(0x269e, 91));
+        Buffer divisor = buffers.ofBits(DType.F16, repeated(0x6f00, Type.F16.encode(14)));
+        Expect.same(repeated(0x003c, 6), buffers.evaluate(dividend, dividend.div(divisor)), "an f16 quotient");
+
+        Buffer a = buffers.ofBits(DType.F32, repeated(Type.F32.encode(-1), Type.F32.encode(0x1.000002p-11)));
+        Buffer b = buffers.ofBits(DType.F32, repeated(0, Type.F32.encode(1)));
+        Expect.same(
+                repeated(0x8000, 0x1000), buffers.evaluate(dividend, a.mul(b).cast(DType.F16)), "f16(a * b)");
+        Expect.same(
+                repeated(0x3c00, 0x3c00), buffers.evaluate(dividend, a.fma(b, 1).cast(DType.F16)), "f16(fma(a, b, 1))");
+
+        Buffer x = buffers.ofBits(DType.F16, repeated(Type.F16.encode(-10), 0x8000));
+        Expect.same(repeated(0x8000, 0x8000), buffers.evaluate(x, x.gelu()), "gelu of -10 and of -0");
+    }
+
+    /** Two values in turn, often enough to reach both a kernel's wide path and its tail. */
+    private static long[] repeated(long first, long second) {
+        return LongStream.range(0, 42).map(i -> i % 2 == 0 ? first : second).toArray();
+    }
+
+    private static void chainOfHalves(Buffers buffers) {
+        double[] factors =
+                LongStream.range(0, 42).mapToDouble(i -> (i - 20) / 19.0).toArray();
+        Buffer x = buffers.of(DType.F16, factors);
+        double[] halves = Buffers.valuesOf(x);
+        double[] expected = halves.clone();
+        Expr value = x;
+        for (int step = 0; step < 40; step++) {
+            value = value.fma(x, x);
+            Arrays.setAll(expected, i -> new Plain(DType.F16).round(Math.fma(expected[i], halves[i], halves[i])));
+        }
+        Expect.same(expected, buffers.computed(x, value), "40 chained fmas");
     }
 
     private static void locales(Buffers buffers) {
