@@ -73,6 +73,12 @@ final class PyTorchJobs {
     static List<Job> all(boolean quick) {
         int length = quick ? 1 << 16 : 1 << 26;
         var jobs = new ArrayList<Job>();
+        int shrink = quick ? 16 : 1;
+        jobs.add(product(1024 / shrink, 1024 / shrink, 1024 / shrink));
+        jobs.add(product(4096 / shrink, 4096 / shrink, 4096 / shrink));
+        jobs.add(product(1000 / shrink, 384 / shrink, 1536 / shrink));
+        jobs.add(product(4096 / shrink, 64 / shrink, 128 / shrink));
+        jobs.add(product(1, 2048 / shrink, 2048 / shrink));
         jobs.add(map("copy", length, -4, 4, x -> x, "y.copy_(x)"));
         jobs.add(map("log", length, 0, 100, Expr::log, "torch.log(x, out=y)"));
         jobs.add(map("exp", length, -10, 10, Expr::exp, "torch.exp(x, out=y)"));
@@ -86,6 +92,23 @@ final class PyTorchJobs {
         jobs.add(transfer("upload", length, "x.copy_(host)", true));
         jobs.add(transfer("download", length, "host.copy_(x)", false));
         return jobs;
+    }
+
+    private static Job product(int rows, int terms, int columns) {
+        return new Job(
+                "product " + rows + " x " + terms + " x " + columns,
+                2.0 * rows * terms * columns,
+                "GFLOP/s",
+                operands -> {
+                    var a = operands.uniform(rows * terms, -1, 1).asMatrix(rows, terms);
+                    var b = operands.uniform(terms * columns, -1, 1).asMatrix(terms, columns);
+                    var c = operands.empty(rows * columns).asMatrix(rows, columns);
+                    return () -> c.assign(a.matmul(b));
+                },
+                new PyTorch.Work(
+                        "a = " + uniform(-1, 1, rows, terms) + "; b = " + uniform(-1, 1, terms, columns)
+                                + "; c = a @ b",
+                        "torch.mm(a, b, out=c)"));
     }
 
     private static Job map(String name, int length, int low, int high, UnaryOperator<Expr> function, String torch) {
