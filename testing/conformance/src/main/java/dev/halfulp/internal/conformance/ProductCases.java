@@ -160,7 +160,7 @@ final class ProductCases {
         for (int rows : new int[] {2, 10}) {
             double[] queries = sample(DType.F32, rows * width, 7);
             double[] keys = sample(DType.F32, 11 * width, 8);
-            Buffer result = buffers.zeros(DType.F32, heads * rows * 11L);
+            Buffer result = buffers.zeros(DType.F32, 11L * heads * rows);
             result.assign(Internals.expression(new Product(
                     Contraction.Order.CHAINS,
                     new Product.Operand(Internals.value(buffers.of(DType.F32, queries)), width, 1, depth),
@@ -178,7 +178,7 @@ final class ProductCases {
                         .mapToDouble(i -> keys[i % 11 * width + first + i / 11])
                         .toArray();
                 Expect.same(
-                        product(DType.F32, a, b, depth), result.slice(head * rows * 11L, rows * 11L), "batch " + head);
+                        product(DType.F32, a, b, depth), result.slice(11L * head * rows, rows * 11L), "batch " + head);
             }
         }
     }
