@@ -83,6 +83,14 @@ public final class Device implements AutoCloseable {
         return new Device(new Engine(Backends.open(name, threads, passedOver::add), memoryLimit), passedOver);
     }
 
+    /**
+     * {@return the name of each device that is found: those of CUDA, OpenCL and TornadoVM, then {@code cpu} and {@code
+     * reference}} One that cannot keep the contract is listed too, and says so when it is opened.
+     */
+    public static List<String> available() {
+        return Backends.available();
+    }
+
     /** {@return the name that opens this device, which is never {@code auto}} */
     public String name() {
         return engine.backend().name();

@@ -55,6 +55,10 @@ final class Reductions {
 
     /** In each line, the least of the positions that hold its extreme. */
     static long[] positionsOfExtremes(Goal goal, Expr value, Axis axis) {
+        return Shape.of(value.node).engine().batch(() -> firstExtremes(goal, value, axis));
+    }
+
+    private static long[] firstExtremes(Goal goal, Expr value, Axis axis) {
         Condition isExtreme = new Condition(
                 Operator.SAME_RANK, value, extreme(goal, value, axis).broadcast(axis));
         Engine engine = value.node.shape.engine();

@@ -21,14 +21,13 @@ final class Installation {
 
     /** Looks for the library under JOCL's names for it, since JOCL prints a line for each one that it cannot load. */
     @SuppressWarnings("restricted")
-    static void requireLibrary() {
+    static SymbolLookup requireLibrary() {
         for (String library : List.of(
                 "libOpenCL.so.1",
                 System.mapLibraryName("OpenCL"),
                 "/System/Library/Frameworks/OpenCL.framework/Versions/Current/OpenCL")) {
             try {
-                SymbolLookup.libraryLookup(library, Arena.global());
-                return;
+                return SymbolLookup.libraryLookup(library, Arena.global());
             } catch (IllegalArgumentException _) {
                 // The next name may be this system's.
             }

@@ -5,8 +5,8 @@ import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.Driver;
 import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.simt.Wave;
-import dev.halfulp.internal.spi.Memory;
-import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jocl.CL;
 import org.jocl.cl_command_queue;
@@ -23,10 +23,12 @@ final class OpenClDriver implements Driver {
     private final long maxBytes;
     private final cl_context context;
     private final cl_command_queue queue;
-    private final ClCompiler compiler;
-    private final ByteBuffer staging = ByteBuffer.allocateDirect(ClMemory.PIECE);
 
-    @SuppressWarnings("deprecation") // The replacement of clCreateCommandQueue needs OpenCL 2.0.
+    /** Where new buffers are moved to the device, so that an allocation does not wait for kernels. */
+    private final cl_command_queue placing;
+
+    private final ClCompiler compiler;
+
     OpenClDriver(String name, ClDevice device, Optional<BinaryCache> cache) {
         this.name = name;
         this.device = device;
@@ -38,15 +40,24 @@ final class OpenClDriver implements Driver {
         cl_device_id[] ids = {device.id()};
         context = ClErrors.create(
                 "clCreateContext", status -> CL.clCreateContext(properties, 1, ids, null, null, status));
+        var made = new ArrayList<cl_command_queue>();
         try {
-            queue = ClErrors.create(
-                    "clCreateCommandQueue",
-                    status -> CL.clCreateCommandQueue(context, device.id(), CL.CL_QUEUE_PROFILING_ENABLE, status));
+            made.add(commandQueue());
+            made.add(commandQueue());
         } catch (DeviceException e) {
-            ClErrors.statusOf(() -> CL.clReleaseContext(context));
+            release(made);
             throw e;
         }
+        queue = made.getFirst();
+        placing = made.getLast();
         compiler = new ClCompiler(context, device, cache);
+    }
+
+    @SuppressWarnings("deprecation") // The replacement of clCreateCommandQueue needs OpenCL 2.0.
+    private cl_command_queue commandQueue() {
+        return ClErrors.create(
+                "clCreateCommandQueue",
+                status -> CL.clCreateCommandQueue(context, device.id(), CL.CL_QUEUE_PROFILING_ENABLE, status));
     }
 
     @Override
@@ -75,25 +86,31 @@ final class OpenClDriver implements Driver {
     }
 
     @Override
-    public Memory allocate(long bytes) {
-        return ClMemory.allocate(context, queue, staging, bytes);
+    public ClMemory allocate(long bytes) {
+        return ClMemory.allocate(context, placing, bytes);
     }
 
     @Override
-    public Launcher compile(Program program) {
+    public Resource compile(Program program) {
         return compile(program, OpenClEmitter.emit(program));
     }
 
     ClKernel compile(Program program, String source) {
-        return new ClKernel(
-                queue, program.groupSize(), SignalHandlers.keep(() -> compiler.kernel(source, program.name())));
+        return new ClKernel(SignalHandlers.keep(() -> compiler.kernel(source, program.name())), program.groupSize());
+    }
+
+    @Override
+    public ClQueue newQueue() {
+        return new ClQueue(context, queue);
     }
 
     @Override
     public void close() {
-        SignalHandlers.keepAcross(() -> {
-            ClErrors.statusOf(() -> CL.clReleaseCommandQueue(queue));
-            ClErrors.statusOf(() -> CL.clReleaseContext(context));
-        });
+        SignalHandlers.keepAcross(() -> release(List.of(queue, placing)));
+    }
+
+    private void release(List<cl_command_queue> queues) {
+        queues.forEach(each -> ClErrors.statusOf(() -> CL.clReleaseCommandQueue(each)));
+        ClErrors.statusOf(() -> CL.clReleaseContext(context));
     }
 }

@@ -7,8 +7,8 @@ import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.conformance.Case;
 import dev.halfulp.internal.conformance.Scale;
 import dev.halfulp.internal.conformance.Suite;
+import dev.halfulp.internal.simt.BlockingDriver;
 import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.Driver;
 import dev.halfulp.internal.simt.GpuBackend;
 import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.simt.Wave;
@@ -43,20 +43,23 @@ class TornadoFormTest {
     }
 
     /** An array whose elements follow a header. */
-    private record Headed(Memory whole) implements Memory {
+    private record Headed(ClQueue queue, ClMemory whole) implements Memory {
         @Override
         public void clear(long bytes) {
-            whole.clear(HEADER + bytes);
+            queue.clear(whole, HEADER + bytes);
+            queue.finish();
         }
 
         @Override
         public void write(long offset, MemorySegment source) {
-            whole.write(HEADER + offset, source);
+            queue.write(whole, HEADER + offset, source);
+            queue.finish();
         }
 
         @Override
         public void read(long offset, MemorySegment target) {
-            whole.read(HEADER + offset, target);
+            queue.read(whole, HEADER + offset, target);
+            queue.finish();
         }
 
         @Override
@@ -65,7 +68,15 @@ class TornadoFormTest {
         }
     }
 
-    private record WithHiddenArguments(OpenClDriver plain) implements Driver {
+    private static final class WithHiddenArguments extends BlockingDriver {
+        private final OpenClDriver plain;
+        private final ClQueue queue;
+
+        WithHiddenArguments(OpenClDriver plain) {
+            this.plain = plain;
+            this.queue = plain.newQueue();
+        }
+
         @Override
         public String name() {
             return plain.name();
@@ -92,16 +103,17 @@ class TornadoFormTest {
         }
 
         @Override
-        public Headed allocate(long bytes) {
-            return new Headed(plain.allocate(HEADER + bytes));
+        protected Headed newMemory(long bytes) {
+            return new Headed(queue, plain.allocate(HEADER + bytes));
         }
 
         @Override
-        public Launcher compile(Program program) {
+        protected Launcher newLauncher(Program program) {
             ClKernel kernel = plain.compile(program, OpenClEmitter.emitForTornado(program, HEADER));
-            Headed words = allocate(1 << 16);
+            Headed words = newMemory(1 << 16);
             for (int hidden : new int[] {0, 1, 3}) {
-                kernel.setArgument(hidden, Sizeof.cl_mem, Pointer.to(((ClMemory) words.whole()).handle()));
+                kernel.setArgument(
+                        hidden, Sizeof.cl_mem, Pointer.to(words.whole().handle()));
             }
             kernel.setArgument(2, 16, null);
             return new Launcher() {
@@ -109,10 +121,12 @@ class TornadoFormTest {
                 public long launch(int groups, List<Memory> pointers, long[] values, boolean timed) {
                     assertEquals(pointers.size(), Set.copyOf(pointers).size(), "no array is named twice");
                     words.write(0, MemorySegment.ofArray(values));
-                    List<Memory> all = Stream.concat(pointers.stream(), Stream.of(words))
-                            .map(memory -> ((Headed) memory).whole())
+                    List<Resource> all = Stream.concat(pointers.stream(), Stream.of(words))
+                            .<Resource>map(memory -> ((Headed) memory).whole())
                             .toList();
-                    return kernel.launch(4, groups, all, new long[0], timed);
+                    long nanos = queue.launch(kernel, 4, groups, all, new long[0], timed);
+                    queue.finish();
+                    return nanos;
                 }
 
                 @Override
@@ -125,6 +139,7 @@ class TornadoFormTest {
 
         @Override
         public void close() {
+            queue.close();
             plain.close();
         }
     }

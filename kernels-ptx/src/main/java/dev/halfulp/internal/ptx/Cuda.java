@@ -32,6 +32,7 @@ final class Cuda {
     /** What is current during each call, or null. */
     private final MemorySegment context;
 
+    /** Where the driver says which context it has popped. Nothing reads it. */
     private final MemorySegment popped = Arena.ofAuto().allocate(ADDRESS);
 
     Cuda(SymbolLookup library) {

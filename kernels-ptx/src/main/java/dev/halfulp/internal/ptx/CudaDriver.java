@@ -5,29 +5,23 @@ import dev.halfulp.internal.simt.Driver;
 import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.simt.Wave;
 import dev.halfulp.internal.spi.DeviceInfo;
-import dev.halfulp.internal.spi.Memory;
 
-/** One NVIDIA card. */
+/** One NVIDIA card, in its primary context. */
 final class CudaDriver implements Driver {
     private final DeviceInfo info;
     private final PtxTarget target;
     private final long totalBytes;
-    private final CudaContext context;
-    private final PinnedStaging staging;
-    private final CudaKernel.Stopwatch stopwatch;
+    private final Runnable releaseContext;
 
-    CudaDriver(Cuda cuda, int device, DeviceInfo info, PtxTarget target) {
+    /** Makes its calls within the context. */
+    private final Cuda cuda;
+
+    CudaDriver(Cuda outside, int device, DeviceInfo info, PtxTarget target) {
         this.info = info;
         this.target = target;
-        totalBytes = cuda.obtain(CudaFunction.DEVICE_TOTAL_MEM, device);
-        context = new CudaContext(cuda, device);
-        try {
-            staging = new PinnedStaging(context);
-            stopwatch = new CudaKernel.Stopwatch(context.newEvent(), context.newEvent());
-        } catch (RuntimeException e) {
-            context.close();
-            throw e;
-        }
+        totalBytes = outside.obtain(CudaFunction.DEVICE_TOTAL_MEM, device);
+        cuda = outside.within(outside.obtainHandle(CudaFunction.PRIMARY_CTX_RETAIN, device));
+        releaseContext = () -> outside.attempt(CudaFunction.PRIMARY_CTX_RELEASE, device);
     }
 
     @Override
@@ -56,17 +50,22 @@ final class CudaDriver implements Driver {
     }
 
     @Override
-    public Memory allocate(long bytes) {
-        return new CudaMemory(context, staging, context.cuda.obtain(CudaFunction.MEM_ALLOC, bytes));
+    public Resource allocate(long bytes) {
+        return new CudaMemory(cuda, cuda.obtain(CudaFunction.MEM_ALLOC, bytes));
     }
 
     @Override
-    public Launcher compile(Program program) {
-        return new CudaKernel(context, stopwatch, program, PtxEmitter.emit(program, target));
+    public Resource compile(Program program) {
+        return new CudaKernel(cuda, program, PtxEmitter.emit(program, target));
+    }
+
+    @Override
+    public Queue newQueue() {
+        return new CudaQueue(cuda);
     }
 
     @Override
     public void close() {
-        context.close();
+        releaseContext.run();
     }
 }

@@ -6,29 +6,21 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.halfulp.internal.simt.Driver;
 import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 
 /** PTX that the driver has compiled for its card, or has found in its own cache on disk. */
-final class CudaKernel implements Driver.Launcher {
+final class CudaKernel implements Driver.Resource {
     private static final long LOG_BYTES = 4096;
 
-    /** The events on either side of a timed launch. */
-    record Stopwatch(MemorySegment start, MemorySegment end) {}
+    final int groupSize;
+    final MemorySegment function;
 
-    private final CudaContext context;
     private final Cuda cuda;
-    private final Stopwatch stopwatch;
-    private final int groupSize;
     private final MemorySegment module;
-    private final MemorySegment function;
 
-    CudaKernel(CudaContext context, Stopwatch stopwatch, Program program, String ptx) {
-        this.context = context;
-        this.cuda = context.cuda;
-        this.stopwatch = stopwatch;
+    CudaKernel(Cuda cuda, Program program, String ptx) {
+        this.cuda = cuda;
         this.groupSize = program.groupSize();
         module = load(ptx);
         try (Arena arena = Arena.ofConfined()) {
@@ -52,51 +44,6 @@ final class CudaKernel implements Driver.Launcher {
             cuda.check(CudaFunction.MODULE_LOAD, status, log.getString(0).trim().replaceAll("\\s+", " "));
             return result.get(ADDRESS, 0);
         }
-    }
-
-    @Override
-    public long launch(int groups, List<Memory> pointers, long[] words, boolean timed) {
-        try (Arena arena = Arena.ofConfined()) {
-            // Every parameter is 64 bits wide, and the driver wants a pointer to each.
-            int count = pointers.size() + words.length;
-            MemorySegment values = arena.allocate(JAVA_LONG, count);
-            MemorySegment parameters = arena.allocate(JAVA_LONG, count);
-            for (int k = 0; k < count; k++) {
-                long value =
-                        k < pointers.size() ? ((CudaMemory) pointers.get(k)).address() : words[k - pointers.size()];
-                values.setAtIndex(JAVA_LONG, k, value);
-                parameters.setAtIndex(JAVA_LONG, k, values.address() + (long) k * Long.BYTES);
-            }
-            context.complete(() -> {
-                mark(timed, stopwatch.start());
-                cuda.call(
-                        CudaFunction.LAUNCH_KERNEL,
-                        function,
-                        groups,
-                        1,
-                        1,
-                        groupSize,
-                        1,
-                        1,
-                        0,
-                        context.stream,
-                        parameters,
-                        MemorySegment.NULL);
-                mark(timed, stopwatch.end());
-            });
-        }
-        return timed ? elapsedNanos() : 0;
-    }
-
-    private void mark(boolean timed, MemorySegment event) {
-        if (timed) {
-            cuda.call(CudaFunction.EVENT_RECORD, event, context.stream);
-        }
-    }
-
-    private long elapsedNanos() {
-        int millis = cuda.obtainInt(CudaFunction.EVENT_ELAPSED_TIME, stopwatch.start(), stopwatch.end());
-        return Math.round(Float.intBitsToFloat(millis) * 1e6);
     }
 
     @Override

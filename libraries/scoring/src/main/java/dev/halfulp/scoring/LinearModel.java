@@ -7,6 +7,7 @@ import dev.halfulp.Device;
 import dev.halfulp.Expr;
 import dev.halfulp.Indices;
 import dev.halfulp.Matrix;
+import dev.halfulp.internal.bridge.Internals;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -75,22 +76,27 @@ public final class LinearModel implements AutoCloseable {
 
     /** {@return the predictions for dense rows that lie one after the other} */
     public Predictions predict(float[] rows) {
-        try (Buffer values = device.upload(rows)) {
-            return predict(
-                    values.asMatrix(rows.length / features, features).cast(weights.dtype()), rows.length / features);
-        }
+        return Internals.engine(device).batch(() -> {
+            try (Buffer values = device.upload(rows)) {
+                return predict(
+                        values.asMatrix(rows.length / features, features).cast(weights.dtype()),
+                        rows.length / features);
+            }
+        });
     }
 
     /** {@return the predictions for a matrix of some rows} It may be any expression, which then runs in the model's kernel. */
     public Predictions predict(Expr matrix, int rows) {
-        try (Buffer margins = device.allocate(weights.dtype(), (long) rows * outputs())) {
-            for (int output = 0; output < outputs(); output++) {
-                margins.slice((long) output * rows, rows)
-                        .assign(matrix.dot(weightsOf(output).broadcast(Axis.PER_COLUMN), Axis.PER_ROW)
-                                .add(bias[output]));
+        return Internals.engine(device).batch(() -> {
+            try (Buffer margins = device.allocate(weights.dtype(), (long) rows * outputs())) {
+                for (int output = 0; output < outputs(); output++) {
+                    margins.slice((long) output * rows, rows)
+                            .assign(matrix.dot(weightsOf(output).broadcast(Axis.PER_COLUMN), Axis.PER_ROW)
+                                    .add(bias[output]));
+                }
+                return finish(margins, rows);
             }
-            return finish(margins, rows);
-        }
+        });
     }
 
     /**
@@ -114,19 +120,21 @@ public final class LinearModel implements AutoCloseable {
                 .boxed()
                 .collect(Collectors.groupingBy(row ->
                         Integer.highestOneBit(2 * Math.max(starts[row + 1] - starts[row], 8) - 1)));
-        try (Buffer margins = device.allocate(weights.dtype(), (long) rows * outputs())) {
-            byWidth.forEach((width, members) -> {
-                var paddedColumns = new int[Math.multiplyExact(members.size(), width)];
-                var paddedValues = new double[paddedColumns.length];
-                for (int k = 0; k < members.size(); k++) {
-                    int start = starts[members.get(k)];
-                    System.arraycopy(columns, start, paddedColumns, k * width, starts[members.get(k) + 1] - start);
-                    System.arraycopy(values, start, paddedValues, k * width, starts[members.get(k) + 1] - start);
-                }
-                scorePadded(paddedColumns, paddedValues, members, margins);
-            });
-            return finish(margins, rows);
-        }
+        return Internals.engine(device).batch(() -> {
+            try (Buffer margins = device.allocate(weights.dtype(), (long) rows * outputs())) {
+                byWidth.forEach((width, members) -> {
+                    var paddedColumns = new int[Math.multiplyExact(members.size(), width)];
+                    var paddedValues = new double[paddedColumns.length];
+                    for (int k = 0; k < members.size(); k++) {
+                        int start = starts[members.get(k)];
+                        System.arraycopy(columns, start, paddedColumns, k * width, starts[members.get(k) + 1] - start);
+                        System.arraycopy(values, start, paddedValues, k * width, starts[members.get(k) + 1] - start);
+                    }
+                    scorePadded(paddedColumns, paddedValues, members, margins);
+                });
+                return finish(margins, rows);
+            }
+        });
     }
 
     private void scorePadded(int[] columns, double[] values, List<Integer> members, Buffer margins) {

@@ -85,17 +85,19 @@ public final class VectorIndex implements AutoCloseable {
         int count = format.count(vectors, format.storage(), "row");
         var segments = new ArrayList<>(before.segments());
         try {
-            for (int done = 0; done < count; ) {
-                long id = before.size() + done;
-                if (segments.isEmpty() || segments.getLast().endId() == id) {
-                    segments.add(grow(id, count - done));
+            Internals.engine(device).runBatch(() -> {
+                for (int done = 0; done < count; ) {
+                    long id = before.size() + done;
+                    if (segments.isEmpty() || segments.getLast().endId() == id) {
+                        segments.add(grow(id, count - done));
+                    }
+                    Segment last = segments.getLast();
+                    int piece = (int)
+                            Math.min(Math.min(count - done, last.endId() - id), Math.ceilDiv(PIECE, format.stride()));
+                    format.store(vectors, done, piece, last, (int) (id - last.firstId()));
+                    done += piece;
                 }
-                Segment last = segments.getLast();
-                int piece =
-                        (int) Math.min(Math.min(count - done, last.endId() - id), Math.ceilDiv(PIECE, format.stride()));
-                format.store(vectors, done, piece, last, (int) (id - last.firstId()));
-                done += piece;
-            }
+            });
         } catch (RuntimeException | Error e) {
             segments.subList(before.segments().size(), segments.size()).forEach(Segment::close);
             throw e;
@@ -157,22 +159,24 @@ public final class VectorIndex implements AutoCloseable {
             throw new IllegalArgumentException(
                     candidates.length + " lists of candidates for " + best.size() + " queries");
         }
-        for (int query = 0; query < candidates.length; query++) {
-            long[] ids = Arrays.stream(candidates[query])
-                    .map(id -> Objects.checkIndex(id, now.size()))
-                    .sorted()
-                    .distinct()
-                    .toArray();
-            float[] one = Arrays.copyOfRange(queries, query * dimension(), (query + 1) * dimension());
-            scan(
-                    now,
-                    one,
-                    best.subList(query, query + 1),
-                    range -> Arrays.stream(ids)
-                            .filter(id -> id >= range.first() && id < range.end())
-                            .mapToInt(id -> (int) (id - range.first()))
-                            .toArray());
-        }
+        Internals.engine(device).runBatch(() -> {
+            for (int query = 0; query < candidates.length; query++) {
+                long[] ids = Arrays.stream(candidates[query])
+                        .map(id -> Objects.checkIndex(id, now.size()))
+                        .sorted()
+                        .distinct()
+                        .toArray();
+                float[] one = Arrays.copyOfRange(queries, query * dimension(), (query + 1) * dimension());
+                scan(
+                        now,
+                        one,
+                        best.subList(query, query + 1),
+                        range -> Arrays.stream(ids)
+                                .filter(id -> id >= range.first() && id < range.end())
+                                .mapToInt(id -> (int) (id - range.first()))
+                                .toArray());
+            }
+        });
         return hits(best);
     }
 
@@ -180,6 +184,10 @@ public final class VectorIndex implements AutoCloseable {
 
     /** The chooser gives the rows to take of a range, counted from its start, or null for all. */
     private void scan(Contents now, float[] queries, List<Selection> best, Function<IdRange, int[]> chooser) {
+        Internals.engine(device).runBatch(() -> queue(now, queries, best, chooser));
+    }
+
+    private void queue(Contents now, float[] queries, List<Selection> best, Function<IdRange, int[]> chooser) {
         int batch = Math.clamp(4 * PIECE / format.stride(), 1, MAX_QUERIES);
         for (int first = 0; first < best.size(); first += batch) {
             List<Selection> some = best.subList(first, Math.min(first + batch, best.size()));

@@ -4,6 +4,7 @@ import dev.halfulp.DeviceException;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.spi.Provider;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -44,6 +45,20 @@ public final class Backends {
      */
     public static List<DeviceInfo> devices(String family) {
         return installed(family).devices();
+    }
+
+    /** The name of every device that is found. */
+    public static List<String> available() {
+        var names = new ArrayList<String>();
+        for (String family : GPU_FAMILIES) {
+            try {
+                devices(family).forEach(device -> names.add(device.name()));
+            } catch (DeviceException _) {
+                // The family has no device here.
+            }
+        }
+        ON_HOST.forEach(provider -> names.add(provider.family()));
+        return List.copyOf(names);
     }
 
     /**

@@ -21,9 +21,7 @@ final class Allocator {
     }
 
     synchronized Allocation allocate(long bytes) {
-        if (!lifetime.acquire()) {
-            throw closed();
-        }
+        acquire();
         Memory memory;
         try {
             memory = obtain(bytes);
@@ -35,6 +33,17 @@ final class Allocator {
         live.put(memory, allocation);
         bytesInUse += bytes;
         return allocation;
+    }
+
+    /** Keeps the back end open until {@link #release}. */
+    void acquire() {
+        if (!lifetime.acquire()) {
+            throw closed();
+        }
+    }
+
+    void release() {
+        lifetime.release();
     }
 
     private Memory obtain(long bytes) {

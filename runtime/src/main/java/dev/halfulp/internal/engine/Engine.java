@@ -9,6 +9,7 @@ import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** An open device: its back end, its allocations and the kernels that it has compiled. */
 public final class Engine implements AutoCloseable {
@@ -35,6 +36,23 @@ public final class Engine implements AutoCloseable {
 
     public long bytesInUse() {
         return allocator.bytesInUse();
+    }
+
+    /** Does some work as a {@link Backend#batch}. The back end stays open until that has ended. */
+    public <T> T batch(Supplier<T> work) {
+        allocator.acquire();
+        try {
+            return backend.batch(work);
+        } finally {
+            allocator.release();
+        }
+    }
+
+    public void runBatch(Runnable work) {
+        batch(() -> {
+            work.run();
+            return null;
+        });
     }
 
     /** Runs a scan on whole buffers, in place of its own memory. The scales may be null. */

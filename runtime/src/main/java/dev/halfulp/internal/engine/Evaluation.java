@@ -24,34 +24,40 @@ public final class Evaluation implements AutoCloseable {
 
     /** Stores values that fill their targets, which must not overlap each other. */
     public static void assign(List<Storage> targets, List<Value> values, Shape shape) {
-        try (var evaluation = new Evaluation()) {
-            evaluation.store(targets, values, shape);
-        }
+        shape.engine().runBatch(() -> {
+            try (var evaluation = new Evaluation()) {
+                evaluation.store(targets, values, shape);
+            }
+        });
     }
 
     /** Reduces all elements of one term, or of the products of two, and gives what {@link Executable#run} does. */
     public static long reduce(Goal goal, List<Value> terms, Shape shape) {
-        try (var evaluation = new Evaluation()) {
-            long result = Launches.run(goal, Span.ALL, evaluation.fuse(goal, terms), shape, null);
-            goal.requireTerms(shape.length());
-            return result;
-        }
+        return shape.engine().batch(() -> {
+            try (var evaluation = new Evaluation()) {
+                long result = Launches.run(goal, Span.ALL, evaluation.fuse(goal, terms), shape, null);
+                goal.requireTerms(shape.length());
+                return result;
+            }
+        });
     }
 
     public static void scatter(Goal goal, Storage target, IndexList indices, Value values) {
         indices.requireWithin(target.engine(), target.length());
         Shape shape = Shape.join(indices.storage.shape, values.shape);
         Operation.common(target.type, values.type);
-        try (var evaluation = new Evaluation()) {
-            var fusion = new Fusion(evaluation, goal);
-            fusion.addResult(values, target.type);
-            if (fusion.arrays.stream().anyMatch(input -> input.buffer().overlaps(target))) {
-                fusion = evaluation.fuse(goal, List.of(evaluation.computed(values, target.type, shape)));
+        shape.engine().runBatch(() -> {
+            try (var evaluation = new Evaluation()) {
+                var fusion = new Fusion(evaluation, goal);
+                fusion.addResult(values, target.type);
+                if (fusion.arrays.stream().anyMatch(input -> input.buffer().overlaps(target))) {
+                    fusion = evaluation.fuse(goal, List.of(evaluation.computed(values, target.type, shape)));
+                }
+                fusion.addIndices(indices.storage, Access.DENSE);
+                fusion.addTarget(target);
+                Launches.run(goal, Span.ALL, fusion, shape, indices::grouping);
             }
-            fusion.addIndices(indices.storage, Access.DENSE);
-            fusion.addTarget(target);
-            Launches.run(goal, Span.ALL, fusion, shape, indices::grouping);
-        }
+        });
     }
 
     private void store(List<Storage> targets, List<Value> values, Shape shape) {

@@ -1,12 +1,12 @@
 package dev.halfulp.internal.simt;
 
-import dev.halfulp.internal.spi.Memory;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * The thin layer over a vendor's API. It is called by one thread at a time, though not always the same one, and each call
- * blocks until its work is done. Failures are {@link dev.halfulp.DeviceException}s.
+ * The thin layer over a vendor's API. Any thread may call it, but only one at a time compiles. Failures are {@link
+ * dev.halfulp.DeviceException}s.
  */
 public interface Driver extends AutoCloseable {
     String name();
@@ -21,9 +21,11 @@ public interface Driver extends AutoCloseable {
     long maxBytes();
 
     /** Allocates memory that is aligned to 16 bytes. */
-    Memory allocate(long bytes);
+    Resource allocate(long bytes);
 
-    Launcher compile(Program program);
+    Resource compile(Program program);
+
+    Queue newQueue();
 
     /** A function of the framework behind this driver, for benchmarks to compare with, if it has its own. */
     default Optional<FrameworkFunction> frameworkFunction(String name) {
@@ -33,17 +35,30 @@ public interface Driver extends AutoCloseable {
     @Override
     void close();
 
-    /** A compiled program. */
-    interface Launcher extends AutoCloseable {
-        /**
-         * Runs the program. Where the dialect's arguments are fixed, the driver puts the words behind the last pointer.
-         *
-         * @param timed whether the caller wants the device's time
-         * @return the nanoseconds between device events around the run, if timed
-         */
-        long launch(int groups, List<Memory> pointers, long[] words, boolean timed);
-
+    /** Memory or a compiled program. It is never closed while queued work needs it. */
+    interface Resource extends AutoCloseable {
         @Override
         void close();
+    }
+
+    /** Work that runs in order, perhaps later. One thread at a time uses a queue. Offsets and sizes are in bytes. */
+    interface Queue extends Resource {
+        /**
+         * Runs a program. Where the dialect's arguments are fixed, the driver puts the words behind the last pointer.
+         *
+         * @param timed whether to wait for it, and give the nanoseconds between device events around it
+         */
+        long launch(Resource program, int groups, List<Resource> pointers, long[] words, boolean timed);
+
+        void clear(Resource memory, long bytes);
+
+        /** The source may change as soon as this returns. */
+        void write(Resource memory, long offset, MemorySegment source);
+
+        /** The target is filled by the time that {@link #finish} returns. */
+        void read(Resource memory, long offset, MemorySegment target);
+
+        /** Waits for all that is queued, and throws if any of it has failed. Either way, the queue is empty afterwards. */
+        void finish();
     }
 }

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.simt;
 
 import dev.halfulp.DeviceLostException;
+import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Backend;
@@ -11,37 +12,34 @@ import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** A device behind a {@link Driver}. One lock orders all its work: a large kernel fills the card on its own. */
+/**
+ * A device behind a {@link Driver}. The work of a call goes to a queue of its own as one {@link Batch}, so the host waits only
+ * for results, and threads that share the device do not wait for each other.
+ */
 public final class GpuBackend implements Backend {
     private static final int CACHED_PROGRAMS = 256;
 
     private final Driver driver;
     private final MemoryPool pool;
-    private final ReentrantLock lock = new ReentrantLock();
-    private final BoundedCache<Object, Compiled> programs = new BoundedCache<>(CACHED_PROGRAMS, Compiled::close);
+    private final Queues queues;
+    private final ScopedValue<Batch> current = ScopedValue.newInstance();
+    private final ReentrantLock compiling = new ReentrantLock();
+    private final BoundedCache<Object, Counted<Compiled>> programs =
+            new BoundedCache<>(CACHED_PROGRAMS, Counted::release);
+    private volatile String lostBecause;
 
-    /** Memory that launches use for their own ends, by purpose. */
-    private final Map<String, Memory> scratch = new HashMap<>();
-
-    private String lostBecause;
-    private boolean timing;
-    private long deviceNanos;
-
-    private record Compiled(Driver.Launcher launcher, boolean wordsInMemory) {
-        void close() {
-            launcher.close();
-        }
-    }
+    private record Compiled(Driver.Resource program, boolean wordsInMemory) {}
 
     public GpuBackend(Driver driver) {
         this.driver = driver;
         this.pool = new MemoryPool(driver);
+        this.queues = new Queues(driver);
     }
 
     public Driver driver() {
@@ -65,7 +63,23 @@ public final class GpuBackend implements Backend {
 
     @Override
     public Memory allocate(long bytes) {
-        return exclusively(() -> new PooledMemory(pool.take(bytes)));
+        return within(batch -> {
+            Counted<MemoryPool.Block> spare = batch.reuse(pool.blockSize(bytes));
+            return new PooledMemory(spare != null ? spare : new Counted<>(take(bytes, batch), pool::give));
+        });
+    }
+
+    /** Memory that the batch has closed is free only once its work has run. */
+    private MemoryPool.Block take(long bytes, Batch batch) {
+        try {
+            return pool.take(bytes);
+        } catch (DeviceMemoryException e) {
+            if (!batch.hasSpareMemory()) {
+                throw e;
+            }
+            batch.finish();
+            return pool.take(bytes);
+        }
     }
 
     @Override
@@ -80,9 +94,16 @@ public final class GpuBackend implements Backend {
 
     @Override
     public void scan(Scan scan) {
-        try (var run = new GpuScan(this, scan)) {
-            run.run();
-        }
+        queue(_ -> {
+            try (var run = new GpuScan(this, scan)) {
+                run.run();
+            }
+        });
+    }
+
+    @Override
+    public <T> T batch(Supplier<T> work) {
+        return within(_ -> work.get());
     }
 
     /**
@@ -91,111 +112,139 @@ public final class GpuBackend implements Backend {
      * @param key what the compiled program is cached under; the source is asked for only if it is absent
      */
     public void launch(Object key, Supplier<Program> source, int groups, List<Memory> pointers, long... words) {
-        runExclusively(() -> {
-            Compiled compiled = programs.get(key, _ -> {
-                Program program = source.get();
-                return new Compiled(
-                        pool.makingRoom(() -> driver.compile(program)),
-                        program.pointers() > pointers.size()
-                                && !driver.dialect().fixedArguments());
-            });
-            var all = new ArrayList<>(pointers);
-            if (compiled.wordsInMemory()) {
-                all.add(scratch("words " + words.length, (long) words.length * Long.BYTES));
-                all.getLast().write(0, MemorySegment.ofArray(words));
+        queue(batch -> {
+            Counted<Compiled> compiled;
+            do {
+                compiled = programs.get(key, _ -> compile(source.get(), pointers.size()));
+            } while (!batch.hold(compiled));
+            boolean inMemory = compiled.value.wordsInMemory();
+            try (Memory ofWords = inMemory ? upload(MemorySegment.ofArray(words)) : null) {
+                var all = new ArrayList<Driver.Resource>(pointers.size() + 1);
+                for (Memory memory : pointers) {
+                    all.add(((PooledMemory) memory).heldBy(batch));
+                }
+                if (inMemory) {
+                    all.add(((PooledMemory) ofWords).heldBy(batch));
+                }
+                batch.deviceNanos += batch.queue()
+                        .launch(compiled.value.program(), groups, all, inMemory ? new long[0] : words, batch.timing);
             }
-            all.replaceAll(memory -> ((PooledMemory) memory).block.memory());
-            long[] byValue = compiled.wordsInMemory() ? new long[0] : words;
-            deviceNanos += compiled.launcher().launch(groups, all, byValue, timing);
         });
+    }
+
+    private Counted<Compiled> compile(Program program, int pointers) {
+        compiling.lock();
+        try {
+            boolean wordsInMemory =
+                    program.pointers() > pointers && !driver.dialect().fixedArguments();
+            return new Counted<>(
+                    new Compiled(pool.makingRoom(() -> driver.compile(program)), wordsInMemory),
+                    compiled -> compiled.program().close());
+        } finally {
+            compiling.unlock();
+        }
+    }
+
+    Memory upload(MemorySegment values) {
+        Memory memory = allocate(Math.max(values.byteSize(), 1));
+        try {
+            memory.write(0, values);
+            return memory;
+        } catch (RuntimeException e) {
+            memory.close();
+            throw e;
+        }
+    }
+
+    /** Queues a read. The action runs once the target is filled, at the latest when the batch ends. */
+    void readLater(Memory memory, MemorySegment target, Runnable action) {
+        queue(batch -> {
+            batch.queue().read(((PooledMemory) memory).heldBy(batch), 0, target);
+            batch.whenRead(target.byteSize(), action);
+        });
+    }
+
+    /** Waits for what this call has queued. */
+    void finish() {
+        queue(Batch::finish);
     }
 
     /** The time that the kernels of some work take on the device, by its own events. */
     public long deviceNanos(Runnable work) {
-        return exclusively(() -> {
-            timing = true;
-            deviceNanos = 0;
-            try {
-                work.run();
-            } finally {
-                timing = false;
-            }
-            return deviceNanos;
+        return within(batch -> {
+            batch.timing = true;
+            work.run();
+            return batch.deviceNanos;
         });
     }
 
-    /** Memory that lives as long as the device. Use it only inside {@link #exclusively}. */
-    Memory scratch(String purpose, long bytes) {
-        return scratch.computeIfAbsent(purpose, _ -> allocate(bytes));
-    }
-
-    <T> T exclusively(Supplier<T> work) {
-        lock.lock();
-        try {
-            if (lostBecause != null) {
-                throw new DeviceLostException(lostBecause);
-            }
-            return work.get();
+    /** Does some work in the caller's batch, or else in one of its own, which is waited for also if the work fails halfway. */
+    private <T> T within(Function<Batch, T> work) {
+        if (lostBecause != null) {
+            throw new DeviceLostException(lostBecause);
+        } else if (current.isBound()) {
+            return work.apply(current.get());
+        }
+        try (var batch = new Batch(queues)) {
+            return ScopedValue.where(current, batch).call(() -> work.apply(batch));
         } catch (DeviceLostException e) {
             lostBecause = e.getMessage();
             throw e;
-        } finally {
-            lock.unlock();
         }
     }
 
-    private void runExclusively(Runnable work) {
-        exclusively(() -> {
-            work.run();
+    private void queue(Consumer<Batch> work) {
+        within(batch -> {
+            work.accept(batch);
             return null;
         });
     }
 
-    /** Releasing is allowed on a lost device too. */
-    private void release(Runnable work) {
-        lock.lock();
-        try {
-            work.run();
-        } finally {
-            lock.unlock();
-        }
-    }
-
     @Override
     public void close() {
-        release(() -> {
-            programs.clear();
-            scratch.values().forEach(Memory::close);
-            pool.drain();
-            driver.close();
-        });
+        programs.clear();
+        pool.drain();
+        queues.close();
+        driver.close();
     }
 
     private final class PooledMemory implements Memory {
-        private final MemoryPool.Block block;
+        private final Counted<MemoryPool.Block> block;
 
-        PooledMemory(MemoryPool.Block block) {
+        PooledMemory(Counted<MemoryPool.Block> block) {
             this.block = block;
+        }
+
+        Driver.Resource heldBy(Batch batch) {
+            batch.hold(block);
+            return block.value.memory();
         }
 
         @Override
         public void clear(long bytes) {
-            runExclusively(() -> block.memory().clear(bytes));
+            queue(batch -> batch.queue().clear(heldBy(batch), bytes));
         }
 
         @Override
         public void write(long offset, MemorySegment source) {
-            runExclusively(() -> block.memory().write(offset, source));
+            queue(batch -> batch.queue().write(heldBy(batch), offset, source));
         }
 
         @Override
         public void read(long offset, MemorySegment target) {
-            runExclusively(() -> block.memory().read(offset, target));
+            queue(batch -> {
+                batch.queue().read(heldBy(batch), offset, target);
+                batch.finish();
+            });
         }
 
+        /** This is allowed on a lost device too. */
         @Override
         public void close() {
-            release(() -> pool.give(block));
+            block.release();
+            if (current.isBound()) {
+                current.get().closed(block);
+            }
         }
     }
 }

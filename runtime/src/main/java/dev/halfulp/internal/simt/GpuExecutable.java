@@ -16,8 +16,6 @@ final class GpuExecutable implements Executable {
     /** More partial sums than this are joined on the device, which is quicker than fetching them. */
     private static final int MAX_HOST_PARTIALS = 512;
 
-    private static final long PARTIALS_BYTES = MAX_LAUNCH / SumSchedule.GROUP_TERMS * Double.BYTES;
-
     private record Key(String kernel, Variant variant) {}
 
     private final GpuBackend device;
@@ -36,7 +34,7 @@ final class GpuExecutable implements Executable {
 
     @Override
     public long run(Arguments arguments) {
-        return device.exclusively(() -> switch (kernel.kind()) {
+        return device.batch(() -> switch (kernel.kind()) {
             case MAP -> map(arguments);
             case SUM ->
                 kernel.span() == Kernel.Span.ALL ? Double.doubleToRawLongBits(sum(arguments)) : reduceLines(arguments);
@@ -47,7 +45,8 @@ final class GpuExecutable implements Executable {
 
     private long map(Arguments arguments) {
         for (long start = 0; start < arguments.length(); start += MAX_LAUNCH) {
-            launch(arguments, start);
+            KernelLaunch launch = launchFrom(arguments, start);
+            run(launch, mapGroups(launch));
         }
         return 0;
     }
@@ -55,53 +54,59 @@ final class GpuExecutable implements Executable {
     private double sum(Arguments arguments) {
         var total = new Summation(Math.ceilDiv(arguments.length(), MAX_LAUNCH));
         for (long start = 0; start < arguments.length(); start += MAX_LAUNCH) {
-            int count = launch(arguments, start);
-            Memory sums = partials();
-            if (count > MAX_HOST_PARTIALS) {
-                Memory joined = device.scratch("joined", PARTIALS_BYTES / Schedules.GROUP);
-                int groups = Math.ceilDiv(count, Schedules.GROUP);
-                device.launch("join", () -> SumSchedule.secondStage(dialect()), groups, List.of(sums, joined), count);
-                sums = joined;
-                count = groups;
+            KernelLaunch launch = launchFrom(arguments, start);
+            int count = (int) Math.ceilDiv(launch.words[0], SumSchedule.GROUP_TERMS);
+            int fewer = count > MAX_HOST_PARTIALS ? Math.ceilDiv(count, Schedules.GROUP) : count;
+            try (Memory sums = device.allocate((long) count * Double.BYTES);
+                    Memory joined = fewer < count ? device.allocate((long) fewer * Double.BYTES) : null) {
+                launch.memories.add(sums);
+                run(launch, count);
+                if (joined != null) {
+                    device.launch(
+                            "join", () -> SumSchedule.secondStage(dialect()), fewer, List.of(sums, joined), count);
+                }
+                var parts = new double[fewer];
+                device.readLater(
+                        joined != null ? joined : sums,
+                        MemorySegment.ofArray(parts),
+                        () -> total.add(Summation.of(parts)));
             }
-            var part = new Summation(count);
-            for (long bits : fetch(sums, count)) {
-                part.add(Double.longBitsToDouble(bits));
-            }
-            total.add(part.total());
         }
+        device.finish();
         return total.total();
     }
 
     private long max(Arguments arguments) {
-        long best = Long.MIN_VALUE;
-        long position = 0;
+        // The largest term so far, and its position.
+        long[] best = {Long.MIN_VALUE, 0};
         for (long start = 0; start < arguments.length(); start += MAX_LAUNCH) {
-            int groups = launch(arguments, start);
-            long[] pairs = fetch(partials(), 2 * groups);
-            for (int k = 0; k < pairs.length; k += 2) {
-                if (pairs[k] > best || (pairs[k] == best && start + pairs[k + 1] < position)) {
-                    best = pairs[k];
-                    position = start + pairs[k + 1];
-                }
+            KernelLaunch launch = launchFrom(arguments, start);
+            int groups = Math.min(Math.ceilDiv(mapGroups(launch), 4), MaxSchedule.MAX_GROUPS);
+            var pairs = new long[2 * groups];
+            long origin = start;
+            try (Memory partials = device.allocate((long) pairs.length * Long.BYTES)) {
+                launch.memories.add(partials);
+                run(launch, groups);
+                device.readLater(partials, MemorySegment.ofArray(pairs), () -> {
+                    for (int k = 0; k < pairs.length; k += 2) {
+                        if (pairs[k] > best[0] || (pairs[k] == best[0] && origin + pairs[k + 1] < best[1])) {
+                            best[0] = pairs[k];
+                            best[1] = origin + pairs[k + 1];
+                        }
+                    }
+                });
             }
         }
-        return kernel.kind() == Kernel.Kind.MAX ? best : position;
+        device.finish();
+        return best[kernel.kind() == Kernel.Kind.MAX ? 0 : 1];
     }
 
-    /** Launches the kernel on the elements from a start on, and gives the number of work-groups. */
-    private int launch(Arguments arguments, long start) {
-        long count = Math.min(arguments.length() - start, MAX_LAUNCH);
-        var launch = new KernelLaunch(kernel, arguments, start, count, dialect());
-        int groups = Schedules.mapGroups(count, launch.variant().aligned() ? pack : 1);
-        if (kernel.kind() != Kernel.Kind.MAP) {
-            launch.memories.add(partials());
-            groups = kernel.kind() == Kernel.Kind.SUM
-                    ? (int) Math.ceilDiv(count, SumSchedule.GROUP_TERMS)
-                    : Math.min(Math.ceilDiv(groups, 4), MaxSchedule.MAX_GROUPS);
-        }
-        run(launch, groups);
-        return groups;
+    private KernelLaunch launchFrom(Arguments arguments, long start) {
+        return new KernelLaunch(kernel, arguments, start, Math.min(arguments.length() - start, MAX_LAUNCH), dialect());
+    }
+
+    private int mapGroups(KernelLaunch launch) {
+        return Schedules.mapGroups(launch.words[0], launch.variant().aligned() ? pack : 1);
     }
 
     private void run(KernelLaunch launch, int groups) {
@@ -117,10 +122,7 @@ final class GpuExecutable implements Executable {
     private long scatter(Arguments arguments) {
         int[] grouping = arguments.grouping();
         long distinct = grouping.length == 0 ? 0 : grouping.length - arguments.length() - 1;
-        try (Memory groups = device.allocate(Math.max(grouping.length, 1L) * Integer.BYTES)) {
-            if (distinct > 0) {
-                groups.write(0, MemorySegment.ofArray(grouping));
-            }
+        try (Memory groups = device.upload(MemorySegment.ofArray(grouping))) {
             var launch = new KernelLaunch(kernel, arguments, 0, arguments.length(), dialect());
             launch.set(Operands.Extra.COUNT, distinct);
             launch.memories.add(groups);
@@ -178,15 +180,5 @@ final class GpuExecutable implements Executable {
 
     private Dialect dialect() {
         return device.driver().dialect();
-    }
-
-    private Memory partials() {
-        return device.scratch("partials", PARTIALS_BYTES);
-    }
-
-    private static long[] fetch(Memory memory, int count) {
-        var values = new long[count];
-        memory.read(0, MemorySegment.ofArray(values));
-        return values;
     }
 }

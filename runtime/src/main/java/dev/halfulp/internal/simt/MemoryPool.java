@@ -1,7 +1,6 @@
 package dev.halfulp.internal.simt;
 
 import dev.halfulp.DeviceMemoryException;
-import dev.halfulp.internal.spi.Memory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -12,7 +11,7 @@ final class MemoryPool {
     private static final int MAX_IDLE_BLOCKS = 256;
 
     /** A driver's allocation and its size. */
-    record Block(Memory memory, long bytes) {}
+    record Block(Driver.Resource memory, long bytes) {}
 
     private final Driver driver;
 
@@ -25,14 +24,18 @@ final class MemoryPool {
         this.driver = driver;
     }
 
-    Block take(long bytes) {
+    /** Eight sizes to each power of two, so that near sizes share blocks and little is wasted. */
+    long blockSize(long bytes) {
+        long step = Math.max(SMALLEST, Long.highestOneBit(bytes) / 8);
+        return Math.min(Math.ceilDiv(bytes, step) * step, Math.max(driver.maxBytes(), bytes));
+    }
+
+    synchronized Block take(long bytes) {
         if (bytes > driver.maxBytes()) {
             throw new DeviceMemoryException(
                     "its largest allocation is " + driver.maxBytes() + " bytes, and " + bytes + " are needed");
         }
-        // Eight sizes to each power of two, so that near sizes share blocks and little is wasted.
-        long step = Math.max(SMALLEST, Long.highestOneBit(bytes) / 8);
-        long size = Math.min(Math.ceilDiv(bytes, step) * step, driver.maxBytes());
+        long size = blockSize(bytes);
         for (int i = idle.size() - 1; i >= 0; i--) {
             if (idle.get(i).bytes() == size) {
                 idleBytes -= size;
@@ -61,7 +64,7 @@ final class MemoryPool {
         }
     }
 
-    void give(Block block) {
+    synchronized void give(Block block) {
         idle.add(block);
         idleBytes += block.bytes();
         while (idleBytes > driver.maxBytes() / 4 || idle.size() > MAX_IDLE_BLOCKS) {
@@ -69,7 +72,7 @@ final class MemoryPool {
         }
     }
 
-    void drain() {
+    synchronized void drain() {
         while (!idle.isEmpty()) {
             releaseOldest();
         }

@@ -12,81 +12,122 @@ import dev.halfulp.internal.math.OrderKeys;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Selection;
 import java.util.List;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Ranks the scores of a stretch of rows. Sixteen threads of four lanes each keep a tile of rows by queries in registers, so
- * that each load serves several scores.
+ * Ranks the scores of a stretch of rows. Many queries make a {@link TiledProduct}. Few wait for memory, so for each of those
+ * sixteen threads of four lanes read four rows straight through.
  *
  * <p>Its pointers are the rows, their scales, the chosen rows, the queries, and the ranks, query after query. Its words are
  * the stride, the first position, the positions, the queries, and whether rows are chosen.
  *
  * @param levels the bits in the number of blocks of a row
+ * @param tile null for few queries
  */
-public record ScoreSchedule(Type storage, boolean distances, boolean scaled, int levels, int queries) {
+public record ScoreSchedule(Type storage, boolean distances, boolean scaled, int levels, Tile tile) {
     private static final int ROWS = 4;
+    private static final int FEW_QUERIES = 4;
 
-    static ScoreSchedule of(Scan scan) {
-        int levels = Integer.SIZE - Integer.numberOfLeadingZeros(scan.blocks());
-        int queries = scan.queryCount() == 1 ? 1 : 4;
-        return new ScoreSchedule(scan.storage(), scan.distances(), scan.scales() != null, levels, queries);
+    static ScoreSchedule of(Scan scan, Dialect dialect) {
+        Tile tile = scan.queryCount() <= FEW_QUERIES ? null : Tile.ofLanes(Type.F32, dialect, scan.stride());
+        return new ScoreSchedule(
+                scan.storage(), scan.distances(), scan.scales() != null, BlockTree.levels(scan.stride()), tile);
     }
 
-    int groups(int positions, int queryCount) {
-        return Math.ceilDiv(positions, ROWS * BlockFold.PER_GROUP) * Math.ceilDiv(queryCount, queries);
+    int groups(int positions, int queries) {
+        return tile != null
+                ? (int) tile.groups(1, queries, positions)
+                : Math.ceilDiv(positions, ROWS * BlockFold.PER_GROUP) * queries;
     }
 
     public Program program(Dialect dialect) {
-        var code = new ProgramBuilder(dialect, Schedules.GROUP, 5, 5);
+        var code = new ProgramBuilder(dialect, tile != null ? tile.threads() : Schedules.GROUP, 5, 5);
         Node stride = code.word(0, Type.I32);
-        Node positions = code.word(2, Type.I32);
-        Node queryCount = code.word(3, Type.I32);
+        Node length = code.compute(stride.convert(Type.I64));
+        var layout = new FactorReader.Layout(true, true);
+        var rows = new FactorReader(
+                code,
+                Region.global(0, storage),
+                layout,
+                code.word(2, Type.I32),
+                stride,
+                position -> row(code, position).convert(Type.I64).mul(length),
+                null);
+        var queries = new FactorReader(
+                code,
+                Region.global(3, Type.F32),
+                layout,
+                code.word(3, Type.I32),
+                stride,
+                query -> query.convert(Type.I64).mul(length),
+                null);
+        TiledProduct.Sink sink = (query, first, sums) -> {
+            for (int k = 0; k < sums.size(); k++) {
+                Node position = code.compute(first.add(k));
+                Node sum = sums.get(k);
+                code.when(
+                        position.isLess(rows.lines()).and(query.isLess(queries.lines())),
+                        () -> code.store(
+                                Region.global(4, Type.I32),
+                                query.mul(rows.lines()).add(position),
+                                List.of(rank(code, sum, position))));
+            }
+        };
+        if (tile != null) {
+            new TiledProduct(tile, queries, rows, code.query(Statement.Builtin.GROUP), distances).inLanes(levels, sink);
+        } else {
+            stream(queries, rows, sink);
+        }
+        return code.build("halfulp_score");
+    }
+
+    private void stream(FactorReader queries, FactorReader rows, TiledProduct.Sink sink) {
+        ProgramBuilder code = rows.code();
         Node thread = code.query(Statement.Builtin.THREAD);
         Node group = code.query(Statement.Builtin.GROUP);
         // Groups that run together share their rows, which then come from the cache.
-        Node tiles = code.compute(queryCount.add(queries - 1).div(integer(queries)));
-        Node stripe = code.compute(group.div(tiles));
-        Node firstQuery = code.compute(group.sub(stripe.mul(tiles)).mul(queries));
-        Node firstPosition = code.compute(stripe.mul(BlockFold.PER_GROUP)
+        Node stripe = code.compute(group.div(queries.lines()));
+        Node query = code.compute(group.sub(stripe.mul(queries.lines())));
+        Node first = code.compute(stripe.mul(BlockFold.PER_GROUP)
                 .add(thread.shiftRight(Integer.numberOfTrailingZeros(BlockFold.THREADS)))
                 .mul(ROWS));
         Node part = code.compute(thread.and(BlockFold.THREADS - 1));
-        // Past the end a tile repeats the last row or query, and stores nothing.
-        UnaryOperator<Node> rowAt = position -> row(code, position.apply(Op.MIN, positions.sub(1)));
-        List<Node> rowStarts = IntStream.range(0, ROWS)
-                .mapToObj(k -> code.compute(
-                        rowAt.apply(firstPosition.add(k)).convert(Type.I64).mul(stride.convert(Type.I64))))
-                .toList();
-        List<Node> queryStarts = IntStream.range(0, queries)
-                .mapToObj(k -> code.compute(
-                        firstQuery.add(k).apply(Op.MIN, queryCount.sub(1)).mul(stride)))
-                .toList();
-        List<Variable> subtrees = zeros(code, Type.F64, levels);
-        Node blocks = code.compute(stride.add(Summation.BLOCK - 1).div(integer(Summation.BLOCK)));
-        code.rolledLoop(
-                blocks,
-                block -> carry(
-                        code,
-                        subtrees,
-                        foldBlock(code, block.mul(Summation.BLOCK), stride, part, rowStarts, queryStarts),
-                        block));
-
-        // The fold has dealt the tile's scores out among its threads.
-        int sharing = BlockFold.THREADS / (ROWS * queries);
-        Node score = code.compute(part.div(integer(sharing)));
-        Node position = code.compute(firstPosition.add(score.div(integer(queries))));
-        Node query = code.compute(firstQuery.add(score.and(queries - 1)));
+        List<Node> rowStarts =
+                IntStream.range(0, ROWS).mapToObj(k -> rows.line(first.add(k))).toList();
+        Node queryStart = queries.line(query);
+        int width = BlockFold.LANES_PER_THREAD;
+        var tree = new BlockTree(code, levels);
+        code.rolledLoop(code.ceilDiv(rows.depth(), Summation.BLOCK), block -> {
+            List<List<Variable>> lanes = Stream.generate(() -> code.zeros(Type.F32, width))
+                    .limit(ROWS)
+                    .toList();
+            Variable index = code.variable(block.mul(Summation.BLOCK).add(part.mul(width)));
+            Node end = code.compute(block.add(1).mul(Summation.BLOCK).apply(Op.MIN, rows.depth()));
+            code.loop(index, end, integer(Summation.LANES), () -> {
+                List<Variable> ofQuery = queries.load(queryStart, index, 0, width);
+                for (int row = 0; row < ROWS; row++) {
+                    List<Variable> elements = rows.load(rowStarts.get(row), index, 0, width);
+                    for (int k = 0; k < width; k++) {
+                        Variable lane = lanes.get(row).get(k);
+                        code.set(
+                                lane,
+                                Kernel.accumulate(
+                                        lane,
+                                        Scan.factors(distances, elements.get(k).convert(Type.F32), ofQuery.get(k))));
+                    }
+                }
+            });
+            tree.add(
+                    BlockFold.foldAcrossThreads(
+                            code, lanes.stream().map(List::<Node>copyOf).toList(), part, 1),
+                    block);
+        });
+        // The fold has dealt the rows out among its threads.
+        int sharing = BlockFold.THREADS / ROWS;
         code.when(
-                part.and(sharing - 1).isEqual(0).and(position.isLess(positions)).and(query.isLess(queryCount)),
-                () -> code.store(
-                        Region.global(4, Type.I32),
-                        query.mul(positions).add(position),
-                        List.of(rank(code, subtrees, () -> rowAt.apply(position)))));
-        return code.build("halfulp_score");
+                part.and(sharing - 1).isEqual(0),
+                () -> sink.accept(query, first.add(part.div(integer(sharing))), List.of(tree.total())));
     }
 
     private static Node row(ProgramBuilder code, Node position) {
@@ -98,68 +139,11 @@ public record ScoreSchedule(Type storage, boolean distances, boolean scaled, int
         return row;
     }
 
-    private static List<Variable> zeros(ProgramBuilder code, Type type, int count) {
-        return Stream.generate(() -> code.variable(Node.constant(type, 0)))
-                .limit(count)
-                .toList();
-    }
-
-    /** The sum of a block, for this thread's row and query of the tile. */
-    private Node foldBlock(
-            ProgramBuilder code, Node start, Node stride, Node part, List<Node> rowStarts, List<Node> queryStarts) {
-        int width = BlockFold.LANES_PER_THREAD;
-        List<List<Variable>> lanes = Stream.generate(() -> zeros(code, Type.F32, queries * width))
-                .limit(ROWS)
-                .toList();
-        Variable index = code.variable(start.add(part.mul(width)));
-        code.loop(
-                index, code.compute(start.add(Summation.BLOCK).apply(Op.MIN, stride)), integer(Summation.LANES), () -> {
-                    List<Variable> ofQueries = queryStarts.stream()
-                            .flatMap(at -> code.load(Region.global(3, Type.F32), at.add(index), width).stream())
-                            .toList();
-                    for (int row = 0; row < ROWS; row++) {
-                        List<Node> elements = code
-                                .load(
-                                        Region.global(0, storage),
-                                        rowStarts.get(row).add(index.convert(Type.I64)),
-                                        width)
-                                .stream()
-                                .map(element -> code.compute(element.convert(Type.F32)))
-                                .toList();
-                        for (int k = 0; k < ofQueries.size(); k++) {
-                            Node element = elements.get(k % width);
-                            Variable lane = lanes.get(row).get(k);
-                            code.set(lane, Kernel.accumulate(lane, Scan.factors(distances, element, ofQueries.get(k))));
-                        }
-                    }
-                });
-        return BlockFold.foldAcrossThreads(
-                code,
-                lanes.stream()
-                        .<Node>flatMap(List::stream)
-                        .gather(Gatherers.windowFixed(width))
-                        .toList(),
-                part,
-                1);
-    }
-
-    /** As {@link Summation#add} does. A level that holds nothing is zero. */
-    private static void carry(ProgramBuilder code, List<Variable> subtrees, Node blockSum, Node block) {
-        Node sum = code.compute(blockSum);
-        for (int level = 0; level < subtrees.size(); level++) {
-            Variable waiting = subtrees.get(level);
-            Node carriesOn = block.and((2 << level) - 1).isEqual((2 << level) - 1);
-            Node arrives = block.and((1 << level) - 1).isEqual((1 << level) - 1);
-            sum = code.compute(waiting.add(sum));
-            code.set(waiting, arrives.select(carriesOn.select(sum.like(0), sum), waiting));
-        }
-    }
-
     /** The integer by which {@link Selection} orders the score. */
-    private Node rank(ProgramBuilder code, List<Variable> subtrees, Supplier<Node> row) {
-        Node sum = subtrees.stream().map(Node.class::cast).reduce(Node::add).orElseThrow();
+    private Node rank(ProgramBuilder code, Node sum, Node position) {
         Node total = scaled
-                ? sum.mul(code.load(Region.global(1, Type.F64), row.get(), 1).getFirst())
+                ? sum.mul(code.load(Region.global(1, Type.F64), row(code, position), 1)
+                        .getFirst())
                 : sum;
         Node score = (distances ? total.neg() : total).convert(Type.F32).add(0);
         return score.isNaN().select(integer(Selection.NAN_RANK), OrderKeys.key(score, true));

@@ -34,7 +34,7 @@ public record Tile(
     }
 
     /** The tile for the 64-lane order, which holds all of a block's terms for one lane of each slice. */
-    static Tile ofLanes(Type type, Dialect dialect, int depth) {
+    public static Tile ofLanes(Type type, Dialect dialect, int depth) {
         int terms = Math.ceilDiv(Math.min(depth, Summation.BLOCK), Summation.LANES);
         int held = LANE_SLICES * (terms <= 2 ? terms : Math.ceilDiv(terms, 4) * 4);
         // OpenCL promises 32 KB of local memory, which leaves no room for padding.

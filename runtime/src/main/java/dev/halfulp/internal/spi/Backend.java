@@ -2,9 +2,10 @@ package dev.halfulp.internal.spi;
 
 import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
+import java.util.function.Supplier;
 
 /**
- * One open device. Every method may be called from many threads, and blocks until its work is done. Callers check
+ * One open device. Every method may be called from many threads, and blocks until its work is done, unless it is called within a {@link #batch}. Callers check
  * bounds and types, and never use memory after freeing it or the back end after closing it.
  */
 public interface Backend extends AutoCloseable {
@@ -28,6 +29,14 @@ public interface Backend extends AutoCloseable {
 
     /** Offers each query's selection the scores of at least one row, whose ids are above any that it has seen. */
     void scan(Scan scan);
+
+    /**
+     * Does some work whose calls may only queue theirs, and waits for all of it once, at the end. Until then a scan may leave its
+     * selections unfinished; a read or a reduction of all elements still waits for its result. Batches may nest.
+     */
+    default <T> T batch(Supplier<T> work) {
+        return work.get();
+    }
 
     @Override
     void close();

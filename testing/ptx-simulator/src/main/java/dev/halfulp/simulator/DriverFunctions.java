@@ -13,8 +13,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The driver's functions, under their C names, for one card. Work on the stream is put off until something waits for it,
- * so a missing wait gives wrong data.
+ * The driver's functions, under their C names, for one card. Work on a stream is put off until something waits for it,
+ * and freeing waits for nothing. So a missing wait gives wrong data, and memory that is freed too early a fault.
  */
 @SuppressWarnings("restricted")
 final class DriverFunctions {
@@ -24,17 +24,21 @@ final class DriverFunctions {
 
     private AddressSpace global = new AddressSpace();
     private final Map<Long, Object> handles = new HashMap<>();
-    private final Deque<Runnable> stream = new ArrayDeque<>();
+
     private final Map<Thread, Integer> pushes = new HashMap<>();
     private long nextHandle = 0x1000;
     private int retains;
     int driverVersion = 13_000;
     int launches;
+    int waits;
     int modulesLoaded;
 
     private record Pinned(MemorySegment memory) {}
 
+    private record Stream(Deque<Runnable> work) {}
+
     private static final class Event {
+        Stream stream;
         int pending;
         long nanos;
     }
@@ -52,7 +56,7 @@ final class DriverFunctions {
     /** As when another library resets the card. */
     void destroyContext() {
         handles.clear();
-        stream.clear();
+
         global = new AddressSpace();
     }
 
@@ -116,23 +120,19 @@ final class DriverFunctions {
     }
 
     void cuStreamCreate(MemorySegment result, int flags) {
-        put(result, register(stream));
+        put(result, register(new Stream(new ArrayDeque<>())));
     }
 
     void cuStreamSynchronize(MemorySegment queue) {
-        find(queue, Deque.class);
-        drain();
-    }
-
-    /** Freeing and unloading wait for the card too. */
-    private void drain() {
-        while (!stream.isEmpty()) {
-            stream.remove().run();
+        waits++;
+        Deque<Runnable> work = find(queue, Stream.class).work();
+        while (!work.isEmpty()) {
+            work.remove().run();
         }
     }
 
     void cuStreamDestroy_v2(MemorySegment queue) {
-        unregister(queue, Deque.class);
+        unregister(queue, Stream.class);
     }
 
     void cuEventCreate(MemorySegment result, int flags) {
@@ -142,6 +142,7 @@ final class DriverFunctions {
     void cuEventRecord(MemorySegment handle, MemorySegment queue) {
         Event event = find(handle, Event.class);
         event.pending++;
+        event.stream = find(queue, Stream.class);
         enqueue(queue, () -> {
             event.pending--;
             event.nanos = System.nanoTime();
@@ -149,8 +150,10 @@ final class DriverFunctions {
     }
 
     void cuEventSynchronize(MemorySegment handle) {
-        while (find(handle, Event.class).pending > 0) {
-            stream.remove().run();
+        waits++;
+        Event event = find(handle, Event.class);
+        while (event.pending > 0) {
+            event.stream.work().remove().run();
         }
     }
 
@@ -171,7 +174,7 @@ final class DriverFunctions {
     }
 
     void cuMemFree_v2(long address) {
-        drain();
+
         global.free(address);
     }
 
@@ -182,21 +185,20 @@ final class DriverFunctions {
     }
 
     void cuMemFreeHost(MemorySegment address) {
-        drain();
+
         unregister(address, Pinned.class);
     }
 
     void cuMemsetD8Async(long address, byte value, long bytes, MemorySegment queue) {
-        MemorySegment target = onCard(address, bytes);
-        enqueue(queue, () -> target.fill(value));
+        enqueue(queue, () -> onCard(address, bytes).fill(value));
     }
 
     void cuMemcpyHtoDAsync_v2(long address, MemorySegment host, long bytes, MemorySegment queue) {
-        copy(find(host, Pinned.class).memory().asSlice(0, bytes), onCard(address, bytes), queue);
+        enqueue(queue, () -> onCard(address, bytes).copyFrom(pinned(host, bytes)));
     }
 
     void cuMemcpyDtoHAsync_v2(MemorySegment host, long address, long bytes, MemorySegment queue) {
-        copy(onCard(address, bytes), find(host, Pinned.class).memory().asSlice(0, bytes), queue);
+        enqueue(queue, () -> pinned(host, bytes).copyFrom(onCard(address, bytes)));
     }
 
     void cuModuleLoadDataEx(
@@ -223,7 +225,7 @@ final class DriverFunctions {
     }
 
     void cuModuleUnload(MemorySegment module) {
-        drain();
+
         unregister(module, PtxModule.class).tables.values().forEach(global::free);
     }
 
@@ -247,11 +249,18 @@ final class DriverFunctions {
         Arrays.setAll(
                 arguments, k -> pointers.getAtIndex(ADDRESS, k).reinterpret(8).get(JAVA_LONG, 0));
         launches++;
-        enqueue(queue, () -> new Grid(module, global, arguments).run(gridX));
+        enqueue(queue, () -> new Grid(find(function, PtxModule.class), global, arguments).run(gridX));
     }
 
-    private void copy(MemorySegment source, MemorySegment target, MemorySegment queue) {
-        enqueue(queue, () -> target.copyFrom(source));
+    private MemorySegment pinned(MemorySegment start, long bytes) {
+        for (Object handle : handles.values()) {
+            if (handle instanceof Pinned(MemorySegment memory)
+                    && start.address() >= memory.address()
+                    && start.address() + bytes <= memory.address() + memory.byteSize()) {
+                return memory.asSlice(start.address() - memory.address(), bytes);
+            }
+        }
+        throw new Fault(Fault.INVALID_VALUE, "not pinned memory");
     }
 
     private MemorySegment onCard(long address, long bytes) {
@@ -259,8 +268,7 @@ final class DriverFunctions {
     }
 
     private void enqueue(MemorySegment queue, Runnable work) {
-        find(queue, Deque.class);
-        stream.add(work);
+        find(queue, Stream.class).work().add(work);
     }
 
     private long register(Object resource) {

@@ -91,6 +91,11 @@ public final class SimulatedDriver implements SymbolLookup {
         functions.driverVersion = version;
     }
 
+    /** How often the host has waited for a stream or an event. */
+    public synchronized int waits() {
+        return functions.waits;
+    }
+
     public synchronized int launches() {
         return functions.launches;
     }

@@ -14,6 +14,7 @@ import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.simt.ScoreSchedule;
 import dev.halfulp.internal.simt.SelectSchedule;
+import dev.halfulp.internal.simt.Tile;
 import dev.halfulp.internal.simt.Variant;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
@@ -32,10 +33,13 @@ class SpillTest {
         requireNoSpills(
                 target,
                 Stream.of(
-                        new ScoreSchedule(Type.F32, false, true, 1, 4).program(target.dialect()),
-                        new ScoreSchedule(Type.F16, true, false, 15, 4).program(target.dialect()),
-                        new ScoreSchedule(Type.F16, false, false, 1, 1).program(target.dialect()),
-                        SelectSchedule.program(target.dialect())));
+                        new ScoreSchedule(Type.F32, false, true, 1, Tile.ofLanes(Type.F32, target.dialect(), 768))
+                                .program(target.dialect()),
+                        new ScoreSchedule(Type.F16, true, false, 15, Tile.ofLanes(Type.F32, target.dialect(), 1 << 24))
+                                .program(target.dialect()),
+                        new ScoreSchedule(Type.F16, false, false, 1, null).program(target.dialect()),
+                        new SelectSchedule(Type.I32).program(target.dialect()),
+                        new SelectSchedule(Type.I64).program(target.dialect())));
     }
 
     @Tag("full")

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.tornado;
 
+import dev.halfulp.internal.simt.BlockingDriver;
+
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.opencl.SignalHandlers;
 import dev.halfulp.internal.simt.ArithmeticProbe;
@@ -24,7 +26,7 @@ import uk.ac.manchester.tornado.api.enums.TornadoVMBackendType;
 import uk.ac.manchester.tornado.api.runtime.TornadoRuntimeProvider;
 
 /** One device of TornadoVM. */
-public final class TornadoDriver implements Driver {
+public final class TornadoDriver extends BlockingDriver {
     private static final int CACHED_PLANS = 256;
 
     private record Binding(PrebuiltKernel kernel, List<Object> arrays) {}
@@ -108,12 +110,12 @@ public final class TornadoDriver implements Driver {
     }
 
     @Override
-    public Memory allocate(long bytes) {
+    protected Memory newMemory(long bytes) {
         return new TornadoMemory(this, transfers, bytes);
     }
 
     @Override
-    public Launcher compile(Program program) {
+    protected Launcher newLauncher(Program program) {
         var kernel = new PrebuiltKernel(program, HostArray.DATA_OFFSET);
         return new Launcher() {
             @Override
