@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Device;
-import dev.halfulp.internal.conformance.Case;
 import dev.halfulp.internal.conformance.Scale;
 import dev.halfulp.internal.conformance.Suite;
 import dev.halfulp.internal.ir.Type;
@@ -55,7 +54,10 @@ class OclgrindTest {
 
         static void main() {
             try (Device device = Device.open("opencl:0")) {
-                Suite.cases(Scale.TINY).stream().filter(Case::core).forEach(each -> each.run(device));
+                // Oclgrind runs a kernel on the thread that waits for it, and aborts if two threads do that at once.
+                Suite.cases(Scale.TINY).stream()
+                        .filter(each -> each.core() && !each.name().contains("thread"))
+                        .forEach(each -> each.run(device));
                 System.out.println(device);
             }
         }

@@ -27,7 +27,7 @@ public final class Engine implements AutoCloseable {
     public Engine(Backend backend, long memoryLimit) {
         this.backend = backend;
         this.allocator = new Allocator(backend, memoryLimit);
-        this.compiler = key -> backend.compile(key.toKernel());
+        this.compiler = key -> key.keepsRows() ? backend.compile(key.toRowKernel()) : backend.compile(key.toKernel());
     }
 
     public Backend backend() {

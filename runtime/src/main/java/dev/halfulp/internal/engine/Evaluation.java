@@ -61,6 +61,29 @@ public final class Evaluation implements AutoCloseable {
     }
 
     private void store(List<Storage> targets, List<Value> values, Shape shape) {
+        RowFusion rows = RowFusion.of(values, shape);
+        if (rows == null || !storeRows(targets, rows, shape.isVector())) {
+            storeElements(targets, values, shape);
+        }
+    }
+
+    /** Says whether the targets allow one pass. */
+    private boolean storeRows(List<Storage> targets, RowFusion rows, boolean onePerRow) {
+        var fusion = new Fusion(this, Goal.STORE_ROWS);
+        for (int k = 0; k < targets.size(); k++) {
+            fusion.addResult(rows.results.get(k), Operation.common(targets.get(k).type, rows.results.get(k).type));
+        }
+        if (onePerRow
+                ? fusion.arrays.stream().anyMatch(input -> targets.stream().anyMatch(input.buffer()::overlaps))
+                : readsWhatItHasWritten(fusion, List.of(), targets)) {
+            return false;
+        }
+        targets.forEach(fusion::addTarget);
+        Launches.run(Goal.STORE_ROWS, onePerRow ? Span.ROW : Span.ALL, fusion, rows.matrix, null);
+        return true;
+    }
+
+    private void storeElements(List<Storage> targets, List<Value> values, Shape shape) {
         var fusion = new Fusion(this, Goal.STORE);
         for (int k = 0; k < targets.size(); k++) {
             fusion.addResult(values.get(k), Operation.common(targets.get(k).type, values.get(k).type));

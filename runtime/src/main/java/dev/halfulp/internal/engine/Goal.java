@@ -9,6 +9,8 @@ import java.util.Locale;
 /** What is done with the elements of an expression. */
 public enum Goal {
     STORE(Kernel.Kind.MAP),
+    /** The same in a kernel that also reduces rows. */
+    STORE_ROWS(Kernel.Kind.MAP),
     /** Of one expression, or of the products of two. */
     SUM(Kernel.Kind.SUM),
     MIN(Kernel.Kind.MAX),
@@ -32,7 +34,8 @@ public enum Goal {
     Node finish(Node value) {
         return switch (this) {
             // Copies keep a NaN's bits, and functions give the canonical NaN already.
-            case STORE, SCATTER, SCATTER_ADD -> value instanceof Node.Apply ? StoredValues.canonical(value) : value;
+            case STORE, STORE_ROWS, SCATTER, SCATTER_ADD ->
+                value instanceof Node.Apply ? StoredValues.canonical(value) : value;
             case SUM -> widen(value);
             case MIN, ARGMIN -> OrderKeys.key(widen(value), false);
             case MAX, ARGMAX -> OrderKeys.key(widen(value), true);

@@ -5,6 +5,7 @@ import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Kernel.Span;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
+import dev.halfulp.internal.ir.RowKernel;
 import dev.halfulp.internal.ir.Type;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -38,6 +39,23 @@ final class KernelKey {
     }
 
     Kernel toKernel() {
+        return decode(new ArrayList<>());
+    }
+
+    /** The span says whether the map stores all elements, or one for each row. */
+    RowKernel toRowKernel() {
+        var stages = new ArrayList<List<Node>>();
+        Kernel kernel = decode(stages);
+        return new RowKernel(
+                new Kernel(Kernel.Kind.MAP, Span.ALL, kernel.routine(), kernel.access()), stages, span == Span.ROW);
+    }
+
+    /** Whether it has reductions of rows among its operations. */
+    boolean keepsRows() {
+        return goal == Goal.STORE_ROWS;
+    }
+
+    private Kernel decode(List<List<Node>> stages) {
         var inputs = new ArrayList<Type>();
         var access = new ArrayList<Access>();
         var scalars = new ArrayList<Type>();
@@ -70,8 +88,14 @@ final class KernelKey {
                 List<Integer> signature = Stream.concat(Stream.of(word, detail, type.ordinal()), positions.stream())
                         .toList();
                 representative = firstPositions.computeIfAbsent(signature, _ -> values.size());
-                values.add(Operator.values()[word].lower(
-                        detail, type, positions.stream().map(values::get).toList()));
+                List<Node> operands = positions.stream().map(values::get).toList();
+                if (word != Operator.ROW_TOTAL.ordinal()) {
+                    values.add(Operator.values()[word].lower(detail, type, operands));
+                } else {
+                    values.add(new Node.Variable(type, stages.size()));
+                    stages.add(
+                            operands.stream().map(Goal.values()[detail]::finish).toList());
+                }
             }
             representatives.add(representative);
         }

@@ -29,6 +29,16 @@ public final class Operation extends Value {
         this.operands = operands;
     }
 
+    /** A reduction of each row inside a row kernel. */
+    @SuppressWarnings("EnumOrdinal")
+    static Operation rowTotal(Goal goal, Type type, Value[] terms) {
+        return new Operation(Operator.ROW_TOTAL, goal.ordinal(), type, terms);
+    }
+
+    Operation withOperands(Value[] others) {
+        return new Operation(operator, detail, type, others);
+    }
+
     private static Type typeOf(Operator operator, Value[] operands) {
         Type ofValues = null;
         Type ofConditions = null;

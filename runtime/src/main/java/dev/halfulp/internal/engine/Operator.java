@@ -32,6 +32,8 @@ public enum Operator {
     SAME_RANK(null),
     /** The value that has a key. */
     OF_KEY(null),
+    /** The total of a row, by the {@link Goal} that {@link Operation#detail} names. Only {@link RowFusion} makes these. */
+    ROW_TOTAL(null),
     /** A function of the math library, which {@link Operation#detail} names. */
     FUNCTION(null);
 

@@ -4,6 +4,7 @@ import dev.halfulp.DeviceLostException;
 import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.ir.RowKernel;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.spi.Executable;
@@ -85,6 +86,16 @@ public final class GpuBackend implements Backend {
     @Override
     public Executable compile(Kernel kernel) {
         return new GpuExecutable(this, kernel);
+    }
+
+    @Override
+    public int longestRowOnChip() {
+        return RowSchedule.LONGEST;
+    }
+
+    @Override
+    public Executable compile(RowKernel kernel) {
+        return new GpuRows(this, kernel);
     }
 
     @Override

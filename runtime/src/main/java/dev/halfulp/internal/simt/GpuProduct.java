@@ -4,7 +4,6 @@ import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Factors;
 import dev.halfulp.internal.spi.Multiplier;
-import java.util.Arrays;
 
 /** The host's side of a {@link ProductSchedule}. */
 final class GpuProduct implements Multiplier {
@@ -27,15 +26,12 @@ final class GpuProduct implements Multiplier {
         var schedule = ProductSchedule.of(contraction, factors, launch.variant(), dialect);
         long groups = schedule.groups(factors);
         for (long first = 0; first < groups; first += Schedules.MAX_GROUPS) {
-            long[] own = ProductSchedule.words(factors, first);
-            long[] words = Arrays.copyOf(launch.words, launch.words.length + own.length);
-            System.arraycopy(own, 0, words, launch.words.length, own.length);
             device.launch(
                     new Key(fingerprint, schedule),
                     () -> schedule.program(contraction, dialect),
                     (int) Math.min(Schedules.MAX_GROUPS, groups - first),
                     launch.memories,
-                    words);
+                    launch.wordsAnd(ProductSchedule.words(factors, first)));
         }
     }
 }

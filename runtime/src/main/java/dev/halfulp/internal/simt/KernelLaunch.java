@@ -6,6 +6,7 @@ import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Memory;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** One launch of a kernel's program: its words, its pointers, and the variant that suits them. */
@@ -63,6 +64,13 @@ public final class KernelLaunch {
 
     void set(Operands.Extra extra, long value) {
         words[Operands.wordOf(kernel, extra)] = value;
+    }
+
+    /** The words, and after them a schedule's own. */
+    long[] wordsAnd(long... own) {
+        long[] all = Arrays.copyOf(words, words.length + own.length);
+        System.arraycopy(own, 0, all, words.length, own.length);
+        return all;
     }
 
     public Variant variant() {

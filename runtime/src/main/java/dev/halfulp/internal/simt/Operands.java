@@ -4,6 +4,7 @@ import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,7 +44,7 @@ final class Operands {
     private final Variant variant;
     private final List<Type> types;
     private final List<Node> offsets = new ArrayList<>();
-    private final List<Node> scalars = new ArrayList<>();
+    final List<Node> scalars = new ArrayList<>();
     private final List<Node> extras = new ArrayList<>();
 
     Operands(Kernel kernel, Variant variant, Dialect dialect) {
@@ -178,16 +179,30 @@ final class Operands {
         }
     }
 
+    List<Type> inputTypes() {
+        return kernel.routine().inputs();
+    }
+
     int lastArray() {
         return types.size() - 1;
     }
 
     List<Node.Variable> read(int array, Node index, int count) {
-        return code.load(region(array), offsets.get(array).add(index.convert(Type.I64)), count);
+        return code.load(region(array), position(array, index), count);
     }
 
     void write(int array, Node index, List<Node> values) {
-        code.store(region(array), offsets.get(array).add(index.convert(Type.I64)), values);
+        code.store(region(array), position(array, index), values);
+    }
+
+    /** A constant that is added to an i64 index stays outermost, where it becomes the access's displacement. */
+    private Node position(int array, Node index) {
+        return index instanceof Node.Apply sum
+                        && sum.op() == Op.ADD
+                        && sum.type() == Type.I64
+                        && sum.operands().getLast() instanceof Node.Constant constant
+                ? offsets.get(array).add(sum.operands().getFirst()).add(constant)
+                : offsets.get(array).add(index.convert(Type.I64));
     }
 
     private Region region(int array) {

@@ -35,13 +35,18 @@ public record Tile(
 
     /** The tile for the 64-lane order, which holds all of a block's terms for one lane of each slice. */
     public static Tile ofLanes(Type type, Dialect dialect, int depth) {
-        int terms = Math.ceilDiv(Math.min(depth, Summation.BLOCK), Summation.LANES);
-        int held = LANE_SLICES * (terms <= 2 ? terms : Math.ceilDiv(terms, 4) * 4);
+        int held = LANE_SLICES * termsOfLane(depth);
         // OpenCL promises 32 KB of local memory, which leaves no room for padding.
         int padding = dialect.shuffles() ? 4 : 0;
         return type == Type.F64
                 ? new Tile(16, 16, held, 4, 4, LANE_SLICES, padding, 1)
                 : new Tile(32, 32, held, 8, 4, LANE_SLICES, padding, 1);
+    }
+
+    /** The most terms that a lane has in one block of a sum, rounded up to one of a few sizes. */
+    static int termsOfLane(int depth) {
+        int terms = Math.ceilDiv(Math.min(depth, Summation.BLOCK), Summation.LANES);
+        return terms <= 2 ? terms : Math.ceilDiv(terms, 4) * 4;
     }
 
     int threads() {

@@ -2,6 +2,7 @@ package dev.halfulp.internal.spi;
 
 import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.ir.RowKernel;
 import java.util.function.Supplier;
 
 /**
@@ -26,6 +27,16 @@ public interface Backend extends AutoCloseable {
 
     /** The same for a matrix product. */
     Multiplier compile(Contraction contraction);
+
+    /** The longest row for which {@link #compile(RowKernel)} is worth asking. It is 0 where that is never so. */
+    default int longestRowOnChip() {
+        return 0;
+    }
+
+    /** Prepares a kernel for rows of up to that length. Its arguments have the length and columns of the matrix. */
+    default Executable compile(RowKernel kernel) {
+        throw new UnsupportedOperationException(name() + " keeps no rows on chip");
+    }
 
     /** Offers each query's selection the scores of at least one row, whose ids are above any that it has seen. */
     void scan(Scan scan);

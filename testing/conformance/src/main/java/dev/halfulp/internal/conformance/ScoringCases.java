@@ -15,6 +15,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -47,6 +48,9 @@ final class ScoringCases {
         cases.add(new Case(
                 "many equal rows",
                 buffers -> equalRows(buffers.device, scale == Scale.NORMAL ? 1_000_000 : scale.length)));
+        if (scale == Scale.NORMAL) {
+            cases.add(new Case("long lists of hits with ties", buffers -> longLists(buffers.device)));
+        }
         cases.add(new Case("linear models", buffers -> models(buffers.device)));
         return cases;
     }
@@ -169,6 +173,34 @@ final class ScoringCases {
         Arrays.fill(ones, 1);
         ones[rows - 1] = 2;
         expect(List.of(rows - 1, 0, 1, 2), ones, search(device, Metric.DOT, 4, floats(1), ones), 0);
+    }
+
+    private static void longLists(Device device) {
+        double[] rows = new SplittableRandom(1)
+                .ints(20_000, -3000, 3000)
+                .asDoubleStream()
+                .toArray();
+        double[] queries = {1, -1, 2, 0, -3, 5, 7};
+        for (int k : new int[] {200, 600}) {
+            try (VectorIndex index = VectorIndex.create(device, 1, DType.F32, Metric.DOT)) {
+                index.add(floats(rows));
+                Hits hits = index.search(floats(queries), k);
+                for (int query = 0; query < queries.length; query++) {
+                    double factor = queries[query];
+                    double[] scores =
+                            Arrays.stream(rows).map(row -> row * factor + 0.0).toArray();
+                    expect(
+                            IntStream.range(0, rows.length)
+                                    .boxed()
+                                    .sorted(Comparator.comparingDouble(row -> -scores[row]))
+                                    .limit(k)
+                                    .toList(),
+                            scores,
+                            hits,
+                            query);
+                }
+            }
+        }
     }
 
     private static void models(Device device) {

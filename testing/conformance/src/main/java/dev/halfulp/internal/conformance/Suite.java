@@ -26,6 +26,7 @@ public final class Suite {
                         DenseCases.all(scale),
                         SparseCases.all(scale),
                         MatrixCases.all(scale),
+                        RowCases.all(scale),
                         ProductCases.all(scale),
                         ScoringCases.all(scale),
                         MemoryCases.all(scale),
