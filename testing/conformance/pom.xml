@@ -28,6 +28,15 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>ch.obermuhlner</groupId>
+      <artifactId>big-math</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-numbers-gamma</artifactId>
+      <version>1.2</version>
+    </dependency>
+    <dependency>
       <groupId>dev.halfulp</groupId>
       <artifactId>halfulp-test-support</artifactId>
       <version>${project.version}</version>

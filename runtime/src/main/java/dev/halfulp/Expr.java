@@ -257,6 +257,191 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
         return new Computed(MathFunction.SIGMOID, accuracy, this);
     }
 
+    /** {@return the tangent of each element, to {@link Accuracy#EXACT}} */
+    public final Expr tan() {
+        return tan(Accuracy.EXACT);
+    }
+
+    /** {@return the tangent of each element} */
+    public final Expr tan(Accuracy accuracy) {
+        return new Computed(MathFunction.TAN, accuracy, this);
+    }
+
+    /** {@return the arcsine of each element, to {@link Accuracy#EXACT}} */
+    public final Expr asin() {
+        return asin(Accuracy.EXACT);
+    }
+
+    /** {@return the arcsine of each element} */
+    public final Expr asin(Accuracy accuracy) {
+        return new Computed(MathFunction.ASIN, accuracy, this);
+    }
+
+    /** {@return the arccosine of each element, to {@link Accuracy#EXACT}} */
+    public final Expr acos() {
+        return acos(Accuracy.EXACT);
+    }
+
+    /** {@return the arccosine of each element} */
+    public final Expr acos(Accuracy accuracy) {
+        return new Computed(MathFunction.ACOS, accuracy, this);
+    }
+
+    /** {@return the arctangent of each element, to {@link Accuracy#EXACT}} */
+    public final Expr atan() {
+        return atan(Accuracy.EXACT);
+    }
+
+    /** {@return the arctangent of each element} */
+    public final Expr atan(Accuracy accuracy) {
+        return new Computed(MathFunction.ATAN, accuracy, this);
+    }
+
+    /** {@return the hyperbolic sine of each element, to {@link Accuracy#EXACT}} */
+    public final Expr sinh() {
+        return sinh(Accuracy.EXACT);
+    }
+
+    /** {@return the hyperbolic sine of each element} */
+    public final Expr sinh(Accuracy accuracy) {
+        return new Computed(MathFunction.SINH, accuracy, this);
+    }
+
+    /** {@return the hyperbolic cosine of each element, to {@link Accuracy#EXACT}} */
+    public final Expr cosh() {
+        return cosh(Accuracy.EXACT);
+    }
+
+    /** {@return the hyperbolic cosine of each element} */
+    public final Expr cosh(Accuracy accuracy) {
+        return new Computed(MathFunction.COSH, accuracy, this);
+    }
+
+    /** {@return the inverse hyperbolic sine of each element, to {@link Accuracy#EXACT}} */
+    public final Expr asinh() {
+        return asinh(Accuracy.EXACT);
+    }
+
+    /** {@return the inverse hyperbolic sine of each element} */
+    public final Expr asinh(Accuracy accuracy) {
+        return new Computed(MathFunction.ASINH, accuracy, this);
+    }
+
+    /** {@return the inverse hyperbolic cosine of each element, to {@link Accuracy#EXACT}} */
+    public final Expr acosh() {
+        return acosh(Accuracy.EXACT);
+    }
+
+    /** {@return the inverse hyperbolic cosine of each element} */
+    public final Expr acosh(Accuracy accuracy) {
+        return new Computed(MathFunction.ACOSH, accuracy, this);
+    }
+
+    /** {@return the inverse hyperbolic tangent of each element, to {@link Accuracy#EXACT}} */
+    public final Expr atanh() {
+        return atanh(Accuracy.EXACT);
+    }
+
+    /** {@return the inverse hyperbolic tangent of each element} */
+    public final Expr atanh(Accuracy accuracy) {
+        return new Computed(MathFunction.ATANH, accuracy, this);
+    }
+
+    /** {@return 10 to the power of each element, to {@link Accuracy#EXACT}} */
+    public final Expr exp10() {
+        return exp10(Accuracy.EXACT);
+    }
+
+    /** {@return 10 to the power of each element} */
+    public final Expr exp10(Accuracy accuracy) {
+        return new Computed(MathFunction.EXP10, accuracy, this);
+    }
+
+    /** {@return the cube root of each element, to {@link Accuracy#EXACT}} */
+    public final Expr cbrt() {
+        return cbrt(Accuracy.EXACT);
+    }
+
+    /** {@return the cube root of each element} */
+    public final Expr cbrt(Accuracy accuracy) {
+        return new Computed(MathFunction.CBRT, accuracy, this);
+    }
+
+    /** {@return the complementary error function of each element, to {@link Accuracy#EXACT}} */
+    public final Expr erfc() {
+        return erfc(Accuracy.EXACT);
+    }
+
+    /** {@return the complementary error function of each element} */
+    public final Expr erfc(Accuracy accuracy) {
+        return new Computed(MathFunction.ERFC, accuracy, this);
+    }
+
+    /** {@return {@code 1 / sqrt(x)} of each element, to {@link Accuracy#EXACT}} */
+    public final Expr rsqrt() {
+        return rsqrt(Accuracy.EXACT);
+    }
+
+    /** {@return {@code 1 / sqrt(x)} of each element} */
+    public final Expr rsqrt(Accuracy accuracy) {
+        return new Computed(MathFunction.RSQRT, accuracy, this);
+    }
+
+    /** {@return {@code log(1 + exp(x))} of each element, to {@link Accuracy#EXACT}} */
+    public final Expr softplus() {
+        return softplus(Accuracy.EXACT);
+    }
+
+    /** {@return {@code log(1 + exp(x))} of each element} */
+    public final Expr softplus(Accuracy accuracy) {
+        return new Computed(MathFunction.SOFTPLUS, accuracy, this);
+    }
+
+    /** {@return each element rounded down to an integer} */
+    public final Expr floor() {
+        return new Computed(MathFunction.FLOOR, Accuracy.EXACT, this);
+    }
+
+    /** {@return each element rounded up to an integer} */
+    public final Expr ceil() {
+        return new Computed(MathFunction.CEIL, Accuracy.EXACT, this);
+    }
+
+    /** {@return each element rounded toward zero to an integer} */
+    public final Expr trunc() {
+        return new Computed(MathFunction.TRUNC, Accuracy.EXACT, this);
+    }
+
+    /** {@return the integer nearest each element, and the even one of two that are as near} */
+    public final Expr rint() {
+        return new Computed(MathFunction.RINT, Accuracy.EXACT, this);
+    }
+
+    /** {@return 1 or -1 by the sign of each element, or the element itself if it is zero or NaN} */
+    public final Expr sign() {
+        return new Computed(MathFunction.SIGN, Accuracy.EXACT, this);
+    }
+
+    /** {@return {@code sqrt(x * x + y * y)} of each element x, with no overflow or underflow on the way} */
+    public final Expr hypot(Expr y) {
+        return new Computed(MathFunction.HYPOT, Accuracy.EXACT, this, y);
+    }
+
+    /** {@return {@code sqrt(x * x + y * y)} of each element x, with no overflow or underflow on the way} */
+    public final Expr hypot(double y) {
+        return hypot(of(y));
+    }
+
+    /** {@return the magnitude of each element with the sign of another} A NaN counts as positive. */
+    public final Expr copysign(Expr sign) {
+        return new Computed(MathFunction.COPYSIGN, Accuracy.EXACT, this, sign);
+    }
+
+    /** {@return the magnitude of each element with the sign of another} A NaN counts as positive. */
+    public final Expr copysign(double sign) {
+        return copysign(of(sign));
+    }
+
     /** {@return each element to a power} */
     public final Expr pow(Expr exponent) {
         return new Computed(MathFunction.POW, Accuracy.EXACT, this, exponent);

@@ -2,6 +2,7 @@ package dev.halfulp.internal.bench;
 
 import dev.halfulp.Accuracy;
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.conformance.Descriptor;
 import dev.halfulp.internal.ir.ForeignFunction;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.simt.Wave;
@@ -58,7 +59,7 @@ public final class Contenders {
 
     /** NVIDIA's function, as the user's toolkit compiles it. */
     public static Contender libdevice(MathFunction function) {
-        String name = function == MathFunction.SIGMOID ? "1/(1+__nv_expf)" : "__nv_" + function.cName() + "f";
+        String name = Descriptor.of(function).peer().title(called -> "__nv_" + called + "f");
         try {
             String ptx = CudaCompiler.toPtx("extern \"C\" __device__ " + definition(function, "f"));
             // Under our older header, the code runs on a driver that is older than the toolkit.
@@ -71,18 +72,14 @@ public final class Contenders {
 
     /** OpenCL's function, which on AMD's cards is that of ocml. */
     public static Contender.Foreign builtIn(MathFunction function, boolean amd) {
-        String called = function == MathFunction.SIGMOID ? "exp" : function.cName();
-        String own = amd ? "__ocml_" + called + "_f32" : "OpenCL " + called;
-        String name = function == MathFunction.SIGMOID ? "1/(1+" + own + ")" : own;
+        String name =
+                Descriptor.of(function).peer().title(called -> amd ? "__ocml_" + called + "_f32" : "OpenCL " + called);
         return new Contender.Foreign(
                 name, new ForeignFunction("vendor", "static " + definition(function, "")).routine(function.arity()));
     }
 
     private static String definition(MathFunction function, String suffix) {
-        // No vendor has a sigmoid, so it is written as a user would write it.
-        String call = function == MathFunction.SIGMOID
-                ? "1 / (1 + exp" + suffix + "(-x))"
-                : function.cName() + suffix + (function.arity() == 1 ? "(x)" : "(x, y)");
+        String call = Descriptor.of(function).peer().spelled(called -> called + suffix);
         return "float vendor(float x" + (function.arity() == 1 ? "" : ", float y") + ") { return " + call + "; }\n";
     }
 

@@ -65,7 +65,7 @@ class OpenClDeviceTest {
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
-            names = {"LOG", "POW", "ATAN2"})
+            names = {"LOG", "POW", "ATAN2", "HYPOT", "COPYSIGN"})
     void theOtherFunctionsAreCorrectlyRoundedForEveryFloat(MathFunction function) {
         try (Backend device = Backends.open("opencl:0", 1, _ -> {})) {
             assertEquals(Digests.CORRECT.get(function), Digests.of(device, function));

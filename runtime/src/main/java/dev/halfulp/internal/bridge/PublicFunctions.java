@@ -27,6 +27,27 @@ public final class PublicFunctions {
             case SIGMOID -> x.sigmoid(accuracy);
             case POW -> x.pow(arguments.getLast());
             case ATAN2 -> x.atan2(arguments.getLast());
+            case TAN -> x.tan(accuracy);
+            case ASIN -> x.asin(accuracy);
+            case ACOS -> x.acos(accuracy);
+            case ATAN -> x.atan(accuracy);
+            case SINH -> x.sinh(accuracy);
+            case COSH -> x.cosh(accuracy);
+            case ASINH -> x.asinh(accuracy);
+            case ACOSH -> x.acosh(accuracy);
+            case ATANH -> x.atanh(accuracy);
+            case EXP10 -> x.exp10(accuracy);
+            case CBRT -> x.cbrt(accuracy);
+            case ERFC -> x.erfc(accuracy);
+            case RSQRT -> x.rsqrt(accuracy);
+            case SOFTPLUS -> x.softplus(accuracy);
+            case FLOOR -> x.floor();
+            case CEIL -> x.ceil();
+            case TRUNC -> x.trunc();
+            case RINT -> x.rint();
+            case SIGN -> x.sign();
+            case HYPOT -> x.hypot(arguments.getLast());
+            case COPYSIGN -> x.copysign(arguments.getLast());
         };
     }
 }

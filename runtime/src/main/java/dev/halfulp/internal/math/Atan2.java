@@ -21,16 +21,19 @@ final class Atan2 implements Forms {
 
     @Override
     public Node exact(Node y, Node x) {
-        Node ySize = Floats.magnitudeBits(y);
-        Node xSize = Floats.magnitudeBits(x);
+        Node inQuadrant = approximate(Floats.magnitudeBits(y), Floats.magnitudeBits(x));
+        Node angle = x.bits().isLess(0).select(inQuadrant.like(Math.PI).sub(inQuadrant), inQuadrant);
+        return finish(y, x, round(angle, y, x));
+    }
+
+    /** In plain f64, from the bits of two positive floats. */
+    static Node approximate(Node ySize, Node xSize) {
         Node a = ySize.apply(Op.MIN, xSize).bitcast(Type.F32).convert(Type.F64);
         Node b = ySize.max(xSize).bitcast(Type.F32).convert(Type.F64);
         Node c = b.mul(Math.sqrt(2) - 1).isLess(a).select(a.like(1), a.like(0));
         Node t = c.neg().fma(b, a).div(c.fma(a, b));
         Node inOctant = t.fma(Polynomials.evenAndOdd(t.mul(t), CircleConstants.ARCTANGENT), c.mul(Math.PI / 4));
-        Node inQuadrant = xSize.isLess(ySize).select(a.like(Math.PI / 2).sub(inOctant), inOctant);
-        Node angle = x.bits().isLess(0).select(a.like(Math.PI).sub(inQuadrant), inQuadrant);
-        return finish(y, x, round(angle, y, x));
+        return xSize.isLess(ySize).select(a.like(Math.PI / 2).sub(inOctant), inOctant);
     }
 
     @Override

@@ -13,6 +13,11 @@ record Bracket(Node below, Node above) {
         return new Bracket(head.add(scale.fma(-share, tail)), head.add(scale.fma(share, tail)));
     }
 
+    /** Of an estimate whose error is at most a share of itself. */
+    static Bracket relative(Node head, Node tail, double share) {
+        return of(head, tail, head, share);
+    }
+
     /**
      * The result, with one branch on the common path for all the ways in which it can fail.
      *

@@ -222,6 +222,13 @@ final class CircleConstants {
         0x1.112d36p-7, // 1
     };
 
+    /** (tan(s) - s) / s^3 in s^2, likewise. */
+    static final double[] STEP_TANGENT = {
+        0x1.555556p-2, // 0
+        0x1.110156p-3, // 1
+        0x1.0f1dbp-4, // 2
+    };
+
     /** Row j has 1 / pi modulo 2^(24 - 16j), in three parts. */
     static final double[] TURNS = {
         0x1.45f306dc9c883p-2, // row 0

@@ -4,6 +4,7 @@ import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
+import java.util.function.BiFunction;
 
 /**
  * A number as the unrounded sum of two f64s, the second far smaller. Its operations are good to about 2^-102. The exact sums
@@ -105,6 +106,27 @@ record DoubleDouble(Node high, Node low) {
                 negated.fma(other.low, negated.fma(other.high, high).add(low)).div(other.high));
     }
 
+    /** The same quotient with one division, which costs a bit of accuracy. */
+    DoubleDouble divByReciprocal(DoubleDouble other) {
+        Node inverse = high.like(1).div(other.high);
+        Node quotient = high.mul(inverse);
+        Node negated = quotient.neg();
+        return new DoubleDouble(
+                quotient,
+                negated.fma(other.high, high).add(negated.fma(other.low, low)).mul(inverse));
+    }
+
+    /** The square root of a number that is not zero. */
+    DoubleDouble sqrt() {
+        Node root = high.apply(Op.SQRT);
+        return new DoubleDouble(root, root.neg().fma(root, high).add(low).div(root.add(root)));
+    }
+
+    /** The same number with the nearest high part. */
+    DoubleDouble normalized() {
+        return orderedSum(high, low);
+    }
+
     /**
      * A polynomial in this number by Horner's rule, with coefficients given as pairs, lowest degree first. Each must
      * outweigh the sum of the terms above it.
@@ -113,6 +135,16 @@ record DoubleDouble(Node high, Node low) {
      * @param pairedTerms how many of the lowest need more than an f64
      */
     DoubleDouble polynomial(double[] pairs, int terms, int pairedTerms) {
+        return polynomial(pairs, terms, pairedTerms, DoubleDouble::orderedSum);
+    }
+
+    /** The same for all of some coefficients, whatever their sizes. */
+    DoubleDouble anyPolynomial(double[] pairs, int pairedTerms) {
+        return polynomial(pairs, pairs.length / 2, pairedTerms, DoubleDouble::sum);
+    }
+
+    private DoubleDouble polynomial(
+            double[] pairs, int terms, int pairedTerms, BiFunction<Node, Node, DoubleDouble> exactSum) {
         Node top = constant(pairs, terms - 1).high;
         for (int degree = terms - 2; degree >= pairedTerms; degree--) {
             top = top.fma(high, constant(pairs, degree).high);
@@ -121,7 +153,7 @@ record DoubleDouble(Node high, Node low) {
         for (int degree = pairedTerms - 1; degree >= 0; degree--) {
             DoubleDouble above = sum == null ? mul(top) : mul(sum);
             DoubleDouble coefficient = constant(pairs, degree);
-            DoubleDouble highs = orderedSum(coefficient.high, above.high);
+            DoubleDouble highs = exactSum.apply(coefficient.high, above.high);
             sum = new DoubleDouble(highs.high, highs.low.add(above.low.add(coefficient.low)));
         }
         return sum;
@@ -133,7 +165,7 @@ record DoubleDouble(Node high, Node low) {
 
     /** The neighbouring f64 with an odd last bit, unless one is exact. Rounding that again gives the right f32 or f16. */
     Node roundedToOdd() {
-        DoubleDouble normal = orderedSum(high, low);
+        DoubleDouble normal = normalized();
         Node bits = normal.high.bits();
         Node truncated = bits.sub(bits.xor(normal.low.bits()).shiftRightUnsigned(63));
         return normal.low

@@ -30,7 +30,8 @@ final class Erf implements Forms {
         Node special = Floats.isOutside(x, LINEAR, ErfConstants.SATURATION);
         Node ofSpecial = Floats.isBeyond(x, 1)
                 .select(Floats.limit(x, -1, 1), wide.mul(ErfConstants.TAYLOR[0]).convert(Type.F32));
-        return pieces.of(Floats.sizeAtLeast(x, LINEAR), 0x1.8p-12)
+        return pieces.at(Floats.sizeAtLeast(x, LINEAR))
+                .bracket(0x1.8p-12)
                 .orElse(size -> Floats.withSignOf(size, x), special, special, ofSpecial, round(approximation, x, x));
     }
 

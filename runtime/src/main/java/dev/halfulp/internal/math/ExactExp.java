@@ -8,10 +8,11 @@ import static dev.halfulp.internal.ir.Type.F64;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Table;
+import dev.halfulp.internal.ir.Type;
 import java.util.function.UnaryOperator;
 
 /**
- * e^x and 2^x in f32, correctly rounded for all 2^32 inputs.
+ * e^x, 2^x and 10^x in f32, correctly rounded for all 2^32 inputs.
  *
  * <p>The result is 2^(n / 8) * e^(r + rest), where n is an integer, r is a float of at most ln(2) / 16, and the rest is tiny.
  * A table has a float t near each 2^(j / 8), and what that falls short by joins the rest. The head is t + t * r, and the tail
@@ -32,6 +33,9 @@ final class ExactExp {
 
     private static final double ERROR_FLOOR = 0x1p-44;
 
+    /** The rest is larger to base 10, since a float leaves more of log10(2). */
+    private static final double DECIMAL_ERROR_FLOOR = 0x1p-40;
+
     private final Node x;
     private final Node special;
     private final Node subnormal;
@@ -48,8 +52,8 @@ final class ExactExp {
         Node above = x.isGreater(-152 * octave).select(x, x.like(-152 * octave));
         Node within = above.isLess(128.5 * octave).select(above, x.like(128.5 * octave));
         tame = Exp.notTiny(special.rare(SPECIAL_INPUT, within, x));
-        // The float nearest -126 ln(2) is less than it, so that the next one up is the first with a normal result.
-        subnormal = x.isLess(octave == 1 ? -126 : Math.nextUp((float) (-126 * octave)));
+        float nearest = (float) (-126 * octave);
+        subnormal = x.isLess(nearest < -126 * octave ? Math.nextUp(nearest) : nearest);
         n = NearestInteger.of(tame, ROWS / octave);
     }
 
@@ -57,7 +61,10 @@ final class ExactExp {
         var power = new ExactExp(x, LogConstants.LN2);
         Node eighths = power.n.value();
         Node r = eighths.fma(-ExpConstants.LN2[0] / ROWS, power.tame);
-        return power.of(r, shortfall -> eighths.convert(shortfall.type()).fma(-ExpConstants.LN2[1] / ROWS, shortfall));
+        return power.of(
+                r,
+                ERROR_FLOOR,
+                shortfall -> eighths.convert(shortfall.type()).fma(-ExpConstants.LN2[1] / ROWS, shortfall));
     }
 
     static Node binary(Node x) {
@@ -67,13 +74,28 @@ final class ExactExp {
         Node excess = f.fma(-ExpConstants.LN2[0], r);
         return power.of(
                 r,
+                ERROR_FLOOR,
                 shortfall -> f.convert(shortfall.type())
                         .fma(ExpConstants.LN2[1], shortfall)
                         .sub(excess.convert(shortfall.type())));
     }
 
+    static Node decimal(Node x) {
+        var power = new ExactExp(x, LogConstants.LOG10_2[0]);
+        Node eighths = power.n.value();
+        Node f = eighths.fma(-ExpConstants.LOG10_2[0] / ROWS, power.tame);
+        Node r = f.mul(ExpConstants.LN10[0]);
+        Node excess = f.fma(-ExpConstants.LN10[0], r);
+        double perEighth = -ExpConstants.LOG10_2[1] / ROWS * (ExpConstants.LN10[0] + ExpConstants.LN10[1]);
+        return power.of(r, DECIMAL_ERROR_FLOOR, shortfall -> {
+            Type type = shortfall.type();
+            Node ofF = f.convert(type).fma(ExpConstants.LN10[1], shortfall).sub(excess.convert(type));
+            return eighths.convert(type).fma(perEighth, ofF);
+        });
+    }
+
     /** The function gives the rest from the table's share of it, in f32 or f64. */
-    private Node of(Node r, UnaryOperator<Node> rest) {
+    private Node of(Node r, double errorFloor, UnaryOperator<Node> rest) {
         Node row = n.lowBits();
         Node t = TABLE.lookup(row, 0);
         Node small = rest.apply(TABLE.lookup(row, 1));
@@ -81,7 +103,7 @@ final class ExactExp {
         Node square = s.mul(s);
         Node head = t.fma(r, t);
         Node tail = t.fma(square.fma(Polynomials.horner(s, ExpConstants.CURVATURE), small), t.fma(r, t.sub(head)));
-        Node error = square.fma(TAIL_ERROR, x.like(ERROR_FLOOR));
+        Node error = square.fma(TAIL_ERROR, x.like(errorFloor));
 
         // A subnormal result rounds as it would with the least normal number added.
         Node exponent = row.shiftRight(ROW_BITS).shiftLeft(23);

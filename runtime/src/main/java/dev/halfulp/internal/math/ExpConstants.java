@@ -8,6 +8,24 @@ final class ExpConstants {
         0x1.777d0ffda0d24p-56, // 1
     };
 
+    /** log2(10), as leading and trailing parts. */
+    static final double[] LOG2_10 = {
+        0x1.a934f0979a371p1, // 0
+        0x1.7f2495fb7fa6dp-53, // 1
+    };
+
+    /** ln(10), as leading and trailing parts. */
+    static final double[] LN10 = {
+        0x1.26bb1cp1, // 0
+        -0x1.12aaba9f48ad5p-25, // 1
+    };
+
+    /** log10(2), as leading and trailing parts. */
+    static final double[] LOG10_2 = {
+        0x1.344136p-2, // 0
+        -0x1.ec10c0219dc1ep-27, // 1
+    };
+
     /** The series of (2^f - 1) / f, as leading and trailing parts. */
     static final double[] TAYLOR = {
         0x1.62e42fefa39efp-1, // 0

@@ -4,6 +4,7 @@ import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 
 /**
  * What the exact f32 forms that are made of e^x share: e^x = t * (1 + r + rest), to about 2^-36. Here t is a float near
@@ -30,16 +31,35 @@ record FineExp(Node t, Node r, Node rest) {
 
     /** Takes an x that is not so small that its square is subnormal. */
     static FineExp of(Node x) {
+        return of(x, UnaryOperator.identity());
+    }
+
+    /** Of an exponent that has a trailing part. */
+    static FineExp of(DoubleDouble x) {
+        return of(x.high(), x.low()::add);
+    }
+
+    private static FineExp of(Node x, UnaryOperator<Node> withTrailingPart) {
         NearestInteger n = NearestInteger.of(x, ROWS / LogConstants.LN2, 0);
         Node steps = n.value();
         Node row = n.biasedBits();
         Node r = steps.fma(-ExpConstants.LN2[0] / ROWS, x);
-        Node small = steps.fma(-ExpConstants.LN2[1] / ROWS, TABLE.lookup(row, 1));
+        Node small = withTrailingPart.apply(steps.fma(-ExpConstants.LN2[1] / ROWS, TABLE.lookup(row, 1)));
         Node s = r.add(small);
         return new FineExp(
                 TABLE.lookup(row, 0).bits().add(row.shiftLeft(SHIFT)).bitcast(Type.F32),
                 r,
                 s.mul(s).fma(Polynomials.horner(s, ExpConstants.FINE_CURVATURE), small));
+    }
+
+    /** The power as a head and a tail. */
+    DoubleDouble value() {
+        DoubleDouble linear = DoubleDouble.fma(t, r, t);
+        return new DoubleDouble(linear.high(), t.fma(rest, linear.low()));
+    }
+
+    FineExp negated() {
+        return new FineExp(t.neg(), r, rest);
     }
 
     /** The power plus a number, as a head and a tail, given the exact sum of t and that number. */

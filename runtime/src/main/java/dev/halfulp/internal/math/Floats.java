@@ -1,6 +1,7 @@
 package dev.halfulp.internal.math;
 
 import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Type;
 
 /** Small pieces of arithmetic that many functions share. Each takes f32 or f64. */
@@ -28,14 +29,33 @@ final class Floats {
 
     /** Whether a magnitude is under one limit, over another, or NaN. It takes one comparison, since the sum wraps around. */
     static Node isOutside(Node x, double low, double high) {
+        return isNotWithin(size(x), low, high);
+    }
+
+    /** The same for the value itself, and positive limits. */
+    static Node isNotWithin(Node x, double low, double high) {
         long shift = (x.type() == Type.F32 ? Integer.MIN_VALUE : Long.MIN_VALUE)
                 - x.type().encode(low);
-        return magnitudeBits(x).add(shift).isGreater(x.type().encode(high) + shift);
+        return x.bits().add(shift).isGreater(x.type().encode(high) + shift);
     }
 
     /** The larger of a magnitude and a limit. It keeps subnormal numbers out of products, where some processors are slow. */
     static Node sizeAtLeast(Node x, double limit) {
         return magnitudeBits(x).max(x.like(limit).bits()).bitcast(x.type());
+    }
+
+    /** The smaller of a magnitude and a limit. NaN gives the limit. */
+    static Node sizeAtMost(Node x, double limit) {
+        return magnitudeBits(x).apply(Op.MIN, x.like(limit).bits()).bitcast(x.type());
+    }
+
+    static Node size(Node x) {
+        return magnitudeBits(x).bitcast(x.type());
+    }
+
+    /** The canonical NaN where a condition holds, and a result elsewhere. A compiler may take one float NaN for another. */
+    static Node nanIf(Node condition, Node result) {
+        return condition.select(result.like(Double.NaN).bits(), result.bits()).bitcast(result.type());
     }
 
     static Node not(Node condition) {
@@ -60,7 +80,7 @@ final class Floats {
 
     /** A result, or the canonical NaN if the argument is NaN. */
     static Node unlessNaN(Node x, Node result) {
-        return x.isNaN().select(result.like(Double.NaN).bits(), result.bits()).bitcast(result.type());
+        return nanIf(x.isNaN(), result);
     }
 
     /** The result of a function that has reached its limits on both sides of a range. */

@@ -20,6 +20,11 @@ interface Forms {
     /** Correctly rounded in f32. */
     Node exact(Node first, Node second);
 
+    /** An f32 that narrows to the correctly rounded f16. */
+    default Node forHalves(Node first, Node second) {
+        return HalfFunctions.readyToNarrow(this, first, second);
+    }
+
     /** Under 1 ulp in f32, if there is such a form that is faster. */
     default Optional<Node> fast(Node x) {
         return Optional.empty();

@@ -26,7 +26,28 @@ public enum MathFunction {
     ERF,
     SIGMOID,
     POW,
-    ATAN2;
+    ATAN2,
+    TAN,
+    ASIN,
+    ACOS,
+    ATAN,
+    SINH,
+    COSH,
+    ASINH,
+    ACOSH,
+    ATANH,
+    EXP10,
+    CBRT,
+    ERFC,
+    RSQRT,
+    SOFTPLUS,
+    HYPOT,
+    FLOOR,
+    CEIL,
+    TRUNC,
+    RINT,
+    SIGN,
+    COPYSIGN;
 
     private final Map<List<Object>, Routine> routines = new ConcurrentHashMap<>();
 
@@ -46,6 +67,27 @@ public enum MathFunction {
             case SIGMOID -> new Sigmoid();
             case POW -> new Pow();
             case ATAN2 -> new Atan2();
+            case TAN -> new Tan();
+            case ASIN -> new AsinAcos(false);
+            case ACOS -> new AsinAcos(true);
+            case ATAN -> new Atan();
+            case SINH -> new SinhCosh(true);
+            case COSH -> new SinhCosh(false);
+            case ASINH -> new Asinh();
+            case ACOSH -> new Acosh();
+            case ATANH -> new Atanh();
+            case EXP10 -> new Exp10();
+            case CBRT -> new Cbrt();
+            case ERFC -> new Erfc();
+            case RSQRT -> new Rsqrt();
+            case SOFTPLUS -> new Softplus();
+            case HYPOT -> new Hypot();
+            case FLOOR -> Unrounded.FLOOR;
+            case CEIL -> Unrounded.CEIL;
+            case TRUNC -> Unrounded.TRUNC;
+            case RINT -> Unrounded.RINT;
+            case SIGN -> Unrounded.SIGN;
+            case COPYSIGN -> Unrounded.COPYSIGN;
         };
     }
 
@@ -58,7 +100,7 @@ public enum MathFunction {
                     Node x = arguments.getFirst();
                     Node y = arguments.getLast();
                     return switch (type) {
-                        case F16 -> HalfFunctions.readyToNarrow(forms, x, y);
+                        case F16 -> forms.forHalves(x, y);
                         case F32 ->
                             (form == Form.FAST ? forms.fast(x) : Optional.<Node>empty())
                                     .orElseGet(() -> forms.exact(x, y));
@@ -87,7 +129,7 @@ public enum MathFunction {
     }
 
     public int arity() {
-        return this == POW || this == ATAN2 ? 2 : 1;
+        return this == POW || this == ATAN2 || this == HYPOT || this == COPYSIGN ? 2 : 1;
     }
 
     public boolean hasFastForm() {

@@ -1,10 +1,11 @@
 package dev.halfulp.internal.math;
 
 import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Table;
 
 /**
- * A concave function of a positive f32, from a table of polynomials. Each row's centre is chosen by Gal's method, so that one
+ * A function of a positive f32, from a table of polynomials. Each row's centre is chosen by Gal's method, so that one
  * float holds the value there, and one the slope, to a dozen more bits than their own.
  *
  * @param table for each row, the centre and the coefficients from degree 0
@@ -15,11 +16,53 @@ import dev.halfulp.internal.ir.Table;
 record Piecewise(Table table, double offset, int shift, double slopeExcess) {
     static final int COLUMNS = 8;
 
-    /** The error is this share of the terms above the linear one, and of a part of the value that stands for the table's. */
-    private static final double ERROR = 0x1.8p-24;
+    /** The error of a {@link Value} is this share of its scale. */
+    static final double ERROR = 0x1.8p-24;
 
-    Bracket of(Node x, double partOfValue) {
-        Node row = x.add(offset).bits().shiftRightUnsigned(shift);
+    /**
+     * The function as a head and a tail.
+     *
+     * @param h the distance from the row's centre
+     * @param secant the mean slope from there
+     * @param bend the slope at the centre less that mean
+     */
+    record Value(Node head, Node tail, Node h, Node secant, Node bend) {
+        /** The terms above the linear one, and a part of the value that stands for the table's error. For a concave function. */
+        Node scale(double partOfValue) {
+            return bend.fma(h, head.mul(partOfValue));
+        }
+
+        /** The same for a convex one, negated. */
+        Node negatedScale(double partOfValue) {
+            return scale(-partOfValue);
+        }
+
+        Bracket bracket(double partOfValue) {
+            return Bracket.of(head, tail, scale(partOfValue), ERROR);
+        }
+
+        Node slope() {
+            return secant.sub(bend);
+        }
+    }
+
+    Value at(Node x) {
+        return at(x, x.add(offset).bits());
+    }
+
+    /** The same for an x that may lie on the far edge of the last row. */
+    Value atMost(Node x, double edge) {
+        return at(
+                x,
+                x.add(offset)
+                        .bits()
+                        .apply(
+                                Op.MIN,
+                                x.like(Math.nextDown((float) (edge + offset))).bits()));
+    }
+
+    private Value at(Node x, Node bitsOfSum) {
+        Node row = bitsOfSum.shiftRightUnsigned(shift);
         Node h = x.sub(table.lookup(row, 0));
         Node curvature = table.lookup(row, COLUMNS - 1);
         for (int column = COLUMNS - 2; column > 2; column--) {
@@ -32,6 +75,6 @@ record Piecewise(Table table, double offset, int shift, double slopeExcess) {
         Node lost = h.fma(curvature, bend);
         DoubleDouble value = DoubleDouble.fma(h, secant, table.lookup(row, 1));
         Node tail = h.fma(slopeExcess == 0 ? lost : lost.add(slopeExcess), value.low());
-        return Bracket.of(value.high(), tail, bend.fma(h, value.high().mul(partOfValue)), ERROR);
+        return new Value(value.high(), tail, h, secant, bend);
     }
 }

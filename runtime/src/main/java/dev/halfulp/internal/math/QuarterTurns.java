@@ -1,6 +1,7 @@
 package dev.halfulp.internal.math;
 
 import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
 import java.util.Arrays;
@@ -10,7 +11,7 @@ import java.util.stream.IntStream;
 /** An angle as a whole number of quarter turns, of which only the low bits count, and a rest of at most pi / 4. */
 record QuarterTurns(Node count, DoubleDouble rest) {
     /** Up to here three doubles hold enough of pi. */
-    static final double MODERATE = 0x1p30;
+    private static final double MODERATE = 0x1p30;
 
     private static final int PIECE_BITS = 48;
     private static final int PIECES_USED = 5;
@@ -72,11 +73,38 @@ record QuarterTurns(Node count, DoubleDouble rest) {
     DoubleDouble sine(int more, int terms, int pairedTerms) {
         Node turns = count.add(more);
         DoubleDouble square = rest.mul(rest);
-        DoubleDouble sine = rest.mul(square.polynomial(CircleConstants.SINE_TAYLOR, terms, pairedTerms));
         DoubleDouble value = DoubleDouble.select(
-                turns.and(1).isEqual(0), sine, square.polynomial(CircleConstants.COSINE_TAYLOR, terms, pairedTerms));
+                turns.and(1).isEqual(0),
+                rest.mul(square.polynomial(CircleConstants.SINE_TAYLOR, terms, pairedTerms)),
+                square.polynomial(CircleConstants.COSINE_TAYLOR, terms, pairedTerms));
         return value.scale(turns.and(2)
                 .isEqual(0)
                 .select(square.high().like(1), square.high().like(-1)));
+    }
+
+    /** The tangent, likewise. */
+    DoubleDouble tangent(int terms, int pairedTerms) {
+        DoubleDouble square = rest.mul(rest);
+        DoubleDouble sine = rest.mul(square.polynomial(CircleConstants.SINE_TAYLOR, terms, pairedTerms));
+        DoubleDouble cosine = square.polynomial(CircleConstants.COSINE_TAYLOR, terms, pairedTerms);
+        Node even = count.and(1).isEqual(0);
+        return DoubleDouble.select(even, sine, cosine.scale(square.high().like(-1)))
+                .div(DoubleDouble.select(even, cosine, sine).normalized());
+    }
+
+    /** A function in f64, given its results for tiny and for moderate angles. Huge ones call its precise form. */
+    static Node inDouble(Forms function, Node x, Node ofTiny, Node ofModerate) {
+        Node ofHuge = Routine.of(
+                        Type.F64,
+                        2,
+                        wide -> function.precise(wide.getFirst(), wide.getLast())
+                                .rounded())
+                .call(x, x);
+        Node huge = x.abs().isGreater(MODERATE).and(x.abs().isLess(Double.POSITIVE_INFINITY));
+        Node result = huge.rare(
+                Node.Rarity.HARD_TO_ROUND, ofHuge, x.abs().isLess(Expm1.TINY).select(ofTiny, ofModerate));
+        return Floats.isNotFinite(x)
+                .rare(Node.Rarity.SPECIAL_INPUT, x.like(Double.NaN).bits(), result.bits())
+                .bitcast(x.type());
     }
 }

@@ -29,7 +29,8 @@ final class Tanh implements Forms {
                 TanhConstants.SLOPE_EXCESS);
         Node e = PowerOfTwo.approximate(x.convert(Type.F64), 2 * ExpConstants.LOG2_E[0], -1);
         Node saturated = Floats.isBeyond(x, TanhConstants.SATURATION);
-        return pieces.of(Floats.sizeAtLeast(x, LINEAR), 0x1.8p-11)
+        return pieces.at(Floats.sizeAtLeast(x, LINEAR))
+                .bracket(0x1.8p-11)
                 .orElse(
                         size -> Floats.withSignOf(
                                 size.bits()

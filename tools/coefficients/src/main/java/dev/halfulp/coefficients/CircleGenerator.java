@@ -10,7 +10,7 @@ import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** Derives the constants of sin, cos and atan2. */
+/** Derives the constants of sin, cos, tan and atan2. */
 final class CircleGenerator {
     private static final BigDecimal PI = BigDecimalMath.pi(WORKING);
     private static final int PIECE_BITS = 48;
@@ -87,6 +87,16 @@ final class CircleGenerator {
                 "(sin(s) - s) / s^3 in s^2, likewise.",
                 MinimaxFit.coarse(z -> Series.value(higherSine, z), _ -> 1, 0, square)
                         .polynomial(1, Precision.FLOAT));
+        file.numbers(
+                "STEP_TANGENT",
+                "(tan(s) - s) / s^3 in s^2, likewise.",
+                MinimaxFit.coarse(CircleGenerator::higherTangent, _ -> 1, 0, square)
+                        .polynomial(2, Precision.FLOAT));
+    }
+
+    private static BigDecimal higherTangent(BigDecimal square) {
+        BigDecimal s = square.sqrt(WORKING);
+        return BigDecimalMath.tan(s, WORKING).subtract(s).divide(s.multiply(square), WORKING);
     }
 
     /** A float of 2^16j or more is a multiple of 2^(16j - 23), so the bits of 1 / pi that are left out give whole turns. */

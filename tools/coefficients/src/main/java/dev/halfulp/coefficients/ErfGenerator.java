@@ -14,20 +14,18 @@ final class ErfGenerator {
     private static final double CENTRE = 7.6875;
     private static final double POLE = 2.5;
 
+    /** The series of erf(x) / x in x^2, with enough terms for x up to 6. */
+    static final BigDecimal[] TAYLOR = taylor();
+
     private ErfGenerator() {}
 
     static ConstantsFile generate() {
-        BigDecimal scale = BigDecimal.TWO.divide(BigDecimalMath.pi(WORKING).sqrt(WORKING), WORKING);
-        BigDecimal[] taylor = Series.of(
-                200,
-                n -> Series.alternating(n, BigDecimalMath.factorial(n).multiply(BigDecimal.valueOf(2L * n + 1)))
-                        .multiply(scale, WORKING));
         var file = new ConstantsFile("ErfConstants");
-        file.pairs("TAYLOR", "The series of erf(x) / x in x^2", Arrays.copyOf(taylor, 21));
+        file.pairs("TAYLOR", "The series of erf(x) / x in x^2", Arrays.copyOf(TAYLOR, 21));
         file.number("SATURATION", "Past this the f32 result is 1.", SATURATION);
         file.number("CENTRE", "About the middle of the squares up to there.", CENTRE);
         var whole = new MinimaxFit(
-                w -> Series.value(taylor, w.add(new BigDecimal(CENTRE))),
+                w -> Series.value(TAYLOR, w.add(new BigDecimal(CENTRE))),
                 w -> Math.sqrt(1 + w + CENTRE),
                 -CENTRE,
                 SATURATION * SATURATION - CENTRE + 1e-3);
@@ -39,10 +37,7 @@ final class ErfGenerator {
                             .add(u)
                             .multiply(new BigDecimal(POLE))
                             .divide(BigDecimal.ONE.subtract(u), WORKING);
-                    BigDecimal square = x.multiply(x, WORKING);
-                    return BigDecimal.ONE
-                            .subtract(x.multiply(Series.value(taylor, square)))
-                            .multiply(BigDecimalMath.exp(square, WORKING), WORKING);
+                    return ErfcGenerator.scaled(x);
                 },
                 _ -> 1,
                 (1 - POLE) / (1 + POLE),
@@ -52,23 +47,32 @@ final class ErfGenerator {
         file.pairs(
                 "EIGHTHS",
                 "erf(j / 8)",
-                Series.of(32, j -> eighths[j].multiply(Series.value(taylor, eighths[j].pow(2)))));
+                Series.of(32, j -> eighths[j].multiply(Series.value(TAYLOR, eighths[j].pow(2)))));
         file.pairs(
                 "SLOPES",
                 "The slope at each j / 8",
                 Series.of(
                         32,
-                        j -> scale.multiply(BigDecimalMath.exp(eighths[j].pow(2).negate(), WORKING))));
-        PiecewiseGenerator.generate(file, x -> taylorAt(x, taylor), 1.3125f, 16, SATURATION);
+                        j -> TAYLOR[0].multiply(
+                                BigDecimalMath.exp(eighths[j].pow(2).negate(), WORKING))));
+        PiecewiseGenerator.generate(file, ErfGenerator::taylorAt, 1.3125f, 16, 32, SATURATION);
         return file;
     }
 
+    private static BigDecimal[] taylor() {
+        BigDecimal scale = BigDecimal.TWO.divide(BigDecimalMath.pi(WORKING).sqrt(WORKING), WORKING);
+        return Series.of(
+                200,
+                n -> Series.alternating(n, BigDecimalMath.factorial(n).multiply(BigDecimal.valueOf(2L * n + 1)))
+                        .multiply(scale, WORKING));
+    }
+
     /** The terms follow from f'' = -2x f'. */
-    private static double[] taylorAt(double x, BigDecimal[] atZero) {
+    private static double[] taylorAt(double x) {
         var point = new BigDecimal(x);
         var series = new double[PiecewiseGenerator.TERMS];
-        series[0] = point.multiply(Series.value(atZero, point.pow(2))).doubleValue();
-        series[1] = atZero[0].doubleValue() * StrictMath.exp(-x * x);
+        series[0] = point.multiply(Series.value(TAYLOR, point.pow(2))).doubleValue();
+        series[1] = TAYLOR[0].doubleValue() * StrictMath.exp(-x * x);
         for (int n = 0; n + 2 < series.length; n++) {
             series[n + 2] = -2 * (x * (n + 1) * series[n + 1] + n * series[n]) / ((n + 1) * (n + 2));
         }

@@ -21,6 +21,10 @@ final class ExpGenerator {
     static ConstantsFile generate() {
         var file = new ConstantsFile("ExpConstants");
         file.pairs("LOG2_E", "1 / ln(2)", BigDecimal.ONE.divide(LN2, WORKING));
+        BigDecimal ln10 = BigDecimalMath.log(BigDecimal.TEN, WORKING);
+        file.pairs("LOG2_10", "log2(10)", ln10.divide(LN2, WORKING));
+        file.split("LN10", "ln(10)", Precision.FLOAT::round, ln10);
+        file.split("LOG10_2", "log10(2)", Precision.FLOAT::round, LN2.divide(ln10, WORKING));
         file.pairs(
                 "TAYLOR",
                 "The series of (2^f - 1) / f",

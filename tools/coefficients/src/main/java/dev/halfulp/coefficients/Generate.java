@@ -21,6 +21,9 @@ public final class Generate {
                 ExpGenerator.generate(),
                 CircleGenerator.generate(),
                 ErfGenerator.generate(),
-                TanhGenerator.generate());
+                TanhGenerator.generate(),
+                ErfcGenerator.generate(),
+                ArcGenerator.generate(),
+                RootGenerator.generate());
     }
 }

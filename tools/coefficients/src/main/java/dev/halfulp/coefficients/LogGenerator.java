@@ -28,6 +28,7 @@ final class LogGenerator {
     }
 
     /** For each row of a table, a c so short that r = m * c - 1 is exact in f32; and the range of r. */
+    @SuppressWarnings("ArrayRecordComponent")
     private record Reciprocals(int start, double[] values, double low, double high) {
         static Reciprocals of(int rows) {
             int width = (1 << 23) / rows;

@@ -6,7 +6,7 @@ import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
 
 /**
- * Derives a table of polynomials in f32 for an odd function. The row of x is a field of the bits of x + offset, so rows
+ * Derives a table of polynomials in f32, for arguments from 0 on. The row of x is a field of the bits of x + offset, so rows
  * widen as x grows.
  *
  * <p>By Gal's method, each row's centre is a float at which the value and the slope are floats too, to a dozen more bits than
@@ -16,7 +16,6 @@ final class PiecewiseGenerator {
     /** How many terms of a Taylor series stand for the function within a row. */
     static final int TERMS = 24;
 
-    private static final int ROWS = 32;
     private static final int DEGREE = 6;
 
     /** The search for a centre stops at this relative error. */
@@ -33,13 +32,18 @@ final class PiecewiseGenerator {
 
     /** Takes the function's Taylor series at any point, and the point past which it is not needed. */
     static void generate(
-            ConstantsFile file, DoubleFunction<double[]> taylor, float offset, int rowsInBinade, double reach) {
+            ConstantsFile file,
+            DoubleFunction<double[]> taylor,
+            float offset,
+            int rowsInBinade,
+            int count,
+            double reach) {
         var generator = new PiecewiseGenerator(taylor);
         int shift = 23 - Integer.numberOfTrailingZeros(rowsInBinade);
         int first = Float.floatToRawIntBits(offset) >> shift;
-        var rows = new double[ROWS][];
-        for (int field = first; field < first + ROWS; field++) {
-            rows[field % ROWS] = generator.row(
+        var rows = new double[count][];
+        for (int field = first; field < first + count; field++) {
+            rows[field % count] = generator.row(
                     Float.intBitsToFloat(field << shift) - offset,
                     Math.min(reach, Float.intBitsToFloat((field + 1) << shift) - offset));
         }

@@ -9,7 +9,7 @@ final class TanhGenerator {
     static ConstantsFile generate() {
         var file = new ConstantsFile("TanhConstants");
         file.number("SATURATION", "Past this the f32 result is 1.", SATURATION);
-        PiecewiseGenerator.generate(file, TanhGenerator::taylor, 0.625f, 8, SATURATION);
+        PiecewiseGenerator.generate(file, TanhGenerator::taylor, 0.625f, 8, 32, SATURATION);
         return file;
     }
 

@@ -6,6 +6,8 @@ import dev.halfulp.internal.bench.Contenders;
 import dev.halfulp.internal.bench.OrdinaryInputs;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.WarmUp;
+import dev.halfulp.internal.conformance.Descriptor;
+import dev.halfulp.internal.conformance.Reference;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.report.Plot;
 import dev.halfulp.internal.report.Report;
@@ -125,7 +127,7 @@ public final class AccuracySuite {
         List<Errors> totals =
                 Stream.generate(Errors::new).limit(contenders.size()).toList();
         var workloads = new ArrayList<Workload>();
-        var chunk = new Chunk(Reference.of(function), contenders.size());
+        var chunk = new Chunk(Descriptor.of(function).reference(), contenders.size());
         long count = Math.min(range.size, samples);
         try {
             for (Contender.Present contender : contenders) {

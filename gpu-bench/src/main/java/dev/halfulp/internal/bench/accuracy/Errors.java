@@ -1,5 +1,6 @@
 package dev.halfulp.internal.bench.accuracy;
 
+import dev.halfulp.internal.conformance.Reference;
 import java.util.Arrays;
 
 /** What has been seen of one contender's errors. */

@@ -10,7 +10,7 @@ import dev.halfulp.Device;
 import dev.halfulp.internal.bench.OrdinaryInputs;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.bridge.PublicFunctions;
-import dev.halfulp.internal.conformance.HardestInputs;
+import dev.halfulp.internal.conformance.Descriptor;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.toolchain.Tool;
@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The f16 and f32 functions against MPFR, and all types against other projects' test values. */
@@ -128,8 +129,7 @@ class CorrectRoundingTest {
         check(
                 function,
                 DType.F32,
-                DoubleStream.of(HardestInputs.of(function))
-                        .boxed()
+                Descriptor.of(function).hardest().stream()
                         .gather(Gatherers.windowFixed(function.arity()))
                         .map(point -> new double[] {point.getFirst(), point.getLast()})
                         .toList());
@@ -173,9 +173,27 @@ class CorrectRoundingTest {
         check(MathFunction.ATAN2, DType.F32, angles);
     }
 
+    /** Pythagorean triples whose hypotenuse has one bit more than the type, and the triangles beside them. */
+    @ParameterizedTest
+    @CsvSource({"F16, 11", "F32, 24"})
+    void hypotenusesOnAndNearAMidpoint(DType dtype, int bits) {
+        var sides = new ArrayList<double[]>();
+        var random = new SplittableRandom(3);
+        while (sides.size() < 30_000) {
+            double m = random.nextInt(1, (int) Math.pow(2, (bits + 1) / 2.0));
+            double n = random.nextInt(1, (int) m + 1);
+            if (Math.getExponent(m * m + n * n) == bits && Math.getExponent(m * m - n * n) < bits) {
+                for (int off = -2; off <= 2; off += 2) {
+                    sides.add(new double[] {m * m - n * n, 2 * m * n + off});
+                }
+            }
+        }
+        check(MathFunction.HYPOT, dtype, sides);
+    }
+
     @Tag("full")
     @ParameterizedTest
-    @EnumSource(names = {"POW", "ATAN2"})
+    @EnumSource(names = {"POW", "ATAN2", "HYPOT"})
     void tenMillionPairs(MathFunction function) {
         var random = new SplittableRandom(2);
         OrdinaryInputs ordinary = OrdinaryInputs.of(function);

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.internal.bench.OrdinaryInputs;
+import dev.halfulp.internal.conformance.Descriptor;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
@@ -20,7 +21,7 @@ class ReferenceTest {
     void agreesWithMpfr(MathFunction function) {
         Needs.tools(Tool.MPFR);
         var mpfr = new Mpfr(400);
-        var reference = Reference.of(function);
+        var reference = Descriptor.of(function).reference();
         var random = new SplittableRandom(1);
         OrdinaryInputs ordinary = OrdinaryInputs.of(function);
         for (int i = 0; i < 10_000; i++) {
@@ -51,7 +52,11 @@ class ReferenceTest {
     void decidesWhereADoubleMisleads(float x) {
         Needs.tools(Tool.MPFR);
         float right = new Mpfr(400).of(MathFunction.LOG, x, 0).toFloat();
+        long bits = Float.floatToRawIntBits(x);
+        assertEquals(
+                Integer.toUnsignedLong(Float.floatToRawIntBits(right)) * (2 * bits + 1),
+                MpfrDigest.of(MathFunction.LOG, bits, 1));
         assertNotEquals(right, (float) Math.log(x));
-        assertEquals(right, Reference.of(MathFunction.LOG).round(Math.log(x), x, 0));
+        assertEquals(right, Descriptor.of(MathFunction.LOG).reference().round(Math.log(x), x, 0));
     }
 }

@@ -20,26 +20,20 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One number that pins a function's result for all 2^32 floats: with i the input's bits and r the result's, the sum of
  * r * (2i + 1) modulo 2^64. Any single wrong result changes it.
  */
 public final class Digests {
-    /** Of the correctly rounded functions, as computed with glibc and MPFR. */
-    public static final Map<MathFunction, Long> CORRECT = Map.ofEntries(
-            Map.entry(MathFunction.LOG, 0xefa1a6bc78ae2a50L),
-            Map.entry(MathFunction.LOG2, 0x113261ce1d9a6846L),
-            Map.entry(MathFunction.LOG10, 0xa7e29ee89157c939L),
-            Map.entry(MathFunction.LOG1P, 0x492b2d29839d555eL),
-            Map.entry(MathFunction.EXP, 0x75ea7599d36d008dL),
-            Map.entry(MathFunction.EXP2, 0x3f0aab46ef2211f8L),
-            Map.entry(MathFunction.EXPM1, 0x55121f15d016af68L),
-            Map.entry(MathFunction.SIN, 0x2a149c092985e022L),
-            Map.entry(MathFunction.COS, 0xbcc583d145f81e06L),
-            Map.entry(MathFunction.TANH, 0xab4bddfad1e9da76L),
-            Map.entry(MathFunction.ERF, 0x83dc8b8882855232L),
-            Map.entry(MathFunction.SIGMOID, 0xb7184771920419b9L));
+    /** Of the correctly rounded functions of one argument. */
+    public static final Map<MathFunction, Long> CORRECT = Stream.of(MathFunction.values())
+            .filter(function -> function.arity() == 1)
+            .collect(Collectors.toUnmodifiableMap(
+                    function -> function,
+                    function -> Descriptor.of(function).digest().orElseThrow()));
 
     /** Short launches keep clear of a display driver's watchdog. */
     private static final int GROUPS = 1 << 10;

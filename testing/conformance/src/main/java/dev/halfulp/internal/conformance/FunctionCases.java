@@ -7,13 +7,16 @@ import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.bridge.PublicFunctions;
+import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.MathFunction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.Function;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -63,29 +66,49 @@ final class FunctionCases {
                 return compute.apply(defining);
             }
         });
-        Expect.same(expected, compute.apply(buffers), function.cName());
+        long[] results = compute.apply(buffers);
+        Expect.same(expected, results, function.cName());
+        Type type = Internals.type(dtype);
+        long[] limits = Descriptor.of(function).limits().stream()
+                .mapToLong(type::encode)
+                .toArray();
+        Expect.same(limits, Arrays.copyOf(results, limits.length), "the limits of " + function.cName());
     }
 
-    /** Every pair of special values, the hardest inputs, seeded ones, and a stride that in f16 takes every input. */
+    /** The arguments of the limits, every pair of special values, the hardest inputs, seeded ones, and a stride that on a real device takes every half. */
     private static long[] arguments(MathFunction function, DType dtype, Scale scale, int argument) {
         long[] special = Samples.special(dtype);
         LongStream pairs = IntStream.range(0, special.length * special.length)
                 .mapToLong(i -> special[argument == 0 ? i / special.length : i % special.length]);
-        double[] hardest = HardestInputs.of(function);
-        LongStream hard = IntStream.range(0, hardest.length / function.arity())
-                .mapToLong(
-                        i -> Internals.type(dtype).encode(hardest[i * function.arity() + argument % function.arity()]));
-        int count = scale == Scale.TINY ? 64 : dtype == DType.F16 ? 1 << 16 : 4096;
+        List<Double> hardest = Descriptor.of(function).hardest();
+        LongStream hard = IntStream.range(0, hardest.size() / function.arity())
+                .mapToLong(i ->
+                        Internals.type(dtype).encode(hardest.get(i * function.arity() + argument % function.arity())));
+        int count = scale == Scale.TINY ? 64 : dtype == DType.F16 && scale == Scale.NORMAL ? 1 << 16 : 4096;
         long stride = (Internals.type(dtype).truncate(-1) >>> Integer.numberOfTrailingZeros(count)) | 1;
         LongStream strided = LongStream.range(0, count)
                 .map(i -> Internals.type(dtype).truncate(i * stride * (1 + 40_502L * argument)));
         return Stream.of(
+                        DoubleStream.of(Double.NEGATIVE_INFINITY, -0.0, 0, Double.POSITIVE_INFINITY)
+                                .mapToLong(Internals.type(dtype)::encode),
                         pairs,
                         hard,
+                        dtype == DType.F16 && function.arity() == 1
+                                ? halvesNearAMidpoint(function)
+                                : LongStream.empty(),
                         Arrays.stream(Samples.mixed(dtype, Math.min(scale.length, 3000), argument)),
                         strided)
                 .flatMapToLong(part -> part)
                 .toArray();
+    }
+
+    /** The halves whose f32 results may round in two ways. */
+    private static LongStream halvesNearAMidpoint(MathFunction function) {
+        DoubleBinaryOperator reference = Descriptor.of(function).reference().inDouble();
+        return LongStream.range(0, 1 << 16).filter(bits -> {
+            double value = reference.applyAsDouble(Type.F16.decode(bits), 0);
+            return Type.F16.encode(value * (1 - 0x1p-22)) != Type.F16.encode(value * (1 + 0x1p-22));
+        });
     }
 
     private static void activations(Buffers buffers) {

@@ -73,7 +73,7 @@ class HostDevicesTest {
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
-            names = {"LOG", "POW", "ATAN2"})
+            names = {"LOG", "POW", "ATAN2", "HYPOT", "COPYSIGN"})
     void theOtherFunctionsAreCorrectlyRoundedForEveryFloat(MathFunction function) {
         try (Backend device = Backends.open("cpu", 2, _ -> {})) {
             assertEquals(Digests.CORRECT.get(function), Digests.of(device, function));
@@ -89,16 +89,14 @@ class HostDevicesTest {
 
     @Test
     void theDigestsAreThePublishedOnes() throws IOException {
-        assertEquals(
-                Files.readAllLines(Needs.sharedData("f32-digests.tsv")).stream()
-                        .skip(1)
-                        .sorted()
-                        .toList(),
-                Digests.CORRECT.entrySet().stream()
-                        .map(each ->
-                                each.getKey().cName() + "\t" + HexFormat.of().toHexDigits(each.getValue()))
-                        .sorted()
-                        .toList());
+        for (String file : List.of("f32-digests.tsv", "f32-digests-more.tsv")) {
+            List<String> lines = Files.readAllLines(Needs.sharedData(file));
+            for (String line : lines.subList(1, lines.size())) {
+                MathFunction function = MathFunction.named(line.substring(0, line.indexOf('\t')))
+                        .orElseThrow();
+                assertEquals(line, function.cName() + "\t" + HexFormat.of().toHexDigits(Digests.CORRECT.get(function)));
+            }
+        }
     }
 
     private static Stream<DynamicTest> suite(Device device, Scale scale) {

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The f64 functions against MPFR. */
-class WideFunctionsTest {
+class DoubleFunctionsTest {
     @ParameterizedTest
     @EnumSource(MathFunction.class)
     void underOneUlp(MathFunction function) {

@@ -47,15 +47,34 @@ final class Mpfr {
     Mpfr of(MathFunction function, double first, double second) {
         call("set_d", JAVA_INT, x, first, NEAREST);
         call("set_d", JAVA_INT, y, second, NEAREST);
-        if (function == MathFunction.SIGMOID) {
-            call("neg", JAVA_INT, result, x, NEAREST);
-            call("exp", JAVA_INT, result, result, NEAREST);
-            call("add_d", JAVA_INT, result, result, 1.0, NEAREST);
-            call("d_div", JAVA_INT, result, 1.0, result, NEAREST);
-        } else if (function.arity() == 2) {
-            call(function.cName(), JAVA_INT, result, x, y, NEAREST);
-        } else {
-            call(function.cName(), JAVA_INT, result, x, NEAREST);
+        switch (function) {
+            case SIGMOID -> {
+                call("neg", JAVA_INT, result, x, NEAREST);
+                call("exp", JAVA_INT, result, result, NEAREST);
+                call("add_d", JAVA_INT, result, result, 1.0, NEAREST);
+                call("d_div", JAVA_INT, result, 1.0, result, NEAREST);
+            }
+            case SOFTPLUS -> {
+                call("set_d", JAVA_INT, result, -Math.abs(first), NEAREST);
+                call("exp", JAVA_INT, result, result, NEAREST);
+                call("log1p", JAVA_INT, result, result, NEAREST);
+                call("add_d", JAVA_INT, result, result, Math.max(first, 0), NEAREST);
+            }
+            // MPFR's own gives +Inf for -0.
+            case RSQRT -> {
+                call("sqrt", JAVA_INT, result, x, NEAREST);
+                call("d_div", JAVA_INT, result, 1.0, result, NEAREST);
+            }
+            case SIGN -> call("set_d", JAVA_INT, result, Math.signum(first), NEAREST);
+            case COPYSIGN -> call("set_d", JAVA_INT, result, StrictMath.copySign(first, second), NEAREST);
+            case FLOOR, CEIL, TRUNC -> call("rint_" + function.cName(), JAVA_INT, result, x, NEAREST);
+            default -> {
+                if (function.arity() == 2) {
+                    call(function.cName(), JAVA_INT, result, x, y, NEAREST);
+                } else {
+                    call(function.cName(), JAVA_INT, result, x, NEAREST);
+                }
+            }
         }
         return this;
     }

@@ -1,0 +1,62 @@
+package dev.halfulp.internal.math;
+
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Table;
+import dev.halfulp.internal.ir.Type;
+
+/**
+ * What the exact f32 forms that are made of a logarithm share: that of a pair of floats, as a head and a tail. It is the method
+ * of {@link ExactLog} with a longer table, and with the trailing float joining the reduced argument.
+ *
+ * @param scale what the error is {@link #ERROR} of
+ */
+record FineLog(Node head, Node tail, Node scale) {
+    /** Up to this, the reciprocal of the argument is a normal float. */
+    static final double REACH = 0x1p125;
+
+    private static final double ERROR = 0x1.8p-23;
+
+    /** The scale is the square of the reduced argument, and this part of the leading terms, which stands for the trailing ones. */
+    private static final double TRAILING_SHARE = 0x1p-13;
+
+    private static final Table TABLE = Table.of(
+            "log_fine",
+            Type.F32,
+            LogConstants.FINE_RECIPROCALS,
+            DoubleDouble.parts(LogConstants.FINE_ROWS, 0),
+            DoubleDouble.parts(LogConstants.FINE_ROWS, 1));
+
+    static FineLog of(DoubleDouble x) {
+        LogArgument argument = LogArgument.ofNormal(x.high(), LogConstants.FINE_TABLE_START);
+        Node row = argument.row(TABLE);
+        Node e = argument.scaledExponent();
+        Node c = TABLE.lookup(row, 0);
+        Node r = argument.mantissa().fma(c, c.like(-1));
+        Node shrink = argument.overScale(c);
+        Node s = x.low().fma(shrink, r);
+
+        // Near 1 the head is x - 1, and nothing is lost from it.
+        Node leading = e.fma(0x1p-23 * LogConstants.FINE_OF_TWO[0], TABLE.lookup(row, 1));
+        Node head = leading.add(s);
+        Node lost = x.low().fma(shrink, leading.sub(head).add(r));
+        Node linear = lost.add(e.fma(0x1p-23 * LogConstants.FINE_OF_TWO[1], TABLE.lookup(row, 2)));
+        Node square = s.mul(s);
+        Node tail = square.fma(Polynomials.horner(s, LogConstants.FINE_CURVATURE), linear);
+        return new FineLog(head, tail, leading.abs().fma(TRAILING_SHARE, square));
+    }
+
+    /** For an argument that is exact. */
+    Bracket bracket() {
+        return Bracket.of(head, tail, scale, ERROR);
+    }
+
+    /** For an argument that is the result of a few operations on pairs. */
+    Bracket bracketOfComputed() {
+        return Bracket.of(head, tail, scale.add(0x1p-45 / ERROR), ERROR);
+    }
+
+    /** With a small term added to a positive logarithm, whose error is at most a share of the result. */
+    Bracket bracketWith(Node term, double share) {
+        return Bracket.of(head, tail.add(term), head.fma(share / ERROR, scale), ERROR);
+    }
+}
