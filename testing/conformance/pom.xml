@@ -59,28 +59,6 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Without native access every access of a vector loop is checked. Some tests run again with it. -->
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-test</id>
-            <configuration>
-              <argLine>--add-modules=jdk.incubator.vector</argLine>
-            </configuration>
-          </execution>
-          <execution>
-            <id>with-native-access</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <groups>addresses</groups>
-              <reportNameSuffix>native</reportNameSuffix>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 </project>

@@ -76,8 +76,8 @@ class DeviceTest {
     }
 
     @Test
-    void withoutTheVectorModuleThereIsOneWarningAndTheSameResult() {
-        Subprocess result = Subprocess.java(Map.of(), List.of(), SumOfLogs.class);
+    void bytecodeWithoutTheVectorModuleGivesOneWarningAndTheSameResult() {
+        Subprocess result = Subprocess.java(Map.of(), List.of("-Dhalfulp.cpu.code=bytecode"), SumOfLogs.class);
         assertEquals(1, result.err().lines().count(), result.err());
         assertTrue(result.err().contains("--add-modules=jdk.incubator.vector"));
         assertEquals(SumOfLogs.on("reference") + "\n", result.out());

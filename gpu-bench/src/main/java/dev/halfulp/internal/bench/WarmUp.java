@@ -1,6 +1,5 @@
 package dev.halfulp.internal.bench;
 
-import dev.halfulp.internal.cpu.CpuBackend;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.TimeUnit;
 
@@ -16,17 +15,17 @@ public final class WarmUp {
 
     private WarmUp() {}
 
-    /** Warms work on some number of elements. Vector code that is not compiled yet gives itself away by allocating. */
+    /** Warms work on some number of elements. Vector code that is not compiled yet gives itself away by allocating, here or on the thread that warms it. */
     public static void of(Runnable work, long elements) {
         long calls = Math.clamp((1 << 22) / elements, 1, 1 << 13);
         long start = System.nanoTime();
         for (int calm = 0; calm < CALM_ROUNDS && System.nanoTime() - start < PATIENCE_NANOS; ) {
-            long before = allocatedBytes();
+            long before = THREADS.getTotalThreadAllocatedBytes();
             for (long call = 0; call < calls; call++) {
                 work.run();
             }
-            boolean boxing = allocatedBytes() - before > calls * (2048 + elements);
-            calm = boxing || CpuBackend.isWarmingUp() ? 0 : calm + 1;
+            boolean boxing = THREADS.getTotalThreadAllocatedBytes() - before > calls * (2048 + elements);
+            calm = boxing ? 0 : calm + 1;
         }
     }
 

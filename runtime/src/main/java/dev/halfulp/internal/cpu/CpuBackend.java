@@ -1,36 +1,84 @@
 package dev.halfulp.internal.cpu;
 
+import dev.halfulp.DeviceException;
+import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
+import dev.halfulp.internal.cpu.bytecode.Jvm;
+import dev.halfulp.internal.cpu.schedule.Emitter;
+import dev.halfulp.internal.cpu.schedule.Scheduler;
+import dev.halfulp.internal.cpu.x86.InstructionSet;
+import dev.halfulp.internal.cpu.x86.Processor;
+import dev.halfulp.internal.cpu.x86.X86Emitter;
 import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
-import dev.halfulp.internal.reference.ReferenceBackend;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
+import java.util.List;
 
-/** The {@code cpu} device. */
+/** The {@code cpu} device. No choice of emitter, width or threads changes a result. */
 public final class CpuBackend implements Backend {
     public static final String NAME = "cpu";
 
-    private final CpuSettings settings;
-    private final Workers workers;
+    /** The system property that caps the vector width. */
+    public static final String BITS_PROPERTY = "halfulp.cpu.bits";
+
+    /** The one that forces an emitter. */
+    public static final String CODE_PROPERTY = "halfulp.cpu.code";
+
+    private final String description;
+    private final Scheduler scheduler;
     private final SmallBlocks smallBlocks = new SmallBlocks();
 
-    public CpuBackend(CpuSettings settings) {
-        this.settings = settings;
-        this.workers = new Workers(settings.threads());
+    /** Takes over an emitter. */
+    public CpuBackend(Emitter emitter, int threads) {
+        this(emitter, "", threads);
     }
 
-    /** Whether any vector code is still waiting for the JIT, so that scalar code stands in for it. */
-    public static boolean isWarmingUp() {
-        return Warmer.isBusy();
+    private CpuBackend(Emitter emitter, String reason, int threads) {
+
+        this.description = System.getProperty("os.arch") + ", " + emitter.description() + reason + ", " + threads
+                + (threads == 1 ? " thread" : " threads");
+        this.scheduler = new Scheduler(emitter, threads);
     }
 
-    /** How many vector loops the JIT has failed to compile well, so that scalar code does their work for good. */
-    public static int loopsLeftScalar() {
-        return Warmer.givenUp();
+    /** Opens the device with machine code if it can run here, and else with bytecode. */
+    public static CpuBackend open(int threads) {
+        int cap = Integer.parseInt(property(BITS_PROPERTY, List.of("0", "128", "256", "512")));
+        String code = property(CODE_PROPERTY, List.of("x86", "bytecode", "auto"));
+        String reason = CODE_PROPERTY + " is bytecode";
+        if (!code.equals("bytecode")) {
+            try {
+                return new CpuBackend(new X86Emitter(instructionSet(cap)), threads);
+            } catch (DeviceException e) {
+                if (code.equals("x86")) {
+                    throw new DeviceException(CODE_PROPERTY + " is x86, but " + e.getMessage(), e);
+                }
+                reason = e.getMessage();
+            }
+        }
+        return new CpuBackend(new BytecodeEmitter(Jvm.vectorBits(cap), false), " (" + reason + ")", threads);
+    }
+
+    private static InstructionSet instructionSet(int cap) {
+        if (cap < 256) {
+            throw new DeviceException("machine code needs 256 bits, and " + BITS_PROPERTY + " is " + cap);
+        }
+        InstructionSet widest = Processor.widest();
+        return cap == 256 ? InstructionSet.AVX2 : widest;
+    }
+
+    /** The value of a system property, which by default is the last of those allowed. */
+    private static String property(String name, List<String> allowed) {
+        String value = System.getProperty(name, allowed.getLast());
+        if (!allowed.contains(value)) {
+            throw new IllegalArgumentException(
+                    name + " must be " + String.join(", ", allowed.subList(0, allowed.size() - 1)) + " or "
+                            + allowed.getLast() + ", not '" + value + "'");
+        }
+        return value;
     }
 
     @Override
@@ -40,9 +88,7 @@ public final class CpuBackend implements Backend {
 
     @Override
     public String description() {
-        return System.getProperty("os.arch") + ", "
-                + (settings.vectorBits() == 0 ? "scalar code, " : settings.vectorBits() + "-bit vectors, ")
-                + settings.threads() + (settings.threads() == 1 ? " thread" : " threads");
+        return description;
     }
 
     @Override
@@ -57,23 +103,22 @@ public final class CpuBackend implements Backend {
 
     @Override
     public Executable compile(Kernel kernel) {
-        return new CpuExecutable(kernel, settings, workers);
+        return scheduler.compile(kernel);
     }
 
     @Override
     public Multiplier compile(Contraction contraction) {
-        return new ReferenceBackend().compile(contraction);
+        return scheduler.compile(contraction);
     }
 
     @Override
     public void scan(Scan scan) {
-        try (var workspace = new Workspace(smallBlocks)) {
-            CpuScan.run(scan, settings, workers, workspace);
-        }
+        scheduler.scan(scan);
     }
 
     @Override
     public void close() {
-        workers.close();
+        scheduler.close();
+        smallBlocks.close();
     }
 }

@@ -1,39 +1,60 @@
 package dev.halfulp.internal.cpu;
 
 import dev.halfulp.internal.spi.HostMemory;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * Keeps small allocations for reuse. Freeing memory at once stops every thread of the JVM for a moment, which costs far
- * more than the kernel that a small temporary serves.
+ * Keeps a few small allocations for reuse, 16 MiB at the most. Freeing memory stops every thread of the JVM for a moment, which
+ * costs far more than the kernel that a small temporary serves.
  */
-final class SmallBlocks {
-    private static final long MAX_BYTES = 1 << 20;
-
+final class SmallBlocks implements AutoCloseable {
+    private static final int MAX_SHIFT = 20;
     private static final int KEPT_OF_A_SIZE = 8;
 
-    /** By size, which is a power of two. */
-    private final Map<Long, Deque<MemorySegment>> idle = new HashMap<>();
+    /** By the logarithm of their size. */
+    private final List<ArrayDeque<HostMemory>> idle = new ArrayList<>();
+
+    private boolean closed;
+
+    SmallBlocks() {
+        for (int shift = 0; shift <= MAX_SHIFT; shift++) {
+            idle.add(new ArrayDeque<>(KEPT_OF_A_SIZE));
+        }
+    }
 
     HostMemory take(long bytes) {
-        return bytes <= MAX_BYTES ? takeSmall(bytes) : HostMemory.of(bytes);
+        int shift = Long.SIZE - Long.numberOfLeadingZeros(Math.max(bytes, HostMemory.ALIGNMENT) - 1);
+        if (shift > MAX_SHIFT) {
+            return HostMemory.of(bytes);
+        }
+        HostMemory kept = poll(shift);
+        HostMemory block = kept != null ? kept : HostMemory.of(1L << shift);
+        return new HostMemory(block.segment().asSlice(0, bytes), () -> {
+            if (!keep(shift, block)) {
+                block.close();
+            }
+        });
     }
 
-    private synchronized HostMemory takeSmall(long bytes) {
-        long size = Math.max(Long.highestOneBit(2 * bytes - 1), HostMemory.ALIGNMENT);
-        Deque<MemorySegment> blocks = idle.computeIfAbsent(size, _ -> new ArrayDeque<>());
-        MemorySegment block = blocks.isEmpty() ? HostMemory.allocate(Arena.ofAuto(), size) : blocks.pop();
-        return new HostMemory(block.asSlice(0, bytes), () -> give(blocks, block));
+    private synchronized HostMemory poll(int shift) {
+        return idle.get(shift).poll();
     }
 
-    private synchronized void give(Deque<MemorySegment> blocks, MemorySegment block) {
-        if (blocks.size() < KEPT_OF_A_SIZE) {
-            blocks.push(block);
+    private synchronized boolean keep(int shift, HostMemory block) {
+        return !closed
+                && idle.get(shift).size() < KEPT_OF_A_SIZE
+                && idle.get(shift).offerFirst(block);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        for (ArrayDeque<HostMemory> blocks : idle) {
+            while (!blocks.isEmpty()) {
+                blocks.pop().close();
+            }
         }
     }
 }

@@ -1,8 +1,2 @@
-/**
- * The {@code cpu} device: kernels become bytecode that calls the Vector API.
- *
- * <p>A kernel runs a tile of 1,024 elements at a time, as a few short {@link dev.halfulp.internal.cpu.Pass}es, because
- * the JIT compiles long vector loops badly. Every loop also has a scalar form with the same bits, which takes cold
- * work, ragged ends and rare elements.
- */
+/** The {@code cpu} device: the schedules of {@code schedule}, over the emitter of {@code x86} or else that of {@code bytecode}. */
 package dev.halfulp.internal.cpu;

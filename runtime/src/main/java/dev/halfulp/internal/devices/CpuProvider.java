@@ -1,7 +1,6 @@
 package dev.halfulp.internal.devices;
 
 import dev.halfulp.internal.cpu.CpuBackend;
-import dev.halfulp.internal.cpu.CpuSettings;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.spi.Provider;
@@ -23,6 +22,6 @@ final class CpuProvider implements Provider {
 
     @Override
     public Backend open(int index, int threads) {
-        return new CpuBackend(CpuSettings.detect(threads));
+        return CpuBackend.open(threads);
     }
 }

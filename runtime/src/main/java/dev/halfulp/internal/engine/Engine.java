@@ -17,8 +17,9 @@ public final class Engine implements AutoCloseable {
 
     final Allocator allocator;
     private final Backend backend;
-    private final BoundedCache<KernelKey, Executable> kernels = new BoundedCache<>(CACHED_KERNELS);
-    private final BoundedCache<ProductKey, Multiplier> products = new BoundedCache<>(CACHED_KERNELS);
+    private final BoundedCache<KernelKey, Executable> kernels = new BoundedCache<>(CACHED_KERNELS, Executable::release);
+    private final BoundedCache<ProductKey, Multiplier> products =
+            new BoundedCache<>(CACHED_KERNELS, Multiplier::release);
     private final Function<KernelKey, Executable> compiler;
 
     private record ProductKey(Type operands, Contraction.Order order, KernelKey epilogue, int input) {}

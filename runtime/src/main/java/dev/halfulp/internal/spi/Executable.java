@@ -10,4 +10,7 @@ public interface Executable {
      *     and the index for an argmax
      */
     long run(Arguments arguments);
+
+    /** Frees its code early, when a cache drops it. Runs that are under way or about to start still end well. */
+    default void release() {}
 }

@@ -7,4 +7,7 @@ import dev.halfulp.internal.ir.Contraction;
 public interface Multiplier {
     /** Multiplies the factors, and runs the epilogue on its arguments. The memory of the sum's input is null there. */
     void run(Factors factors, Arguments epilogue);
+
+    /** As {@link Executable#release}. */
+    default void release() {}
 }

@@ -12,7 +12,9 @@ import dev.halfulp.Device;
 import dev.halfulp.Expr;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.cpu.CpuBackend;
-import dev.halfulp.internal.cpu.CpuSettings;
+import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
+import dev.halfulp.internal.cpu.bytecode.Jvm;
+import dev.halfulp.testing.Subprocess;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -27,15 +29,18 @@ import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What holds once the JIT has compiled the vector loops: the same bits, and no allocation. */
-@Tag("addresses")
+/**
+ * What holds once the JIT has compiled the vector loops of the bytecode path: the same bits, and no allocation.
+ *
+ * <p>Each width has a JVM of its own, as it has in any program. The JIT guesses the class of a vector from profiles that the whole
+ * process shares, so what it makes of a loop would otherwise depend on which widths other tests happened to run before.
+ */
 class CompiledLoopsTest {
     private static final int LENGTH = (1 << 18) + 900;
 
@@ -50,8 +55,7 @@ class CompiledLoopsTest {
             (a, b) -> a.add(b).mul(a).div(b).abs().sqrt().fma(a, 2).min(b).max(a.neg())));
 
     /** The JDK's profiles of segment accesses are shared, so an application's other segments must do no harm. */
-    @BeforeAll
-    static void useEveryKindOfSegment(@TempDir Path folder) throws IOException {
+    private static void useEveryKindOfSegment(Path folder) throws IOException {
         var options = Set.of(StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
         try (FileChannel file = FileChannel.open(folder.resolve("mapped"), options);
                 Arena arena = Arena.ofConfined()) {
@@ -63,30 +67,53 @@ class CompiledLoopsTest {
         }
     }
 
-    static Stream<CpuSettings> widthsOfThisMachine() {
-        return Stream.of(128, 256, 512)
-                .filter(bits -> bits <= CpuSettings.detect(1).vectorBits())
-                .map(bits -> new CpuSettings(1, bits, false));
+    static Stream<Integer> widthsOfThisMachine() {
+        return Stream.of(128, 256, 512).filter(bits -> bits <= Jvm.vectorBits(512));
     }
 
     @ParameterizedTest
     @MethodSource("widthsOfThisMachine")
-    void floats(CpuSettings settings) {
-        check(settings, DType.F32);
+    void floats(int bits, @TempDir Path folder) {
+        inNewJvm(folder, bits, "F32");
     }
 
     @Tag("full")
     @ParameterizedTest
     @MethodSource("widthsOfThisMachine")
-    void halvesAndDoubles(CpuSettings settings) {
-        check(settings, DType.F16);
-        check(settings, DType.F64);
+    void halvesAndDoubles(int bits, @TempDir Path folder) {
+        inNewJvm(folder, bits, "F16");
+        inNewJvm(folder, bits, "F64");
     }
 
     @Tag("full")
     @Test
-    void aChainOfTenFunctions() {
-        compare(CpuSettings.detect(1), DType.F32, "the chain", (_, b, y) -> {
+    void aChainOfTenFunctions(@TempDir Path folder) {
+        inNewJvm(folder, Jvm.vectorBits(512), "chain");
+    }
+
+    private static void inNewJvm(Path folder, int bits, String work) {
+        Subprocess result = Subprocess.java(
+                Map.of(),
+                List.of("--add-modules=jdk.incubator.vector"),
+                CompiledLoopsTest.class,
+                folder.toString(),
+                "" + bits,
+                work);
+        assertEquals(0, result.status(), result.err());
+    }
+
+    static void main(String[] arguments) throws IOException {
+        useEveryKindOfSegment(Path.of(arguments[0]));
+        int bits = Integer.parseInt(arguments[1]);
+        if (arguments[2].equals("chain")) {
+            checkChain(bits);
+        } else {
+            check(bits, DType.valueOf(arguments[2]));
+        }
+    }
+
+    private static void checkChain(int bits) {
+        compare(bits, DType.F32, "the chain", (_, b, y) -> {
             y.assign(b.tanh()
                     .exp()
                     .log()
@@ -101,23 +128,24 @@ class CompiledLoopsTest {
         });
     }
 
-    private static void check(CpuSettings settings, DType dtype) {
-        MAPS.forEach((name, map) -> compare(settings, dtype, name, (a, b, y) -> {
+    private static void check(int bits, DType dtype) {
+        MAPS.forEach((name, map) -> compare(bits, dtype, name, (a, b, y) -> {
             y.assign(map.apply(a, b));
             return 0;
         }));
-        compare(settings, dtype, "sum", (_, b, _) -> Double.doubleToRawLongBits(b.sum()));
-        compare(settings, dtype, "argmax", (_, b, _) -> b.argmax());
+        compare(bits, dtype, "sum", (_, b, _) -> Double.doubleToRawLongBits(b.sum()));
+        compare(bits, dtype, "argmax", (_, b, _) -> b.argmax());
     }
 
     private interface Work {
         long run(Buffer a, Buffer b, Buffer y);
     }
 
-    private static void compare(CpuSettings settings, DType dtype, String name, Work work) {
+    private static void compare(int bits, DType dtype, String name, Work work) {
         long[] a = Samples.mixed(dtype, LENGTH, 1);
         long[] b = Samples.finite(dtype, LENGTH, 2);
-        try (Device cpu = Internals.device(new CpuBackend(settings));
+        var emitter = new BytecodeEmitter(bits, false);
+        try (Device cpu = Internals.device(new CpuBackend(emitter, 1));
                 Device reference = Device.open("reference")) {
             var hot = new Buffers(cpu);
             Buffer first = hot.ofBits(dtype, a);
@@ -125,12 +153,12 @@ class CompiledLoopsTest {
             Buffer result = hot.zeros(dtype, LENGTH);
             // Each stage of loops is asked for only once the stage before it runs.
             for (int stage = 0; stage < 3; stage++) {
-                for (int call = 0; call < 4 || CpuBackend.isWarmingUp(); call++) {
+                for (int call = 0; call < 4 || emitter.isWarmingUp(); call++) {
                     work.run(first, second, result);
                     LockSupport.parkNanos(10_000_000);
                 }
             }
-            assertEquals(0, CpuBackend.loopsLeftScalar(), name + " has a loop that the JIT could not free of boxes");
+            assertEquals(0, emitter.loopsLeftScalar(), name + " has a loop that the JIT could not free of boxes");
             var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
             long actual = 0;
             long allocated = Long.MAX_VALUE;

@@ -5,7 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.cpu.CpuBackend;
-import dev.halfulp.internal.cpu.CpuSettings;
+import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
+import dev.halfulp.internal.cpu.schedule.Emitter;
+import dev.halfulp.internal.cpu.x86.InstructionSet;
+import dev.halfulp.internal.cpu.x86.Processor;
+import dev.halfulp.internal.cpu.x86.X86Emitter;
 import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.spi.Backend;
@@ -17,11 +21,15 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.DynamicContainer;
+import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -36,37 +44,36 @@ class HostDevicesTest {
         return suite(Device.open("cpu"), Scale.NORMAL);
     }
 
-    /** Eager, so that the vector code runs; a width that the hardware lacks runs in the API's own Java code. */
+    /** A set that this processor lacks is skipped by name. */
     @TestFactory
-    Stream<DynamicContainer> everyVectorWidth() {
-        return eagerly(List.of(0), List.of(128, 512), Case::core);
+    @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+    Stream<DynamicNode> everyInstructionSet() {
+        return Stream.of(InstructionSet.values())
+                .map(set -> set.compareTo(Processor.widest()) > 0
+                        ? DynamicTest.dynamicTest(set.name(), () -> Assumptions.abort("this processor has no " + set))
+                        : suite(new X86Emitter(set), set == Processor.widest() ? 3 : 1, _ -> true));
     }
 
-    @Tag("addresses")
+    /** Eager, so that the vector code runs; a width that the hardware lacks runs in the API's own Java code. */
     @TestFactory
-    Stream<DynamicContainer> theUsualVectorWidth() {
-        return eagerly(List.of(256), List.of(), Case::core);
+    Stream<DynamicNode> everyWidthOfBytecode() {
+        return Stream.of(0, 128, 256, 512)
+                .map(bits -> suite(new BytecodeEmitter(bits, true), bits % 256 == 0 ? 1 : 3, Case::core));
     }
 
     @Tag("full")
-    @Tag("addresses")
     @TestFactory
-    Stream<DynamicContainer> everyVectorWidthInFull() {
-        return eagerly(List.of(0, 128, 256, 512), List.of(0, 128, 256, 512), _ -> true);
+    Stream<DynamicNode> everyWidthOfBytecodeInFull() {
+        return Stream.of(0, 128, 256, 512)
+                .flatMap(bits ->
+                        Stream.of(1, 3).map(threads -> suite(new BytecodeEmitter(bits, true), threads, _ -> true)));
     }
 
-    private static Stream<DynamicContainer> eagerly(
-            List<Integer> onOneThread, List<Integer> onThree, Predicate<Case> wanted) {
-        return Stream.concat(
-                        onOneThread.stream().map(bits -> new CpuSettings(1, bits, true)),
-                        onThree.stream().map(bits -> new CpuSettings(3, bits, true)))
-                .map(settings -> DynamicContainer.dynamicContainer(
-                        settings.toString(),
-                        DeviceTests.of(
-                                Internals.device(new CpuBackend(settings)),
-                                Suite.cases(Scale.SMALL).stream().filter(wanted).toList(),
-                                Case::name,
-                                Case::run)));
+    private static DynamicNode suite(Emitter emitter, int threads, Predicate<Case> wanted) {
+        Device device = Internals.device(new CpuBackend(emitter, threads));
+        List<Case> cases = Suite.cases(Scale.SMALL).stream().filter(wanted).toList();
+        return DynamicContainer.dynamicContainer(
+                device.description(), DeviceTests.of(device, cases, Case::name, Case::run));
     }
 
     @Tag("full")

@@ -3,6 +3,9 @@ package dev.halfulp.internal.cli;
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.cost.AmdTarget;
+import dev.halfulp.internal.cpu.schedule.Scheduler;
+import dev.halfulp.internal.cpu.x86.InstructionSet;
+import dev.halfulp.internal.cpu.x86.X86Emitter;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formula.Evaluator;
@@ -16,6 +19,7 @@ import dev.halfulp.internal.simt.Variant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
@@ -28,13 +32,18 @@ import picocli.CommandLine.Option;
         footer = {
             "%nExamples:",
             "  halfulp emit 'log(x)' --target ptx:sm_90",
+            "  halfulp emit 'log(x)' --target x86:avx2",
             "  halfulp emit 'sum(x*w)' w=2 --target opencl:gfx90a"
         })
 final class EmitCommand implements Subcommand {
     @Mixin
     FormulaArguments arguments;
 
-    @Option(names = "--target", required = true, paramLabel = "T", description = "ptx:sm_NN, opencl or opencl:gfxNNN.")
+    @Option(
+            names = "--target",
+            required = true,
+            paramLabel = "T",
+            description = "ptx:sm_NN, opencl, opencl:gfxNNN, x86:avx2 or x86:avx512.")
     String target;
 
     @Override
@@ -63,8 +72,19 @@ final class EmitCommand implements Subcommand {
         } else if (target.matches("opencl(:gfx[0-9]{2,3}[0-9a-f])?")) {
             Dialect dialect = Dialect.of(AmdTarget.like(target.replace("opencl:", "")));
             return kernel -> OpenClEmitter.emit(Schedules.program(kernel, Variant.plain(kernel), dialect));
+        } else if (target.matches("x86:avx(2|512)")) {
+            return this::assembly;
         }
-        throw new IllegalArgumentException(
-                "unknown target " + FormatException.quote(target) + "; use ptx:sm_90, opencl or opencl:gfx90a");
+        throw new IllegalArgumentException("unknown target " + FormatException.quote(target)
+                + "; use ptx:sm_90, opencl, opencl:gfx90a, x86:avx2 or x86:avx512");
+    }
+
+    private String assembly(Kernel kernel) {
+        var loops = new StringJoiner("\n");
+        InstructionSet set = target.equals("x86:avx2") ? InstructionSet.AVX2 : InstructionSet.AVX512;
+        try (var scheduler = new Scheduler(new X86Emitter(set, loops::add), 1)) {
+            scheduler.emit(kernel);
+        }
+        return loops.toString();
     }
 }

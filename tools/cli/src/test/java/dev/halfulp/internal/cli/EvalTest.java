@@ -145,6 +145,9 @@ class EvalTest {
         String ptx = Cli.output("emit", "log(secret)*w", "w=2", "--target", "ptx:sm_90");
         assertTrue(ptx.contains(".target sm_90") && ptx.contains("fma.rn.f32") && !ptx.contains("secret"), ptx);
         assertTrue(Cli.output("emit", "sum(x)", "--target", "opencl:gfx90a").contains("void halfulp_sum("));
+        assertTrue(Cli.output("emit", "sum(x*y)", "--target", "x86:avx2").contains("vmulps ymm"));
+        assertTrue(Cli.output("emit", "log(x)", "--target", "x86:avx512").contains("vfmadd231ps zmm"));
+        Cli.assertRefused(2, "x86:avx2 or x86:avx512", "emit", "x", "--target", "x86:sse");
         Cli.assertRefused(2, "unknown architecture", "emit", "x", "--target", "ptx:sm_1");
     }
 

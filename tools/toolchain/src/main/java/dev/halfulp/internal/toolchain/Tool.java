@@ -18,6 +18,7 @@ public enum Tool {
     CUDA_HEADER("cuda.h", "targets/x86_64-linux/include/cuda.h", "include/cuda.h"),
     CLANG("clang 19", "bin/clang-19", "llvm/bin/clang"),
     OPT("LLVM 19", "bin/opt-19"),
+    LLVM_MC("llvm-mc 19", "bin/llvm-mc-19"),
     ROCM_DEVICE_LIBS("the ROCm device libraries", "lib/amdgcn/bitcode/ocml.bc", "amdgcn/bitcode/ocml.bc"),
     POCL("PoCL", "etc/OpenCL/vendors/pocl.icd"),
     OCLGRIND("Oclgrind", "lib/oclgrind/liboclgrind-rt-icd.so", "lib/liboclgrind-rt-icd.so"),

@@ -1,0 +1,236 @@
+package dev.halfulp.internal.cpu.bytecode;
+
+import static java.lang.constant.ConstantDescs.CD_Double;
+import static java.lang.constant.ConstantDescs.CD_Float;
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_float;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
+import static java.lang.constant.ConstantDescs.CD_void;
+
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Table;
+import dev.halfulp.internal.ir.Type;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.DynamicConstantDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** The bytecode of one {@link Body}: what scalar and vector loops have in common. */
+final class LoopCode {
+    static final ClassDesc FRAME = describe(Frame.class);
+
+    private static final int FRAME_SLOT = 1;
+    private static final int COUNT_SLOT = 2;
+
+    final CodeBuilder code;
+    private final List<Object> tables;
+    private Local index;
+
+    /** A local variable. */
+    record Local(TypeKind kind, int slot) {}
+
+    private LoopCode(CodeBuilder code, List<Object> tables) {
+        this.code = code;
+        this.tables = tables;
+    }
+
+    /** Defines a loop as a hidden class, which is unloaded once nothing uses it. The body leaves its result on the stack. */
+    static Body define(String name, Consumer<LoopCode> body) {
+        var tables = new ArrayList<Object>();
+        var noArguments = MethodTypeDesc.of(CD_void);
+        byte[] bytes = ClassFile.of()
+                .build(
+                        ClassDesc.of(Body.class.getPackageName(), name),
+                        type -> type.withInterfaceSymbols(describe(Body.class))
+                                .withMethodBody(
+                                        "<init>",
+                                        noArguments,
+                                        0,
+                                        code -> code.aload(0)
+                                                .invokespecial(CD_Object, "<init>", noArguments)
+                                                .return_())
+                                .withMethodBody(
+                                        "run", MethodTypeDesc.of(CD_int, FRAME, CD_int), ClassFile.ACC_PUBLIC, code -> {
+                                            body.accept(new LoopCode(code, tables));
+                                            code.ireturn();
+                                        }));
+        try {
+            return MethodHandles.lookup()
+                    .defineHiddenClassWithClassData(bytes, List.copyOf(tables), true)
+                    .lookupClass()
+                    .asSubclass(Body.class)
+                    .getDeclaredConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("cannot load a generated loop", e);
+        }
+    }
+
+    /** The Java type that holds a value. Conditions and the bits of halves are ints. */
+    static TypeKind kindOf(Type type) {
+        return switch (type) {
+            case BOOL, I32, F16 -> TypeKind.INT;
+            case I64 -> TypeKind.LONG;
+            case F32 -> TypeKind.FLOAT;
+            case F64 -> TypeKind.DOUBLE;
+        };
+    }
+
+    /** The Java type that holds a value's bits in memory. */
+    static TypeKind storageKindOf(Type type) {
+        return type == Type.F16 ? TypeKind.SHORT : kindOf(type.bitsType());
+    }
+
+    static ClassDesc describe(Class<?> type) {
+        return ClassDesc.of(type.getName());
+    }
+
+    /** Moves the top of the stack to a new local. */
+    Local keep(TypeKind kind) {
+        var local = new Local(kind, code.allocateLocal(kind));
+        pop(local);
+        return local;
+    }
+
+    void pop(Local local) {
+        code.storeLocal(local.kind(), local.slot());
+    }
+
+    CodeBuilder push(Local local) {
+        return code.loadLocal(local.kind(), local.slot());
+    }
+
+    CodeBuilder pushField(String name, ClassDesc type) {
+        return code.aload(FRAME_SLOT).getfield(FRAME, name, type);
+    }
+
+    boolean isInLoop() {
+        return index != null;
+    }
+
+    CodeBuilder pushIndex() {
+        return push(index);
+    }
+
+    /** Pushes the {@link Staging} copy of an array. */
+    CodeBuilder pushStaged(int array, Type type) {
+        ClassDesc staging = describe(Staging.class);
+        return pushField("staging", staging)
+                .loadConstant(array)
+                .loadConstant(type.bytes())
+                .invokevirtual(staging, "copy", MethodTypeDesc.of(CD_Object, CD_int, CD_int))
+                .checkcast(storageKindOf(type).upperBound().arrayType());
+    }
+
+    /** Pushes the primitive value of a constant or a scalar argument. */
+    void pushUniform(Node node) {
+        Type type = node.type();
+        if (node instanceof Node.Constant constant) {
+            switch (type) {
+                case BOOL, I32, F16 -> code.loadConstant((int) constant.pattern());
+                case I64 -> code.loadConstant(constant.pattern());
+                case F32 -> code.loadConstant(Float.intBitsToFloat((int) constant.pattern()));
+                case F64 -> code.loadConstant(Double.longBitsToDouble(constant.pattern()));
+            }
+            return;
+        }
+        pushField("scalars", CD_long.arrayType())
+                .loadConstant(((Node.Scalar) node).slot())
+                .laload();
+        code.conversion(TypeKind.LONG, kindOf(type.bitsType()));
+        fromBits(type);
+    }
+
+    /** Turns the int or long on the stack into the value with those bits. */
+    void fromBits(Type type) {
+        if (type == Type.F32) {
+            code.invokestatic(CD_Float, "intBitsToFloat", MethodTypeDesc.of(CD_float, CD_int));
+        } else if (type == Type.F64) {
+            code.invokestatic(CD_Double, "longBitsToDouble", MethodTypeDesc.of(CD_double, CD_long));
+        }
+    }
+
+    /** Turns the value on the stack into the int or long with its bits. */
+    void toBits(Type type) {
+        if (type == Type.F32) {
+            code.invokestatic(CD_Float, "floatToRawIntBits", MethodTypeDesc.of(CD_int, CD_float));
+        } else if (type == Type.F64) {
+            code.invokestatic(CD_Double, "doubleToRawLongBits", MethodTypeDesc.of(CD_long, CD_double));
+        }
+    }
+
+    /**
+     * Pushes the bits of a table's column as an int or long array, repeated to fill at least the given length. Call it
+     * ahead of any branch: the JIT refuses a method with a constant that has never been loaded.
+     */
+    void pushColumn(Table table, int column, int minimumLength) {
+        LongStream bits =
+                IntStream.range(0, Math.max(minimumLength, table.rows())).mapToLong(row -> table.bits(row, column));
+        boolean wide = table.type().bytes() == Long.BYTES;
+        pushConstant(
+                wide ? bits.toArray() : bits.mapToInt(entry -> (int) entry).toArray(),
+                (wide ? CD_long : CD_int).arrayType());
+    }
+
+    /** Pushes any object, ahead of any branch for the same reason. */
+    void pushConstant(Object value, ClassDesc type) {
+        tables.add(value);
+        code.ldc(DynamicConstantDesc.ofNamed(
+                ConstantDescs.BSM_CLASS_DATA_AT, ConstantDescs.DEFAULT_NAME, type, tables.size() - 1));
+    }
+
+    CodeBuilder pushFrame() {
+        return code.aload(FRAME_SLOT);
+    }
+
+    /** Emits code whose index is a local. */
+    void at(Local position, Runnable body) {
+        Local outer = index;
+        index = position;
+        body.run();
+        index = outer;
+    }
+
+    /** Emits a loop over a fixed count, or if that is 0 over the one that {@link Body#run} was given. */
+    void forEach(int step, int fixedCount, Runnable body) {
+        Local outer = index;
+        code.iconst_0();
+        index = keep(TypeKind.INT);
+        var end = code.newLabel();
+        var start = code.newBoundLabel();
+        pushIndex();
+        (fixedCount > 0 ? code.loadConstant(fixedCount) : code.iload(COUNT_SLOT)).if_icmpge(end);
+        body.run();
+        code.iinc(index.slot(), step).goto_(start).labelBinding(end);
+        index = outer;
+    }
+
+    /**
+     * Emits a loop over whole steps of at most a tile, whose index is masked so that the JIT does not unroll it. Unrolled,
+     * its loads may be put out of order, and then the processor does not prefetch for them.
+     */
+    void forEachInOrder(int step, int count, Runnable body) {
+        code.iconst_0();
+        Local position = keep(TypeKind.INT);
+        var start = code.newBoundLabel();
+        at(position, body);
+        push(position)
+                .loadConstant(step)
+                .iadd()
+                .loadConstant(2 * Frame.TILE - 1)
+                .iand();
+        pop(position);
+        push(position).loadConstant(count).if_icmpne(start);
+    }
+}

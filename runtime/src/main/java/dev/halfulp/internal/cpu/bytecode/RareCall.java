@@ -1,0 +1,28 @@
+package dev.halfulp.internal.cpu.bytecode;
+
+import dev.halfulp.internal.ir.Routine;
+
+/**
+ * A function of two doubles that scalar code calls for its rare elements. It is a loop of its own, made on first use: the
+ * JIT does not compile a method that is too long.
+ */
+final class RareCall {
+    private final Routine function;
+    private volatile Body loop;
+
+    RareCall(Routine function) {
+        this.function = function;
+    }
+
+    /** Generated code calls this. */
+    double apply(Frame caller, double x, double y) {
+        if (loop == null) {
+            loop = ScalarEmitter.generate(function);
+        }
+        Frame frame = caller.staging.inner();
+        ((long[]) frame.staging.copy(0, Long.BYTES))[0] = Double.doubleToRawLongBits(x);
+        ((long[]) frame.staging.copy(1, Long.BYTES))[0] = Double.doubleToRawLongBits(y);
+        loop.run(frame, 1);
+        return Double.longBitsToDouble(((long[]) frame.staging.copy(2, Long.BYTES))[0]);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.halfulp.internal.cpu.schedule;
+
+import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.spi.Arguments;
+import dev.halfulp.internal.spi.Factors;
+import java.lang.foreign.MemorySegment;
+
+/** One thread's running of a product's epilogue, on sums that are still in the cache. */
+final class Epilogue {
+    /** Rows that are shorter are joined end to end first, so that they fill the vectors. */
+    private static final int SHORT_ROW = 32;
+
+    private final Contraction contraction;
+    private final Factors factors;
+    private final Operands operands;
+    private final Invocation loop;
+    private final Invocation copy;
+    private final Scratch scratch;
+    private final Type type;
+    private final int firstOutput;
+    private final int arrays;
+
+    Epilogue(
+            Contraction contraction,
+            KernelLoops own,
+            SharedLoops loops,
+            Factors factors,
+            Arguments arguments,
+            Scratch scratch) {
+        this.contraction = contraction;
+        this.factors = factors;
+        this.scratch = scratch;
+        type = contraction.sumType();
+        operands = new Operands(own.kernel, loops);
+        operands.bind(arguments, scratch);
+        loop = own.get(KernelLoops.Use.STORE, operands.isStaged()).newInvocation();
+        copy = factors.columns() < SHORT_ROW && operands.isFlat() ? loops.move(Move.COPY, type) : null;
+        firstOutput = own.kernel.access().size();
+        arrays = arguments.arrayCount();
+    }
+
+    /** Takes the sums of a rectangle of one product's result. Their offset and stride are in bytes. */
+    void run(int batch, int row, int rows, int column, int width, MemorySegment sums, long offset, long stride) {
+        int columns = factors.columns();
+        boolean joins = copy != null && width == columns;
+        int most = joins ? Operands.TILE / width : operands.isStaged() ? 1 : rows;
+        for (int done = 0; done < rows; done += most) {
+            int count = Math.min(most, rows - done);
+            long start = ((long) batch * factors.rows() + row + done) * columns + column;
+            for (int array = firstOutput; array < arrays; array++) {
+                operands.point(loop, array, array, start, columns);
+            }
+            operands.point(loop, start, count, width, columns);
+            if (joins) {
+                MemorySegment joined = scratch.area(Scratch.Area.TERMS, Operands.TILE_BYTES);
+                copy.point(0, sums, offset + done * stride, stride);
+                copy.point(1, joined, 0, (long) width * type.bytes());
+                copy.run(count, width, scratch);
+                loop.point(contraction.input(), joined, 0, 0);
+                loop.run(1, (long) count * width, scratch);
+            } else {
+                loop.point(contraction.input(), sums, offset + done * stride, stride);
+                loop.run(count, width, scratch);
+            }
+        }
+    }
+}

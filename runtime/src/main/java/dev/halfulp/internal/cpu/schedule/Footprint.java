@@ -1,0 +1,98 @@
+package dev.halfulp.internal.cpu.schedule;
+
+import dev.halfulp.internal.ir.Routine;
+import dev.halfulp.internal.ir.Type;
+import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
+import java.util.Objects;
+
+/** The bytes of each array that a loop touches. Code that checks nothing itself is held to these before it is called. */
+public final class Footprint {
+    /** A row of an array takes some fixed bytes, and some for each element. */
+    private final int[] fixed;
+
+    private final int[] perElement;
+    private final int firstWritten;
+
+    /** The rows of a tile, whose run counts panels; or 0. */
+    private int tileRows;
+
+    private Footprint(int arrays, int firstWritten) {
+        fixed = new int[arrays];
+        perElement = new int[arrays];
+        this.firstWritten = firstWritten;
+    }
+
+    public static Footprint ofMap(Routine routine, BitSet perRow) {
+        Footprint footprint = ofInputs(routine, perRow, routine.outputs().size());
+        for (int k = 0; k < routine.outputs().size(); k++) {
+            footprint.perElement[footprint.firstWritten + k] =
+                    routine.outputs().get(k).type().bytes();
+        }
+        return footprint;
+    }
+
+    public static Footprint ofFold(Routine routine, BitSet perRow) {
+        Footprint footprint = ofInputs(routine, perRow, 1);
+        footprint.fixed[footprint.firstWritten] =
+                Total.typeOf(routine.outputs().getFirst().type()).bytes();
+        return footprint;
+    }
+
+    /** The array that is indexed is held only to its first element: the engine has checked the indices against its length. */
+    public static Footprint ofIndexed(Move move, Type type, Type indexType) {
+        var footprint = new Footprint(Move.ARRAYS, Move.TARGET);
+        footprint.perElement[Move.INDICES] = indexType.bytes();
+        footprint.perElement[move == Move.GATHER ? Move.TARGET : Move.SOURCE] = type.bytes();
+        footprint.fixed[move == Move.GATHER ? Move.SOURCE : Move.TARGET] = type.bytes();
+        return footprint;
+    }
+
+    public static Footprint ofTile(Tile tile, int vectorBytes) {
+        var footprint = new Footprint(Tile.ARRAYS, Tile.SUMS);
+        footprint.tileRows = tile.rows();
+        footprint.perElement[Tile.LEFT] = tile.type().bytes();
+        footprint.perElement[Tile.PANELS] = tile.vectors() * vectorBytes;
+        return footprint;
+    }
+
+    private static Footprint ofInputs(Routine routine, BitSet perRow, int outputs) {
+        int inputs = routine.inputs().size();
+        var footprint = new Footprint(inputs + outputs, inputs);
+        for (int input = 0; input < inputs; input++) {
+            (perRow.get(input) ? footprint.fixed : footprint.perElement)[input] =
+                    routine.inputs().get(input).bytes();
+        }
+        return footprint;
+    }
+
+    public int arrays() {
+        return fixed.length;
+    }
+
+    /** Throws unless a run would stay within open native memory, and write only where it may. */
+    public void check(Invocation call, long rows, long length) {
+        if (rows < 1 || length < 1) {
+            throw new IllegalArgumentException("a loop cannot run over " + rows + " rows of " + length);
+        }
+        if (tileRows > 0) {
+            check(call, Tile.LEFT, tileRows, length * perElement[Tile.LEFT]);
+            check(call, Tile.PANELS, rows, length * perElement[Tile.PANELS]);
+            check(call, Tile.SUMS, tileRows, rows * perElement[Tile.PANELS]);
+            return;
+        }
+        for (int array = 0; array < fixed.length; array++) {
+            check(call, array, rows, fixed[array] + length * perElement[array]);
+        }
+    }
+
+    private void check(Invocation call, int array, long rows, long rowBytes) {
+        MemorySegment segment = call.segments[array];
+        if (!segment.isNative() || !segment.scope().isAlive() || (array >= firstWritten && segment.isReadOnly())) {
+            throw new IllegalStateException("a loop's array is on the heap, closed or read-only");
+        }
+        long stride = call.strides[array];
+        long bytes = stride < 0 ? -1 : Math.addExact(Math.multiplyExact(rows - 1, stride), rowBytes);
+        Objects.checkFromIndexSize(call.offsets[array], bytes, segment.byteSize());
+    }
+}

@@ -1,0 +1,64 @@
+package dev.halfulp.internal.cpu.schedule;
+
+import dev.halfulp.internal.spi.Scan;
+import dev.halfulp.internal.spi.Selection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A scan on the CPU. Each thread takes stretches of rows as they come, and keeps its own best until the end. */
+final class ScanSchedule implements Workers.Job {
+    /** About the products in a stretch that is worth waking a thread for. */
+    private static final long STRETCH_WORK = 1 << 21;
+
+    private static final int STRETCHES_OF_A_THREAD = 32;
+
+    private final Scan scan;
+    private final SharedLoops loops;
+    private final Queries queries;
+    private final long stretch;
+    private final int threads;
+    private final AtomicLong next = new AtomicLong();
+
+    private ScanSchedule(Scan scan, SharedLoops loops, int mostThreads, Scratch scratch) {
+        this.scan = scan;
+        this.loops = loops;
+        queries = new Queries(scan, loops.emitter, scratch);
+        long rows = Math.max(
+                STRETCH_WORK / ((long) scan.stride() * scan.queryCount()),
+                scan.count() / mostThreads / STRETCHES_OF_A_THREAD);
+        int batch = Scorer.batch(scan);
+        stretch = Math.max(rows / batch, 1) * batch;
+        threads = (int) Math.min(mostThreads, Math.ceilDiv(scan.count(), stretch));
+    }
+
+    static void run(Scan scan, SharedLoops loops, Workers workers) {
+        Scratch scratch = workers.take();
+        try {
+            var schedule = new ScanSchedule(scan, loops, workers.threads(), scratch);
+            workers.run(schedule.threads, schedule);
+        } finally {
+            workers.give(scratch);
+        }
+    }
+
+    @Override
+    public void run(int index, Scratch scratch) {
+        List<Selection> best = threads == 1 ? scan.best() : new ArrayList<>();
+        for (int query = 0; threads > 1 && query < scan.queryCount(); query++) {
+            best.add(new Selection(scan.best().get(query).k()));
+        }
+        var scorer = new Scorer(scan, queries, loops, best, scratch);
+        for (long from = next.getAndAdd(stretch); from < scan.count(); from = next.getAndAdd(stretch)) {
+            scorer.score((int) from, (int) Math.min(from + stretch, scan.count()));
+        }
+        for (int query = 0; threads > 1 && query < best.size(); query++) {
+            List<Selection.Hit> hits = best.get(query).bestFirst();
+            synchronized (this) {
+                for (Selection.Hit hit : hits) {
+                    scan.best().get(query).offer(hit);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.halfulp.internal.cpu.schedule;
+
+import dev.halfulp.internal.ir.Summation;
+import dev.halfulp.internal.ir.Type;
+
+/**
+ * A micro-kernel: the sums of products of a few left rows with a panel of columns that is a few vectors wide, all in registers.
+ *
+ * <p>A run takes a number of panels, and the length of the left rows, which is at most {@link Summation#BLOCK}. A panel has one row of its width for each of those
+ * elements, with no gaps, and the stride of {@link #PANELS} leads from one panel to the next. The sums of the panels lie side
+ * by side.
+ */
+public record Tile(Type type, int rows, int vectors, Order order) {
+    /** The most rows. */
+    public static final int ROWS = 6;
+
+    public static final int LEFT = 0;
+    public static final int PANELS = 1;
+    public static final int SUMS = 2;
+
+    /**
+     * Memory that will be needed soon, which a tile in lanes may prefetch: a stride of it, of at most a cache line for each of
+     * {@link #ROWS}, in each of a panel's 64 turns. It is never read, and may end early.
+     */
+    public static final int AHEAD = 3;
+
+    public static final int ARRAYS = 4;
+
+    /** The scalar that says whether the sums are added to those in memory. With 0 they are added to +0. */
+    public static final int ADDS = 0;
+
+    /** The order of addition. */
+    public enum Order {
+        /** One chain of fmas from +0, as in a block of a matrix product. */
+        CHAIN,
+        /**
+         * That of a block of a {@link Summation}, whose length is a multiple of 64. The panel has
+         * its rows lane by lane, in the order of {@link #lane}.
+         */
+        LANES,
+        /** The same for squared differences. */
+        LANES_OF_DIFFERENCES
+    }
+
+    /** The lane whose turn it is. Its bits are those of the turn, reversed, so that lanes that fold together are neighbours. */
+    public static int lane(int turn) {
+        return Integer.reverse(turn) >>> (Integer.SIZE - Integer.numberOfTrailingZeros(Summation.LANES));
+    }
+}

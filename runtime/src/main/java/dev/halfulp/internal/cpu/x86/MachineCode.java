@@ -1,0 +1,98 @@
+package dev.halfulp.internal.cpu.x86;
+
+import dev.halfulp.internal.cpu.schedule.Footprint;
+import dev.halfulp.internal.cpu.schedule.Invocation;
+import dev.halfulp.internal.cpu.schedule.Loop;
+import dev.halfulp.internal.cpu.schedule.Scratch;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Set;
+
+/**
+ * A finished {@link Program}. It is mapped when it first runs, and unmapped once it is closed and no thread is in it. A thread
+ * that still runs it after that maps it again for that run.
+ */
+final class MachineCode implements Loop {
+    private final byte[] code;
+    private final int frameBytes;
+    private final Footprint footprint;
+    private final int scalars;
+
+    /** The emitter's record of what is mapped. */
+    private final Set<MachineCode> mapped;
+
+    private MemorySegment pages;
+    private int running;
+    private boolean closed;
+
+    MachineCode(Program program, Footprint footprint, int scalars, Set<MachineCode> mapped) {
+        this.code = program.finish();
+        this.frameBytes = program.frameBytes();
+        this.footprint = footprint;
+        this.scalars = scalars;
+        this.mapped = mapped;
+    }
+
+    @Override
+    public Invocation newInvocation() {
+        return new Call();
+    }
+
+    private synchronized MemorySegment enter() {
+        if (pages == null) {
+            pages = Native.map(code);
+            mapped.add(this);
+        }
+        running++;
+        return pages;
+    }
+
+    private synchronized void leave() {
+        running--;
+        unmapIfUnused();
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        unmapIfUnused();
+    }
+
+    private void unmapIfUnused() {
+        if (closed && running == 0 && pages != null) {
+            Native.unmap(pages);
+            pages = null;
+            mapped.remove(this);
+        }
+    }
+
+    private final class Call extends Invocation {
+        private final long[] words;
+
+        Call() {
+            super(footprint.arrays(), MachineCode.this.scalars);
+            words = new long[Program.HEADER_WORDS + 2 * footprint.arrays() + MachineCode.this.scalars];
+        }
+
+        @Override
+        public void run(long rows, long length, Scratch scratch) {
+            footprint.check(this, rows, length);
+            words[0] = rows;
+            words[1] = length;
+            int arrays = segments.length;
+            for (int array = 0; array < arrays; array++) {
+                words[Program.HEADER_WORDS + array] = segments[array].address() + offsets[array];
+                words[Program.HEADER_WORDS + arrays + array] = strides[array];
+            }
+            System.arraycopy(scalars, 0, words, Program.HEADER_WORDS + 2 * arrays, scalars.length);
+            MemorySegment frame = scratch.area(Scratch.Area.EMITTER, frameBytes);
+            MemorySegment.copy(words, 0, frame, ValueLayout.JAVA_LONG, 0, words.length);
+            MemorySegment function = enter();
+            try {
+                Native.call(function, frame.address(), 0, 0, 0, 0);
+            } finally {
+                leave();
+            }
+        }
+    }
+}
