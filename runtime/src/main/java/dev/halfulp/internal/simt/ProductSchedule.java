@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * @param tile null if the product is thin
  * @param thin null if it is tiled
  * @param fewColumns whether the thin factor is the right one
- * @param levels the bits in the number of blocks of a sum; in the matrix product's order, at most 2
+ * @param levels the bits in the number of blocks of a sum in the 64-lane order
  */
 public record ProductSchedule(
         Variant variant,
@@ -75,14 +75,7 @@ public record ProductSchedule(
             return new ProductSchedule(
                     variant, null, ThinProduct.of(few, factors.depth()), few < factors.rows(), left, right, 0);
         }
-        return new ProductSchedule(
-                variant,
-                Tile.ofChains(type, dialect, factors),
-                null,
-                false,
-                left,
-                right,
-                factors.depth() <= Contraction.BLOCK ? 1 : 2);
+        return new ProductSchedule(variant, Tile.ofChains(type, dialect, factors), null, false, left, right, 0);
     }
 
     long groups(Factors factors) {
@@ -171,7 +164,7 @@ public record ProductSchedule(
         } else {
             var product = new TiledProduct(tile, readers.getFirst(), readers.getLast(), index, false);
             switch (contraction.order()) {
-                case CHAINS -> product.inChains(levels == 1, sink);
+                case CHAINS -> product.inChains(sink);
                 case LANES -> product.inLanes(levels, sink);
             }
         }

@@ -11,10 +11,8 @@ import dev.halfulp.internal.spi.Factors;
  * @param threadRows with {@code threadColumns}, the sums that a thread keeps in registers; multiples of 4
  * @param slices how many threads share a sum, each with its own lanes
  * @param padding the unused elements after each line in shared memory, which keep the stores of a transposed factor in different banks
- * @param buffers 2 if the next terms go to shared memory of their own, which saves a barrier
  */
-public record Tile(
-        int rows, int columns, int depth, int threadRows, int threadColumns, int slices, int padding, int buffers) {
+public record Tile(int rows, int columns, int depth, int threadRows, int threadColumns, int slices, int padding) {
     /** The slices of the 64-lane order. Their lanes are neighbours, and so fill one sector of memory. */
     static final int LANE_SLICES = 8;
 
@@ -23,14 +21,16 @@ public record Tile(
 
     /** The tile for the matrix product's own order. */
     static Tile ofChains(Type type, Dialect dialect, Factors size) {
-        if (type == Type.F64 || !dialect.shuffles()) {
-            // Two sums for each of 64 elements do not fit in AMD's registers, nor do they as f64 in NVIDIA's.
-            return new Tile(64, 64, type == Type.F64 ? 8 : 16, 4, 4, 1, 4, 2);
+        // OpenCL promises 32 KB of local memory, and AMD's cards run more wavefronts with fewer registers.
+        if (type == Type.F64) {
+            return new Tile(32, 64, 16, 4, 4, 1, 4);
+        } else if (!dialect.shuffles()) {
+            return new Tile(64, 64, 16, 4, 4, 1, 4);
         }
-        var large = new Tile(128, 64, 16, 8, 8, 1, 4, 2);
+        var large = new Tile(128, 64, 16, 8, 8, 1, 4);
         return large.groups(size.batches(), size.rows(), size.columns()) >= FILLS_A_CARD
                 ? large
-                : new Tile(64, 64, 16, 8, 4, 1, 4, 2);
+                : new Tile(64, 64, 16, 8, 4, 1, 4);
     }
 
     /** The tile for the 64-lane order, which holds all of a block's terms for one lane of each slice. */
@@ -39,8 +39,8 @@ public record Tile(
         // OpenCL promises 32 KB of local memory, which leaves no room for padding.
         int padding = dialect.shuffles() ? 4 : 0;
         return type == Type.F64
-                ? new Tile(16, 16, held, 4, 4, LANE_SLICES, padding, 1)
-                : new Tile(32, 32, held, 8, 4, LANE_SLICES, padding, 1);
+                ? new Tile(16, 16, held, 4, 4, LANE_SLICES, padding)
+                : new Tile(32, 32, held, 8, 4, LANE_SLICES, padding);
     }
 
     /** The most terms that a lane has in one block of a sum, rounded up to one of a few sizes. */

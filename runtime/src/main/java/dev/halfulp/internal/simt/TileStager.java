@@ -69,10 +69,10 @@ final class TileStager {
     }
 
     /** Stores what has been fetched, in the type of the shared memory. */
-    void stash(Region shared, Node origin) {
-        Node own = code.compute(origin.add(place.mul(pitch)).add(line));
+    void stash(Region shared, int origin) {
+        Node own = code.compute(place.mul(pitch).add(line));
         eachRun(run -> {
-            int at = run.place() * pitch + run.line();
+            int at = origin + run.place() * pitch + run.line();
             List<Node> values = run.values().stream()
                     .map(value -> value.convert(shared.type()))
                     .toList();

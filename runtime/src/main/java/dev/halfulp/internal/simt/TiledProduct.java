@@ -12,6 +12,8 @@ import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Scan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -51,7 +53,7 @@ final class TiledProduct {
     private final Node row;
 
     private final Node column;
-    private final Variable buffer;
+
     private final List<Variable> sums;
 
     /**
@@ -80,7 +82,7 @@ final class TiledProduct {
         shared = code.region(
                 Region.Space.SHARED,
                 type,
-                Math.max(tile.buffers() * bufferLength(), tile.slices() * rowsAtOnce() * tile.columns()));
+                Math.max(bufferLength(), tile.slices() == 1 ? 0 : tile.slices() * tile.rows() * tile.columns()));
         thread = code.query(Statement.Builtin.THREAD);
         int wide = tile.columns() / tile.threadColumns();
         int high = tile.rows() / tile.threadRows();
@@ -91,7 +93,7 @@ final class TiledProduct {
         slice = tile.slices() == 1
                 ? integer(0)
                 : code.compute(thread.shiftRight(Integer.numberOfTrailingZeros(wide * high)));
-        buffer = code.variable(integer(0));
+
         sums = code.zeros(type, tile.threadRows() * tile.threadColumns());
         left.fetch(integer(0));
         right.fetch(integer(0));
@@ -101,40 +103,32 @@ final class TiledProduct {
         return tile.depth() * (left.pitch + right.pitch);
     }
 
-    /** The rows of the result that pass through shared memory together. */
-    private int rowsAtOnce() {
-        return tile.slices() == 1 ? tile.rows() / tile.threadRows() * RUN : tile.rows();
-    }
-
-    /** Emits the matrix product's order. With one block, no registers are needed for a total. */
-    void inChains(boolean oneBlock, Sink sink) {
-        List<Variable> totals = oneBlock ? sums : code.zeros(type, sums.size());
-        code.rolledLoop(oneBlock ? integer(1) : code.ceilDiv(depth, Contraction.BLOCK), block -> {
+    /**
+     * Emits the matrix product's order. The totals of the blocks so far are in shared memory, which leaves the registers to the
+     * chains. The epilogue reads them from there, so that it stands once in the code and neighbouring threads store neighbours.
+     */
+    void inChains(Sink sink) {
+        Region totals = code.region(Region.Space.SHARED, type, tile.rows() * tile.columns());
+        eachRun(integer(0), (index, run) -> code.store(totals, index, run));
+        code.rolledLoop(code.ceilDiv(depth, Contraction.BLOCK), block -> {
             Node start = code.compute(block.mul(Contraction.BLOCK));
             Node steps = code.ceilDiv(depth.sub(start).apply(Op.MIN, integer(Contraction.BLOCK)), tile.depth());
             code.rolledLoop(steps, step -> multiply(start.add(step.add(1).mul(tile.depth()))));
-            for (int k = 0; !oneBlock && k < sums.size(); k++) {
-                code.set(totals.get(k), totals.get(k).add(sums.get(k)));
-                code.set(sums.get(k), sums.get(k).like(0));
-            }
-        });
-        // Through shared memory, so that the epilogue stands once in the code and neighbouring threads store
-        // neighbours.
-        code.rolledLoop(integer(tile.threadRows() / RUN), part -> {
-            code.barrier();
-            for (int each = 0; each < tile.threadRows() / RUN; each++) {
-                int first = each * RUN;
-                code.when(part.isEqual(each), () -> spill(totals, first, row));
-            }
-            code.barrier();
-            code.rolledLoop(integer(tile.threadColumns()), round -> {
-                Node element =
-                        code.compute(round.mul(tile.threads()).add(thread).mul(RUN));
-                List<Node> run = code.load(shared, element, RUN).stream()
-                        .map(sum -> oneBlock ? sum.add(0) : sum)
-                        .toList();
-                emit(sink, element.add(part.mul(rowsAtOnce() * tile.columns())), run);
+            eachRun(integer(0), (index, run) -> {
+                List<Variable> before = code.load(totals, index, RUN);
+                code.store(
+                        totals,
+                        index,
+                        IntStream.range(0, RUN)
+                                .mapToObj(k -> before.get(k).add(run.get(k)))
+                                .toList());
+                run.forEach(sum -> code.set(sum, sum.like(0)));
             });
+        });
+        code.barrier();
+        code.rolledLoop(integer(sums.size() / RUN), round -> {
+            Node element = code.compute(round.mul(tile.threads()).add(thread).mul(RUN));
+            emit(sink, element, List.copyOf(code.load(totals, element, RUN)));
         });
     }
 
@@ -149,7 +143,7 @@ final class TiledProduct {
         List<BlockTree> trees =
                 Stream.generate(() -> new BlockTree(code, levels)).limit(RUN).toList();
         code.rolledLoop(levels == 1 ? integer(1) : code.ceilDiv(depth, Summation.BLOCK), block -> {
-            code.rolledLoop(integer(sets), set -> {
+            Consumer<Node> takeSet = set -> {
                 sums.forEach(sum -> code.set(sum, sum.like(0)));
                 Node next = code.compute(set.add(1));
                 Node reversed = next.and(1)
@@ -158,10 +152,15 @@ final class TiledProduct {
                         .or(next.shiftRight(2).and(1));
                 multiply(block.add(next.shiftRight(3)).mul(Summation.BLOCK).add(reversed.mul(tile.slices())));
                 carry(set, waiting, 0);
-            });
-            for (int first = 0; first < tile.threadRows(); first += RUN) {
-                spill(sums, first, slice.mul(tile.rows()).add(row).add(spread(first, tile.rows(), tile.threadRows())));
+            };
+            if (code.dialect.shuffles()) {
+                // Written out, the carries need no branches and no moves. OpenCL compilers would take too long over
+                // that.
+                IntStream.range(0, sets).forEach(set -> takeSet.accept(integer(set)));
+            } else {
+                code.rolledLoop(integer(sets), takeSet);
             }
+            eachRun(slice.mul(runs * RUN), (index, run) -> code.store(shared, index, run));
             code.barrier();
             List<List<Variable>> lanes = IntStream.range(0, tile.slices())
                     .mapToObj(k -> code.load(shared, element.add(k * runs * RUN), RUN))
@@ -201,18 +200,18 @@ final class TiledProduct {
 
     /** Takes in the terms that have been fetched, and meanwhile fetches those from a next one on. */
     private void multiply(Node next) {
-        Node ofRight = code.compute(buffer.add(tile.depth() * left.pitch));
-        left.stash(shared, buffer);
+        int ofRight = tile.depth() * left.pitch;
+        left.stash(shared, 0);
         right.stash(shared, ofRight);
         code.barrier();
         Node first = code.compute(next);
         left.fetch(first);
         right.fetch(first);
-        Node rowsAt = code.compute(buffer.add(slice.mul(left.pitch)).add(row));
-        Node columnsAt = code.compute(ofRight.add(slice.mul(right.pitch)).add(column));
+        Node rowsAt = code.compute(slice.mul(left.pitch).add(row));
+        Node columnsAt = code.compute(slice.mul(right.pitch).add(column));
         for (int place = 0; place < tile.depth(); place += tile.slices()) {
             List<Variable> a = loadRuns(rowsAt, place * left.pitch, tile.rows(), tile.threadRows());
-            List<Variable> b = loadRuns(columnsAt, place * right.pitch, tile.columns(), tile.threadColumns());
+            List<Variable> b = loadRuns(columnsAt, ofRight + place * right.pitch, tile.columns(), tile.threadColumns());
             for (int k = 0; k < sums.size(); k++) {
                 code.set(
                         sums.get(k),
@@ -220,11 +219,7 @@ final class TiledProduct {
                                 sums.get(k), Scan.factors(distances, b.get(k % b.size()), a.get(k / b.size()))));
             }
         }
-        if (tile.buffers() == 1) {
-            code.barrier();
-        } else {
-            code.set(buffer, integer(bufferLength()).sub(buffer));
-        }
+        code.barrier();
     }
 
     /** How far a thread's line of some number is from its first. */
@@ -240,17 +235,16 @@ final class TiledProduct {
         return values;
     }
 
-    /** Stores a run of this thread's rows to shared memory, from a row there on. */
-    private void spill(List<Variable> values, int firstRowOfThread, Node target) {
-        Node origin = code.compute(target.mul(tile.columns()).add(column));
-        for (int i = 0; i < RUN; i++) {
-            for (int j = 0; j < tile.threadColumns(); j += RUN) {
-                int k = (firstRowOfThread + i) * tile.threadColumns() + j;
-                code.store(
-                        shared,
-                        origin.add(i * tile.columns() + spread(j, tile.columns(), tile.threadColumns())),
-                        values.subList(k, k + RUN));
-            }
+    /** Gives each run of this thread's sums with its index in a copy of the group's tile, row after row, that starts at an origin. */
+    private void eachRun(Node origin, BiConsumer<Node, List<Variable>> action) {
+        Node first = code.compute(origin.add(row.mul(tile.columns())).add(column));
+        for (int k = 0; k < sums.size(); k += RUN) {
+            int i = k / tile.threadColumns();
+            int down = spread(i - i % RUN, tile.rows(), tile.threadRows()) + i % RUN;
+            action.accept(
+                    first.add(down * tile.columns()
+                            + spread(k % tile.threadColumns(), tile.columns(), tile.threadColumns())),
+                    sums.subList(k, k + RUN));
         }
     }
 
