@@ -1,5 +1,6 @@
 package dev.halfulp;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -99,6 +100,36 @@ class DeviceTest {
         static void main() {
             on("cpu");
             System.out.println(on("cpu"));
+        }
+    }
+
+    @Test
+    void everyAvailableDeviceOpensUnderItsName() {
+        assertEquals(List.of("cpu", "reference"), Device.available());
+        for (String name : Device.available()) {
+            try (Device device = Device.open(name)) {
+                assertEquals(name, device.name());
+            }
+        }
+    }
+
+    @Test
+    void anExpressionTellsItsTypeAndShape() {
+        try (Device device = Device.open("reference")) {
+            Matrix table = device.allocate(DType.F16, 6).asMatrix(2, 3);
+            Expr product = table.transpose().matmul(table);
+            assertEquals(
+                    List.of(DType.F16, DType.F64),
+                    List.of(
+                            product.dtype(),
+                            table.cast(DType.F64).max(Axis.PER_ROW).dtype()));
+            assertArrayEquals(new long[] {3, 3}, product.shape());
+            assertArrayEquals(new long[] {2}, table.sum(Axis.PER_ROW).shape());
+            assertArrayEquals(
+                    new long[] {-1, 6},
+                    table.buffer().broadcast(Axis.PER_COLUMN).shape());
+            assertArrayEquals(new long[0], Expr.of(1).add(2).shape());
+            assertThrows(IllegalStateException.class, Expr.of(1)::dtype);
         }
     }
 }

@@ -11,6 +11,8 @@ import dev.halfulp.Expr;
 import dev.halfulp.Matrix;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.scoring.LinearModel;
+import dev.halfulp.scoring.Link;
 import dev.halfulp.scoring.Metric;
 import dev.halfulp.scoring.VectorIndex;
 import dev.halfulp.simulator.SimulatedDriver;
@@ -62,7 +64,7 @@ class QueueTest {
         assertCounts(2, 2, x::variance);
         assertCounts(2, 2, x::logSumExp);
         assertCounts(1, 4, () -> table.argmax(Axis.PER_COLUMN));
-        assertCounts(1, 3, () -> table.assign(table.softmax(Axis.PER_COLUMN)));
+        assertCounts(1, 5, () -> table.assign(table.softmax(Axis.PER_COLUMN)));
         assertCounts(1, 7, () -> x.assign(x.softmax()));
     }
 
@@ -81,6 +83,14 @@ class QueueTest {
         Expr bias = card.upload(sample(16)).broadcast(Axis.PER_COLUMN);
         Buffer result = card.allocate(DType.F32, 16 * 16);
         assertCounts(1, 1, () -> result.assign(a.matmul(a.transpose()).add(bias).max(0)));
+    }
+
+    @Test
+    void aModelGoesOverItsRowsOnceForAllOutputs() {
+        try (LinearModel model =
+                LinearModel.create(card, DType.F32, new double[100 * 8], new double[100], Link.IDENTITY)) {
+            assertCounts(1, 1, () -> model.predict(sample(5 * 8)));
+        }
     }
 
     @Test

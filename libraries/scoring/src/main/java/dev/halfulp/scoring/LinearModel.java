@@ -4,10 +4,15 @@ import dev.halfulp.Axis;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
+import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.Expr;
 import dev.halfulp.Indices;
 import dev.halfulp.Matrix;
 import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.engine.Product;
+import dev.halfulp.internal.engine.Transposed;
+import dev.halfulp.internal.engine.Value;
+import dev.halfulp.internal.ir.Contraction;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -85,18 +90,43 @@ public final class LinearModel implements AutoCloseable {
         });
     }
 
-    /** {@return the predictions for a matrix of some rows} It may be any expression, which then runs in the model's kernel. */
+    /** {@return the predictions for a matrix of some rows} It may be any expression. */
     public Predictions predict(Expr matrix, int rows) {
         return Internals.engine(device).batch(() -> {
             try (Buffer margins = device.allocate(weights.dtype(), (long) rows * outputs())) {
-                for (int output = 0; output < outputs(); output++) {
-                    margins.slice((long) output * rows, rows)
-                            .assign(matrix.dot(weightsOf(output).broadcast(Axis.PER_COLUMN), Axis.PER_ROW)
-                                    .add(bias[output]));
+                if (outputs() == 1 || !storeAllOutputs(matrix, rows, margins)) {
+                    for (int output = 0; output < outputs(); output++) {
+                        margins.slice((long) output * rows, rows)
+                                .assign(matrix.dot(weightsOf(output).broadcast(Axis.PER_COLUMN), Axis.PER_ROW)
+                                        .add(bias[output]));
+                    }
                 }
                 return finish(margins, rows);
             }
         });
+    }
+
+    /**
+     * Goes over the rows once, as a product in the order of a dot product. It says no for a broadcast, which has no elements
+     * to go over, and where the device has no room to store an expression.
+     */
+    private boolean storeAllOutputs(Expr matrix, int rows, Buffer margins) {
+        if (!Arrays.equals(matrix.shape(), new long[] {rows, features})) {
+            return false;
+        }
+        Value table = Internals.value(matrix);
+        Value sums = Product.of(
+                Contraction.Order.LANES,
+                Internals.value(weights.asMatrix(outputs(), features)),
+                new Transposed(table, table.shape));
+        try (Buffer offsets = upload(device, weights.dtype(), bias)) {
+            // Adding zero makes any zero positive, as in a dot product.
+            margins.assign(
+                    Internals.expression(sums).add(0).cast(weights.dtype()).add(offsets.broadcast(Axis.PER_ROW)));
+            return true;
+        } catch (DeviceMemoryException e) {
+            return false;
+        }
     }
 
     /**

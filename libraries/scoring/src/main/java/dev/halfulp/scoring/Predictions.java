@@ -1,6 +1,7 @@
 package dev.halfulp.scoring;
 
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** What a {@link LinearModel} says of some rows. */
 public final class Predictions {
@@ -35,10 +36,49 @@ public final class Predictions {
      * @throws IllegalStateException if the link is {@link Link#IDENTITY}
      */
     public double probability(int row, int label) {
+        return requireProbabilities()[
+                Objects.checkIndex(label, Math.max(outputs, 2)) * rows + Objects.checkIndex(row, rows)];
+    }
+
+    /** {@return a copy of all margins, row after row} */
+    public double[] margins() {
+        return byRow(margins);
+    }
+
+    /**
+     * {@return a copy of all probabilities, row after row} A row has one for each class, and so two for a single margin.
+     *
+     * @throws IllegalStateException if the link is {@link Link#IDENTITY}
+     */
+    public double[] probabilities() {
+        return byRow(requireProbabilities());
+    }
+
+    /**
+     * {@return the {@link #label} of each row}
+     *
+     * @throws IllegalArgumentException if a margin is NaN
+     */
+    public int[] labels() {
+        return IntStream.range(0, rows).map(this::label).toArray();
+    }
+
+    private double[] requireProbabilities() {
         if (probabilities == null) {
             throw new IllegalStateException("the identity link gives no probabilities");
         }
-        return probabilities[Objects.checkIndex(label, Math.max(outputs, 2)) * rows + Objects.checkIndex(row, rows)];
+        return probabilities;
+    }
+
+    private double[] byRow(double[] byColumn) {
+        var values = new double[byColumn.length];
+        int width = rows == 0 ? 0 : values.length / rows;
+        for (int row = 0; row < rows; row++) {
+            for (int column = 0; column < width; column++) {
+                values[row * width + column] = byColumn[column * rows + row];
+            }
+        }
+        return values;
     }
 
     /**

@@ -124,7 +124,7 @@ public final class ExactGraph extends TaskGraph {
             buffers.get(distinct.indexOf(output)).assign(function.apply(arguments));
         });
         Arguments first = launches.getFirst().arguments();
-        if (launches.size() > 1
+        if (launches.size() > 1 || launches.getFirst().contraction() != null
                 || launches.getFirst().kernel().access().stream().anyMatch(access -> access != Access.DENSE)
                 || IntStream.range(0, first.arrayCount())
                         .anyMatch(k -> ((Tracer.Placeholder) first.memory(k)).serial() >= distinct.size())) {

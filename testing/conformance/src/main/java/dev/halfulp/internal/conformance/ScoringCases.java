@@ -2,6 +2,8 @@ package dev.halfulp.internal.conformance;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
+import dev.halfulp.Expr;
+import dev.halfulp.Matrix;
 import dev.halfulp.scoring.Hits;
 import dev.halfulp.scoring.LinearModel;
 import dev.halfulp.scoring.Link;
@@ -50,6 +52,14 @@ final class ScoringCases {
                 buffers -> equalRows(buffers.device, scale == Scale.NORMAL ? 1_000_000 : scale.length)));
         if (scale == Scale.NORMAL) {
             cases.add(new Case("long lists of hits with ties", buffers -> longLists(buffers.device)));
+        }
+        for (DType dtype : List.of(DType.F32, DType.F64)) {
+            for (int features : scale == Scale.TINY ? List.of(70) : List.of(70, 768, 2101)) {
+                cases.add(new Case(
+                        "a model of " + features + " features in " + dtype,
+                        buffers -> manyOutputs(buffers, new Plain(dtype), features),
+                        false));
+            }
         }
         cases.add(new Case("linear models", buffers -> models(buffers.device)));
         return cases;
@@ -199,6 +209,28 @@ final class ScoringCases {
                             hits,
                             query);
                 }
+            }
+        }
+    }
+
+    private static void manyOutputs(Buffers buffers, Plain plain, int features) {
+        int rows = features < 100 ? 37 : 9;
+        int outputs = features < 100 ? 35 : 5;
+        double[] x = plain.sample(rows * features, 1);
+        double[] weights = plain.sample(outputs * features, 2);
+        double[] bias = plain.sample(outputs, 3);
+        double[] sums = plain.map(
+                rows * outputs,
+                k -> plain.dot(features, i -> x[k / outputs * features + i], i -> weights[k % outputs * features + i]));
+        double[] expected = plain.map(sums.length, k -> sums[k] + bias[k % outputs]);
+        Matrix matrix = buffers.of(plain.dtype(), x).asMatrix(rows, features);
+        Matrix flipped = buffers.computed(matrix.buffer(), matrix.transpose())
+                .asMatrix(features, rows)
+                .transpose();
+        try (LinearModel model = LinearModel.create(buffers.device, plain.dtype(), weights, bias, Link.IDENTITY)) {
+            for (Expr each : List.of(matrix, flipped)) {
+                double[] margins = model.predict(each, rows).margins();
+                IntStream.range(0, expected.length).forEach(k -> Expect.same(expected[k], margins[k], "margin " + k));
             }
         }
     }
