@@ -2,6 +2,7 @@ package dev.halfulp.internal.bridge;
 
 import dev.halfulp.Device;
 import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Backend;
@@ -11,6 +12,7 @@ import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
+import dev.halfulp.internal.spi.Walker;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -88,6 +90,11 @@ public final class Tracer implements Backend {
     public Multiplier compile(Contraction contraction) {
         return (factors, arguments) ->
                 launches.add(new Launch(contraction.epilogue(), arguments, contraction, factors));
+    }
+
+    @Override
+    public Walker compile(Forest forest) {
+        return (_, _, _, _, _, _) -> {};
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.halfulp.internal.cpu.x86.InstructionSet;
 import dev.halfulp.internal.cpu.x86.Processor;
 import dev.halfulp.internal.cpu.x86.X86Emitter;
 import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Executable;
@@ -16,6 +17,7 @@ import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
+import dev.halfulp.internal.spi.Walker;
 import java.util.List;
 
 /** The {@code cpu} device. No choice of emitter, width or threads changes a result. */
@@ -109,6 +111,11 @@ public final class CpuBackend implements Backend {
     @Override
     public Multiplier compile(Contraction contraction) {
         return scheduler.compile(contraction);
+    }
+
+    @Override
+    public Walker compile(Forest forest) {
+        return scheduler.compile(forest);
     }
 
     @Override

@@ -148,6 +148,11 @@ public final class Evaluation implements AutoCloseable {
         descend(KERNEL_DEPTH);
         Storage result = switch (value) {
             case LineTotals totals -> reduced(totals);
+            case Ensemble.Totals totals -> {
+                Storage target = own(Storage.empty(shape.engine(), value.type, shape.length()));
+                totals.store(stored(totals.rows), target);
+                yield target;
+            }
             case Product product
             when product.depth == 0 -> own(Storage.zeros(shape.engine(), value.type, shape.length()));
             default -> computed(value, value.type, shape);

@@ -4,7 +4,7 @@ import dev.halfulp.internal.ir.Type;
 
 /** A node of the graph that the engine is handed. Nodes are immutable, and are shared by identity. */
 public abstract sealed class Value
-        permits Storage, Reshaped, Literal, Operation, View, Transposed, LineTotals, Product {
+        permits Storage, Reshaped, Literal, Operation, View, Transposed, LineTotals, Product, Ensemble.Totals {
     /** Null while it is made of numbers alone, which take the type of what they meet. */
     public final Type type;
 

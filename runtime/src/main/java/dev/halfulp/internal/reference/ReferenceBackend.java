@@ -1,6 +1,7 @@
 package dev.halfulp.internal.reference;
 
 import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Executable;
@@ -8,6 +9,7 @@ import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
+import dev.halfulp.internal.spi.Walker;
 
 /** The {@code reference} device. */
 public final class ReferenceBackend implements Backend {
@@ -41,6 +43,11 @@ public final class ReferenceBackend implements Backend {
     @Override
     public Multiplier compile(Contraction contraction) {
         return new ReferenceProduct(contraction);
+    }
+
+    @Override
+    public Walker compile(Forest forest) {
+        return new ReferenceWalk(forest);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.halfulp.internal.simt;
 import dev.halfulp.DeviceLostException;
 import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.RowKernel;
 import dev.halfulp.internal.spi.Backend;
@@ -11,6 +12,7 @@ import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
+import dev.halfulp.internal.spi.Walker;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,6 +103,11 @@ public final class GpuBackend implements Backend {
     @Override
     public Multiplier compile(Contraction contraction) {
         return new GpuProduct(this, contraction);
+    }
+
+    @Override
+    public Walker compile(Forest forest) {
+        return new GpuWalk(this, forest);
     }
 
     @Override

@@ -38,9 +38,12 @@ public record Tile(int rows, int columns, int depth, int threadRows, int threadC
         int held = LANE_SLICES * termsOfLane(depth);
         // OpenCL promises 32 KB of local memory, which leaves no room for padding.
         int padding = dialect.shuffles() ? 4 : 0;
-        return type == Type.F64
-                ? new Tile(16, 16, held, 4, 4, LANE_SLICES, padding)
-                : new Tile(32, 32, held, 8, 4, LANE_SLICES, padding);
+        if (type == Type.F64) {
+            return new Tile(16, 16, held, 4, 4, LANE_SLICES, padding);
+        }
+        // The sums of many blocks need registers too.
+        int threadRows = BlockTree.levels(depth) > 2 ? 4 : 8;
+        return new Tile(4 * threadRows, 32, held, threadRows, 4, LANE_SLICES, padding);
     }
 
     /** The most terms that a lane has in one block of a sum, rounded up to one of a few sizes. */

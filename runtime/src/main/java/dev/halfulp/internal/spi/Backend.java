@@ -1,6 +1,7 @@
 package dev.halfulp.internal.spi;
 
 import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.RowKernel;
 import java.util.function.Supplier;
@@ -27,6 +28,9 @@ public interface Backend extends AutoCloseable {
 
     /** The same for a matrix product. */
     Multiplier compile(Contraction contraction);
+
+    /** The same for decision trees. */
+    Walker compile(Forest forest);
 
     /** The longest row for which {@link #compile(RowKernel)} is worth asking. It is 0 where that is never so. */
     default int longestRowOnChip() {

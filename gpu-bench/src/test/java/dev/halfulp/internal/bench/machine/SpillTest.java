@@ -1,15 +1,20 @@
 package dev.halfulp.internal.bench.machine;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Accuracy;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
+import dev.halfulp.Matrix;
 import dev.halfulp.internal.bridge.PublicFunctions;
 import dev.halfulp.internal.bridge.Tracer;
+import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.MathFunction;
+import dev.halfulp.internal.simt.ForestSchedule;
+import dev.halfulp.internal.simt.ProductSchedule;
 import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.simt.ScoreSchedule;
@@ -40,6 +45,33 @@ class SpillTest {
                         new ScoreSchedule(Type.F16, false, false, 1, null).program(target.dialect()),
                         new SelectSchedule(Type.I32).program(target.dialect()),
                         new SelectSchedule(Type.I64).program(target.dialect())));
+    }
+
+    @ParameterizedTest
+    @EnumSource(Architecture.class)
+    void productsAndTrees(Architecture target) {
+        List<Tracer.Launch> products = Tracer.launchesOf(device -> {
+            for (DType dtype : DType.values()) {
+                for (int rows : dtype == DType.F32 ? new int[] {4096, 100, 8} : new int[] {4096}) {
+                    Matrix a = device.allocate(dtype, rows * 1024L).asMatrix(rows, 1024);
+                    Matrix b = device.allocate(dtype, 1024 * 1024).asMatrix(1024, 1024);
+                    device.allocate(dtype, rows * 1024L)
+                            .assign(a.matmul(b).add(a).max(0));
+                }
+            }
+        });
+        List<Program> programs = products.stream()
+                .map(each ->
+                        ProductSchedule.program(each.contraction(), each.factors(), each.arguments(), target.dialect()))
+                .toList();
+        requireNoSpills(
+                target,
+                Stream.concat(
+                        programs.stream(),
+                        Stream.of(
+                                ForestSchedule.walk(Type.F32, target.dialect()),
+                                ForestSchedule.combine(Forest.Aggregate.SUM, target.dialect()))));
+        assertTrue(target.compile(programs.getFirst()).registers() <= 168);
     }
 
     @Tag("full")

@@ -1,10 +1,12 @@
 package dev.halfulp.internal.cpu.schedule;
 
 import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
+import dev.halfulp.internal.spi.Walker;
 
 /** One device's schedules, with its threads and its emitter, which it owns. */
 public final class Scheduler implements AutoCloseable {
@@ -22,6 +24,10 @@ public final class Scheduler implements AutoCloseable {
 
     public Multiplier compile(Contraction contraction) {
         return new ProductSchedule(contraction, loops, workers);
+    }
+
+    public Walker compile(Forest forest) {
+        return new ForestSchedule(forest, workers);
     }
 
     /** Has the emitter make the loops that do the bulk of a kernel's work, without running them. */

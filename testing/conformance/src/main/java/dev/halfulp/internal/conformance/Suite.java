@@ -28,6 +28,7 @@ public final class Suite {
                         MatrixCases.all(scale),
                         RowCases.all(scale),
                         ProductCases.all(scale),
+                        ForestCases.all(scale),
                         ScoringCases.all(scale),
                         MemoryCases.all(scale),
                         LifetimeCases.all(scale),
