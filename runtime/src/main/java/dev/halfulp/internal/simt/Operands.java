@@ -2,9 +2,11 @@ package dev.halfulp.internal.simt;
 
 import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.ir.Graphs;
+import dev.halfulp.internal.ir.HalfArithmetic;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -89,7 +91,9 @@ final class Operands {
 
     /** The elements that a thread takes at once in an aligned variant. */
     static int pack(Kernel kernel) {
-        if (Graphs.inOrder(kernel.routine().inlined().outputs()).size() > MAX_PACKED_NODES) {
+        // An f16 fma becomes some twenty operations, so nodes are counted as the target's compiler will see them.
+        Routine lowered = kernel.routine().inlined().rewrite(HalfArithmetic::lower);
+        if (Graphs.inOrder(lowered.outputs()).size() > MAX_PACKED_NODES) {
             return 1;
         }
         return ProgramBuilder.ACCESS_BYTES
