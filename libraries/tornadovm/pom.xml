@@ -25,6 +25,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.halfulp</groupId>
+      <artifactId>halfulp-kernels-ptx</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.github.beehive-lab</groupId>
       <artifactId>tornado-api</artifactId>
       <version>${tornadovm.version}</version>
@@ -39,6 +44,12 @@
     <dependency>
       <groupId>dev.halfulp</groupId>
       <artifactId>halfulp-test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.halfulp</groupId>
+      <artifactId>halfulp-ptx-simulator</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -34,9 +34,9 @@ public record Testbed(Device device, Backend backend) implements AutoCloseable {
         return backend instanceof CpuBackend;
     }
 
-    /** Whether its kernels are PTX. Those of any other {@link #gpu} are OpenCL C. */
+    /** Whether its kernels are PTX, the only language here that has shuffles. Those of any other {@link #gpu} are OpenCL C. */
     public boolean takesPtx() {
-        return backend.name().startsWith("cuda:");
+        return gpu().filter(gpu -> gpu.driver().dialect().shuffles()).isPresent();
     }
 
     /** The time that some work takes by the device's own events, if it has any. */

@@ -10,6 +10,7 @@ import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.simt.ProgramBuilder;
 import dev.halfulp.internal.simt.Region;
+import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.simt.Statement;
 import java.util.List;
 import java.util.Locale;
@@ -36,29 +37,67 @@ public final class PtxEmitter {
         return new PtxEmitter(program).source(target);
     }
 
+    /**
+     * Prints a program as a prebuilt task of TornadoVM, which adds the header and passes an argument of its own first.
+     *
+     * <p>There is no {@code .reqntid}. TornadoVM shrinks a group to the size that fills a multiprocessor best, and with that
+     * directive the driver often names a size below ours. Without it, the size that it names is never below 256.
+     *
+     * @param dataOffset how many bytes into each array the elements start
+     */
+    public static String emitForTornado(Program program, String entry, int dataOffset) {
+        if (program.groupSize() > Schedules.GROUP) {
+            throw new IllegalArgumentException("TornadoVM may shrink a group of " + program.groupSize() + " threads");
+        }
+        var emitter = new PtxEmitter(program);
+        emitter.entry(
+                emitter.foreign().replaceAll("(?m)^\\s*\\.(version|target|address_size).*", ""),
+                entry,
+                List.of("context"));
+        return emitter.body(dataOffset);
+    }
+
     private String source(PtxTarget target) {
-        String foreign = program.foreign().stream()
-                .map(function -> new PtxFunction(function).surroundings)
-                .collect(Collectors.joining("\n"));
+        String foreign = foreign();
         // Someone else's module may need a newer version or target than ours, so its own header stands.
         if (!foreign.contains(".version")) {
             text.append(".version " + target.version() + "\n.target " + target.name() + "\n.address_size 64\n\n");
         }
-        text.append(foreign.isBlank() ? "" : foreign + "\n");
-        program.tables().forEach(this::table);
-        var parameters = new StringJoiner(",\n", "(\n", "\n)\n");
-        IntStream.range(0, program.pointers()).forEach(k -> parameters.add("  .param .u64 p" + k));
-        IntStream.range(0, program.words()).forEach(k -> parameters.add("  .param .u64 w" + k));
-        text.append(".visible .entry " + program.name() + parameters + ".reqntid " + program.groupSize() + "\n");
+        entry(foreign, program.name(), List.of());
+        text.append(".reqntid " + program.groupSize() + "\n");
         if (temptsSpills(program.body())) {
             // Without this ptxas may spill a register, to fit one more group on a multiprocessor.
             text.append(".minnctapersm 1\n");
         }
+        return body(0);
+    }
+
+    private String foreign() {
+        return program.foreign().stream()
+                .map(function -> new PtxFunction(function).surroundings)
+                .collect(Collectors.joining("\n"));
+    }
+
+    /** Prints what the kernel refers to, and its signature. */
+    private void entry(String foreign, String name, List<String> unusedParameters) {
+        text.append(foreign.isBlank() ? "" : foreign + "\n");
+        program.tables().forEach(this::table);
+        var parameters = new StringJoiner(",\n", "(\n", "\n)\n");
+        unusedParameters.forEach(unused -> parameters.add("  .param .u64 " + unused));
+        IntStream.range(0, program.pointers()).forEach(k -> parameters.add("  .param .u64 p" + k));
+        IntStream.range(0, program.words()).forEach(k -> parameters.add("  .param .u64 w" + k));
+        text.append(".visible .entry " + name + parameters);
+    }
+
+    private String body(int dataOffset) {
         text.append("{\n");
         declare();
         for (int pointer = 0; pointer < program.pointers(); pointer++) {
             line("ld.param.u64 %base" + pointer + ", [p" + pointer + "]");
             line("cvta.to.global.u64 %base" + pointer + ", %base" + pointer);
+            if (dataOffset != 0) {
+                line("add.s64 %base" + pointer + ", %base" + pointer + ", " + dataOffset);
+            }
         }
         print(program.body());
         line("ret");

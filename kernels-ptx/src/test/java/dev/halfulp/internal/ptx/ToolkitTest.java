@@ -77,6 +77,17 @@ class ToolkitTest {
     }
 
     @Test
+    void whatTornadoVmIsGivenAssemblesUnderItsHeader() {
+        Needs.tools(Tool.PTXAS);
+        Suite.sampleKernels().parallelStream().forEach(kernel -> {
+            var program = Schedules.program(kernel, Variant.plain(kernel), Dialect.TORNADO_PTX);
+            String ptx =
+                    ".version 7.6\n.target sm_86\n.address_size 64\n" + PtxEmitter.emitForTornado(program, "task", 128);
+            assertTrue(MachineCode.usageOfPtx(ptx, "sm_90").registers() > 0);
+        });
+    }
+
+    @Test
     void symbolsConstantsAndSignaturesMatchTheHeader() {
         Needs.tools(Tool.CUDA_HEADER, Tool.CLANG);
         var source = new StringBuilder("""

@@ -12,7 +12,8 @@ import dev.halfulp.internal.simt.ProgramBuilder;
 import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.simt.Variant;
 import dev.halfulp.internal.spi.Arguments;
-import dev.halfulp.internal.tornado.PrebuiltKernel;
+import dev.halfulp.internal.tornado.Language;
+import dev.halfulp.internal.tornado.PrebuiltTask;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,8 +47,7 @@ import uk.ac.manchester.tornado.api.types.arrays.TornadoNativeArray;
 public final class ExactGraph extends TaskGraph {
     private final List<TornadoNativeArray> arrays = new ArrayList<>();
     private final Set<Object> inputsWithNoSource = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final PrebuiltKernel kernel;
-    private final int groups;
+    private final PrebuiltTask kernel;
     private final Set<String> sources = new HashSet<>();
     private boolean consumes;
     private boolean hasKernel;
@@ -98,11 +98,11 @@ public final class ExactGraph extends TaskGraph {
         var words = ByteArray.fromSegment(MemorySegment.ofArray(
                 new KernelLaunch(launch.kernel(), arguments, 0, arguments.length(), Dialect.TORNADO).words));
         arrays.add(words);
-        groups = Schedules.mapGroups(launch.kernel(), variant, arguments.length());
-        kernel = new PrebuiltKernel(
-                Schedules.program(launch.kernel(), variant, Dialect.TORNADO), (int) TornadoNativeArray.ARRAY_HEADER);
         super.transferToDevice(DataTransferMode.FIRST_EXECUTION, words);
-        kernel.addTo(this, arrays);
+        // A map is the same program in both languages.
+        kernel = new PrebuiltTask(this, Schedules.program(launch.kernel(), variant, Dialect.TORNADO), arrays, (int)
+                TornadoNativeArray.ARRAY_HEADER);
+        kernel.resize(Schedules.mapGroups(launch.kernel(), variant, arguments.length()));
         hasKernel = true;
     }
 
@@ -124,7 +124,8 @@ public final class ExactGraph extends TaskGraph {
             buffers.get(distinct.indexOf(output)).assign(function.apply(arguments));
         });
         Arguments first = launches.getFirst().arguments();
-        if (launches.size() > 1 || launches.getFirst().contraction() != null
+        if (launches.size() > 1
+                || launches.getFirst().contraction() != null
                 || launches.getFirst().kernel().access().stream().anyMatch(access -> access != Access.DENSE)
                 || IntStream.range(0, first.arrayCount())
                         .anyMatch(k -> ((Tracer.Placeholder) first.memory(k)).serial() >= distinct.size())) {
@@ -198,13 +199,13 @@ public final class ExactGraph extends TaskGraph {
     }
 
     /** Readies the graph to run after another, or first if that is null. */
-    ImmutableTaskGraph join(GridScheduler scheduler, TaskGraph previous) {
+    ImmutableTaskGraph join(Language language, GridScheduler scheduler, TaskGraph previous) {
         if (consumes
                 && (previous == null || !Set.of(previous.getTaskGraphName()).containsAll(sources))) {
             throw new IllegalArgumentException("graph " + getTaskGraphName()
                     + " can consume arrays only from the graph just before it; have that one consume and persist them");
         }
-        kernel.schedule(scheduler, this, groups);
+        kernel.prepare(language, scheduler);
         if (!inputsWithNoSource.isEmpty()) {
             throw new IllegalArgumentException("graph " + getTaskGraphName()
                     + " reads an array that it neither transfers to the device nor consumes from there");

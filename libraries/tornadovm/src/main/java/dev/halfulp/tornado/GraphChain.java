@@ -2,6 +2,7 @@ package dev.halfulp.tornado;
 
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.opencl.SignalHandlers;
+import dev.halfulp.internal.tornado.Language;
 import dev.halfulp.internal.tornado.Plan;
 import dev.halfulp.internal.tornado.TornadoDriver;
 import java.util.List;
@@ -56,7 +57,7 @@ public final class GraphChain implements AutoCloseable {
         var snapshots = new ImmutableTaskGraph[graphs.length];
         for (int k = 0; k < graphs.length; k++) {
             snapshots[k] = graphs[k] instanceof ExactGraph exact
-                    ? exact.join(scheduler, k == 0 ? null : graphs[k - 1])
+                    ? exact.join(Language.of(device), scheduler, k == 0 ? null : graphs[k - 1])
                     : graphs[k].snapshot();
         }
         plan = new Plan(device, scheduler, snapshots);

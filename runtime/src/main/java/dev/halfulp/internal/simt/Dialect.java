@@ -25,6 +25,9 @@ public record Dialect(boolean shuffles, boolean fixedArguments, Set<Type> paired
     public static final Dialect OPENCL = new Dialect(false, false, Set.of());
     public static final Dialect TORNADO = new Dialect(false, true, Set.of());
 
+    /** TornadoVM picks the architecture, which may be one with no pairs. */
+    public static final Dialect TORNADO_PTX = new Dialect(true, true, Set.of());
+
     /** OpenCL, packed as the cost model advises. */
     public static Dialect of(AmdTarget target) {
         var model = new CostModel(target, CostModel.Kind.THROUGHPUT);

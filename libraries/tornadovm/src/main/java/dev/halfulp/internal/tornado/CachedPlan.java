@@ -1,5 +1,6 @@
 package dev.halfulp.internal.tornado;
 
+import dev.halfulp.internal.simt.Program;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -7,7 +8,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import uk.ac.manchester.tornado.api.GridScheduler;
 import uk.ac.manchester.tornado.api.TornadoExecutionResult;
-import uk.ac.manchester.tornado.api.WorkerGrid;
 import uk.ac.manchester.tornado.api.common.TornadoDevice;
 import uk.ac.manchester.tornado.api.enums.DataTransferMode;
 import uk.ac.manchester.tornado.api.types.arrays.ByteArray;
@@ -17,16 +17,15 @@ final class CachedPlan implements AutoCloseable {
     /** TornadoVM keeps the result of every run, so a plan is replaced after this many. */
     private static final int MAX_RUNS = 1 << 15;
 
-    private final PrebuiltKernel kernel;
     private final HostArray words;
-    private final WorkerGrid grid;
+    private final PrebuiltTask task;
     private final Plan plan;
     private int runs;
 
-    CachedPlan(TornadoDevice device, PrebuiltKernel kernel, List<Object> arrays, int wordCount) {
-        this.kernel = kernel;
+    CachedPlan(TornadoDevice device, Program program, List<Object> arrays, int wordCount) {
         words = HostArray.of(Arena.ofAuto(), (long) wordCount * Long.BYTES);
-        var graph = new LinkedGraph();
+        // With one name for all, a program has the same PTX in every plan, and the driver compiles it once.
+        var graph = new LinkedGraph("halfulp");
         var owners = new ArrayList<LinkedGraph>();
         var bound = new ArrayList<ByteArray>();
         for (Object array : Stream.concat(arrays.stream(), Stream.of(words)).toList()) {
@@ -39,9 +38,9 @@ final class CachedPlan implements AutoCloseable {
                 graph.transferToDevice(DataTransferMode.EVERY_EXECUTION, bound.getLast());
             }
         }
-        kernel.addTo(graph, bound);
+        task = new PrebuiltTask(graph, program, bound, HostArray.DATA_OFFSET);
         var scheduler = new GridScheduler();
-        grid = kernel.schedule(scheduler, graph, 1);
+        task.prepare(Language.of(device), scheduler);
         plan = new Plan(device, scheduler, graph.link(device, owners));
     }
 
@@ -51,7 +50,7 @@ final class CachedPlan implements AutoCloseable {
 
     long run(int groups, long[] values, boolean timed) {
         words.data().copyFrom(MemorySegment.ofArray(values));
-        kernel.resize(grid, groups);
+        task.resize(groups);
         runs++;
         plan.profile(timed);
         TornadoExecutionResult result = plan.run(0, true);
@@ -61,5 +60,6 @@ final class CachedPlan implements AutoCloseable {
     @Override
     public void close() {
         plan.close();
+        task.close();
     }
 }

@@ -12,8 +12,13 @@ import uk.ac.manchester.tornado.api.common.TornadoDevice;
 final class LinkedGraph extends TaskGraph {
     private static final AtomicLong COUNT = new AtomicLong();
 
+    /** A graph with a name of its own, by which others can consume its arrays. */
     LinkedGraph() {
-        super("halfulp" + COUNT.incrementAndGet());
+        this("halfulp" + COUNT.incrementAndGet());
+    }
+
+    LinkedGraph(String name) {
+        super(name);
     }
 
     /** Puts the graph on a device, and takes over the buffers that it consumes from graphs that have run there. */

@@ -1,7 +1,10 @@
 package dev.halfulp.internal.tornado;
 
 import dev.halfulp.internal.opencl.SignalHandlers;
+import dev.halfulp.internal.ptx.CurrentContext;
 import java.util.BitSet;
+import java.util.function.Supplier;
+import uk.ac.manchester.tornado.api.DataRange;
 import uk.ac.manchester.tornado.api.GridScheduler;
 import uk.ac.manchester.tornado.api.ImmutableTaskGraph;
 import uk.ac.manchester.tornado.api.TornadoExecutionPlan;
@@ -13,16 +16,18 @@ import uk.ac.manchester.tornado.api.exceptions.TornadoInternalError;
 
 /** An execution plan on one device, whose failures are ours. */
 public final class Plan implements AutoCloseable {
-    /** In place of TornadoVM's defaults, which turn fast math on. */
+    /** In place of TornadoVM's defaults for OpenCL, which turn fast math on. No flag can change what PTX computes. */
     private static final String EXACT_FLAGS = "-cl-std=CL1.2";
 
     private final TornadoExecutionPlan plan;
+    private final TornadoDevice device;
     private final int graphs;
     private final BitSet compiled = new BitSet();
     private boolean profiling;
 
     public Plan(TornadoDevice device, GridScheduler grids, ImmutableTaskGraph... graphs) {
         this.plan = new TornadoExecutionPlan(graphs);
+        this.device = device;
         this.graphs = graphs.length;
         plan.withDevice(device);
         if (!grids.keySet().isEmpty()) {
@@ -39,11 +44,30 @@ public final class Plan implements AutoCloseable {
             plan.withCompilerFlags(TornadoVMBackendType.OPENCL, EXACT_FLAGS);
         }
         if (compiled.get(graph)) {
-            return Failures.translated(plan::execute);
+            return checked(plan::execute);
         }
-        TornadoExecutionResult first = SignalHandlers.keep(() -> Failures.translated(plan::execute));
+        TornadoExecutionResult first = SignalHandlers.keep(() -> checked(plan::execute));
         compiled.set(graph);
         return first;
+    }
+
+    /** Fetches part of an array that a run of this plan has left on the device. */
+    void read(TornadoExecutionResult run, DataRange range) {
+        checked(() -> run.transferToHost(range));
+    }
+
+    /** The PTX back end only prints the driver's errors, so the driver is asked whether the card is still there. */
+    private TornadoExecutionResult checked(Supplier<TornadoExecutionResult> work) {
+        TornadoExecutionResult result = Failures.translated(work);
+        if (Language.of(device) == Language.PTX) {
+            Cuda.CONTEXT.synchronize();
+        }
+        return result;
+    }
+
+    /** Loads the driver when it is first needed. */
+    private static final class Cuda {
+        static final CurrentContext CONTEXT = new CurrentContext();
     }
 
     /** Says whether later runs are to be timed by TornadoVM's profiler. */

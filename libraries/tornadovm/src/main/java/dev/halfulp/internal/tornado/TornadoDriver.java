@@ -1,12 +1,10 @@
 package dev.halfulp.internal.tornado;
 
-import dev.halfulp.internal.simt.BlockingDriver;
-
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.opencl.SignalHandlers;
 import dev.halfulp.internal.simt.ArithmeticProbe;
+import dev.halfulp.internal.simt.BlockingDriver;
 import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.Driver;
 import dev.halfulp.internal.simt.FrameworkFunction;
 import dev.halfulp.internal.simt.GpuBackend;
 import dev.halfulp.internal.simt.Program;
@@ -19,21 +17,38 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import uk.ac.manchester.tornado.api.TornadoRuntime;
 import uk.ac.manchester.tornado.api.common.TornadoDevice;
 import uk.ac.manchester.tornado.api.enums.TornadoDeviceType;
-import uk.ac.manchester.tornado.api.enums.TornadoVMBackendType;
 import uk.ac.manchester.tornado.api.runtime.TornadoRuntimeProvider;
 
 /** One device of TornadoVM. */
 public final class TornadoDriver extends BlockingDriver {
     private static final int CACHED_PLANS = 256;
 
-    private record Binding(PrebuiltKernel kernel, List<Object> arrays) {}
+    /** A program on some arrays. Programs are told apart by identity, since comparing two would walk them whole. */
+    private record Binding(Program program, List<Object> arrays) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Binding that && that.isOf(program) && arrays.equals(that.arrays);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * System.identityHashCode(program) + arrays.hashCode();
+        }
+
+        @SuppressWarnings("ReferenceEquality")
+        boolean isOf(Program other) {
+            return program == other;
+        }
+    }
 
     final TornadoDevice device;
 
     private final String name;
+    private final Language language;
     private final BoundedCache<Binding, CachedPlan> plans = new BoundedCache<>(CACHED_PLANS, CachedPlan::close);
     private final Transfers transfers = new Transfers(this);
     private int plansBuilt;
@@ -41,11 +56,12 @@ public final class TornadoDriver extends BlockingDriver {
     private TornadoDriver(String name, TornadoDevice device) {
         this.name = name;
         this.device = device;
+        this.language = Language.of(device);
     }
 
     static List<DeviceInfo> devices() {
         var found = new ArrayList<DeviceInfo>();
-        for (TornadoDevice device : openClDevices()) {
+        for (TornadoDevice device : usableDevices()) {
             found.add(new DeviceInfo(
                     "tornado:" + found.size(), describe(device), device.getDeviceType() == TornadoDeviceType.GPU));
         }
@@ -53,28 +69,26 @@ public final class TornadoDriver extends BlockingDriver {
     }
 
     static Backend open(int index) {
-        return open("tornado:" + index, openClDevices().get(index));
+        return open("tornado:" + index, usableDevices().get(index));
     }
 
     /** Opens a device, if its arithmetic keeps the contract under whatever flags TornadoVM adds. */
     public static Backend open(String name, TornadoDevice device) {
-        if (device.getTornadoVMBackend() != TornadoVMBackendType.OPENCL) {
-            throw new DeviceException(describe(device) + " is not of TornadoVM's OpenCL back end");
-        }
         return ArithmeticProbe.require(new GpuBackend(new TornadoDriver(name, device)));
     }
 
-    private static List<TornadoDevice> openClDevices() {
+    private static List<TornadoDevice> usableDevices() {
         List<TornadoDevice> devices = Failures.translated(() -> {
             TornadoRuntime runtime = TornadoRuntimeProvider.getTornadoRuntime();
-            return IntStream.range(0, runtime.getNumBackends())
-                    .filter(backend -> runtime.getBackendType(backend) == TornadoVMBackendType.OPENCL)
-                    .mapToObj(runtime::getBackend)
+            return Stream.of(Language.values())
+                    .flatMap(language -> IntStream.range(0, runtime.getNumBackends())
+                            .filter(backend -> runtime.getBackendType(backend) == language.backend)
+                            .mapToObj(runtime::getBackend))
                     .flatMap(backend -> backend.getAllDevices().stream())
                     .toList();
         });
         if (devices.isEmpty()) {
-            throw new DeviceException("TornadoVM has no OpenCL device");
+            throw new DeviceException("TornadoVM has no OpenCL or PTX device");
         }
         return devices;
     }
@@ -95,12 +109,14 @@ public final class TornadoDriver extends BlockingDriver {
 
     @Override
     public Dialect dialect() {
-        return Dialect.TORNADO;
+        return language == Language.PTX ? Dialect.TORNADO_PTX : Dialect.TORNADO;
     }
 
     @Override
     public Wave wave() {
-        return Wave.of(device.getDeviceType() == TornadoDeviceType.GPU, device.getPlatformName(), description());
+        return language == Language.PTX
+                ? Wave.NVIDIA
+                : Wave.of(device.getDeviceType() == TornadoDeviceType.GPU, device.getPlatformName(), description());
     }
 
     /** An array's size is an int, and must be less than the device's largest allocation. */
@@ -116,33 +132,31 @@ public final class TornadoDriver extends BlockingDriver {
 
     @Override
     protected Launcher newLauncher(Program program) {
-        var kernel = new PrebuiltKernel(program, HostArray.DATA_OFFSET);
         return new Launcher() {
             @Override
             public long launch(int groups, List<Memory> pointers, long[] words, boolean timed) {
-                return plan(kernel, List.copyOf(pointers), words.length).run(groups, words, timed);
+                return plan(program, List.copyOf(pointers), words.length).run(groups, words, timed);
             }
 
             @Override
             public void close() {
-                plans.dropIf(binding -> binding.kernel().equals(kernel));
-                kernel.close();
+                plans.dropIf(binding -> binding.isOf(program));
             }
         };
     }
 
     /** The plan of a kernel on some arrays: {@link TornadoMemory}, or a {@link HostArray} to send with each run. */
-    CachedPlan plan(PrebuiltKernel kernel, List<Object> arrays, int words) {
-        var binding = new Binding(kernel, arrays);
+    CachedPlan plan(Program program, List<Object> arrays, int words) {
+        var binding = new Binding(program, arrays);
         CachedPlan plan = plans.get(binding, _ -> {
             plansBuilt++;
-            return new CachedPlan(device, kernel, arrays, words);
+            return new CachedPlan(device, program, arrays, words);
         });
         if (!plan.isWornOut()) {
             return plan;
         }
         plans.dropIf(binding::equals);
-        return plan(kernel, arrays, words);
+        return plan(program, arrays, words);
     }
 
     int plansBuilt() {
@@ -160,9 +174,6 @@ public final class TornadoDriver extends BlockingDriver {
 
     @Override
     public void close() {
-        SignalHandlers.keepAcross(() -> {
-            plans.clear();
-            transfers.close();
-        });
+        SignalHandlers.keepAcross(plans::clear);
     }
 }

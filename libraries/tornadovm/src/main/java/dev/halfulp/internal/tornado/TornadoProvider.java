@@ -8,7 +8,7 @@ import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.spi.Provider;
 import java.util.List;
 
-/** The devices of TornadoVM's OpenCL back end. This class loads without TornadoVM. */
+/** The devices of TornadoVM's OpenCL and PTX back ends. This class loads without TornadoVM. */
 public final class TornadoProvider implements Provider {
     @Override
     public String family() {

@@ -3,6 +3,7 @@ package dev.halfulp.internal.tornado;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.simt.Dialect;
+import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.simt.ProgramBuilder;
 import dev.halfulp.internal.simt.Region;
 import dev.halfulp.internal.simt.Schedules;
@@ -13,23 +14,15 @@ import java.util.List;
 import java.util.Map;
 
 /** TornadoVM sends whole arrays only, so a range is written by way of a staging array and a kernel. */
-final class Transfers implements AutoCloseable {
+final class Transfers {
     private static final List<Integer> STAGING_BYTES = List.of(1 << 12, 1 << 18, 1 << 23);
 
     private final TornadoDriver driver;
-    private final Map<String, PrebuiltKernel> kernels = new HashMap<>();
+    private final Map<String, Program> programs = new HashMap<>();
     private final Map<Integer, HostArray> staging = new HashMap<>();
 
     Transfers(TornadoDriver driver) {
         this.driver = driver;
-    }
-
-    /** A kernel that does nothing with one array. A graph needs a task to put its arrays on the device. */
-    PrebuiltKernel idle() {
-        return kernels.computeIfAbsent(
-                "halfulp_idle",
-                name -> new PrebuiltKernel(
-                        new ProgramBuilder(Dialect.OPENCL, 1, 1, 0).build(name), HostArray.DATA_OFFSET));
     }
 
     void clear(TornadoMemory memory, long bytes) {
@@ -51,27 +44,21 @@ final class Transfers implements AutoCloseable {
 
     /** Fills a range of the first array from the second, or with zeros. Every element is a whole number of shorts. */
     private void run(List<Object> arrays, long offset, long bytes) {
-        PrebuiltKernel kernel =
-                kernels.computeIfAbsent(arrays.size() == 1 ? "halfulp_clear" : "halfulp_write", name -> {
-                    var code = new ProgramBuilder(Dialect.TORNADO, Schedules.GROUP, arrays.size(), 2);
-                    Node index = code.globalThread();
-                    code.when(
-                            index.isLess(code.word(1, Type.I32)),
-                            () -> code.store(
-                                    Region.global(0, Type.F16),
-                                    index.add(code.word(0, Type.I32)),
-                                    arrays.size() == 1
-                                            ? List.of(Node.constant(Type.F16, 0))
-                                            : code.load(Region.global(1, Type.F16), index, 1)));
-                    return new PrebuiltKernel(code.build(name), HostArray.DATA_OFFSET);
-                });
+        Program program = programs.computeIfAbsent(arrays.size() == 1 ? "halfulp_clear" : "halfulp_write", name -> {
+            var code = new ProgramBuilder(Dialect.TORNADO, Schedules.GROUP, arrays.size(), 2);
+            Node index = code.globalThread();
+            code.when(
+                    index.isLess(code.word(1, Type.I32)),
+                    () -> code.store(
+                            Region.global(0, Type.F16),
+                            index.add(code.word(0, Type.I32)),
+                            arrays.size() == 1
+                                    ? List.of(Node.constant(Type.F16, 0))
+                                    : code.load(Region.global(1, Type.F16), index, 1)));
+            return code.build(name);
+        });
         long count = bytes / Short.BYTES;
-        driver.plan(kernel, arrays, 2)
+        driver.plan(program, arrays, 2)
                 .run((int) Math.ceilDiv(count, Schedules.GROUP), new long[] {offset / Short.BYTES, count}, false);
-    }
-
-    @Override
-    public void close() {
-        kernels.values().forEach(PrebuiltKernel::close);
     }
 }
