@@ -23,7 +23,7 @@ final class MicroKernel extends Invocation {
     private ScalarTile scalar;
 
     MicroKernel(Tile tile, BytecodeEmitter emitter) {
-        super(Tile.ARRAYS, 1);
+        super(Tile.ARRAYS, Tile.SCALARS);
         this.tile = tile;
         this.emitter = emitter;
         rowBytes = emitter.vectorBytes();
@@ -39,17 +39,25 @@ final class MicroKernel extends Invocation {
 
     @Override
     public void run(long panels, long length, Scratch scratch) {
+        for (long k = 0; k < scalars[Tile.TILES]; k++) {
+            runTile(k * tile.rows(), panels, length, scratch);
+        }
+    }
+
+    private void runTile(long first, long panels, long length, Scratch scratch) {
         ValueLayout layout = tile.type() == Type.F32 ? JAVA_FLOAT_UNALIGNED : JAVA_DOUBLE_UNALIGNED;
         for (int row = 0; row < tile.rows(); row++) {
             MemorySegment.copy(
                     segments[Tile.LEFT],
                     layout,
-                    offsets[Tile.LEFT] + row * strides[Tile.LEFT],
+                    offsets[Tile.LEFT] + (first + row) * strides[Tile.LEFT],
                     frame.rows[row],
                     0,
                     (int) length);
             if (scalars[Tile.ADDS] == 0) {
-                segments[Tile.SUMS].asSlice(sums(row, 0), panels * rowBytes).fill((byte) 0);
+                segments[Tile.SUMS]
+                        .asSlice(sums(first + row, 0), panels * rowBytes)
+                        .fill((byte) 0);
             }
         }
         Body body = emitter.vectorBits == 0 ? null : lazy((int) length).forElements(panels * length * rowBytes);
@@ -60,7 +68,9 @@ final class MicroKernel extends Invocation {
             for (int row = 0; row < Tile.ROWS; row++) {
                 boolean wanted = row < tile.rows();
                 frame.point(
-                        TileEmitter.SUMS + row, wanted ? segments[Tile.SUMS] : stack, wanted ? sums(row, panel) : 0);
+                        TileEmitter.SUMS + row,
+                        wanted ? segments[Tile.SUMS] : stack,
+                        wanted ? sums(first + row, panel) : 0);
             }
             if (body != null) {
                 body.run(frame, (int) length);
@@ -73,7 +83,7 @@ final class MicroKernel extends Invocation {
         }
     }
 
-    private long sums(int row, long panel) {
+    private long sums(long row, long panel) {
         return offsets[Tile.SUMS] + row * strides[Tile.SUMS] + panel * rowBytes;
     }
 

@@ -41,6 +41,14 @@ public interface Emitter extends AutoCloseable {
 
     Loop tile(Tile tile);
 
+    /**
+     * Runs work on a thread whose rounding, or whose flushing of subnormals, native code has changed. Loops do not depend on those,
+     * but the schedules' own arithmetic in Java does, and an emitter that can reach them sets them right meanwhile.
+     */
+    default void withStandardArithmetic(Runnable work) {
+        work.run();
+    }
+
     /** Frees every loop, and ends any work in the background. */
     @Override
     void close();

@@ -70,19 +70,24 @@ public final class Footprint {
         return fixed.length;
     }
 
+    public long rowBytes(int array, long length) {
+        return fixed[array] + length * perElement[array];
+    }
+
     /** Throws unless a run would stay within open native memory, and write only where it may. */
     public void check(Invocation call, long rows, long length) {
         if (rows < 1 || length < 1) {
             throw new IllegalArgumentException("a loop cannot run over " + rows + " rows of " + length);
         }
         if (tileRows > 0) {
-            check(call, Tile.LEFT, tileRows, length * perElement[Tile.LEFT]);
+            long leftRows = tileRows * Math.max(call.scalars[Tile.TILES], 1);
+            check(call, Tile.LEFT, leftRows, length * perElement[Tile.LEFT]);
             check(call, Tile.PANELS, rows, length * perElement[Tile.PANELS]);
-            check(call, Tile.SUMS, tileRows, rows * perElement[Tile.PANELS]);
+            check(call, Tile.SUMS, leftRows, rows * perElement[Tile.PANELS]);
             return;
         }
         for (int array = 0; array < fixed.length; array++) {
-            check(call, array, rows, fixed[array] + length * perElement[array]);
+            check(call, array, rows, rowBytes(array, length));
         }
     }
 

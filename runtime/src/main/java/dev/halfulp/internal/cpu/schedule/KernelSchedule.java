@@ -126,11 +126,12 @@ final class KernelSchedule implements Executable {
         }
     }
 
-    /** An argmax takes a second job, which looks for the maximum in the first block that has it. */
+    /** A last job joins the chunks, if there are several. For an argmax it searches the first block that has the maximum. */
     private final class Reduction extends Run {
         private final long chunk;
         private final Total[] parts;
-        private Total whole;
+        private boolean joining;
+        private long result;
 
         Reduction(Arguments arguments, long chunk) {
             super(arguments);
@@ -140,23 +141,26 @@ final class KernelSchedule implements Executable {
 
         long reduce() {
             share(parts.length);
-            whole = new Total(kernel.termType(), parts.length);
-            for (Total part : parts) {
-                whole.add(part.value(), part.start);
+            if (parts.length > 1) {
+                joining = true;
+                share(1);
             }
-            if (kernel.kind() != Kernel.Kind.ARGMAX) {
-                return whole.value();
-            }
-            share(1);
-            return whole.start;
+            return result;
         }
 
         @Override
         void run(int index, WorkerState state, Scratch scratch) {
-            if (whole == null) {
+            if (!joining) {
                 parts[index] = state.reduce(index * chunk, Math.min((index + 1) * chunk, arguments.length()));
-            } else {
-                whole.start += state.find(whole.value(), whole.start);
+            }
+            if (joining || parts.length == 1) {
+                var whole = new Total(kernel.termType(), parts.length);
+                for (Total part : parts) {
+                    whole.add(part.value(), part.start);
+                }
+                result = kernel.kind() == Kernel.Kind.ARGMAX
+                        ? whole.start + state.find(whole.value(), whole.start)
+                        : whole.value();
             }
         }
     }

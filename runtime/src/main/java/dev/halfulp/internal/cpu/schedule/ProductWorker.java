@@ -139,6 +139,12 @@ final class ProductWorker {
             for (int done = 0; done < rowCount; done += BATCH) {
                 int count = Math.min(BATCH, rowCount - done);
                 locate(factors.left().position(batch, row + done, start), count, terms, length);
+                if (factors.left().outerStride() == terms) {
+                    tiles.ahead(
+                            left.source,
+                            factors.left().position(batch, row + done + count, 0) * stored.bytes(),
+                            (long) terms * stored.bytes());
+                }
                 if (fold != null) {
                     foldEach(count, width, terms, sums.memory(), sums.next() + done * stride);
                 } else {
@@ -189,11 +195,6 @@ final class ProductWorker {
             rows = left.source;
             rowsOffset = position * type.bytes();
             rowsStride = factors.left().outerStride() * type.bytes();
-            tiles.ahead(
-                    rows,
-                    rowsOffset + Tile.ROWS * rowsStride,
-                    Tile.ROWS * rowsStride,
-                    (long) Tile.ROWS * terms * type.bytes());
         } else {
             rowsOffset = 0;
             rowsStride = (long) length * type.bytes();

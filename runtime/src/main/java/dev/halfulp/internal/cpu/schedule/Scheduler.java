@@ -15,7 +15,7 @@ public final class Scheduler implements AutoCloseable {
 
     public Scheduler(Emitter emitter, int threads) {
         loops = new SharedLoops(emitter);
-        workers = new Workers(threads);
+        workers = new Workers(threads, emitter);
     }
 
     public Executable compile(Kernel kernel) {

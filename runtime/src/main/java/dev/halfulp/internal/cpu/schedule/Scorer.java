@@ -142,14 +142,10 @@ final class Scorer {
         MemorySegment narrow = scratch.area(Scratch.Area.TERMS, (long) batch * group * Float.BYTES);
         tiles.left(rows, rowsOffset + (long) start * Float.BYTES, (long) scan.stride() * Float.BYTES);
         tiles.sums(narrow, 0, (long) width * Float.BYTES, false);
-        // The first group of queries fetches the next batch, each block its share of every tile's rows.
+        // The first group of queries prefetches the next batch, each block its share of it.
         long ahead = (scan.row(position + count - 1) + 1) * storedRowBytes
-                + (long) start * Tile.ROWS * scan.storage().bytes();
-        tiles.ahead(
-                stored,
-                ahead,
-                first == 0 ? Tile.ROWS * storedRowBytes : 0,
-                first == 0 ? (long) Tile.ROWS * terms * scan.storage().bytes() : 0);
+                + (long) start * count * scan.storage().bytes();
+        tiles.ahead(stored, ahead, first == 0 ? (long) terms * scan.storage().bytes() : 0);
         int last = first + (width - 1) / queries.panelWidth * queries.panelWidth;
         long panelBytes = (long) queries.panelWidth * scan.stride() * Float.BYTES;
         tiles.panels(queries.memory, queries.offset(first, start), panelBytes, queries.offset(last, start));

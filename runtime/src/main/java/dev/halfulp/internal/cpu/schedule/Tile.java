@@ -19,8 +19,8 @@ public record Tile(Type type, int rows, int vectors, Order order) {
     public static final int SUMS = 2;
 
     /**
-     * Memory that will be needed soon, which a tile in lanes may prefetch: a stride of it, of at most a cache line for each of
-     * {@link #ROWS}, in each of a panel's 64 turns. It is never read, and may end early.
+     * Memory that will be needed soon, which a tile in lanes may prefetch: some cache lines at each of its 64 turns, each
+     * time a stride further on. It is never read, and may end early.
      */
     public static final int AHEAD = 3;
 
@@ -28,6 +28,11 @@ public record Tile(Type type, int rows, int vectors, Order order) {
 
     /** The scalar that says whether the sums are added to those in memory. With 0 they are added to +0. */
     public static final int ADDS = 0;
+
+    /** The scalar that says how many tiles lie one under the other. Each runs against every panel before the next. */
+    public static final int TILES = 1;
+
+    public static final int SCALARS = 2;
 
     /** The order of addition. */
     public enum Order {

@@ -26,7 +26,7 @@ final class TileGrid {
     private final long[] offsets = new long[Tile.ARRAYS];
     private final long[] strides = new long[Tile.ARRAYS];
     private long lastPanel;
-    private long aheadBytes;
+
     private boolean adds;
 
     TileGrid(Type type, Tile.Order order, SharedLoops loops, Scratch scratch) {
@@ -60,32 +60,33 @@ final class TileGrid {
         adds = added;
     }
 
-    /** Asks for some bytes to be prefetched with each tile's rows, a stride apart. */
-    void ahead(MemorySegment segment, long offset, long stride, long bytes) {
-        set(Tile.AHEAD, segment, offset, stride);
-        aheadBytes = bytes;
+    /** Asks for a stream of memory to be prefetched, at some bytes for each left row. */
+    void ahead(MemorySegment segment, long offset, long bytes) {
+        set(Tile.AHEAD, segment, offset, bytes);
     }
 
     /** Multiplies some rows of a length by columns that fill whole vectors. */
     void run(int rows, int columns, int length) {
         int panels = columns / lanes / mostVectors;
         int rest = columns / lanes % mostVectors;
-        for (int row = 0; row < rows; row += Tile.ROWS) {
+        for (int row = 0; row < rows; ) {
             int count = Math.min(Tile.ROWS, rows - row);
+            int tiles = (rows - row) / count;
             if (panels > 0) {
-                Invocation kernel = kernel(row, count, mostVectors, 0, panels);
+                Invocation kernel = kernel(row, tiles, count, mostVectors, 0, panels);
                 kernel.point(Tile.PANELS, segments[Tile.PANELS], offsets[Tile.PANELS], strides[Tile.PANELS]);
                 kernel.run(panels, length, scratch);
             }
             if (rest > 0) {
-                Invocation kernel = kernel(row, count, rest, panels * mostVectors * lanes, 1);
+                Invocation kernel = kernel(row, tiles, count, rest, panels * mostVectors * lanes, 1);
                 kernel.point(Tile.PANELS, segments[Tile.PANELS], lastPanel, 0);
                 kernel.run(1, length, scratch);
             }
+            row += tiles * count;
         }
     }
 
-    private Invocation kernel(int row, int rows, int vectors, int column, int panels) {
+    private Invocation kernel(int row, int tiles, int rows, int vectors, int column, int panels) {
         if (kernels[rows][vectors] == null) {
             kernels[rows][vectors] = loops.tile(new Tile(type, rows, vectors, order));
         }
@@ -93,9 +94,10 @@ final class TileGrid {
         kernel.point(Tile.LEFT, segments[Tile.LEFT], offsets[Tile.LEFT] + row * strides[Tile.LEFT], strides[Tile.LEFT]);
         long sums = offsets[Tile.SUMS] + row * strides[Tile.SUMS] + (long) column * type.bytes();
         kernel.point(Tile.SUMS, segments[Tile.SUMS], sums, strides[Tile.SUMS]);
-        long ahead = offsets[Tile.AHEAD] + row / Tile.ROWS * strides[Tile.AHEAD];
-        kernel.point(Tile.AHEAD, segments[Tile.AHEAD], ahead, column > 0 ? 0 : aheadBytes / Summation.LANES / panels);
+        long perTurn = column > 0 ? 0 : strides[Tile.AHEAD] * Tile.ROWS / Summation.LANES / panels;
+        kernel.point(Tile.AHEAD, segments[Tile.AHEAD], offsets[Tile.AHEAD] + row * strides[Tile.AHEAD], perTurn);
         kernel.setScalar(Tile.ADDS, adds ? 1 : 0);
+        kernel.setScalar(Tile.TILES, tiles);
         return kernel;
     }
 

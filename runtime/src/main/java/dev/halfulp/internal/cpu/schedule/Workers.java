@@ -18,12 +18,19 @@ final class Workers implements AutoCloseable {
         void run(int index, Scratch scratch);
     }
 
+    /** Not constants, so that what is computed from them is computed on the thread at hand. */
+    private static volatile double least = Double.MIN_VALUE;
+
+    private static volatile double quarterUlp = 0x1p-54;
+
+    private final Emitter emitter;
     private final int helpers;
     private final ThreadPoolExecutor pool;
     private final ArrayDeque<Scratch> idle = new ArrayDeque<>();
     private boolean closed;
 
-    Workers(int threads) {
+    Workers(int threads, Emitter emitter) {
+        this.emitter = emitter;
         helpers = threads - 1;
         int size = Math.max(helpers, 1);
         ThreadFactory factory =
@@ -63,10 +70,18 @@ final class Workers implements AutoCloseable {
     private void runPart(Job job, int index) {
         Scratch scratch = take();
         try {
-            job.run(index, scratch);
+            if (hasStandardArithmetic()) {
+                job.run(index, scratch);
+            } else {
+                emitter.withStandardArithmetic(() -> job.run(index, scratch));
+            }
         } finally {
             give(scratch);
         }
+    }
+
+    private static boolean hasStandardArithmetic() {
+        return Double.doubleToRawLongBits(least + least) == 2 && 1 + quarterUlp == 1 && 1 + 3 * quarterUlp > 1;
     }
 
     synchronized Scratch take() {

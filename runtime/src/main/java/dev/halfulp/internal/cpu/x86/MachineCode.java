@@ -13,6 +13,11 @@ import java.util.Set;
  * that still runs it after that maps it again for that run.
  */
 final class MachineCode implements Loop {
+    /** How far ahead loops prefetch: in bytes, and at most in rows that have gaps between them. */
+    private static final int PREFETCHED_BYTES = 4096;
+
+    private static final int PREFETCHED_ROWS = 16;
+
     private final byte[] code;
     private final int frameBytes;
     private final Footprint footprint;
@@ -66,12 +71,21 @@ final class MachineCode implements Loop {
         }
     }
 
+    /** What lies beyond a short row is wanted only if it is the next row. */
+    private static long ahead(long rowBytes, long stride, long rows) {
+        if (rows == 1 || stride == rowBytes || (stride > 0 && rowBytes > 4 * PREFETCHED_BYTES)) {
+            return PREFETCHED_BYTES;
+        }
+        return stride == 0 ? 0 : stride * Math.clamp(PREFETCHED_BYTES / Math.max(rowBytes, 1), 1, PREFETCHED_ROWS);
+    }
+
     private final class Call extends Invocation {
         private final long[] words;
 
         Call() {
             super(footprint.arrays(), MachineCode.this.scalars);
-            words = new long[Program.HEADER_WORDS + 2 * footprint.arrays() + MachineCode.this.scalars];
+            words = new long
+                    [Program.HEADER_WORDS + Program.WORDS_OF_AN_ARRAY * footprint.arrays() + MachineCode.this.scalars];
         }
 
         @Override
@@ -83,8 +97,11 @@ final class MachineCode implements Loop {
             for (int array = 0; array < arrays; array++) {
                 words[Program.HEADER_WORDS + array] = segments[array].address() + offsets[array];
                 words[Program.HEADER_WORDS + arrays + array] = strides[array];
+                words[Program.HEADER_WORDS + 2 * arrays + array] =
+                        ahead(footprint.rowBytes(array, length), strides[array], rows);
             }
-            System.arraycopy(scalars, 0, words, Program.HEADER_WORDS + 2 * arrays, scalars.length);
+            System.arraycopy(
+                    scalars, 0, words, Program.HEADER_WORDS + Program.WORDS_OF_AN_ARRAY * arrays, scalars.length);
             MemorySegment frame = scratch.area(Scratch.Area.EMITTER, frameBytes);
             MemorySegment.copy(words, 0, frame, ValueLayout.JAVA_LONG, 0, words.length);
             MemorySegment function = enter();

@@ -13,7 +13,7 @@ import java.util.List;
 
 /**
  * One function of the System V ABI while it is being written. Its only argument is a frame, which starts with 64-bit words: the
- * rows, their length, the address of each array, the stride of each array, and the scalars. After them come the slots that the
+ * rows, their length, the address of each array, the stride of each array, how far ahead each is prefetched, and the scalars. After them come the slots that the
  * function uses for its own values, so that it needs next to nothing of the thread's stack.
  */
 final class Program {
@@ -30,6 +30,7 @@ final class Program {
     static final Address ROWS = new Address(FRAME, 0);
     static final Address LENGTH = new Address(FRAME, Long.BYTES);
     static final int HEADER_WORDS = 2;
+    static final int WORDS_OF_AN_ARRAY = 3;
 
     /** The registers that are left. A function must preserve those from {@link #FIRST_PRESERVED} on. */
     private static final Register[] SPARE = {
@@ -46,12 +47,6 @@ final class Program {
     };
 
     private static final int FIRST_PRESERVED = 4;
-    private static final int PAGE = 4096;
-
-    /** Round to nearest, keep subnormals, and trap on nothing. The low six bits of MXCSR only record what has happened. */
-    private static final int STANDARD_MXCSR = 0x1f80;
-
-    private static final int MXCSR_CONTROLS = 0xffc0;
 
     final Assembler code;
     final Constants constants;
@@ -70,7 +65,7 @@ final class Program {
         this.arrays = arrays;
         this.spares = Math.min(spares, SPARE.length);
         broadcastScalars = new Address[scalars];
-        frameBytes = ((HEADER_WORDS + 2 * arrays + scalars) * Long.BYTES + 63) & -64;
+        frameBytes = ((HEADER_WORDS + WORDS_OF_AN_ARRAY * arrays + scalars) * Long.BYTES + 63) & -64;
         for (int k = FIRST_PRESERVED; k < this.spares; k++) {
             code.push(SPARE[k]);
         }
@@ -78,11 +73,11 @@ final class Program {
         callersMxcsr = newSlot();
         code.onMemory(OnMemory.STMXCSR, callersMxcsr);
         code.loadInt(TEMPORARY, callersMxcsr);
-        code.apply(Arithmetic.AND, TEMPORARY, MXCSR_CONTROLS);
-        code.apply(Arithmetic.CMP, TEMPORARY, STANDARD_MXCSR);
+        code.apply(Arithmetic.AND, TEMPORARY, Mxcsr.CONTROLS);
+        code.apply(Arithmetic.CMP, TEMPORARY, Mxcsr.STANDARD);
         var standard = new Label();
         code.jump(Jump.JE, standard);
-        code.onMemory(OnMemory.LDMXCSR, constants.repeated(STANDARD_MXCSR, Integer.BYTES));
+        code.onMemory(OnMemory.LDMXCSR, constants.repeated(Mxcsr.STANDARD, Integer.BYTES));
         code.bind(standard);
     }
 
@@ -99,7 +94,7 @@ final class Program {
     }
 
     Address scalar(int slot) {
-        return pointer(2 * arrays + slot);
+        return pointer(WORDS_OF_AN_ARRAY * arrays + slot);
     }
 
     /** Room for a vector in the frame. */
@@ -163,13 +158,17 @@ final class Program {
         return new Label[] {code.here(), exit};
     }
 
-    /** Prefetches a step of each input a page ahead, since the processor's own prefetching stops at the end of each page. */
+    /** Prefetches a step of each input, since the processor's own prefetching stops at the end of each page. */
     void prefetch(List<Type> inputs, BitSet perRow, int elements) {
         for (int input = 0; input < Math.min(inputs.size(), spares); input++) {
+            if (perRow.get(input)) {
+                continue;
+            }
             int bytes = inputs.get(input).bytes();
-            for (int at = 0; at < elements * bytes && !perRow.get(input); at += Assembler.CACHE_LINE) {
-                code.onMemory(
-                        OnMemory.PREFETCHT0, row(input).indexed(INDEX, bytes).plus(PAGE + at));
+            code.load(TEMPORARY, pointer(2 * arrays + input));
+            code.apply(Arithmetic.ADD, TEMPORARY, SPARE[input]);
+            for (int at = 0; at < elements * bytes; at += Assembler.CACHE_LINE) {
+                code.onMemory(OnMemory.PREFETCHT0, new Address(TEMPORARY, at).indexed(INDEX, bytes));
             }
         }
     }

@@ -25,7 +25,8 @@ final class TileLoop {
     private static final Register STRIDE = Program.spare(5);
     private static final Register TURN = Program.spare(6);
     private static final Register STACK = Program.spare(7);
-    private static final int SPARES = 8;
+    private static final Register FIRST_OF_PANEL = Program.spare(8);
+    private static final int SPARES = 9;
 
     /** A chain needs none of these for their own work, and keeps 6, 7 and 8 times the stride in them. */
     private static final Register[] NEXT_ROWS = {AHEAD, TURN, STACK};
@@ -47,7 +48,7 @@ final class TileLoop {
 
     private TileLoop(Assembler code, Tile tile) {
         this.code = code;
-        this.program = new Program(code, Tile.ARRAYS, 1, SPARES);
+        this.program = new Program(code, Tile.ARRAYS, Tile.SCALARS, SPARES);
         this.tile = tile;
         type = tile.type();
         vectorBytes = code.set.vectorBytes;
@@ -62,22 +63,38 @@ final class TileLoop {
     }
 
     private void emit() {
-        code.load(SUMS, program.pointer(Tile.SUMS));
+        Address panelsLeft = program.newSlot();
         code.load(AHEAD, program.pointer(Tile.AHEAD));
         code.load(STRIDE, program.stride(Tile.LEFT));
-        Label panel = code.here();
-        code.load(PANEL, program.pointer(Tile.PANELS));
+        Label nextTile = code.here();
+        code.load(SUMS, program.pointer(Tile.SUMS));
+        code.load(FIRST_OF_PANEL, program.pointer(Tile.PANELS));
+        code.load(Program.TEMPORARY, Program.ROWS);
+        code.store(panelsLeft, Program.TEMPORARY);
+        Label nextPanel = code.here();
+        code.move(PANEL, FIRST_OF_PANEL);
         if (tile.order() == Tile.Order.CHAIN) {
             chain();
         } else {
             lanes();
         }
         storeSums();
-        code.load(Program.TEMPORARY, program.stride(Tile.PANELS));
-        code.apply(Arithmetic.ADD, program.pointer(Tile.PANELS), Program.TEMPORARY);
+        code.apply(Arithmetic.ADD, FIRST_OF_PANEL, program.stride(Tile.PANELS));
         code.apply(Arithmetic.ADD, SUMS, rowOfPanel);
-        code.apply(Arithmetic.SUB, Program.ROWS, 1);
-        code.jump(Jump.JG, panel);
+        code.apply(Arithmetic.SUB, panelsLeft, 1);
+        code.jump(Jump.JG, nextPanel);
+        skipRows(Tile.LEFT);
+        skipRows(Tile.SUMS);
+        code.apply(Arithmetic.SUB, program.scalar(Tile.TILES), 1);
+        code.jump(Jump.JG, nextTile);
+    }
+
+    private void skipRows(int array) {
+        code.load(Program.TEMPORARY, program.pointer(array));
+        for (int row = 0; row < tile.rows(); row++) {
+            code.apply(Arithmetic.ADD, Program.TEMPORARY, program.stride(array));
+        }
+        code.store(program.pointer(array), Program.TEMPORARY);
     }
 
     private void chain() {

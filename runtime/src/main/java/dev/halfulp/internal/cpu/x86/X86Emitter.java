@@ -106,7 +106,17 @@ public final class X86Emitter implements Emitter {
     public Loop tile(Tile tile) {
         Listing listing = newListing();
         Program program = TileLoop.emit(new Assembler(set, listing), tile);
-        return finish("tile", program, Footprint.ofTile(tile, set.vectorBytes), 1, listing);
+        return finish("tile", program, Footprint.ofTile(tile, set.vectorBytes), Tile.SCALARS, listing);
+    }
+
+    @Override
+    public void withStandardArithmetic(Runnable work) {
+        int found = Mxcsr.exchange(Mxcsr.STANDARD);
+        try {
+            work.run();
+        } finally {
+            Mxcsr.exchange(found);
+        }
     }
 
     private Listing newListing() {
