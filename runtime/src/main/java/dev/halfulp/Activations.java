@@ -33,8 +33,11 @@ final class Activations {
     static Expr logSumExp(Expr value, Axis axis) {
         Expr x = widened(value);
         Expr largest = x.max(axis);
-        Expr total =
-                Reductions.sum(x.sub(largest.broadcast(axis)).exp(), axis).log().add(largest.cast(DType.F64));
+        // The bits of the result for floats and halves are promised, and rest on this form of the logarithm.
+        Accuracy accuracy = x.node.type == Type.F64 ? Accuracy.EXACT : Accuracy.FAST;
+        Expr total = Reductions.sum(x.sub(largest.broadcast(axis)).exp(), axis)
+                .log(accuracy)
+                .add(largest.cast(DType.F64));
         return largest.abs()
                 .lessThan(Double.POSITIVE_INFINITY)
                 .where(total, largest.cast(DType.F64))

@@ -23,15 +23,17 @@ record Bracket(Node below, Node above) {
      *
      * @param finish what is still to be done to the rounded estimate, such as giving it a sign
      * @param outside where the estimate means nothing
-     * @param otherwise the result there, and wherever the test fails
+     * @param special those of the inputs outside whose result needs no slow path
+     * @param slow the result for the others, and wherever the test fails
      */
-    Node orElse(UnaryOperator<Node> finish, Node outside, Node otherwise) {
-        return outside.or(below.differs(above)).rare(Node.Rarity.SPECIAL_INPUT, otherwise, finish.apply(below));
+    Node orElse(UnaryOperator<Node> finish, Node outside, Node special, Node ofSpecial, Node slow) {
+        return orElse(finish, outside, special, ofSpecial, Node.Rarity.HARD_TO_ROUND, slow);
     }
 
-    /** The same, where some of the inputs outside have a result that needs no slow path. */
-    Node orElse(UnaryOperator<Node> finish, Node outside, Node special, Node ofSpecial, Node slow) {
-        Node hard = Floats.not(special).and(outside.or(below.differs(above)));
-        return orElse(finish, outside, hard.rare(Node.Rarity.HARD_TO_ROUND, slow, ofSpecial));
+    /** The same with a slow path of some rarity. That of special inputs, which data may be full of, always gets vector code. */
+    Node orElse(UnaryOperator<Node> finish, Node outside, Node special, Node ofSpecial, Node.Rarity rarity, Node slow) {
+        Node failed = outside.or(below.differs(above));
+        Node otherwise = Floats.not(special).and(failed).rare(rarity, slow, ofSpecial);
+        return failed.rare(Node.Rarity.SPECIAL_INPUT, otherwise, finish.apply(below));
     }
 }

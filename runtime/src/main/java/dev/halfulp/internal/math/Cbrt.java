@@ -20,12 +20,14 @@ final class Cbrt implements Forms {
         Node inverseSquare = inverse.mul(inverse);
         Node root = size.mul(inverseSquare);
         Node slow = precise(x.convert(Type.F64), y).rounded().convert(Type.F32);
-        Node regular = Floats.not(isZeroOrNotFinite(x));
         return Bracket.relative(root, excess(root, size).mul(inverseSquare.mul(-1.0 / 3)), F32_ERROR)
                 .orElse(
                         value -> Floats.withSignOf(value, x),
                         Floats.isOutside(x, F32_LEAST, Float.MAX_VALUE),
-                        regular.rare(Node.Rarity.SPECIAL_INPUT, Floats.withSignOf(slow, x), Floats.unlessNaN(x, x)));
+                        isZeroOrNotFinite(x),
+                        Floats.unlessNaN(x, x),
+                        Node.Rarity.SPECIAL_INPUT,
+                        Floats.withSignOf(slow, x));
     }
 
     @Override

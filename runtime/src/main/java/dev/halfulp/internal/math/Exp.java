@@ -3,7 +3,10 @@ package dev.halfulp.internal.math;
 import dev.halfulp.internal.ir.Node;
 import java.util.Optional;
 
-/** e^x: an {@link ExactExp} or a {@link FastExp} in f32, and the {@link PowerOfTwo} of x / ln(2) in f64. -Inf gives 0. */
+/**
+ * e^x. -Inf gives 0. The exact forms are an {@link ExactExp} in f32 and a {@link DoubleExp} in f64, and the fast ones a
+ * {@link FastExp} and the {@link PowerOfTwo} of x / ln(2).
+ */
 final class Exp implements Forms {
     /** What {@link #notTiny} adds. */
     static final double NUDGE = 0x1p-60;
@@ -33,6 +36,11 @@ final class Exp implements Forms {
         Node extreme = Floats.isBeyond(x, 1.5 * reach).select(saturated, k.scale(excess.add(1)));
         Node power = k.power();
         return Floats.isBeyond(x, reach).rare(Node.Rarity.SPECIAL_INPUT, extreme, excess.fma(power, power));
+    }
+
+    @Override
+    public Optional<ExactDouble> exactInDouble() {
+        return Optional.of(new DoubleExp(false));
     }
 
     @Override

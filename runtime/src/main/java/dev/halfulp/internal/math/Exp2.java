@@ -4,7 +4,10 @@ import dev.halfulp.internal.ir.Node;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** 2^x: an {@link ExactExp} in f32, and a {@link PowerOfTwo} in f64. It is exact at the integers, and -Inf gives 0. The fast form stays in f32. */
+/**
+ * 2^x. It is exact at the integers, and -Inf gives 0. The exact forms are an {@link ExactExp} in f32 and a {@link DoubleExp} in f64,
+ * and the fast ones a polynomial in f32 and a {@link PowerOfTwo}.
+ */
 final class Exp2 implements Forms {
     @Override
     public Node exact(Node x, Node y) {
@@ -20,6 +23,11 @@ final class Exp2 implements Forms {
         Node small = square.fma(
                 Polynomials.inPairs(f, square, Arrays.copyOfRange(series, 1, series.length)), f.mul(series[0]));
         return Optional.of(Exp.scaled(x, 125, k, f.fma(LogConstants.LN2, small)));
+    }
+
+    @Override
+    public Optional<ExactDouble> exactInDouble() {
+        return Optional.of(new DoubleExp(true));
     }
 
     @Override

@@ -33,6 +33,11 @@ interface Forms {
     /** Under 1 ulp in f64. */
     Node inDouble(Node first, Node second);
 
+    /** Correctly rounded in f64, if there is such a form. */
+    default Optional<ExactDouble> exactInDouble() {
+        return Optional.empty();
+    }
+
     /** For f32 arguments as f64, whose result is finite and not zero: a value good enough to round to f32 or f16. */
     DoubleDouble precise(Node first, Node second);
 

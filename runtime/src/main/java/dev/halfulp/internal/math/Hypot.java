@@ -36,8 +36,10 @@ final class Hypot implements Forms {
                 .orElse(
                         UnaryOperator.identity(),
                         Floats.isNotWithin(larger, F32_LEAST, 1 / F32_LEAST),
-                        Floats.not(LogArgument.isNotPositiveAndFinite(larger))
-                                .rare(Node.Rarity.SPECIAL_INPUT, round(approximation, x, y), ofSpecial(x, y)));
+                        LogArgument.isNotPositiveAndFinite(larger),
+                        ofSpecial(x, y),
+                        Node.Rarity.SPECIAL_INPUT,
+                        round(approximation, x, y));
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.halfulp.internal.math;
 import dev.halfulp.internal.ir.Node;
 import java.util.Optional;
 
-/** The natural logarithm: {@link ExactLog}, {@link FastLog} and {@link FastDoubleLog}. */
+/** The natural logarithm: {@link ExactLog} and {@link FastLog} in f32, and {@link DoubleLog} and {@link FastDoubleLog} in f64. */
 final class Log implements Forms {
     @Override
     public Node exact(Node x, Node y) {
@@ -19,6 +19,11 @@ final class Log implements Forms {
     @Override
     public Optional<Node> fast(Node x) {
         return Optional.of(FastLog.of(x));
+    }
+
+    @Override
+    public Optional<ExactDouble> exactInDouble() {
+        return Optional.of(new DoubleLog(1, 0, 0));
     }
 
     @Override

@@ -1,8 +1,12 @@
 package dev.halfulp.internal.math;
 
 import dev.halfulp.internal.ir.Node;
+import java.util.Optional;
 
-/** The logarithm to base 10: an {@link ExactLog} in f32 and a {@link BinaryLog} times log10(2) in f64, with the special values of {@link LogArgument}. */
+/**
+ * The logarithm to base 10, with the special values of {@link LogArgument}. The exact forms are an {@link ExactLog} in f32 and a
+ * {@link DoubleLog} in f64, and the fast one in f64 is a {@link BinaryLog} times log10(2).
+ */
 final class Log10 implements Forms {
     private static final DoubleDouble FACTOR = DoubleDouble.constant(LogConstants.LOG10_2, 0);
 
@@ -15,6 +19,11 @@ final class Log10 implements Forms {
                         LogConstants.DECIMAL_ROWS,
                         LogConstants.DECIMAL_CURVATURE)
                 .of(x);
+    }
+
+    @Override
+    public Optional<ExactDouble> exactInDouble() {
+        return Optional.of(new DoubleLog(DoubleLogConstants.DECIMAL));
     }
 
     @Override

@@ -4,8 +4,8 @@ import dev.halfulp.internal.ir.Node;
 import java.util.Optional;
 
 /**
- * The logarithm to base 2: an {@link ExactLog} in f32 and a {@link BinaryLog} in f64, with the special values of {@link LogArgument}. It is exact at the powers of
- * two. The fast form stays in f32, as e plus a polynomial in f.
+ * The logarithm to base 2, with the special values of {@link LogArgument}. It is exact at the powers of two. The exact forms are an
+ * {@link ExactLog} in f32 and a {@link DoubleLog} in f64, and the fast ones e plus a polynomial in f32, and a {@link BinaryLog}.
  */
 final class Log2 implements Forms {
     @Override
@@ -26,6 +26,11 @@ final class Log2 implements Forms {
         Node ofMantissa =
                 f.fma(ExpConstants.LOG2_E[0], f.mul(Polynomials.inPairs(f, f.mul(f), LogConstants.FAST_BINARY_SERIES)));
         return Optional.of(argument.withSpecialValues(argument.scaledExponent().fma(0x1p-23, ofMantissa)));
+    }
+
+    @Override
+    public Optional<ExactDouble> exactInDouble() {
+        return Optional.of(new DoubleLog(DoubleLogConstants.BINARY));
     }
 
     @Override

@@ -51,7 +51,7 @@ public enum MathFunction {
 
     private final Map<List<Object>, Routine> routines = new ConcurrentHashMap<>();
 
-    private Forms forms() {
+    Forms forms() {
         return switch (this) {
             case LOG -> new Log();
             case LOG2 -> new Log2();
@@ -91,7 +91,7 @@ public enum MathFunction {
         };
     }
 
-    /** The function for a float type. Only f32 has fast forms. That for f16 takes floats, and gives one that is to be narrowed. */
+    /** The function for a float type. Halves have no fast forms. That for f16 takes floats, and gives one that is to be narrowed. */
     public Routine routine(Type type, Form form) {
         return routines.computeIfAbsent(
                 List.of(type, form),
@@ -104,7 +104,10 @@ public enum MathFunction {
                         case F32 ->
                             (form == Form.FAST ? forms.fast(x) : Optional.<Node>empty())
                                     .orElseGet(() -> forms.exact(x, y));
-                        case F64 -> forms.inDouble(x, y);
+                        case F64 ->
+                            (form == Form.EXACT ? forms.exactInDouble() : Optional.<ExactDouble>empty())
+                                    .map(exact -> exact.of(x))
+                                    .orElseGet(() -> forms.inDouble(x, y));
                         case BOOL, I32, I64 -> throw new IllegalArgumentException(this + " is not defined on " + type);
                     };
                 }));
@@ -132,6 +135,12 @@ public enum MathFunction {
         return this == POW || this == ATAN2 || this == HYPOT || this == COPYSIGN ? 2 : 1;
     }
 
+    /** Whether the exact form is correctly rounded in f64 too, and so differs from the fast one there. */
+    public boolean isExactInDouble() {
+        return forms().exactInDouble().isPresent();
+    }
+
+    /** Whether there is a fast form in f32. */
     public boolean hasFastForm() {
         return forms().fast(new Node.Input(Type.F32, 0)).isPresent();
     }

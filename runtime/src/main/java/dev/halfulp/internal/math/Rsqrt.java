@@ -22,21 +22,26 @@ final class Rsqrt implements Forms {
                 .orElse(
                         UnaryOperator.identity(),
                         Floats.isNotWithin(x, Float.MIN_NORMAL, Float.MAX_VALUE),
-                        Floats.unlessNaN(slow, slow));
+                        LogArgument.isNotPositiveAndFinite(x),
+                        ofSpecial(x),
+                        Node.Rarity.SPECIAL_INPUT,
+                        slow);
     }
 
     @Override
     public Node inDouble(Node x, Node y) {
-        Node approximation = approximate(x);
         return LogArgument.isNotPositiveAndFinite(x)
-                .select(
-                        Floats.unlessNaN(approximation, approximation),
-                        refined(x, approximation).rounded());
+                .select(ofSpecial(x), precise(x, y).rounded());
     }
 
     @Override
     public DoubleDouble precise(Node x, Node y) {
         return refined(x, approximate(x));
+    }
+
+    private static Node ofSpecial(Node x) {
+        Node result = x.isEqual(0).select(Floats.withSignOf(x.like(Double.POSITIVE_INFINITY), x), x.like(0));
+        return Floats.nanIf(x.isLess(0).or(x.isNaN()), result);
     }
 
     private static Node approximate(Node x) {

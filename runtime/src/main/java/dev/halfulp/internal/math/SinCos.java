@@ -1,12 +1,14 @@
 package dev.halfulp.internal.math;
 
 import dev.halfulp.internal.ir.Node;
+import java.util.Optional;
 
 /**
  * The sine, or with a quarter turn added the cosine, for arguments of any size. The infinities give NaN.
  *
  * <p>In f32, {@link Steps} gives x = a + s, and the result is sin(a) cos(s) + cos(a) sin(s). The slow path, which large arguments
- * take too, is one odd polynomial in the fraction of {@link HalfTurns}. The double-double forms go by {@link QuarterTurns}.
+ * take too, is one odd polynomial in the fraction of {@link HalfTurns}. The exact f64 form is a {@link DoubleSinCos}, and the
+ * others go by {@link QuarterTurns}.
  */
 record SinCos(int quarterTurns) implements Forms {
     /** The error in f32 is this share of the terms above the linear one, of the angle's small term, and of a part of the value. */
@@ -33,12 +35,18 @@ record SinCos(int quarterTurns) implements Forms {
                 curvature.abs(),
                 tangent.high().abs().fma(PART_OF_VALUE, angle.small().abs()));
 
-        boolean odd = quarterTurns == 0;
-        return Bracket.of(tangent.high(), square.fma(curvature, linear), scale, TAIL_ERROR)
-                .orElse(
-                        angle::signed,
-                        odd ? Floats.isOutside(x, Expm1.F32_TINY, Steps.REACH) : Floats.isBeyond(x, Steps.REACH),
-                        Steps.slow(x, odd, round(HalfTurns.of(x, quarterTurns).sine(), x, x)));
+        Bracket estimate = Bracket.of(tangent.high(), square.fma(curvature, linear), scale, TAIL_ERROR);
+        return Steps.result(
+                x,
+                quarterTurns == 0,
+                estimate,
+                angle::signed,
+                round(HalfTurns.of(x, quarterTurns).sine(), x, x));
+    }
+
+    @Override
+    public Optional<ExactDouble> exactInDouble() {
+        return Optional.of(new DoubleSinCos(quarterTurns));
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 
 /**
  * An f32 angle as a + r + small, where a is a multiple of pi / 32 whose sine and cosine are in a table, and r is exact. The table
@@ -11,7 +12,7 @@ import java.util.Arrays;
  */
 record Steps(Node row, Node r, Node small) {
     /** Past this, two floats hold too little of pi. */
-    static final double REACH = 0x1p16;
+    private static final double REACH = 0x1p16;
 
     private static final int ROWS = 32;
     private static final Table TABLE = table();
@@ -51,9 +52,14 @@ record Steps(Node row, Node r, Node small) {
         return value.bits().xor(sign).bitcast(Type.F32);
     }
 
-    /** The result of sin, cos or tan where there is no estimate. Data may be full of large angles, so they too get vector code. */
-    static Node slow(Node x, boolean odd, Node ofFinite) {
-        Node special = odd ? Floats.isOutside(x, Expm1.F32_TINY, Float.MAX_VALUE) : Floats.isNotFinite(x);
-        return Floats.not(special).rare(Node.Rarity.SPECIAL_INPUT, ofFinite, Floats.nanIf(Floats.isNotFinite(x), x));
+    /** The result of sin, cos or tan, given an estimate and the slow path. The odd ones of a tiny angle give that angle. */
+    static Node result(Node x, boolean odd, Bracket estimate, UnaryOperator<Node> finish, Node slow) {
+        return estimate.orElse(
+                finish,
+                odd ? Floats.isOutside(x, Expm1.F32_TINY, REACH) : Floats.isBeyond(x, REACH),
+                odd ? Floats.isOutside(x, Expm1.F32_TINY, Float.MAX_VALUE) : Floats.isNotFinite(x),
+                Floats.nanIf(Floats.isNotFinite(x), x),
+                Node.Rarity.SPECIAL_INPUT,
+                slow);
     }
 }

@@ -38,11 +38,8 @@ final class Tan implements Forms {
                 quotient.fma(quotient, x.like(1)).fma(ofAngle, quotient.abs().mul(PART_OF_VALUE));
 
         Node approximation = HalfTurns.of(x, 0).sine().div(HalfTurns.of(x, 1).sine());
-        return Bracket.of(quotient, remainder.mul(inverse), scale, TAIL_ERROR)
-                .orElse(
-                        UnaryOperator.identity(),
-                        Floats.isOutside(x, Expm1.F32_TINY, Steps.REACH),
-                        Steps.slow(x, true, round(approximation, x, x)));
+        Bracket estimate = Bracket.of(quotient, remainder.mul(inverse), scale, TAIL_ERROR);
+        return Steps.result(x, true, estimate, UnaryOperator.identity(), round(approximation, x, x));
     }
 
     /** a + b t, where s is close to t. */

@@ -48,6 +48,14 @@ final class ConstantsFile {
         split(name, meaning, BigDecimal::doubleValue, values);
     }
 
+    /** Each value as three doubles, likewise. */
+    void triples(String name, String meaning, BigDecimal... values) {
+        rows(
+                name,
+                meaning + ", in three parts.",
+                Stream.of(values).map(value -> Precision.expansion(value, 3)).toArray(double[][]::new));
+    }
+
     /** Each value as a leading part of some shorter form, and the rest. */
     void split(String name, String meaning, ToDoubleFunction<BigDecimal> leading, BigDecimal... values) {
         numbers(

@@ -24,6 +24,9 @@ public final class Generate {
                 TanhGenerator.generate(),
                 ErfcGenerator.generate(),
                 ArcGenerator.generate(),
-                RootGenerator.generate());
+                RootGenerator.generate(),
+                DoubleGenerator.exp(),
+                DoubleGenerator.log(),
+                DoubleGenerator.circle());
     }
 }

@@ -11,7 +11,7 @@ import java.util.Arrays;
 /** Derives the constants of the logarithms. */
 final class LogGenerator {
     /** Any f64 exponent has 11 bits, which leaves 42 of a double's 53. */
-    private static final int F64_LEADING_BITS = 42;
+    static final int F64_LEADING_BITS = 42;
 
     private static final BigDecimal LN2 = log(BigDecimal.TWO);
 
@@ -27,9 +27,9 @@ final class LogGenerator {
         return file;
     }
 
-    /** For each row of a table, a c so short that r = m * c - 1 is exact in f32; and the range of r. */
+    /** For each row of a table, a c so short that r = m * c - 1 is exact in f32, and in f64; and the range of r. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Reciprocals(int start, double[] values, double low, double high) {
+    record Reciprocals(int start, double[] values, double low, double high) {
         static Reciprocals of(int rows) {
             int width = (1 << 23) / rows;
             // 1.0 is in the middle of a row, whose reciprocal is then 1, so that nothing cancels near log(1) = 0.
@@ -101,7 +101,8 @@ final class LogGenerator {
             double c = numerator / 256.0;
             double reach = Math.max(Math.abs(first * c - 1), Math.abs(last * c - 1));
             double lastBit = Math.ulp(first) * (Integer.lowestOneBit(numerator) / 256.0);
-            if (reach <= lastBit * 0x1p24 && reach < bestReach) {
+            // A double in the row may lie just short of the next float.
+            if (Math.max(reach, Math.nextUp(last) * c - 1) <= lastBit * 0x1p24 && reach < bestReach) {
                 best = c;
                 bestReach = reach;
             }

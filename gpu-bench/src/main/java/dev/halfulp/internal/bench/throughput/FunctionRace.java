@@ -1,16 +1,22 @@
 package dev.halfulp.internal.bench.throughput;
 
+import dev.halfulp.Accuracy;
+import dev.halfulp.DType;
+import dev.halfulp.internal.bench.ApiWorkload;
 import dev.halfulp.internal.bench.Contender;
 import dev.halfulp.internal.bench.Contenders;
 import dev.halfulp.internal.bench.Inputs;
 import dev.halfulp.internal.bench.OrdinaryInputs;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.VectorApi;
+import dev.halfulp.internal.bridge.PublicFunctions;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.report.Section;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Functions beside their peers on an array that the cache holds, for ordinary inputs and for awkward ones. */
 public final class FunctionRace {
@@ -28,7 +34,7 @@ public final class FunctionRace {
                 "functions",
                 "Functions beside their peers",
                 "JMH, " + size
-                        + " elements in f32. The ratio is to the peer's time on ordinary inputs. The last two columns are times relative to the"
+                        + " elements, in f32 unless a row says f64. The ratio is to the peer's time on ordinary inputs, and in f64 the peer is our fast form. The last two columns are times relative to the"
                         + " same function on ordinary inputs; awkward inputs are a tenth zeros, negatives and NaN.",
                 "function",
                 "inputs",
@@ -72,8 +78,46 @@ public final class FunctionRace {
                             isPeer ? Section.ABSENT : results.get(k + 2).nanos() / plain.nanos());
                 }
             }
+            if (function.isExactInDouble()) {
+                inDouble(section, testbed, function, size, stopwatch);
+            }
         }
         return section;
+    }
+
+    /** The exact f64 form, whose peer is the fast one. */
+    private static void inDouble(
+            Section section, Testbed testbed, MathFunction function, int size, Stopwatch stopwatch) {
+        OrdinaryInputs ordinary = OrdinaryInputs.of(function);
+        float[] floats = ordinary.sample(0, size);
+        var random = new SplittableRandom(1);
+        double[] values = IntStream.range(0, size)
+                .mapToDouble(i -> floats[i] + random.nextDouble() * Math.ulp(floats[i]))
+                .toArray();
+        try (var race = new Race()) {
+            for (Accuracy accuracy : List.of(Accuracy.EXACT, Accuracy.FAST)) {
+                race.add(
+                        new Contender.Ours(function, accuracy).name() + ", f64",
+                        new ApiWorkload(
+                                testbed,
+                                DType.F64,
+                                1,
+                                size,
+                                (x, result) -> result.assign(PublicFunctions.apply(function, x, accuracy))),
+                        List.of(MemorySegment.ofArray(values)));
+            }
+            for (Race.Result result : race.run(stopwatch, size)) {
+                section.add(
+                        function.cName(),
+                        ordinary.description(),
+                        result.name(),
+                        result.nanos() / size,
+                        result.ratio(),
+                        (long) result.timing().allocatedBytes(),
+                        Section.ABSENT,
+                        Section.ABSENT);
+            }
+        }
     }
 
     private static float[] awkward(OrdinaryInputs ordinary, int size) {

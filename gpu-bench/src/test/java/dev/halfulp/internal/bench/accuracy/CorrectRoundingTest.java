@@ -142,15 +142,20 @@ class CorrectRoundingTest {
                 function,
                 DType.F32,
                 Files.readAllLines(Needs.sharedData("math/core-math/" + function.cName() + "f.wc")).stream()
-                        .map(line -> line.replaceAll("#.*", "")
-                                .replaceAll("s?nan", "NaN")
-                                .replace("inf", "Infinity")
-                                .strip())
-                        .filter(line -> !line.isEmpty())
-                        .map(line -> Stream.of(line.split(","))
-                                .mapToDouble(Double::parseDouble)
-                                .toArray())
+                        .map(CorrectRoundingTest::numbersOf)
+                        .filter(pair -> pair.length > 0)
                         .toList());
+    }
+
+    /** Reads a line of CORE-MATH's worst cases. */
+    static double[] numbersOf(String line) {
+        return Stream.of(line.replaceAll("#.*", "")
+                        .replaceAll("s?nan", "NaN")
+                        .replace("inf", "Infinity")
+                        .split(","))
+                .filter(field -> !field.isBlank())
+                .mapToDouble(Double::parseDouble)
+                .toArray();
     }
 
     @Test

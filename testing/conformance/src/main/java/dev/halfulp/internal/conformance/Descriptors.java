@@ -32,7 +32,9 @@ final class Descriptors {
                         Reference.of(Math::log, x -> BigDecimalMath.log(x, DIGITS)),
                         new Peer("LOG", "{log}(x)"),
                         0xefa1a6bc78ae2a50L,
-                        hardest("0x1.22d57p-65 0x1.827a74p-7 0x1.2f1fd6p3 0x1.bacb4ap25 0x1.c09d7cp27 0x1.b121a6p76"));
+                        hardest(
+                                "0x1.22d57p-65 0x1.827a74p-7 0x1.2f1fd6p3 0x1.bacb4ap25 0x1.c09d7cp27 0x1.b121a6p76",
+                                "0x1.04f06a3bb3cb4p0 0x1.93006ae102b1ep-1 0x1.23656381a8fdbp0"));
             case LOG2 ->
                 unary(
                         exponents(-125, 127),
@@ -41,7 +43,8 @@ final class Descriptors {
                         new Peer("LOG", "{log2}(x)"),
                         0x113261ce1d9a6846L,
                         hardest(
-                                "0x1.40f572p-2 0x1.40f572p1 0x1.22952p-122 0x1.22952p-115 0x1.22952p-107 0x1.22952p-100"));
+                                "0x1.40f572p-2 0x1.40f572p1 0x1.22952p-122 0x1.22952p-115 0x1.22952p-107 0x1.22952p-100",
+                                "0x1.44b00a7617262p0 0x1.0c01744c307f6p0 0x1.a2913c4fdbe7ap-1"));
             case LOG10 ->
                 unary(
                         exponents(-125, 127),
@@ -50,7 +53,8 @@ final class Descriptors {
                         new Peer("LOG10", "{log10}(x)"),
                         0xa7e29ee89157c939L,
                         hardest(
-                                "0x1.fddcf4p-98 0x1.7bdb9p12 0x1.0acfc8p67 0x1.4d83bap70 0x1.9a99dp-107 0x1.218c0ep-99"));
+                                "0x1.fddcf4p-98 0x1.7bdb9p12 0x1.0acfc8p67 0x1.4d83bap70 0x1.9a99dp-107 0x1.218c0ep-99",
+                                "0x1.034caf3b5d08ep0 0x1.03fa7924b169cp0 0x1.3bd55be7fc58bp0"));
             case LOG1P ->
                 unary(
                         exponents(-10, 10),
@@ -68,7 +72,8 @@ final class Descriptors {
                         new Peer("EXP", "{exp}(x)"),
                         0x75ea7599d36d008dL,
                         hardest(
-                                "-0x1.5d58ap6 -0x1.5d589ep6 -0x1.9fe368p6 0x1.62e42ep6 0x1.62e43p6 -0x1.ffd02ap3 -0x1.d2259ap3 -0x1.e1dbe2p-8 0x1.fdff02p-17"));
+                                "-0x1.5d58ap6 -0x1.5d589ep6 -0x1.9fe368p6 0x1.62e42ep6 0x1.62e43p6 -0x1.ffd02ap3 -0x1.d2259ap3 -0x1.e1dbe2p-8 0x1.fdff02p-17",
+                                "-0x1.fbe7eaf2dba8cp2 0x1.018affdce56fp0 -0x1.6001e7656d06p-2 -730.5 709.7 0x1.fffffffffffffp-54"));
             case EXP2 ->
                 unary(
                         within(80),
@@ -77,7 +82,8 @@ final class Descriptors {
                         new Peer("EXP", "{exp2}(x)"),
                         0x3f0aab46ef2211f8L,
                         hardest(
-                                "-150 -0x1.2bfffep7 -0x1.f80002p6 0x1.730738p1 -0x1.5a3f34p-21 0x1.853a6ep-9 -0x1.e7526ep-6 -0x1.a7a04cp-14 0x1.0f0af8p-11 -0x1.d8568p-10"));
+                                "-150 -0x1.2bfffep7 -0x1.f80002p6 0x1.730738p1 -0x1.5a3f34p-21 0x1.853a6ep-9 -0x1.e7526ep-6 -0x1.a7a04cp-14 0x1.0f0af8p-11 -0x1.d8568p-10",
+                                "-0x1.2885831ef658bp2 -0x1.d2d46be71cd1cp2 0x1.2a8cc3df30f66p3 -1075 -1050.5 1023.5"));
             case EXP10 ->
                 unary(
                         within(35),
@@ -104,7 +110,9 @@ final class Descriptors {
                         Reference.of(Math::sin, x -> BigDecimalMath.sin(Digits.withinATurn(x), DIGITS)),
                         new Peer("SIN", "{sin}(x)"),
                         0x2a149c092985e022L,
-                        hardest("0x1.33333p13 0x1.487e0cp103 0x1.e35bc6p7 0x1.95f654p44 0x1.411b04p63 0x1.524856p80"));
+                        hardest(
+                                "0x1.33333p13 0x1.487e0cp103 0x1.e35bc6p7 0x1.95f654p44 0x1.411b04p63 0x1.524856p80",
+                                "0x1.2bbcdbb148846p3 0x1.82e836d975004p2 -0x1.8b53aca2051f2p1"));
             case COS ->
                 unary(
                         within(100),
@@ -112,7 +120,9 @@ final class Descriptors {
                         Reference.of(Math::cos, x -> BigDecimalMath.cos(Digits.withinATurn(x), DIGITS)),
                         new Peer("COS", "{cos}(x)"),
                         0xbcc583d145f81e06L,
-                        hardest("0x1.887814p51 0x1.3170fp63 0x1.2b9622p67 0x1.96344ep117 0x1.0p-12 0x1.20ffccp-7"));
+                        hardest(
+                                "0x1.887814p51 0x1.3170fp63 0x1.2b9622p67 0x1.96344ep117 0x1.0p-12 0x1.20ffccp-7",
+                                "-0x1.f909b0e1f4876p2 -0x1.9f33436d6425p0 -0x1.e554b44e4b9aep2"));
             case TAN ->
                 unary(
                         within(100),
@@ -345,8 +355,10 @@ final class Descriptors {
         return List.of(ofLowest, ofMinusZero, ofZero, ofHighest);
     }
 
-    private static List<Double> hardest(String numbers) {
-        return Stream.of(numbers.split(" ")).map(Double::valueOf).toList();
+    private static List<Double> hardest(String... lists) {
+        return Stream.of(String.join(" ", lists).split(" "))
+                .map(Double::valueOf)
+                .toList();
     }
 
     /** C gives 1 for these, and Java NaN. */
