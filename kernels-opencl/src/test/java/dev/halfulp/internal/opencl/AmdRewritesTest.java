@@ -17,6 +17,7 @@ import dev.halfulp.testing.Needs;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,7 +35,7 @@ class AmdRewritesTest {
     private static final String SQUARE_ROOT = "(sqrt|rsq|ldexp)_f(32|64)";
 
     /** These drop NaNs. So does {@code x > bound ? x : bound} in the functions, but a user's min or max must not. */
-    private static final String BOUNDS = "(min|max|maxmin|minmax|med3)_f32";
+    private static final String BOUNDS = "(min|max|maxmin|minmax|med3)_f(16|32)";
 
     private static final Pattern FLOAT_INSTRUCTION =
             Pattern.compile("\\bv_(?:dual_)?(\\w*_b?f(?:16|32|64)\\w*?)(?:_e32|_e64|_sdwa|_dpp)?\\s");
@@ -48,7 +49,23 @@ class AmdRewritesTest {
     @ParameterizedTest
     @CsvSource({"gfx900, true", "gfx90a, false", "gfx942, true", "gfx1100, true"})
     void everyOperationKeepsItsRounding(String architecture, boolean exactDivide) {
-        ArithmeticSample.all().parallelStream().forEach(sample -> {
+        check(ArithmeticSample.ofOperations(), architecture, exactDivide);
+    }
+
+    @Test
+    void everyFunctionKeepsItsRounding() {
+        check(ArithmeticSample.ofFunctions(), "gfx942", true);
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @CsvSource({"gfx900, true", "gfx90a, false", "gfx1100, true"})
+    void everyFunctionKeepsItsRoundingOnTheOtherCards(String architecture, boolean exactDivide) {
+        check(ArithmeticSample.ofFunctions(), architecture, exactDivide);
+    }
+
+    private static void check(List<ArithmeticSample> samples, String architecture, boolean exactDivide) {
+        samples.parallelStream().forEach(sample -> {
             String source = OpenClEmitter.emit(sample.program(Dialect.of(AmdTarget.like(architecture))));
             String listing = MachineCode.ofOpenCl(
                             source, exactDivide ? OpenClEmitter.EXACT_DIVIDE_OPTIONS : "", architecture)

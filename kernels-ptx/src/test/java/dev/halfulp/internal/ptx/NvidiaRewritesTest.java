@@ -10,6 +10,8 @@ import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -38,8 +40,24 @@ class NvidiaRewritesTest {
     @ParameterizedTest
     @ValueSource(strings = {"sm_75", "sm_90", "sm_120"})
     void everyOperationKeepsItsRounding(String architecture) {
+        check(ArithmeticSample.ofOperations(), architecture);
+    }
+
+    @Test
+    void everyFunctionKeepsItsRounding() {
+        check(ArithmeticSample.ofFunctions(), "sm_90");
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @ValueSource(strings = {"sm_75", "sm_120"})
+    void everyFunctionKeepsItsRoundingOnTheOtherCards(String architecture) {
+        check(ArithmeticSample.ofFunctions(), architecture);
+    }
+
+    private static void check(List<ArithmeticSample> samples, String architecture) {
         Needs.tools(Tool.PTXAS, Tool.NVDISASM);
-        ArithmeticSample.all().parallelStream().forEach(sample -> {
+        samples.parallelStream().forEach(sample -> {
             String ptx = PtxEmitter.emit(sample.program(Dialect.PTX), PtxTarget.parse(architecture));
             assertFalse(
                     Pattern.compile("\\.(approx|full|ftz|sat|r[zmp])\\.")

@@ -1,11 +1,16 @@
 package dev.halfulp.internal.conformance;
 
-import dev.halfulp.Accuracy;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Expr;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Routine;
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.Form;
+import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.simt.Schedules;
@@ -30,11 +35,23 @@ public record ArithmeticSample(Group group, DType stored, Kernel kernel) {
         FUNCTIONS
     }
 
-    public static List<ArithmeticSample> all() {
+    public static List<ArithmeticSample> ofOperations() {
+        return of(List.of(Group.PLAIN, Group.FMA, Group.DIVISION, Group.SQUARE_ROOT));
+    }
+
+    /** These take far longer to compile. */
+    public static List<ArithmeticSample> ofFunctions() {
+        return of(List.of(Group.FUNCTIONS));
+    }
+
+    private static List<ArithmeticSample> of(List<Group> groups) {
         var samples = new ArrayList<ArithmeticSample>();
-        for (Group group : Group.values()) {
+        for (Group group : groups) {
             for (DType stored : DType.values()) {
-                samples.add(new ArithmeticSample(group, stored, trace(group, stored)));
+                samples.add(new ArithmeticSample(
+                        group,
+                        stored,
+                        group == Group.FUNCTIONS ? functions(Internals.type(stored)) : operations(group, stored)));
             }
         }
         return samples;
@@ -48,10 +65,10 @@ public record ArithmeticSample(Group group, DType stored, Kernel kernel) {
                 dialect);
     }
 
-    private static Kernel trace(Group group, DType stored) {
+    private static Kernel operations(Group group, DType stored) {
         return Tracer.kernelsOf(device -> {
                     var outputs = new LinkedHashMap<Buffer, Expr>();
-                    for (DType computed : group == Group.FUNCTIONS ? List.of(stored) : List.of(DType.values())) {
+                    for (DType computed : DType.values()) {
                         List<Expr> operands = Stream.generate(
                                         () -> device.allocate(stored, 1).cast(computed))
                                 .limit(3)
@@ -82,18 +99,20 @@ public record ArithmeticSample(Group group, DType stored, Kernel kernel) {
             case FMA -> List.of(a.fma(b, c));
             case DIVISION -> List.of(a.div(b));
             case SQUARE_ROOT -> List.of(a.sqrt());
-            case FUNCTIONS -> functions(a, b);
+            case FUNCTIONS -> throw new IllegalArgumentException("functions are not traced");
         };
     }
 
-    private static List<Expr> functions(Expr a, Expr b) {
-        var values = new ArrayList<>(List.of(a.pow(b), a.atan2(b), b.gelu()));
-        for (Accuracy form : Accuracy.values()) {
-            values.addAll(List.of(a.log(form), a.log2(form), a.log10(form), a.log1p(form)));
-            values.addAll(List.of(a.exp(form), a.exp2(form), a.expm1(form), a.sigmoid(form)));
-            values.addAll(List.of(a.sin(form), a.cos(form), a.tanh(form), a.erf(form)));
+    private static Kernel functions(Type type) {
+        List<Node> arguments = List.of(new Node.Input(type, 0), new Node.Input(type, 1));
+        var outputs = new ArrayList<Node>();
+        for (MathFunction function : MathFunction.values()) {
+            for (Form form :
+                    type == Type.F32 && function.hasFastForm() ? List.of(Form.values()) : List.of(Form.EXACT)) {
+                outputs.add(function.call(arguments.subList(0, function.arity()), form));
+            }
         }
-        return values;
+        return new Kernel(Kernel.Kind.MAP, new Routine(List.of(type, type), List.of(), outputs));
     }
 
     @Override
