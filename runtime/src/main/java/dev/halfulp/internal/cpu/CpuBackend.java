@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cpu;
 
+import dev.halfulp.internal.cpu.x86.HugePages;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
 import dev.halfulp.internal.cpu.bytecode.Jvm;
@@ -32,6 +33,11 @@ public final class CpuBackend implements Backend {
 
     private final String description;
     private final Scheduler scheduler;
+
+/** Null where the system cannot be called. */
+private final HugePages hugePages;
+
+
     private final SmallBlocks smallBlocks = new SmallBlocks();
 
     /** Takes over an emitter. */
@@ -43,7 +49,8 @@ public final class CpuBackend implements Backend {
 
         this.description = System.getProperty("os.arch") + ", " + emitter.description() + reason + ", " + threads
                 + (threads == 1 ? " thread" : " threads");
-        this.scheduler = new Scheduler(emitter, threads);
+        this.hugePages = emitter instanceof X86Emitter ? new HugePages() : null;
+this.scheduler = new Scheduler(emitter, threads);
     }
 
     /** Opens the device with machine code if it can run here, and else with bytecode. */
@@ -100,7 +107,7 @@ public final class CpuBackend implements Backend {
 
     @Override
     public Memory allocate(long bytes) {
-        return smallBlocks.take(bytes);
+        return hugePages != null && bytes >= HugePages.LEAST_BYTES ? HostMemory.of(bytes, hugePages) : smallBlocks.take(bytes);
     }
 
     @Override

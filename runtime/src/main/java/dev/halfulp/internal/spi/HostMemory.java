@@ -15,10 +15,11 @@ public final class HostMemory implements Memory {
     /** The most that is ever asked for. */
     public static final long MAX_BYTES = 1L << 46;
 
-    /** Asking for the size of the machine takes too long for small work. */
-    private static final long UNQUESTIONED_BYTES = 1 << 27;
+    /** Asking for the size of the machine takes too long for small work, and it has room for as much as the heap may take. */
+    private static final long UNQUESTIONED_BYTES = Math.clamp(Runtime.getRuntime().maxMemory(), 1 << 27, 1 << 30);
 
-    private static final AtomicLong HELD = new AtomicLong();
+    private static final Source JVM = (arena, bytes) -> arena.allocate(bytes, ALIGNMENT);
+private static final AtomicLong HELD = new AtomicLong();
     private static final int PAGE = 4096;
     private static final long SKEW = 25 * ALIGNMENT;
     private static final AtomicInteger COUNT = new AtomicInteger();
@@ -32,16 +33,26 @@ public final class HostMemory implements Memory {
         this.release = release;
     }
 
+    /** Where memory comes from. */
+    public interface Source {
+        /** At least a cache line's alignment, for as long as the arena is open. */
+        MemorySegment allocate(Arena arena, long bytes);
+    }
+
     /** Memory that goes back to the system as soon as it is closed. */
-    @SuppressWarnings("MustBeClosedChecker") // Closing the memory closes the arena.
     public static HostMemory of(long bytes) {
+        return of(bytes, JVM);
+    }
+
+    @SuppressWarnings("MustBeClosedChecker") // Closing the memory closes the arena.
+    public static HostMemory of(long bytes, Source source) {
         long held = HELD.addAndGet(bytes);
         try {
             if (held > UNQUESTIONED_BYTES && held > Machine.BYTES) {
                 throw new DeviceMemoryException("this machine or container has " + Machine.BYTES + " bytes in all");
             }
             Arena arena = Arena.ofShared();
-            return new HostMemory(allocate(arena, bytes), () -> {
+            return new HostMemory(allocate(arena, bytes, source), () -> {
                 arena.close();
                 HELD.addAndGet(-bytes);
             });
@@ -65,12 +76,12 @@ public final class HostMemory implements Memory {
      * Blocks of several pages start far apart within a page. They would otherwise start nearly alike, and a load waits for any
      * recent store whose address has the same low 12 bits.
      */
-    public static MemorySegment allocate(Arena arena, long bytes) {
-        try {
+    private static MemorySegment allocate(Arena arena, long bytes, Source source) {
+try {
             if (bytes < 4 * PAGE) {
-                return arena.allocate(bytes, ALIGNMENT);
+                return source.allocate(arena, bytes);
             }
-            MemorySegment block = arena.allocate(bytes + PAGE, ALIGNMENT);
+            MemorySegment block = source.allocate(arena, bytes + PAGE);
             return block.asSlice(Math.floorMod(COUNT.getAndIncrement() * SKEW - block.address(), PAGE), bytes);
         } catch (OutOfMemoryError e) {
             throw new DeviceMemoryException("the host cannot allocate " + bytes + " bytes");

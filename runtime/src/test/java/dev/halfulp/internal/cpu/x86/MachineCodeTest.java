@@ -155,6 +155,18 @@ class MachineCodeTest {
     }
 
     @Test
+    void hugePagesAreAlignedAndGoBackWhenTheyAreClosed() {
+        long address;
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment memory = new HugePages().allocate(arena, HugePages.LEAST_BYTES + 1).fill((byte) 1);
+            address = memory.address();
+            assertEquals(0, address % (2 << 20));
+            assertEquals(0, (int) Libc.call("msync", address, HugePages.LEAST_BYTES, 0));
+        }
+        assertEquals(-1, (int) Libc.call("msync", address, HugePages.LEAST_BYTES, 0));
+    }
+
+    @Test
     void aSetIsChosenOnlyIfTheSystemSavesItsRegisters() {
         assertEquals(InstructionSet.AVX512, Processor.choose(-1, 0xe7));
         assertEquals(InstructionSet.AVX2, Processor.choose(-1, 0x07));
