@@ -21,6 +21,7 @@
     <module>kernels-opencl</module>
     <module>kernels-ptx</module>
     <module>gpu-bench</module>
+    <module>libraries/onnx</module>
     <module>libraries/scoring</module>
     <module>tools/cli</module>
     <module>tools/coefficients</module>

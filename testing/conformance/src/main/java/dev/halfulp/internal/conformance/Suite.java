@@ -29,6 +29,7 @@ public final class Suite {
                         RowCases.all(scale),
                         ProductCases.all(scale),
                         ForestCases.all(scale),
+                        ModelCases.all(),
                         ScoringCases.all(scale),
                         MemoryCases.all(scale),
                         LifetimeCases.all(scale),

@@ -24,6 +24,7 @@ public enum Tool {
     OCLGRIND("Oclgrind", "lib/oclgrind/liboclgrind-rt-icd.so", "lib/liboclgrind-rt-icd.so"),
     LIBLINEAR_TRAIN("liblinear-train", "bin/liblinear-train"),
     LIBLINEAR_PREDICT("liblinear-predict", "bin/liblinear-predict"),
+    ONNX_NODE_TESTS("ONNX's node tests", "onnx/lib/python3.11/site-packages/onnx/backend/test/data/node"),
     MPFR(
             "MPFR",
             "lib/x86_64-linux-gnu/libmpfr.so.6",

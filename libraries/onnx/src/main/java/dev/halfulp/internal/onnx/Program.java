@@ -1,0 +1,125 @@
+package dev.halfulp.internal.onnx;
+
+import dev.halfulp.internal.onnx.graph.Graph;
+import dev.halfulp.internal.onnx.graph.Node;
+import dev.halfulp.internal.onnx.graph.Port;
+import dev.halfulp.internal.onnx.operators.Inputs;
+import dev.halfulp.internal.onnx.operators.Lowering;
+import dev.halfulp.internal.onnx.operators.Operators;
+import dev.halfulp.internal.onnx.plan.Term;
+import dev.halfulp.internal.onnx.plan.Workspace;
+import dev.halfulp.internal.onnx.tensor.HostTensor;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** A graph whose nodes have all been read. It makes the terms of the outputs for inputs of given shapes. */
+final class Program {
+    /** A constant is folded unless that makes this many more elements than it is made from. */
+    private static final int MAX_GROWTH = 1 << 16;
+
+    private record Statement(Node node, Lowering lowering) {}
+
+    private final List<Port> outputs;
+    private final Map<String, Term> constants = new HashMap<>();
+    private final List<Statement> statements = new ArrayList<>();
+
+    /** Refuses a graph that has anything unsupported in it, and names all of that. */
+    Program(Graph graph) {
+        outputs = graph.outputs();
+        graph.weights().forEach((name, tensor) -> constants.put(name, Term.weights(tensor)));
+        var unsupported = new TreeSet<>(graph.unsupported());
+        IllegalArgumentException malformed = null;
+        for (Node node : graph.nodes()) {
+            try {
+                Operators.read(node)
+                        .ifPresentOrElse(
+                                lowering -> {
+                                    statements.add(new Statement(node, lowering));
+                                    unsupported.addAll(node.unsupported());
+                                },
+                                () -> unsupported.add("the operator " + (node.domain.isEmpty() ? "" : node.domain + ".")
+                                        + node.operator));
+            } catch (IllegalArgumentException e) {
+                malformed = malformed != null ? malformed : failure(node, e);
+            }
+        }
+        unsupported.addAll(StringCasts.find(graph));
+        if (!unsupported.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "the model uses what is not supported: " + String.join("; ", unsupported));
+        } else if (malformed != null) {
+            throw malformed;
+        }
+    }
+
+    private static IllegalArgumentException failure(Node node, IllegalArgumentException cause) {
+        return new IllegalArgumentException(node + ": " + cause.getMessage(), cause);
+    }
+
+    /** Computes, once and for all, what depends on no input. */
+    void foldConstants(Workspace workspace) {
+        var remaining = new ArrayList<Statement>();
+        for (Statement statement : statements) {
+            List<String> names = statement.node.inputs.stream()
+                    .filter(name -> !name.isEmpty())
+                    .toList();
+            if (!names.stream().allMatch(constants::containsKey)) {
+                remaining.add(statement);
+                continue;
+            }
+            apply(statement, constants, term -> workspace.evaluate(term, Map.of()));
+            long most = MAX_GROWTH
+                    + names.stream()
+                            .mapToLong(name -> constants.get(name).length)
+                            .sum();
+            for (String output : statement.node.outputs) {
+                constants.computeIfPresent(
+                        output,
+                        (_, term) -> term.length > most ? term : Term.weights(workspace.evaluate(term, Map.of())));
+            }
+        }
+        statements.clear();
+        statements.addAll(remaining);
+    }
+
+    Workspace.Traced trace(Map<String, HostTensor> inputs, Workspace workspace) {
+        var terms = new HashMap<>(constants);
+        inputs.forEach((name, tensor) -> terms.put(name, Term.input(name, tensor.type(), tensor.shape())));
+        var evaluated = new ArrayList<Term>();
+        for (Statement statement : statements) {
+            apply(statement, terms, term -> {
+                evaluated.add(term);
+                return workspace.evaluate(term, inputs);
+            });
+        }
+        for (Port output : outputs) {
+            if (terms.get(output.name()).type != output.type()) {
+                throw new IllegalArgumentException("the output '" + output.name() + "' is declared as " + output.type()
+                        + ", but is " + terms.get(output.name()));
+            }
+        }
+        return new Workspace.Traced(
+                outputs.stream().map(output -> terms.get(output.name())).toList(),
+                evaluated.stream().noneMatch(term -> term.varies));
+    }
+
+    private static void apply(Statement statement, Map<String, Term> terms, Function<Term, HostTensor> evaluator) {
+        Node node = statement.node;
+        List<Term> results;
+        try {
+            results = statement.lowering.apply(
+                    new Inputs(node.inputs.stream().map(terms::get).toList(), evaluator));
+        } catch (IllegalArgumentException e) {
+            throw failure(node, e);
+        }
+        for (int k = 0; k < node.outputs.size(); k++) {
+            if (!node.outputs.get(k).isEmpty()) {
+                terms.put(node.outputs.get(k), results.get(k));
+            }
+        }
+    }
+}

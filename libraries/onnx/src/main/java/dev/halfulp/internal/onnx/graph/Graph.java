@@ -1,0 +1,18 @@
+package dev.halfulp.internal.onnx.graph;
+
+import dev.halfulp.internal.onnx.tensor.HostTensor;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A model's contents. Every name has one source, and each node comes after those that it reads.
+ *
+ * @param unsupported what the file uses that cannot be read, in words; the rest has stand-ins for those parts
+ */
+public record Graph(
+        List<Port> inputs,
+        List<Port> outputs,
+        Map<String, HostTensor> weights,
+        List<Node> nodes,
+        Set<String> unsupported) {}

@@ -1,0 +1,162 @@
+package dev.halfulp.internal.onnx.graph;
+
+import ai.onnx.proto.OnnxMl.AttributeProto;
+import ai.onnx.proto.OnnxMl.GraphProto;
+import ai.onnx.proto.OnnxMl.ModelProto;
+import ai.onnx.proto.OnnxMl.NodeProto;
+import ai.onnx.proto.OnnxMl.TensorProto;
+import ai.onnx.proto.OnnxMl.TypeProto;
+import ai.onnx.proto.OnnxMl.ValueInfoProto;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.UnsafeByteOperations;
+import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.onnx.tensor.HostTensor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Parses a model's file, and checks that its graph is whole. */
+public final class ModelFile {
+    /** The most that protobuf parses, and that an array holds. */
+    static final long MAX_BYTES = Integer.MAX_VALUE - 8;
+
+    /** The newest version of each domain whose operators are known to mean what they do here. */
+    private static final Map<String, Long> NEWEST = Map.of("", 27L, Node.ML, 5L);
+
+    private final Set<String> unsupported = new TreeSet<>();
+    private final Map<String, Long> opsets = new HashMap<>();
+    private final TensorReader tensors;
+
+    private ModelFile(Path folder) {
+        tensors = new TensorReader(folder, unsupported);
+    }
+
+    public static Graph read(Path file) throws IOException {
+        if (Files.size(file) > MAX_BYTES) {
+            throw new IllegalArgumentException(
+                    "an ONNX file is at most 2 GiB, and keeps larger weights in other files");
+        }
+        try {
+            return new ModelFile(file.toAbsolutePath().getParent().toRealPath()).parse(Files.readAllBytes(file));
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    public static Graph read(byte[] contents) {
+        return new ModelFile(null).parse(contents);
+    }
+
+    private Graph parse(byte[] contents) {
+        ModelProto model;
+        try {
+            // The weights are then copied once, into their arrays.
+            CodedInputStream input = UnsafeByteOperations.unsafeWrap(contents).newCodedInput();
+            input.enableAliasing(true);
+            model = ModelProto.parseFrom(input);
+        } catch (IOException e) {
+            throw new IllegalArgumentException("this is not an ONNX model, or it is cut short", e);
+        }
+        if (model.getGraph().getOutputCount() == 0) {
+            throw new IllegalArgumentException(
+                    "this is not an ONNX model, or it is cut short: it has no graph with outputs");
+        }
+        model.getOpsetImportList().forEach(opset -> opsets.put(domain(opset.getDomain()), opset.getVersion()));
+        return graph(model.getGraph());
+    }
+
+    private static String domain(String name) {
+        return name.equals("ai.onnx") ? "" : name;
+    }
+
+    private Graph graph(GraphProto graph) {
+        var weights = new HashMap<String, HostTensor>();
+        for (TensorProto tensor : graph.getInitializerList()) {
+            if (weights.put(tensor.getName(), tensors.read(tensor)) != null) {
+                throw NodeOrder.definedTwice(tensor.getName());
+            }
+        }
+        graph.getSparseInitializerList().forEach(sparse -> {
+            unsupported.add("sparse tensors");
+            weights.put(sparse.getValues().getName(), HostTensor.blank(DataType.F32));
+        });
+        List<Port> inputs = graph.getInputList().stream()
+                .filter(input -> !weights.containsKey(input.getName()))
+                .map(this::port)
+                .toList();
+        List<Node> nodes = graph.getNodeList().stream().map(this::node).toList();
+        List<Port> outputs = graph.getOutputList().stream()
+                .map(output -> output(output, nodes))
+                .toList();
+        List<String> given = Stream.concat(
+                        weights.keySet().stream(), inputs.stream().map(Port::name))
+                .toList();
+        return new Graph(inputs, outputs, weights, NodeOrder.sort(nodes, given, outputs), unsupported);
+    }
+
+    /** A sequence of maps from labels to probabilities stays the matrix that it is made from. */
+    private Port output(ValueInfoProto info, List<Node> nodes) {
+        if (!info.getType().getSequenceType().getElemType().hasMapType()) {
+            return port(info);
+        }
+        long classes = nodes.stream()
+                .filter(node -> node.operator.equals("ZipMap") && node.outputs.contains(info.getName()))
+                .flatMap(node -> node.find("classlabels_int64s", "classlabels_strings").stream())
+                .mapToLong(HostTensor::length)
+                .findFirst()
+                .orElse(-1);
+        return new Port(info.getName(), DataType.F32, List.of(-1L, classes));
+    }
+
+    private Port port(ValueInfoProto info) {
+        if (!info.getType().hasTensorType()) {
+            unsupported.add("'" + info.getName() + "', which is not declared as a tensor");
+            return new Port(info.getName(), DataType.F32, null);
+        }
+        TypeProto.Tensor tensor = info.getType().getTensorType();
+        List<Long> shape = tensor.getShape().getDimList().stream()
+                .map(size -> size.hasDimValue() ? Math.max(size.getDimValue(), -1) : -1)
+                .toList();
+        return new Port(info.getName(), tensors.noteType(tensor.getElemType()), tensor.hasShape() ? shape : null);
+    }
+
+    private Node node(NodeProto proto) {
+        String domain = domain(proto.getDomain());
+        long opset = opsets.getOrDefault(domain, 0L);
+        if (NEWEST.containsKey(domain)) {
+            String name = domain.isEmpty() ? "ai.onnx" : domain;
+            if (opset < 1) {
+                throw new IllegalArgumentException("the model uses " + proto.getOpType() + " but names no version of "
+                        + name + "; it may be cut short");
+            } else if (opset > NEWEST.get(domain)) {
+                unsupported.add("version " + opset + " of " + name);
+            }
+        }
+        var attributes = new HashMap<String, HostTensor>();
+        proto.getAttributeList().forEach(attribute -> attributes.put(attribute.getName(), value(attribute)));
+        return new Node(proto, domain, opset, attributes);
+    }
+
+    private HostTensor value(AttributeProto attribute) {
+        return switch (attribute.getType()) {
+            case FLOAT -> new HostTensor(DataType.F32, new long[0], new float[] {attribute.getF()});
+            case INT -> new HostTensor(DataType.INT64, new long[0], new long[] {attribute.getI()});
+            case STRING ->
+                new HostTensor(DataType.STRING, new long[0], new String[] {
+                    attribute.getS().toStringUtf8()
+                });
+            case FLOATS -> HostTensor.vector(DataType.F32, TensorReader.floats(attribute.getFloatsList()));
+            case INTS -> HostTensor.vector(DataType.INT64, TensorReader.longs(attribute.getIntsList()));
+            case STRINGS -> HostTensor.vector(DataType.STRING, TensorReader.strings(attribute.getStringsList()));
+            case TENSOR -> tensors.read(attribute.getT());
+            default -> null;
+        };
+    }
+}

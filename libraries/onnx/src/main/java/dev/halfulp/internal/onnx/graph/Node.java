@@ -1,0 +1,135 @@
+package dev.halfulp.internal.onnx.graph;
+
+import ai.onnx.proto.OnnxMl.NodeProto;
+import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.onnx.tensor.HostTensor;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** One use of an operator. It notes which attributes have been asked for, so that no other is silently ignored. */
+public final class Node {
+    public static final String ML = "ai.onnx.ml";
+
+    public final String name;
+
+    /** Empty for the default domain. */
+    public final String domain;
+
+    public final String operator;
+
+    /** The version of the domain that the model imports. */
+    public final long opset;
+
+    /** An empty name stands for an optional input or output that is left out. */
+    public final List<String> inputs;
+
+    public final List<String> outputs;
+
+    /** Numbers and strings are tensors here: scalars, or vectors for lists. A graph or a type is null. */
+    private final Map<String, HostTensor> attributes;
+
+    private final Set<String> unread;
+    private final Set<String> refused = new TreeSet<>();
+
+    Node(NodeProto proto, String domain, long opset, Map<String, HostTensor> attributes) {
+        this.name = proto.getName();
+        this.domain = domain;
+        this.operator = proto.getOpType();
+        this.opset = opset;
+        this.inputs = List.copyOf(proto.getInputList());
+        this.outputs = List.copyOf(proto.getOutputList());
+        this.attributes = attributes;
+        this.unread = new TreeSet<>(attributes.keySet());
+    }
+
+    /** The first of some attributes that is there and not empty. They are different spellings of one. */
+    public Optional<HostTensor> find(String... names) {
+        HostTensor found = null;
+        for (String each : names) {
+            HostTensor value = attributes.get(each);
+            if (value != null) {
+                unread.remove(each);
+                found = found == null || found.length() == 0 ? value : found;
+            }
+        }
+        return Optional.ofNullable(found);
+    }
+
+    public HostTensor tensor(String... names) {
+        return find(names)
+                .orElseThrow(
+                        () -> new IllegalArgumentException("it lacks the attribute " + String.join(" or ", names)));
+    }
+
+    /** Accepts attributes that change no result. */
+    public void ignore(String... names) {
+        unread.removeAll(List.of(names));
+    }
+
+    public long integer(String attribute) {
+        return single(attribute, tensor(attribute)).longs()[0];
+    }
+
+    public long integer(String attribute, long otherwise) {
+        return find(attribute).isPresent() ? integer(attribute) : otherwise;
+    }
+
+    public boolean flag(String attribute, boolean otherwise) {
+        return integer(attribute, otherwise ? 1 : 0) != 0;
+    }
+
+    public double number(String attribute, float otherwise) {
+        return find(attribute)
+                .map(value -> single(attribute, value).doubles()[0])
+                .orElse((double) otherwise);
+    }
+
+    /** One of some words, of which the first is the default. Any other is refused. */
+    public String choice(String attribute, String... supported) {
+        String word = find(attribute)
+                .map(value -> single(attribute, value).strings()[0])
+                .orElse(supported[0]);
+        if (List.of(supported).contains(word)) {
+            return word;
+        }
+        refuse(attribute + " = " + word);
+        return supported[0];
+    }
+
+    private static HostTensor single(String attribute, HostTensor value) {
+        if (value.length() != 1) {
+            throw new IllegalArgumentException("its attribute " + attribute + " must be one value, not " + value);
+        }
+        return value;
+    }
+
+    /** The type that an attribute gives the code of. One that is not supported is refused. */
+    public DataType type(String attribute, int otherwise) {
+        long code = integer(attribute, otherwise);
+        return TensorReader.type(code).orElseGet(() -> {
+            refuse(attribute + " = " + TensorReader.typeName(code));
+            return DataType.F32;
+        });
+    }
+
+    /** Notes something about this node that is not supported. */
+    public void refuse(String what) {
+        refused.add(operator + " with " + what);
+    }
+
+    /** What has been refused, and the attributes that nothing has asked for. */
+    public List<String> unsupported() {
+        return Stream.concat(refused.stream(), unread.stream().map(each -> operator + " with the attribute " + each))
+                .toList();
+    }
+
+    @Override
+    public String toString() {
+        return "the " + operator + " node "
+                + (name.isEmpty() && !outputs.isEmpty() ? "that makes '" + outputs.getFirst() : "'" + name) + "'";
+    }
+}

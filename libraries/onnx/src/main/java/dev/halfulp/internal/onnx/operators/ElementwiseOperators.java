@@ -1,0 +1,168 @@
+package dev.halfulp.internal.onnx.operators;
+
+import static dev.halfulp.internal.onnx.operators.Arithmetic.add;
+import static dev.halfulp.internal.onnx.operators.Arithmetic.call;
+import static dev.halfulp.internal.onnx.operators.Arithmetic.cast;
+import static dev.halfulp.internal.onnx.operators.Arithmetic.less;
+import static dev.halfulp.internal.onnx.operators.Arithmetic.like;
+import static dev.halfulp.internal.onnx.operators.Arithmetic.mul;
+import static dev.halfulp.internal.onnx.operators.Arithmetic.where;
+import static dev.halfulp.internal.onnx.operators.Arithmetic.widened;
+
+import dev.halfulp.internal.math.MathFunction;
+import dev.halfulp.internal.onnx.graph.Node;
+import dev.halfulp.internal.onnx.plan.Moves;
+import dev.halfulp.internal.onnx.plan.Term;
+import dev.halfulp.internal.onnx.tensor.DataType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
+
+/** The operators that work on each element alone. */
+final class ElementwiseOperators {
+    /** Below this the result of Gelu is zero in every type. */
+    private static final double GELU_FLOOR = -40;
+
+    private ElementwiseOperators() {}
+
+    static void addTo(Operators table) {
+        binary(table, "Add", Arithmetic::add);
+        binary(table, "Sub", Arithmetic::sub);
+        binary(table, "Mul", Arithmetic::mul);
+        binary(table, "Div", Arithmetic::div);
+        binary(table, "Pow", ElementwiseOperators::pow);
+        binary(table, "Equal", Arithmetic::equal);
+        binary(table, "Less", Arithmetic::less);
+        binary(table, "LessOrEqual", Arithmetic::atMost);
+        binary(table, "Greater", (a, b) -> less(b, a));
+        binary(table, "GreaterOrEqual", (a, b) -> Arithmetic.atMost(b, a));
+        binary(table, "And", Arithmetic::min);
+        binary(table, "Or", Arithmetic::max);
+        unary(table, "Not", x -> Arithmetic.equal(x, like(x, 0)));
+        unary(table, "IsNaN", x -> Arithmetic.differs(x, x));
+        unary(table, "Neg", Arithmetic::neg);
+        unary(table, "Abs", Arithmetic::abs);
+        unary(table, "Sqrt", Arithmetic::sqrt);
+        unary(table, "Reciprocal", x -> Arithmetic.div(like(x, 1), x));
+        unary(table, "Relu", x -> Arithmetic.max(x, like(x, 0)));
+        unary(table, "Identity", x -> x);
+        for (String name : List.of("Exp", "Log", "Sin", "Cos", "Tanh", "Sigmoid", "Erf")) {
+            MathFunction function = MathFunction.valueOf(name.toUpperCase(Locale.ROOT));
+            unary(
+                    table,
+                    name,
+                    x -> x.type.isInteger() ? cast(call(function, cast(x, DataType.F64)), x.type) : call(function, x));
+        }
+        variadic(table, "Min", Arithmetic::min);
+        variadic(table, "Max", Arithmetic::max);
+        variadic(table, "Sum", Arithmetic::add);
+        table.add("Where", 3, 3, _ -> Lowering.of(in -> where(in.get(0), in.get(1), in.get(2))));
+        table.add("LeakyRelu", 1, 1, node -> belowZero(node.number("alpha", 0.01f), x -> x));
+        table.add("Elu", 1, 1, node -> belowZero(node.number("alpha", 1), x -> call(MathFunction.EXPM1, x)));
+        table.add("Gelu", 1, 1, ElementwiseOperators::gelu);
+        table.add("Clip", 1, 3, ElementwiseOperators::clip);
+        table.add("Cast", 1, 1, ElementwiseOperators::castTo);
+        table.add("Dropout", 1, 3, 2, ElementwiseOperators::dropout);
+    }
+
+    private static void unary(Operators table, String name, UnaryOperator<Term> function) {
+        table.add(name, 1, 1, _ -> Lowering.of(in -> function.apply(in.get(0))));
+    }
+
+    private static void binary(Operators table, String name, BinaryOperator<Term> function) {
+        table.add(name, 2, 2, _ -> Lowering.of(in -> function.apply(in.get(0), in.get(1))));
+    }
+
+    private static void variadic(Operators table, String name, BinaryOperator<Term> function) {
+        table.add(
+                name,
+                1,
+                Integer.MAX_VALUE,
+                _ -> Lowering.of(in -> in.all().stream().reduce(function).orElseThrow()));
+    }
+
+    private static Term pow(Term x, Term y) {
+        if (x.type.isInteger() && y.type.isInteger()) {
+            return Arithmetic.onIntegers(x.type, ElementwiseOperators::power, x, y);
+        } else if (y.length == 1
+                && y.rank() <= x.rank()
+                && y.constant().filter(exponent -> exponent.doubles()[0] == 2).isPresent()) {
+            // The product is the correctly rounded square.
+            return mul(x, x);
+        }
+        DataType type = x.type == y.type ? x.type : DataType.F64;
+        return cast(call(MathFunction.POW, cast(x, type), cast(y, type)), x.type);
+    }
+
+    /** By repeated squaring. A negative exponent truncates towards zero. */
+    private static long power(long base, long exponent) {
+        if (exponent < 0 && base != 1 && base != -1) {
+            return 0;
+        }
+        long result = 1;
+        long square = base;
+        for (long bits = exponent; bits != 0; bits >>>= 1) {
+            result *= (bits & 1) != 0 ? square : 1;
+            square *= square;
+        }
+        return result;
+    }
+
+    private static Lowering belowZero(double alpha, UnaryOperator<Term> function) {
+        return Lowering.of(in ->
+                widened(in.get(0), x -> where(less(x, like(x, 0)), mul(function.apply(x), like(x, alpha)), x)));
+    }
+
+    private static Lowering gelu(Node node) {
+        boolean byTanh = node.choice("approximate", "none", "tanh").equals("tanh");
+        return Lowering.of(in -> widened(in.get(0), wide -> {
+            Term x = Arithmetic.max(wide, like(wide, GELU_FLOOR));
+            Term curve = byTanh
+                    ? call(
+                            MathFunction.TANH,
+                            mul(add(x, mul(mul(mul(x, x), x), like(x, 0.044715))), like(x, Math.sqrt(2 / Math.PI))))
+                    : call(MathFunction.ERF, mul(x, like(x, Math.sqrt(0.5))));
+            return mul(mul(x, like(x, 0.5)), add(curve, like(x, 1)));
+        }));
+    }
+
+    private static Lowering clip(Node node) {
+        Optional<Term> least = node.find("min").map(Term::weights);
+        Optional<Term> most = node.find("max").map(Term::weights);
+        return Lowering.of(in -> {
+            Term x = in.get(0);
+            Term raised = (in.has(1) ? Optional.of(in.get(1)) : least)
+                    .map(bound -> Arithmetic.max(x, cast(bound, x.type)))
+                    .orElse(x);
+            return (in.has(2) ? Optional.of(in.get(2)) : most)
+                    .map(bound -> Arithmetic.min(raised, cast(bound, x.type)))
+                    .orElse(raised);
+        });
+    }
+
+    private static Lowering castTo(Node node) {
+        // These two concern only 8-bit floats.
+        node.ignore("saturate", "round_mode");
+        DataType type = node.type("to", 0);
+        return Lowering.of(in -> cast(in.get(0), type));
+    }
+
+    /** Outside training, nothing is dropped. */
+    private static Lowering dropout(Node node) {
+        node.ignore("ratio", "seed");
+        if (node.opset < 7 && !node.flag("is_test", false)) {
+            node.refuse("is_test = 0");
+        }
+        return in -> {
+            Term x = in.get(0);
+            if (in.has(2)
+                    && in.single(2).longs()[0] != 0
+                    && !(in.has(1) && in.single(1).doubles()[0] == 0)) {
+                throw new IllegalArgumentException("training_mode is not supported");
+            }
+            return List.of(x, Moves.expand(Term.scalar(node.opset < 10 ? x.type : DataType.BOOL, 1), x.shape));
+        };
+    }
+}

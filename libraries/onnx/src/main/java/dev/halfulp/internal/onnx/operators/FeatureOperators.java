@@ -1,0 +1,159 @@
+package dev.halfulp.internal.onnx.operators;
+
+import static dev.halfulp.internal.onnx.operators.Arithmetic.cast;
+import static dev.halfulp.internal.onnx.operators.Arithmetic.like;
+
+import dev.halfulp.internal.onnx.graph.Node;
+import dev.halfulp.internal.onnx.plan.Moves;
+import dev.halfulp.internal.onnx.plan.Term;
+import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.onnx.tensor.Shapes;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
+
+/** The operators of {@code ai.onnx.ml} that prepare features and look labels up. */
+final class FeatureOperators {
+    private FeatureOperators() {}
+
+    static void addTo(Operators table) {
+        table.addMl("Scaler", 1, 1, FeatureOperators::scaler);
+        table.addMl("Imputer", 1, 1, FeatureOperators::imputer);
+        table.addMl("Normalizer", 1, 1, FeatureOperators::normalizer);
+        table.addMl("OneHotEncoder", 1, 1, FeatureOperators::oneHotEncoder);
+        table.addMl("LabelEncoder", 1, 1, FeatureOperators::labelEncoder);
+        table.addMl(
+                "ArrayFeatureExtractor",
+                2,
+                1,
+                _ -> Lowering.of(in -> {
+                    Term x = rows(in.get(0));
+                    return Moves.gather(x, x.rank() - 1, Moves.reshape(in.get(1), in.get(1).length));
+                }));
+        table.addMl("ZipMap", 1, 1, node -> {
+            int classes =
+                    node.tensor("classlabels_int64s", "classlabels_strings").length();
+            return Lowering.of(in -> {
+                if (in.get(0).columns() != classes) {
+                    throw new IllegalArgumentException("it has " + classes + " labels for " + in.get(0));
+                }
+                return rows(in.get(0));
+            });
+        });
+    }
+
+    /** A vector is one row. */
+    static Term rows(Term x) {
+        return x.rank() < 2 ? Moves.reshape(x, 1, x.length) : x;
+    }
+
+    /** Checks that there is one value for each feature, or one for all. */
+    private static Term perFeature(Term values, Term x) {
+        if (values.length != 1 && values.length != x.columns()) {
+            throw new IllegalArgumentException("it has values for " + values.length + " features, but is given " + x);
+        }
+        return cast(values.length == 1 ? Moves.reshape(values) : Moves.reshape(values, values.length), x.type);
+    }
+
+    private static Lowering scaler(Node node) {
+        Term offset = Term.weights(node.find("offset").orElse(HostTensor.blank(DataType.F32)));
+        Term scale = Term.weights(node.find("scale").orElse(HostTensor.ofDoubles(DataType.F32, new long[0], 1)));
+        return Lowering.of(in -> {
+            Term x = in.get(0).type == DataType.F64 ? in.get(0) : cast(in.get(0), DataType.F32);
+            return cast(Arithmetic.mul(Arithmetic.sub(x, perFeature(offset, x)), perFeature(scale, x)), DataType.F32);
+        });
+    }
+
+    private static Lowering imputer(Node node) {
+        Term values = Term.weights(node.tensor("imputed_value_floats", "imputed_value_int64s"));
+        double ofFloats = node.number("replaced_value_float", 0);
+        Term ofIntegers = Term.known(
+                HostTensor.ofLongs(DataType.INT64, new long[0], new long[] {node.integer("replaced_value_int64", 0)}));
+        return Lowering.of(in -> {
+            Term x = in.get(0);
+            Term missing = x.type.isFloat() && Double.isNaN(ofFloats)
+                    ? Arithmetic.differs(x, x)
+                    : Arithmetic.equal(x, x.type.isFloat() ? like(x, ofFloats) : cast(ofIntegers, x.type));
+            return Arithmetic.where(missing, perFeature(values, x), x);
+        });
+    }
+
+    private static Lowering normalizer(Node node) {
+        String kind = node.choice("norm", "MAX", "L1", "L2");
+        return Lowering.of(in -> {
+            Term x = rows(cast(in.get(0), DataType.F32));
+            Term norm = switch (kind) {
+                case "L1" -> Reductions.sum(Arithmetic.abs(x));
+                case "L2" -> Reductions.norm(x);
+                default -> Reductions.max(Arithmetic.abs(x));
+            };
+            Term divisor = Arithmetic.where(Arithmetic.equal(norm, like(x, 0)), like(x, 1), norm);
+            return Moves.reshape(Arithmetic.div(x, divisor), in.get(0).shape);
+        });
+    }
+
+    private static Lowering oneHotEncoder(Node node) {
+        HostTensor categories = node.tensor("cats_int64s", "cats_strings");
+        boolean allowsUnknown = node.flag("zeros", true);
+        var dictionary = new Dictionary(categories);
+        int count = categories.length();
+        return Lowering.of(in -> {
+            Term x = in.get(0).type.isFloat() ? cast(in.get(0), DataType.INT64) : in.get(0);
+            dictionary.requireKeys(x.type);
+            long[] shape = Shapes.splice(x.shape, x.rank(), x.rank(), count);
+            return x.onHost(DataType.F32, shape, tensor -> {
+                long[] positions = dictionary.find(tensor);
+                var ones = new float[Shapes.length(shape)];
+                for (int k = 0; k < positions.length; k++) {
+                    if (positions[k] < count) {
+                        ones[k * count + (int) positions[k]] = 1;
+                    } else if (!allowsUnknown) {
+                        throw new IllegalArgumentException(
+                                "'" + tensor.strings()[k] + "' is not one of the model's categories");
+                    }
+                }
+                return new HostTensor(DataType.F32, shape, ones);
+            });
+        });
+    }
+
+    private static Lowering labelEncoder(Node node) {
+        Optional<HostTensor> classes = node.find("classes_strings");
+        if (classes.isEmpty()) {
+            UnaryOperator<Term> encoder = encoder(
+                    node,
+                    node.tensor("keys_tensor", "keys_strings", "keys_int64s", "keys_floats"),
+                    node.tensor("values_tensor", "values_strings", "values_int64s", "values_floats"));
+            return Lowering.of(in -> encoder.apply(in.get(0)));
+        }
+        // The first version turns strings into their positions, and positions into strings.
+        HostTensor positions = HostTensor.vector(
+                DataType.INT64, LongStream.range(0, classes.get().length()).toArray());
+        UnaryOperator<Term> encoder = encoder(node, classes.get(), positions);
+        UnaryOperator<Term> decoder = encoder(node, positions, classes.get());
+        return Lowering.of(in -> (in.get(0).type == DataType.STRING ? encoder : decoder).apply(in.get(0)));
+    }
+
+    private static UnaryOperator<Term> encoder(Node node, HostTensor keys, HostTensor values) {
+        if (keys.length() != values.length()) {
+            throw new IllegalArgumentException("it has " + keys.length() + " keys and " + values.length() + " values");
+        }
+        node.ignore("default_string", "default_int64", "default_float");
+        DataType type = values.type();
+        HostTensor otherwise = type == DataType.STRING
+                ? node.find("default_tensor", "default_string")
+                        .orElse(HostTensor.vector(type, new String[] {"_Unused"}))
+                : node.find("default_tensor", type.isFloat() ? "default_float" : "default_int64")
+                        .orElse(HostTensor.ofDoubles(type, new long[0], type.isFloat() ? -0.0 : -1));
+        HostTensor results = HostTensor.join(
+                new long[] {values.length() + 1L},
+                List.of(values, otherwise.cast(type).reshape(1)));
+        var dictionary = new Dictionary(keys);
+        return x -> {
+            dictionary.requireKeys(x.type);
+            return x.onHost(type, x.shape, tensor -> results.take(dictionary.find(tensor), x.shape));
+        };
+    }
+}

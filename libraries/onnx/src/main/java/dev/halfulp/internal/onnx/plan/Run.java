@@ -1,0 +1,200 @@
+package dev.halfulp.internal.onnx.plan;
+
+import dev.halfulp.internal.engine.Engine;
+import dev.halfulp.internal.engine.Evaluation;
+import dev.halfulp.internal.engine.Goal;
+import dev.halfulp.internal.engine.IndexList;
+import dev.halfulp.internal.engine.LineTotals;
+import dev.halfulp.internal.engine.Literal;
+import dev.halfulp.internal.engine.Operation;
+import dev.halfulp.internal.engine.Operator;
+import dev.halfulp.internal.engine.Product;
+import dev.halfulp.internal.engine.Reshaped;
+import dev.halfulp.internal.engine.Shape;
+import dev.halfulp.internal.engine.Storage;
+import dev.halfulp.internal.engine.Value;
+import dev.halfulp.internal.engine.View;
+import dev.halfulp.internal.ir.Access;
+import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Forest;
+import dev.halfulp.internal.ir.Kernel.Span;
+import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.onnx.tensor.Layout;
+import dev.halfulp.internal.onnx.tensor.Shapes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** One pass through a plan's steps, which hands each kernel to the engine. */
+final class Run {
+    private final Workspace workspace;
+    private final Engine engine;
+    private final Plan plan;
+    private final Residents residents;
+    private final Map<String, HostTensor> inputs;
+    private final Map<Term, HostTensor> onHost = new HashMap<>();
+
+    /** The values of the kernel that is being built. */
+    private final Map<Term, Value> values = new HashMap<>();
+
+    Run(Workspace workspace, Plan plan, Residents residents, Map<String, HostTensor> inputs) {
+        this.workspace = workspace;
+        this.engine = workspace.engine;
+        this.plan = plan;
+        this.residents = residents;
+        this.inputs = inputs;
+    }
+
+    List<HostTensor> results() {
+        for (Plan.Step step : plan.steps) {
+            Term term = step.term();
+            switch (step.action()) {
+                case ON_HOST ->
+                    onHost.put(
+                            term,
+                            ((Definition.Computed) term.definition)
+                                    .function()
+                                    .apply(term.operands.stream()
+                                            .map(this::host)
+                                            .toList()));
+                case UPLOAD -> storage(term).write(Residents.bytes(host(term)));
+                case KERNEL -> compute(term);
+                case DOWNLOAD -> {
+                    HostTensor tensor =
+                            HostTensor.blank(term.type == DataType.BOOL ? DataType.F32 : term.type, term.shape);
+                    storage(term).read(tensor.segment());
+                    onHost.put(term, tensor.cast(term.type));
+                }
+            }
+        }
+        return plan.outputs.stream().map(this::host).toList();
+    }
+
+    private HostTensor host(Term term) {
+        return switch (term.definition) {
+            case Definition.Input input -> inputs.get(input.name());
+            case Definition.Known known -> known.tensor();
+            default -> onHost.get(term);
+        };
+    }
+
+    private Storage storage(Term term) {
+        Plan.Place place = plan.places.get(term);
+        Storage whole = place.owner().definition instanceof Definition.Known(HostTensor tensor, boolean lasting)
+                ? (lasting ? workspace.weights : residents).constant(tensor)
+                : workspace.buffer(plan.slots.get(place.owner()));
+        return whole.slice(place.offset(), term.length);
+    }
+
+    private Value matrix(Term term) {
+        return new Reshaped(storage(term), term.rows(), term.columns());
+    }
+
+    private void compute(Term term) {
+        values.clear();
+        switch (term.definition) {
+            case Definition.Stacked _ -> {
+                long filled = 0;
+                for (Term part : term.operands) {
+                    assign(storage(term).slice(filled, part.length), storage(part));
+                    filled += part.length;
+                }
+            }
+            case Definition.Strided(Layout view) -> copy(term, view.merged());
+            case Definition.Gathered(int axis) -> gather(term, axis);
+            default -> assign(storage(term), build(term));
+        }
+    }
+
+    private static void assign(Storage target, Value value) {
+        Evaluation.assign(List.of(target), List.of(value), value.shape);
+    }
+
+    /** The first dimension is a stride, and the others are a table, which therefore does not grow with the batch. */
+    private void copy(Term term, Layout view) {
+        boolean strides = view.shape.length > 1 && view.strides[0] >= 0;
+        Layout row = strides ? view.axes(1, view.shape.length) : view;
+        gatherRows(term, residents.table(row, row::positions), strides ? view.strides[0] : 0);
+    }
+
+    private void gather(Term term, int axis) {
+        long[] shape = term.operands.getFirst().shape;
+        Term indices = term.operands.getLast();
+        long stride = Shapes.length(shape, axis, shape.length);
+        Supplier<long[]> positions = () -> Moves.gathered(shape, axis, host(indices));
+        if (!indices.varies) {
+            gatherRows(term, residents.table(term, positions), stride);
+            return;
+        }
+        IndexList table = IndexList.upload(engine, positions.get());
+        try {
+            gatherRows(term, table, stride);
+        } finally {
+            table.storage.close();
+        }
+    }
+
+    private void gatherRows(Term term, IndexList table, long stride) {
+        long columns = table.storage.length();
+        Shape shape = Shape.matrix(engine, term.length / columns, columns);
+        assign(
+                storage(term),
+                new View(storage(term.operands.getFirst()), Access.GATHERED_COLUMNS, table, stride, shape));
+    }
+
+    private Value value(Term term) {
+        Value value = values.get(term);
+        if (value == null) {
+            value = !plan.isStored(term) ? build(term) : term.columns() == 1 ? storage(term) : matrix(term);
+            values.put(term, value);
+        }
+        return value;
+    }
+
+    private Value build(Term term) {
+        List<Term> operands = term.operands;
+        return switch (term.definition) {
+            case Definition.Scalar(double number) ->
+                new Operation(Operator.CAST, term.type.onDevice(), new Literal(number));
+            case Definition.PerRow _ -> View.broadcast(value(operands.getFirst()), Span.ROW);
+            case Definition.PerColumn _ -> View.broadcast(storage(operands.getFirst()), Span.COLUMN);
+            case Definition.Elementwise(Formula formula) ->
+                formula.apply(operands.stream().map(this::value).toArray(Value[]::new));
+            case Definition.Reduction(Goal goal) -> reduce(goal, operands.getFirst());
+            case Definition.Walked(Forest forest) ->
+                workspace.weights.forest(forest).totals(matrix(operands.getFirst()));
+            case Definition.Multiplied(Layout left, Layout right) ->
+                positiveZero(new Product(
+                        Contraction.Order.CHAINS,
+                        factor(operands.getFirst(), left),
+                        factor(operands.getLast(), right),
+                        (int) left.shape[0],
+                        (int) left.shape[1],
+                        (int) left.shape[2],
+                        (int) right.shape[2]));
+            default -> throw new IllegalStateException(term.definition + " is not part of a kernel");
+        };
+    }
+
+    private Product.Operand factor(Term source, Layout layout) {
+        Storage elements = storage(source).slice(layout.offset, source.length - layout.offset);
+        return new Product.Operand(elements, layout.strides[1], layout.strides[2], layout.strides[0]);
+    }
+
+    private Value reduce(Goal goal, Term source) {
+        Value terms = source.columns() == 1 ? matrix(source) : value(source);
+        Shape matrix = Shape.matrix(engine, source.rows(), source.columns());
+        if (goal == Goal.SUM) {
+            return positiveZero(new LineTotals(goal, Span.ROW, matrix, List.of(terms)));
+        }
+        Value extreme = LineTotals.extreme(goal, Span.ROW, matrix, terms);
+        return goal == Goal.MAX ? extreme : new Operation(Operator.NEG, extreme);
+    }
+
+    /** The addition also makes a NaN canonical. */
+    private static Value positiveZero(Value sums) {
+        return new Operation(Operator.ADD, sums, new Literal(0));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.halfulp.onnx;
+
+import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.onnx.tensor.HostTensor;
+import java.util.Arrays;
+
+/**
+ * An array of any rank on the Java heap, in row-major order.
+ *
+ * <p>The {@code of} methods do not copy their array, so leave it unchanged while a model reads it. Its length must be the
+ * product of the shape; no dimensions make a scalar. The {@code to} methods return new arrays.
+ */
+public final class Tensor {
+    final HostTensor data;
+
+    Tensor(HostTensor data) {
+        this.data = data;
+    }
+
+    private Tensor(DataType type, Object values, long[] shape) {
+        this(new HostTensor(type, shape.clone(), values));
+    }
+
+    public static Tensor of(float[] values, long... shape) {
+        return new Tensor(DataType.F32, values, shape);
+    }
+
+    public static Tensor of(double[] values, long... shape) {
+        return new Tensor(DataType.F64, values, shape);
+    }
+
+    public static Tensor of(int[] values, long... shape) {
+        return new Tensor(DataType.INT32, values, shape);
+    }
+
+    public static Tensor of(long[] values, long... shape) {
+        return new Tensor(DataType.INT64, values, shape);
+    }
+
+    public static Tensor of(boolean[] values, long... shape) {
+        return new Tensor(DataType.BOOL, values, shape);
+    }
+
+    /** Takes strings, none of which may be null. */
+    public static Tensor of(String[] values, long... shape) {
+        if (Arrays.asList(values).contains(null)) {
+            throw new IllegalArgumentException("a tensor cannot hold a null string");
+        }
+        return new Tensor(DataType.STRING, values, shape);
+    }
+
+    /** Takes the bits of f16 values, as {@link Float#floatToFloat16} gives them. */
+    public static Tensor ofHalves(short[] bits, long... shape) {
+        return new Tensor(DataType.F16, bits, shape);
+    }
+
+    public ElementType type() {
+        return ElementType.valueOf(data.type().name());
+    }
+
+    public long[] shape() {
+        return data.shape().clone();
+    }
+
+    /** The number of elements. */
+    public int length() {
+        return data.length();
+    }
+
+    /** The elements of any type but strings, each rounded to a float. True is 1. */
+    public float[] toFloatArray() {
+        return data.floats();
+    }
+
+    /** The elements of any type but strings, each rounded to a double. True is 1. */
+    public double[] toDoubleArray() {
+        return data.doubles();
+    }
+
+    /** The elements of an integer or boolean tensor. True is 1. */
+    public long[] toLongArray() {
+        return data.longs();
+    }
+
+    /** The elements of a boolean tensor. */
+    public boolean[] toBooleanArray() {
+        return data.booleans();
+    }
+
+    /** The elements of any type, as {@link String#valueOf} prints them. */
+    public String[] toStringArray() {
+        return data.strings();
+    }
+
+    @Override
+    public String toString() {
+        return type() + Arrays.toString(data.shape());
+    }
+}
