@@ -25,7 +25,9 @@ public final class HtmlReport {
 
     public static String of(Report report) {
         var page = new StringBuilder(HEAD);
-        page.append(element("h1", "halfulp on " + report.device())).append(element("p", report.description()));
+        page.append(element("h1", "halfulp on " + report.device()))
+                .append(element("p", report.description()))
+                .append(element("p", report.preface()));
         for (Section section : report.sections()) {
             page.append(element("h2", section.title())).append(element("p", section.method()));
             section.plots().stream()

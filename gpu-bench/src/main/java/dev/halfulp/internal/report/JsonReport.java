@@ -1,5 +1,6 @@
 package dev.halfulp.internal.report;
 
+import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -8,7 +9,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import java.util.List;
 
-/** A report as JSON: each section is an array of objects, under its key. */
+/** A report as JSON: each section is an array of objects, under its key. The spread of {@code x} is {@code x_spread}. */
 public final class JsonReport {
     private JsonReport() {}
 
@@ -17,7 +18,7 @@ public final class JsonReport {
     }
 
     public static JsonObject tree(Report report) {
-        JsonObject root = document();
+        JsonObject root = document(report.provenance());
         root.addProperty("device", report.device());
         root.addProperty("description", report.description());
         root.addProperty("passed", report.passed());
@@ -31,7 +32,13 @@ public final class JsonReport {
             for (List<Object> cells : section.rows()) {
                 var row = new JsonObject();
                 for (int column = 0; column < cells.size(); column++) {
-                    row.add(section.columns().get(column).replace(' ', '_'), cell(cells.get(column)));
+                    String name = section.columns().get(column).replace(' ', '_');
+                    if (cells.get(column) instanceof Measurement(double value, double spread)) {
+                        row.add(name, cell(value));
+                        row.add(name + "_spread", cell(spread));
+                    } else {
+                        row.add(name, cell(cells.get(column)));
+                    }
                 }
                 rows.add(row);
             }
@@ -43,6 +50,13 @@ public final class JsonReport {
     public static JsonObject document() {
         var root = new JsonObject();
         root.addProperty("schema", 1);
+        return root;
+    }
+
+    /** The same for a report, which also says when it was made and with what. */
+    public static JsonObject document(Provenance provenance) {
+        JsonObject root = document();
+        root.asMap().putAll(new Gson().toJsonTree(provenance).getAsJsonObject().asMap());
         return root;
     }
 

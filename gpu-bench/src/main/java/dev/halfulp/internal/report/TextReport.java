@@ -10,7 +10,7 @@ public final class TextReport {
     private TextReport() {}
 
     public static String of(Report report) {
-        var text = new StringBuilder(report.device() + ": " + report.description() + "\n");
+        var text = new StringBuilder(report.device() + ": " + report.description() + "\n" + report.preface() + "\n");
         for (Section section : report.sections()) {
             text.append('\n')
                     .append(section.title())

@@ -15,14 +15,17 @@ import dev.halfulp.internal.report.Section;
 import dev.halfulp.internal.spi.Workload;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Runs contenders over ranges of inputs, and holds ours to their bounds. */
+/** Runs contenders over ranges of inputs, and holds ours and the user's to their bounds. */
 public final class AccuracySuite {
     private static final int CHUNK = 1 << 18;
     private static final int PIECE = 1 << 14;
@@ -31,26 +34,34 @@ public final class AccuracySuite {
     public static final long EXHAUSTIVE = Long.MAX_VALUE;
 
     private final Testbed testbed;
+    private final List<Range> ranges;
     private final long samples;
+    private final Map<String, Double> limits = new HashMap<>();
     private final LongConsumer progress;
     private final List<Section> sections = new ArrayList<>();
     private boolean passed = true;
 
     /** Takes the most inputs from each range, and whom to tell of each chunk of them. */
-    public AccuracySuite(Testbed testbed, long samples, LongConsumer progress) {
+    public AccuracySuite(Testbed testbed, List<Range> ranges, long samples, LongConsumer progress) {
         this.testbed = testbed;
+        this.ranges = ranges;
         this.samples = samples;
         this.progress = progress;
     }
 
     /** The inputs that one function will be given. */
-    public static long inputCount(long samples) {
-        return Stream.of(Range.values())
-                .mapToLong(range -> Math.min(range.size, samples))
+    public static long inputCount(List<Range> ranges, long samples) {
+        return ranges.stream()
+                .mapToLong(range -> Math.min(range.size(), samples))
                 .sum();
     }
 
-    /** The findings so far. It has passed if all that bear our names keep their bounds. */
+    /** Makes the report fail if the contender of some name has an error over so many ulps. */
+    public void limit(String contender, double ulps) {
+        limits.put(contender, ulps);
+    }
+
+    /** The findings so far. It has passed if all that bear our names keep their bounds, and none is over its limit. */
     public Report report() {
         return testbed.report(sections, passed);
     }
@@ -63,7 +74,8 @@ public final class AccuracySuite {
                 "accuracy",
                 "Accuracy of " + function.cName() + " in f32",
                 coverage + (function.arity() > 1 ? ", each with a seeded second argument" : "")
-                        + ", against the CPU reference. Around one is from 1/e to e.",
+                        + ", against the CPU reference."
+                        + (ranges.contains(Range.AROUND_ONE) ? " Around one is from 1/e to e." : ""),
                 "function",
                 "range",
                 "contender",
@@ -73,12 +85,12 @@ public final class AccuracySuite {
                 "misrounded",
                 "percent misrounded",
                 "verdict");
-        var plot = Plot.of("Largest error by input", "magnitude of the input", "ulp", false);
+        var overall = new LinkedHashMap<String, Errors>();
         List<Contender.Present> present = contenders.stream()
                 .filter(Contender.Present.class::isInstance)
                 .map(Contender.Present.class::cast)
                 .toList();
-        for (Range range : Range.values()) {
+        for (Range range : ranges) {
             List<Errors> all = sweep(function, range, present);
             for (int k = 0; k < all.size(); k++) {
                 Errors errors = all.get(k);
@@ -87,7 +99,7 @@ public final class AccuracySuite {
                         + (function.arity() > 1 ? "," + Float.toHexString(errors.worstY) : "");
                 section.add(
                         function.cName(),
-                        range.title,
+                        range.title(),
                         name,
                         errors.inputs,
                         errors.largest,
@@ -95,12 +107,7 @@ public final class AccuracySuite {
                         errors.misrounded,
                         100.0 * errors.misrounded / errors.inputs,
                         verdict(function, name, errors));
-                for (int binade = 0; range == Range.FULL && binade < Errors.BINADES - 1; binade++) {
-                    plot.add(
-                            name,
-                            binade - Float.MAX_EXPONENT,
-                            errors.byBinade[binade] < 0 ? Double.NaN : errors.byBinade[binade]);
-                }
+                overall.computeIfAbsent(name, _ -> new Errors()).addAll(errors);
             }
         }
         for (Contender contender : contenders) {
@@ -108,11 +115,24 @@ public final class AccuracySuite {
                 section.addNote(reason, function.cName(), Section.ABSENT, name);
             }
         }
-        section.plots().add(plot);
+        section.plots().add(plot(overall));
         sections.add(section);
     }
 
-    private Object verdict(MathFunction function, String name, Errors errors) {
+    private static Plot plot(Map<String, Errors> contenders) {
+        var plot = Plot.of("Largest error by input", "magnitude of the input", "ulp", false);
+        contenders.forEach((name, errors) -> IntStream.range(0, Errors.BINADES - 1)
+                .filter(binade -> errors.byBinade[binade] >= 0)
+                .forEach(binade -> plot.add(name, binade - Float.MAX_EXPONENT, errors.byBinade[binade])));
+        return plot;
+    }
+
+    private String verdict(MathFunction function, String name, Errors errors) {
+        Double limit = limits.get(name);
+        if (limit != null && errors.largest > limit) {
+            passed = false;
+            return "OVER " + limit + " ULP";
+        }
         for (Contender.Ours ours : Contenders.ours(function)) {
             if (ours.name().equals(name)) {
                 boolean holds = ours.accuracy() == Accuracy.EXACT ? errors.misrounded == 0 : errors.largest < 1;
@@ -120,7 +140,7 @@ public final class AccuracySuite {
                 return holds ? "within its bound" : "BREAKS ITS BOUND";
             }
         }
-        return Section.ABSENT;
+        return limit == null ? "not judged" : "within " + limit + " ulp";
     }
 
     private List<Errors> sweep(MathFunction function, Range range, List<Contender.Present> contenders) {
@@ -128,7 +148,7 @@ public final class AccuracySuite {
                 Stream.generate(Errors::new).limit(contenders.size()).toList();
         var workloads = new ArrayList<Workload>();
         var chunk = new Chunk(Descriptor.of(function).reference(), contenders.size());
-        long count = Math.min(range.size, samples);
+        long count = Math.min(range.size(), samples);
         try {
             for (Contender.Present contender : contenders) {
                 workloads.add(contender.load(testbed, CHUNK));
@@ -174,9 +194,9 @@ public final class AccuracySuite {
             for (int i = 0; i < length; i++) {
                 long index = start + i;
                 arguments[0][i] = range.get(
-                        count == range.size ? index : (index * range.size + random.nextLong(range.size)) / count);
+                        count == range.size() ? index : (index * range.size() + random.nextLong(range.size())) / count);
                 if (function.arity() > 1) {
-                    arguments[1][i] = i % 4 == 0 ? range.get(random.nextLong(range.size)) : ordinary.apply(random);
+                    arguments[1][i] = i % 4 == 0 ? range.get(random.nextLong(range.size())) : ordinary.apply(random);
                 }
             }
         }

@@ -21,9 +21,11 @@ final class Errors {
     }
 
     void add(float x, float y, float result, float rounded, double value) {
-        double error = Reference.ulps(result, rounded, value);
+        boolean isCorrect = Float.floatToIntBits(result) == Float.floatToIntBits(rounded);
+        // The value is only a double, which may lie just across a midpoint from the true one.
+        double error = Math.min(Reference.ulps(result, rounded, value), isCorrect ? 0.5 : Double.POSITIVE_INFINITY);
         inputs++;
-        misrounded += Float.floatToIntBits(result) == Float.floatToIntBits(rounded) ? 0 : 1;
+        misrounded += isCorrect ? 0 : 1;
         int binade = Math.getExponent(x) + Float.MAX_EXPONENT;
         if (error > byBinade[binade]) {
             byBinade[binade] = error;

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.bench.check;
 
 import dev.halfulp.internal.bench.Testbed;
+import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 
@@ -13,11 +14,11 @@ import java.util.stream.LongStream;
  */
 record CallTimer(long warmNanos, long sampleNanos, int minRuns) {
     /**
-     * Medians in nanoseconds.
+     * The nanoseconds of each run.
      *
-     * @param device between the device's events, or 0 if the work has none
+     * @param device between the device's events; it is empty if the work has none
      */
-    record Times(double call, double device) {}
+    record Times(List<Long> call, List<Long> device) {}
 
     static CallTimer of(boolean quick) {
         return quick ? new CallTimer(10_000_000, 10_000_000, 1) : new CallTimer(250_000_000, 120_000_000, 5);
@@ -31,21 +32,20 @@ record CallTimer(long warmNanos, long sampleNanos, int minRuns) {
         };
         // The first call compiles the kernels.
         work.run();
-        median(call, warmNanos);
+        repeat(call, warmNanos);
         return new Times(
-                median(call, sampleNanos),
+                repeat(call, sampleNanos),
                 hasKernels && testbed.gpu().isPresent()
-                        ? median(() -> testbed.deviceNanos(work).orElseThrow(), sampleNanos)
-                        : 0);
+                        ? repeat(() -> testbed.deviceNanos(work).orElseThrow(), sampleNanos)
+                        : List.of());
     }
 
-    private double median(LongSupplier measurement, long nanos) {
+    private List<Long> repeat(LongSupplier measurement, long nanos) {
         LongStream.Builder samples = LongStream.builder();
         long start = System.nanoTime();
         for (int runs = 0; runs < minRuns || System.nanoTime() - start < nanos; runs++) {
             samples.add(measurement.getAsLong());
         }
-        long[] sorted = samples.build().sorted().toArray();
-        return (double) sorted[sorted.length / 2];
+        return samples.build().boxed().toList();
     }
 }

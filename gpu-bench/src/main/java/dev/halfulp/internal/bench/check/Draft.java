@@ -3,12 +3,14 @@ package dev.halfulp.internal.bench.check;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.ToNumberPolicy;
+import dev.halfulp.internal.report.Measurement;
 import dev.halfulp.internal.report.Report;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Map;
 import java.util.Optional;
 
 /** The file in which a step of the GPU check keeps its report as it grows, so that the report outlives the process. */
@@ -53,9 +55,16 @@ public record Draft(Optional<Path> file) {
 
     private static Contents read(Path path) {
         try {
-            return GSON.fromJson(Files.readString(path), Contents.class);
+            Contents contents = GSON.fromJson(Files.readString(path), Contents.class);
+            contents.report().sections().forEach(section -> section.rows().forEach(row -> row.replaceAll(Draft::cell)));
+            return contents;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A cell is declared as any object, so Gson reads a measurement as a map. */
+    private static Object cell(Object read) {
+        return read instanceof Map<?, ?> ? GSON.fromJson(GSON.toJsonTree(read), Measurement.class) : read;
     }
 }

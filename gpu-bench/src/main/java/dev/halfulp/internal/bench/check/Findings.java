@@ -4,9 +4,9 @@ import com.google.gson.Gson;
 import com.google.gson.JsonObject;
 import dev.halfulp.internal.report.HtmlReport;
 import dev.halfulp.internal.report.JsonReport;
+import dev.halfulp.internal.report.Provenance;
 import dev.halfulp.internal.report.Report;
 import dev.halfulp.internal.report.Section;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** The results of the GPU check so far, as one JSON file and as one page. */
 public final class Findings {
-    private final Instant date = Instant.now();
+    private final Provenance provenance = Provenance.now();
     private final List<StepResult> results = new ArrayList<>();
     private final List<String> devices;
     private final List<String> absent;
@@ -39,9 +39,7 @@ public final class Findings {
     }
 
     public String json() {
-        JsonObject root = JsonReport.document();
-        root.addProperty("date", date.toString());
-        root.addProperty("java", Runtime.version().toString());
+        JsonObject root = JsonReport.document(provenance);
         root.addProperty("complete", complete());
         root.addProperty("passed", passed());
         root.add("absent", new Gson().toJsonTree(absent));
@@ -67,7 +65,7 @@ public final class Findings {
         var overview = Section.of(
                 "steps",
                 !complete() ? "The check is incomplete" : passed() ? "Every step passed" : "Not every step passed",
-                "Started at " + date + " on Java " + Runtime.version() + ".",
+                "Each step runs in a process of its own.",
                 "device",
                 "step",
                 "outcome",
@@ -97,6 +95,7 @@ public final class Findings {
         return HtmlReport.of(new Report(
                 devices.isEmpty() ? "no device" : String.join(", ", devices),
                 Stream.concat(cards, absent.stream()).collect(Collectors.joining("; ")),
+                provenance,
                 sections,
                 passed()));
     }

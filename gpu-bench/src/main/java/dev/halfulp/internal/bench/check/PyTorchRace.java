@@ -1,15 +1,19 @@
 package dev.halfulp.internal.bench.check;
 
 import dev.halfulp.internal.bench.Testbed;
+import dev.halfulp.internal.report.Measurement;
 import dev.halfulp.internal.report.Report;
 import dev.halfulp.internal.report.Section;
 import dev.halfulp.internal.toolchain.ToolException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Our public API beside PyTorch, and so beside cuBLAS, on the same hardware. Where PyTorch is absent, ours is timed alone. */
 public final class PyTorchRace {
-    private static final CallTimer.Times UNTIMED = new CallTimer.Times(0, 0);
+    private static final CallTimer.Times UNTIMED = new CallTimer.Times(List.of(), List.of());
 
     private final Testbed testbed;
     private final boolean quick;
@@ -72,19 +76,29 @@ public final class PyTorchRace {
         } catch (ToolException e) {
             note = e.getMessage();
         }
-        return List.of(
-                quotient(ours.device(), 1e3),
-                quotient(theirs.device(), 1e3),
-                quotient(ours.device(), theirs.device()),
-                quotient(ours.call(), 1e3),
-                quotient(theirs.call(), 1e3),
-                quotient(ours.call(), theirs.call()),
-                quotient(job.amount(), ours.device() > 0 ? ours.device() : ours.call()),
-                job.unit(),
-                note);
+        var cells = new ArrayList<>(beside(ours.device(), theirs.device()));
+        cells.addAll(beside(ours.call(), theirs.call()));
+        double micros = micros(ours.device())
+                .or(() -> micros(ours.call()))
+                .orElseThrow()
+                .value();
+        cells.addAll(List.of(job.amount() / (1e3 * micros), job.unit(), note));
+        return cells;
     }
 
-    private static Object quotient(double dividend, double divisor) {
-        return dividend > 0 && divisor > 0 ? dividend / divisor : Section.ABSENT;
+    /** Our time, theirs, and the ratio. */
+    private static List<Object> beside(List<Long> ourNanos, List<Long> theirNanos) {
+        Optional<Measurement> ours = micros(ourNanos);
+        Optional<Measurement> theirs = micros(theirNanos);
+        return Stream.of(ours, theirs, ours.flatMap(time -> theirs.map(time::over)))
+                .map(cell -> cell.isPresent() ? cell.get() : Section.ABSENT)
+                .toList();
+    }
+
+    private static Optional<Measurement> micros(List<Long> nanos) {
+        return nanos.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Measurement.of(
+                        nanos.stream().mapToDouble(each -> each / 1e3).toArray()));
     }
 }

@@ -196,9 +196,9 @@ public final class DenseRace {
         section.add(
                 ours.name(),
                 length,
-                ours.nanos() / length,
+                ours.time().over(length),
                 results.getLast().name(),
-                results.getLast().nanos() / length,
+                results.getLast().time().over(length),
                 ours.ratio(),
                 (long) ours.timing().allocatedBytes());
     }

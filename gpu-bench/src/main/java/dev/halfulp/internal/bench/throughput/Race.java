@@ -1,20 +1,25 @@
 package dev.halfulp.internal.bench.throughput;
 
+import dev.halfulp.internal.report.Measurement;
 import dev.halfulp.internal.spi.Workload;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.OptionalDouble;
-import java.util.function.IntToDoubleFunction;
+import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Rivals on the same data, of which the last to be added is the peer that the others are measured against. */
 final class Race implements AutoCloseable {
     /** One rival's figures. The ratio is of device times if there are any. */
-    record Result(String name, Stopwatch.Timing timing, OptionalDouble deviceNanos, double ratio) {
+    record Result(String name, Stopwatch.Timing timing, Optional<Measurement> deviceNanos, Measurement ratio) {
+        Measurement time() {
+            return deviceNanos.orElse(timing.time());
+        }
+
         double nanos() {
-            return deviceNanos.orElse(timing.nanos());
+            return time().value();
         }
     }
 
@@ -53,18 +58,19 @@ final class Race implements AutoCloseable {
                     workloads.get(rival).download(results);
                 })
                 .toList();
-        return results(stopwatch.compare(trips, elements), Collections.nCopies(trips.size(), OptionalDouble.empty()));
+        return results(stopwatch.compare(trips, elements), Collections.nCopies(trips.size(), Optional.empty()));
     }
 
-    private List<Result> results(List<Stopwatch.Timing> timings, List<OptionalDouble> deviceNanos) {
-        IntToDoubleFunction nanos =
-                k -> deviceNanos.get(k).orElse(timings.get(k).nanos());
+    private List<Result> results(List<Stopwatch.Timing> timings, List<Optional<Measurement>> deviceNanos) {
+        IntFunction<Measurement> time =
+                k -> deviceNanos.get(k).orElse(timings.get(k).time());
+        int peer = names.size() - 1;
         return IntStream.range(0, names.size())
                 .mapToObj(k -> new Result(
                         names.get(k),
                         timings.get(k),
                         deviceNanos.get(k),
-                        nanos.applyAsDouble(k) / nanos.applyAsDouble(names.size() - 1)))
+                        k == peer ? new Measurement(1, 0) : time.apply(k).over(time.apply(peer))))
                 .toList();
     }
 

@@ -5,6 +5,7 @@ import dev.halfulp.Device;
 import dev.halfulp.internal.bench.Inputs;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.WarmUp;
+import dev.halfulp.internal.report.Measurement;
 import dev.halfulp.internal.report.Section;
 import dev.halfulp.internal.spi.Selection;
 import dev.halfulp.scoring.Metric;
@@ -66,12 +67,13 @@ public final class ScoringRace {
         List<Stopwatch.Timing> all = stopwatch.compare(List.copyOf(rivals.values()), (long) elements);
         Iterator<Stopwatch.Timing> timings = all.iterator();
         for (String name : rivals.keySet()) {
-            double nanos = timings.next().nanos();
+            Measurement time = timings.next().time();
+            double nanos = time.value();
             section.add(
                     name,
                     count,
-                    nanos / 1e6,
-                    all.getLast().nanos() / nanos,
+                    time.over(1e6),
+                    all.getLast().time().over(time),
                     elements * (name.contains("F16") ? 2 : 4) / nanos,
                     2 * elements * count / nanos);
         }

@@ -101,10 +101,10 @@ public final class SizeSweep {
                 result.name(),
                 size,
                 transfers,
-                result.timing().nanos(),
-                result.deviceNanos().isPresent() ? result.nanos() : Section.ABSENT,
+                result.timing().time(),
+                result.deviceNanos().isPresent() ? result.time() : Section.ABSENT,
                 (double) arrays * Float.BYTES * size / result.nanos(),
-                100 * arrays / 2.0 / result.ratio(),
+                100 * arrays / 2.0 / result.ratio().value(),
                 (long) result.timing().allocatedBytes(),
                 Section.ABSENT);
     }

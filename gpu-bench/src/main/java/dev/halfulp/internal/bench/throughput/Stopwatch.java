@@ -3,10 +3,10 @@ package dev.halfulp.internal.bench.throughput;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.WarmUp;
+import dev.halfulp.internal.report.Measurement;
 import dev.halfulp.internal.spi.Workload;
-import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalDouble;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -31,12 +31,16 @@ public record Stopwatch(int rounds, int millis, boolean onHost) {
     /**
      * What one call takes.
      *
-     * @param nanos the median over the rounds of each one's best iteration
+     * @param time in nanoseconds: the median over the rounds of each one's best iteration
      */
-    public record Timing(double nanos, double allocatedBytes) {}
+    public record Timing(Measurement time, double allocatedBytes) {
+        public double nanos() {
+            return time.value();
+        }
+    }
 
     public static Stopwatch of(Testbed testbed, boolean quick) {
-        return quick ? new Stopwatch(1, 10, testbed.isCpu()) : new Stopwatch(5, 40, testbed.isCpu());
+        return quick ? new Stopwatch(3, 3, testbed.isCpu()) : new Stopwatch(5, 40, testbed.isCpu());
     }
 
     /** Warms and times rivals that each work on some number of elements. */
@@ -50,7 +54,7 @@ public record Stopwatch(int rounds, int millis, boolean onHost) {
             }
         }
         return IntStream.range(0, rivals.size())
-                .mapToObj(k -> new Timing(median(nanos[k]), allocation(rivals.get(k))))
+                .mapToObj(k -> new Timing(Measurement.of(nanos[k]), allocation(rivals.get(k))))
                 .toList();
     }
 
@@ -64,13 +68,13 @@ public record Stopwatch(int rounds, int millis, boolean onHost) {
     }
 
     /** The median time by the device's events, if it has any. */
-    public static OptionalDouble deviceNanos(Workload workload) {
+    public static Optional<Measurement> deviceNanos(Workload workload) {
         double[] nanos = Stream.generate(workload::runTimed)
                 .limit(DEVICE_RUNS)
                 .takeWhile(OptionalLong::isPresent)
                 .mapToDouble(OptionalLong::getAsLong)
                 .toArray();
-        return nanos.length == 0 ? OptionalDouble.empty() : OptionalDouble.of(median(nanos));
+        return nanos.length == 0 ? Optional.empty() : Optional.of(Measurement.of(nanos));
     }
 
     private double measure(Runnable work) {
@@ -105,13 +109,5 @@ public record Stopwatch(int rounds, int millis, boolean onHost) {
         long before = WarmUp.allocatedBytes();
         work.run();
         return (double) (WarmUp.allocatedBytes() - before);
-    }
-
-    private static double median(double[] values) {
-        return Arrays.stream(values)
-                .sorted()
-                .skip(values.length / 2)
-                .findFirst()
-                .orElseThrow();
     }
 }

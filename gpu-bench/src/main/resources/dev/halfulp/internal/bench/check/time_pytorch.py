@@ -22,12 +22,12 @@ def same_hardware(torch, name, description):
     raise LookupError(f"PyTorch {torch.__version__} cannot use the hardware of {name}")
 
 
-def median(measurement, nanos, min_runs):
+def repeat(measurement, nanos, min_runs):
     samples = []
     start = time.perf_counter_ns()
     while len(samples) < min_runs or time.perf_counter_ns() - start < nanos:
         samples.append(measurement())
-    return sorted(samples)[len(samples) // 2]
+    return samples
 
 
 def time_work(torch, device, work, timer):
@@ -44,8 +44,8 @@ def time_work(torch, device, work, timer):
         return time.perf_counter_ns() - start
 
     call_nanos()
-    median(call_nanos, timer["warmNanos"], timer["minRuns"])
-    times = {"call": median(call_nanos, timer["sampleNanos"], timer["minRuns"]), "device": 0}
+    repeat(call_nanos, timer["warmNanos"], timer["minRuns"])
+    times = {"call": repeat(call_nanos, timer["sampleNanos"], timer["minRuns"]), "device": []}
     if on_card and work["kernels"]:
         kernels = eval("lambda: " + work["kernels"], names)
         before, after = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
@@ -56,9 +56,9 @@ def time_work(torch, device, work, timer):
             kernels()
             after.record()
             after.synchronize()
-            return before.elapsed_time(after) * 1e6
+            return round(before.elapsed_time(after) * 1e6)
 
-        times["device"] = median(device_nanos, timer["sampleNanos"], timer["minRuns"])
+        times["device"] = repeat(device_nanos, timer["sampleNanos"], timer["minRuns"])
     names.clear()
     return times
 

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class AccuracySuiteTest {
     private static Report measure(long samples, Function<Testbed, List<Contender>> contenders, MathFunction function) {
         try (Testbed testbed = Testbed.open("cpu", 2)) {
-            var suite = new AccuracySuite(testbed, samples, _ -> {});
+            var suite = new AccuracySuite(testbed, Range.DEFAULTS, samples, _ -> {});
             suite.measure(function, contenders.apply(testbed));
             return suite.report();
         }

@@ -11,6 +11,7 @@ import dev.halfulp.internal.conformance.Digests;
 import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.ptx.CudaProvider;
+import dev.halfulp.internal.report.Measurement;
 import dev.halfulp.internal.report.Section;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.DeviceInfo;
@@ -51,7 +52,10 @@ class GpuCheckTest {
                             case "lose" -> driver.failCall(1, ILLEGAL_ADDRESS);
                             default -> System.out.println("driver chatter");
                         }
-                        return List.of(card.device().upload(new float[] {1, 2}).sum(), "passed");
+                        return List.of(
+                                Measurement.of(
+                                        card.device().upload(new float[] {1, 2}).sum(), 2, 5),
+                                "passed");
                     }))
                     .toList();
             var report = Checklist.run(card, Section.of("cases", "Cases", "", "case", "sum", "outcome"), items, draft);
@@ -68,6 +72,7 @@ class GpuCheckTest {
         assertTrue(summary.getFirst().endsWith("(rows: 5, failures: 3)"), summary::toString);
         assertTrue(summary.get(2).matches(" +crash .*UNFINISHED.*"), summary::toString);
         assertTrue(page.contains("&lt;wrong&gt;") && page.contains("Not every step passed"), page);
+        assertTrue(page.contains("3 +-50%"), page);
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.internal.bench.Testbed;
+import dev.halfulp.internal.report.Measurement;
 import dev.halfulp.internal.report.Report;
 import dev.halfulp.internal.report.Section;
 import java.io.IOException;
@@ -24,7 +25,7 @@ class PyTorchRaceTest {
         Section table = race(folder.resolve("absent"));
         assertTrue(table.title().contains("absent: cannot run"), table.title());
         for (List<Object> row : table.rows()) {
-            assertTrue((double) cell(table, row, "call") > 0, row::toString);
+            assertTrue(time(table, row, "call") > 0, row::toString);
             assertEquals(Section.ABSENT, cell(table, row, "call ratio"));
         }
     }
@@ -36,13 +37,13 @@ class PyTorchRaceTest {
                 echo 'driver chatter'
                 echo '{"description": "a stand-in"}'
                 read -r request && echo '{"error": "out of memory"}'
-                while read -r request; do echo '{"times": {"call": 4000, "device": 0}}'; done
+                while read -r request; do echo '{"times": {"call": [5000, 3000, 4000], "device": []}}'; done
                 """);
         Section table = race(Files.setPosixFilePermissions(python, PosixFilePermissions.fromString("rwx------")));
         assertEquals("out of memory", table.rows().getFirst().getLast());
         for (List<Object> row : table.rows().subList(1, table.rows().size())) {
-            assertEquals(4.0, cell(table, row, "PyTorch call"));
-            assertEquals((double) cell(table, row, "call") / 4, (double) cell(table, row, "call ratio"), 1e-6);
+            assertEquals(new Measurement(4, 0.25), cell(table, row, "PyTorch call"));
+            assertEquals(time(table, row, "call") / 4, time(table, row, "call ratio"), 1e-6);
         }
     }
 
@@ -54,6 +55,10 @@ class PyTorchRaceTest {
             assertEquals(PyTorchJobs.all(true).size(), table.rows().size());
             return table;
         }
+    }
+
+    private static double time(Section table, List<Object> row, String column) {
+        return ((Measurement) cell(table, row, column)).value();
     }
 
     private static Object cell(Section table, List<Object> row, String column) {

@@ -8,10 +8,12 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
+import dev.halfulp.testing.Subprocess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,6 +59,52 @@ class SuitesTest {
                 html.contains("<svg") && html.contains("&lt;b&gt;") && !html.contains("<b>") && !html.contains("http"));
     }
 
+    /** Around one, x - 1 is log(x) to first order. */
+    @Test
+    void aCandidateOverItsLimitFailsTheCommand() throws IOException {
+        Needs.tools(Tool.POCL);
+        String crude = candidate("crude", "float mine(float x) { return x - 1; }");
+        BiFunction<String, String, Subprocess> run = (range, limit) -> Cli.run(
+                "accuracy", "log", "--device", "opencl:0", "--candidate", crude, "--range", range, "--max-ulp", limit);
+        Subprocess wide = run.apply("0.9:1.1", "4");
+        assertEquals(1, wide.status());
+        assertTrue(wide.out().lines().anyMatch(line -> line.matches(".*crude.*OVER 4.0 ULP")), wide.out());
+        assertEquals(0, run.apply("1:1.0000003", "4").status());
+        assertEquals(1, run.apply("1:1.0000003", "1").status());
+        assertEquals(1, run.apply("-2:-1.999", "1e30").status());
+    }
+
+    @Test
+    void withoutACandidateTheLimitIsOnOurs() {
+        assertEquals(
+                0,
+                Cli.run("accuracy", "sin", "--range", "-1.01:-1", "--max-ulp", "0.5", "--device", "cpu")
+                        .status());
+        assertEquals(
+                1,
+                Cli.run("accuracy", "sin", "--range", "-1.01:-1", "--max-ulp", "0.4", "--device", "cpu")
+                        .status());
+    }
+
+    @Test
+    void aRangeHoldsBothOfItsEnds() {
+        List<JsonObject> rows = rows(
+                "accuracy",
+                "accuracy",
+                "floor",
+                "--range=1:1.5",
+                "--range=-3e-45,0",
+                "--range=inf:inf",
+                "--exhaustive",
+                "--device=cpu",
+                "--json");
+        assertEquals(
+                List.of((1L << 22) + 1, 4L, 1L),
+                rows.subList(0, 3).stream()
+                        .map(row -> row.get("inputs").getAsLong())
+                        .toList());
+    }
+
     @Test
     void theWaveTableHasEveryRow() throws IOException {
         Needs.tools(Tool.POCL);
@@ -90,6 +138,7 @@ class SuitesTest {
             assertEquals(
                     row.get("transfers").getAsString().equals("yes"),
                     row.get("device_ns").isJsonNull());
+            assertTrue(row.get("ns_a_call_spread").getAsDouble() >= 0);
         }
         assertEquals(
                 3,
@@ -107,6 +156,10 @@ class SuitesTest {
         Cli.assertRefused(2, "needs --device opencl:N", "bench", "log", "--device", "cpu", "--candidate", broken);
         Cli.assertRefused(2, "takes NAME=FILE:SYMBOL", "bench", "log", "--candidate", "mine.cl");
         Cli.assertRefused(2, "unknown function 'ln'", "accuracy", "ln");
+        for (String range : List.of("2:1", "1", "1:", "nan:1", "a:b", "1:2:3")) {
+            Cli.assertRefused(2, "--range takes", "accuracy", "log", "--range", range);
+        }
+        Cli.assertRefused(2, "--max-ulp takes", "accuracy", "log", "--max-ulp", "NaN");
         Cli.assertRefused(2, "unknown suite", "bench", "everything");
     }
 }
