@@ -2,11 +2,18 @@ package dev.halfulp.onnx;
 
 /** The type of a tensor's elements. */
 public enum ElementType {
+    /** IEEE 754 binary16. */
     F16,
+    /** IEEE 754 binary32, a float. */
     F32,
+    /** IEEE 754 binary64, a double. */
     F64,
+    /** A signed integer of 32 bits. */
     INT32,
+    /** A signed integer of 64 bits. */
     INT64,
+    /** True or false. */
     BOOL,
+    /** Text. */
     STRING
 }

@@ -21,22 +21,27 @@ public final class Tensor {
         this(new HostTensor(type, shape.clone(), values));
     }
 
+    /** Takes f32 values. */
     public static Tensor of(float[] values, long... shape) {
         return new Tensor(DataType.F32, values, shape);
     }
 
+    /** Takes f64 values. */
     public static Tensor of(double[] values, long... shape) {
         return new Tensor(DataType.F64, values, shape);
     }
 
+    /** Takes 32-bit integers. */
     public static Tensor of(int[] values, long... shape) {
         return new Tensor(DataType.INT32, values, shape);
     }
 
+    /** Takes 64-bit integers. */
     public static Tensor of(long[] values, long... shape) {
         return new Tensor(DataType.INT64, values, shape);
     }
 
+    /** Takes booleans. */
     public static Tensor of(boolean[] values, long... shape) {
         return new Tensor(DataType.BOOL, values, shape);
     }
@@ -54,10 +59,12 @@ public final class Tensor {
         return new Tensor(DataType.F16, bits, shape);
     }
 
+    /** The type of its elements. */
     public ElementType type() {
         return ElementType.valueOf(data.type().name());
     }
 
+    /** The size of each dimension. */
     public long[] shape() {
         return data.shape().clone();
     }

@@ -25,6 +25,29 @@ final class ElementwiseOperators {
     /** Below this the result of Gelu is zero in every type. */
     private static final double GELU_FLOOR = -40;
 
+    /** The operators that are the math library's functions of the same names. */
+    private static final List<String> FUNCTIONS = List.of(
+            "Exp",
+            "Log",
+            "Sin",
+            "Cos",
+            "Tan",
+            "Asin",
+            "Acos",
+            "Atan",
+            "Sinh",
+            "Cosh",
+            "Tanh",
+            "Asinh",
+            "Acosh",
+            "Atanh",
+            "Sigmoid",
+            "Softplus",
+            "Erf",
+            "Floor",
+            "Ceil",
+            "Sign");
+
     private ElementwiseOperators() {}
 
     static void addTo(Operators table) {
@@ -48,13 +71,10 @@ final class ElementwiseOperators {
         unary(table, "Reciprocal", x -> Arithmetic.div(like(x, 1), x));
         unary(table, "Relu", x -> Arithmetic.max(x, like(x, 0)));
         unary(table, "Identity", x -> x);
-        for (String name : List.of("Exp", "Log", "Sin", "Cos", "Tanh", "Sigmoid", "Erf")) {
-            MathFunction function = MathFunction.valueOf(name.toUpperCase(Locale.ROOT));
-            unary(
-                    table,
-                    name,
-                    x -> x.type.isInteger() ? cast(call(function, cast(x, DataType.F64)), x.type) : call(function, x));
+        for (String name : FUNCTIONS) {
+            function(table, name, MathFunction.valueOf(name.toUpperCase(Locale.ROOT)));
         }
+        function(table, "Round", MathFunction.RINT);
         variadic(table, "Min", Arithmetic::min);
         variadic(table, "Max", Arithmetic::max);
         variadic(table, "Sum", Arithmetic::add);
@@ -65,6 +85,13 @@ final class ElementwiseOperators {
         table.add("Clip", 1, 3, ElementwiseOperators::clip);
         table.add("Cast", 1, 1, ElementwiseOperators::castTo);
         table.add("Dropout", 1, 3, 2, ElementwiseOperators::dropout);
+    }
+
+    private static void function(Operators table, String name, MathFunction function) {
+        unary(
+                table,
+                name,
+                x -> x.type.isInteger() ? cast(call(function, cast(x, DataType.F64)), x.type) : call(function, x));
     }
 
     private static void unary(Operators table, String name, UnaryOperator<Term> function) {

@@ -55,7 +55,7 @@ final class NodeTest {
             }
         }
         assertEquals(List.of(), failures);
-        assertEquals(456, passed);
+        assertEquals(483, passed);
     }
 
     private static void check(Device device, Path folder) throws IOException {
