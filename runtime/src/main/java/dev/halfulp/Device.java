@@ -36,6 +36,11 @@ public final class Device implements AutoCloseable {
             }
 
             @Override
+            public Object buffer(Object device, Object dtype, Storage storage) {
+                return new Buffer((Device) device, (DType) dtype, storage);
+            }
+
+            @Override
             public Object expression(Value value) {
                 return new Computed(value);
             }

@@ -12,7 +12,9 @@ import dev.halfulp.internal.engine.Value;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.spi.Backend;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
+import java.util.Optional;
 
 /** Converts between the types of the public API and those of the engine. */
 public final class Internals {
@@ -44,6 +46,17 @@ public final class Internals {
 
     public static Storage storage(Buffer buffer) {
         return (Storage) value(buffer);
+    }
+
+    /** A buffer that is the segment itself, as {@link Storage#over} has it. */
+    public static Optional<Buffer> borrow(Device device, DType dtype, MemorySegment values) {
+        return Storage.over(engine(device), type(dtype), values)
+                .map(storage -> (Buffer) FACADE.buffer(device, dtype, storage));
+    }
+
+    /** A buffer that is only to be read: the segment itself if the device can compute there, and else a copy. */
+    public static Buffer forReading(Device device, DType dtype, MemorySegment values) {
+        return borrow(device, dtype, values).orElseGet(() -> device.upload(dtype, values));
     }
 
     public static Expr expression(Value value) {

@@ -19,7 +19,9 @@ import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Walker;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Optional;
 
 /** The {@code cpu} device. No choice of emitter, width or threads changes a result. */
 public final class CpuBackend implements Backend {
@@ -55,7 +57,7 @@ this.scheduler = new Scheduler(emitter, threads);
 
     /** Opens the device with machine code if it can run here, and else with bytecode. */
     public static CpuBackend open(int threads) {
-        int cap = Integer.parseInt(property(BITS_PROPERTY, List.of("0", "128", "256", "512")));
+        int cap = bitsCap();
         String code = property(CODE_PROPERTY, List.of("x86", "bytecode", "auto"));
         String reason = CODE_PROPERTY + " is bytecode";
         if (!code.equals("bytecode")) {
@@ -69,6 +71,20 @@ this.scheduler = new Scheduler(emitter, threads);
             }
         }
         return new CpuBackend(new BytecodeEmitter(Jvm.vectorBits(cap), false), " (" + reason + ")", threads);
+    }
+
+    /** Whether {@link #open} would take machine code, and so has no use for the Vector API. */
+    public static boolean takesMachineCode() {
+        try {
+            instructionSet(bitsCap());
+            return !"bytecode".equals(System.getProperty(CODE_PROPERTY));
+        } catch (DeviceException _) {
+            return false;
+        }
+    }
+
+    private static int bitsCap() {
+        return Integer.parseInt(property(BITS_PROPERTY, List.of("0", "128", "256", "512")));
     }
 
     private static InstructionSet instructionSet(int cap) {
@@ -108,6 +124,11 @@ this.scheduler = new Scheduler(emitter, threads);
     @Override
     public Memory allocate(long bytes) {
         return hugePages != null && bytes >= HugePages.LEAST_BYTES ? HostMemory.of(bytes, hugePages) : smallBlocks.take(bytes);
+    }
+
+    @Override
+    public Optional<Memory> borrow(MemorySegment segment) {
+        return Optional.of(new HostMemory(segment, () -> {}));
     }
 
     @Override

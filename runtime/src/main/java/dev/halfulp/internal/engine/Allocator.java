@@ -5,6 +5,7 @@ import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Memory;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Owns a device's allocations: holds them to the limits, and closes the back end after the last of them. */
 final class Allocator {
@@ -21,10 +22,19 @@ final class Allocator {
     }
 
     synchronized Allocation allocate(long bytes) {
+        return register(() -> obtain(bytes), bytes);
+    }
+
+    /** Takes in memory that belongs to the caller, and so counts towards no limit. */
+    synchronized Allocation adopt(Memory memory) {
+        return register(() -> memory, 0);
+    }
+
+    private Allocation register(Supplier<Memory> source, long bytes) {
         acquire();
         Memory memory;
         try {
-            memory = obtain(bytes);
+            memory = source.get();
         } catch (RuntimeException | Error e) {
             lifetime.release();
             throw e;

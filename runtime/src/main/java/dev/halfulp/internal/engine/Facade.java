@@ -20,6 +20,8 @@ public abstract class Facade {
 
     public abstract Engine engine(Object device);
 
+    public abstract Object buffer(Object device, Object dtype, Storage storage);
+
     public abstract Object expression(Value value);
 
     public abstract Value value(Object expression);

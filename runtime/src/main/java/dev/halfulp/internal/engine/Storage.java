@@ -4,6 +4,7 @@ import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A buffer of any type, integers included: a range of an allocation. */
@@ -40,6 +41,20 @@ public final class Storage extends Value implements AutoCloseable {
 
     public static Storage copyOf(Engine engine, Type type, MemorySegment values) {
         return empty(engine, type, values.byteSize() / type.bytes()).filledBy(memory -> memory.write(0, values));
+    }
+
+    /**
+     * A buffer that is the segment itself, if the device can compute there. The segment must outlive it, and must not be
+     * assigned to if it is read-only.
+     */
+    public static Optional<Storage> over(Engine engine, Type type, MemorySegment values) {
+        if (!values.isNative() || values.byteSize() == 0 || values.address() % type.bytes() != 0) {
+            return Optional.empty();
+        }
+        Shape shape = Shape.vector(engine, values.byteSize() / type.bytes());
+        return engine.backend()
+                .borrow(values)
+                .map(memory -> new Storage(type, shape, engine.allocator.adopt(memory), null, 0));
     }
 
     private Storage filledBy(Consumer<Memory> contents) {

@@ -4,6 +4,8 @@ import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.RowKernel;
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -22,6 +24,11 @@ public interface Backend extends AutoCloseable {
 
     /** Allocates at least one byte, with undefined contents. */
     Memory allocate(long bytes);
+
+    /** Native memory of the caller's as the device's own, if it can compute there. Closing the result frees nothing. */
+    default Optional<Memory> borrow(MemorySegment segment) {
+        return Optional.empty();
+    }
 
     /** Prepares a kernel. The result holds nothing that needs closing. */
     Executable compile(Kernel kernel);

@@ -31,6 +31,13 @@ public final class Selection {
         this.k = k;
     }
 
+    /** An empty selection for scores that will join this one, which takes none that could not enter here. */
+    public Selection fork() {
+        var fork = new Selection(k);
+        fork.floor = floor;
+        return fork;
+    }
+
     public int k() {
         return k;
     }

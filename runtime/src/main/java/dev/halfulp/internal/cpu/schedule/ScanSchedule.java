@@ -45,8 +45,10 @@ final class ScanSchedule implements Workers.Job {
     @Override
     public void run(int index, Scratch scratch) {
         List<Selection> best = threads == 1 ? scan.best() : new ArrayList<>();
-        for (int query = 0; threads > 1 && query < scan.queryCount(); query++) {
-            best.add(new Selection(scan.best().get(query).k()));
+        synchronized (this) {
+            for (int query = 0; threads > 1 && query < scan.queryCount(); query++) {
+                best.add(scan.best().get(query).fork());
+            }
         }
         var scorer = new Scorer(scan, queries, loops, best, scratch);
         for (long from = next.getAndAdd(stretch); from < scan.count(); from = next.getAndAdd(stretch)) {
