@@ -4,7 +4,8 @@ import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.internal.bridge.Internals;
-import dev.halfulp.internal.spi.Scan;
+import dev.halfulp.internal.scoring.RowFormat;
+import dev.halfulp.internal.scoring.Segment;
 import dev.halfulp.internal.spi.Selection;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,14 +27,11 @@ import java.util.stream.Stream;
  * }
  */
 public final class VectorIndex implements AutoCloseable {
-    private static final int MAX_DIMENSION = 1 << 24;
     private static final long SMALLEST_SEGMENT = 1 << 16;
     private static final long LARGEST_SEGMENT = 1 << 28;
 
     /** The most floats that are padded and sent at a time. */
     private static final int PIECE = 1 << 20;
-
-    private static final int MAX_QUERIES = 1024;
 
     /** A scan of more elements than this waits for memory, and so is worth sharing. */
     private static final long SHARED = 1 << 23;
@@ -41,26 +39,31 @@ public final class VectorIndex implements AutoCloseable {
     private record Contents(List<Segment> segments, long size) {}
 
     private final Device device;
+    private final Metric metric;
     private final RowFormat format;
     private final SharedScans shared = new SharedScans((queries, best) -> scan(contents(), queries, best, _ -> null));
 
     /** Null once closed. */
     private volatile Contents contents = new Contents(List.of(), 0);
 
-    private VectorIndex(Device device, RowFormat format) {
+    private VectorIndex(Device device, Metric metric, RowFormat format) {
         this.device = device;
+        this.metric = metric;
         this.format = format;
     }
 
     /** {@return an empty index that stores its rows as f16 or f32} A row takes room for a multiple of 64 elements. */
     public static VectorIndex create(Device device, int dimension, DType storage, Metric metric) {
-        if (dimension < 1 || dimension > MAX_DIMENSION || Objects.requireNonNull(storage, "storage") == DType.F64) {
+        if (dimension < 1
+                || dimension > RowFormat.MAX_DIMENSION
+                || Objects.requireNonNull(storage, "storage") == DType.F64) {
             throw new IllegalArgumentException(
                     "an index holds vectors of 1 to 2^24 elements of F16 or F32, not " + dimension + " of " + storage);
         }
         return new VectorIndex(
                 Objects.requireNonNull(device, "device"),
-                new RowFormat(dimension, storage, Objects.requireNonNull(metric, "metric")));
+                Objects.requireNonNull(metric, "metric"),
+                new RowFormat(dimension, storage, metric == Metric.COSINE, metric == Metric.L2));
     }
 
     /** {@return the number of rows} */
@@ -188,7 +191,7 @@ public final class VectorIndex implements AutoCloseable {
     }
 
     private void queue(Contents now, float[] queries, List<Selection> best, Function<IdRange, int[]> chooser) {
-        int batch = Math.clamp(4 * PIECE / format.stride(), 1, MAX_QUERIES);
+        int batch = format.queryBatch();
         for (int first = 0; first < best.size(); first += batch) {
             List<Selection> some = best.subList(first, Math.min(first + batch, best.size()));
             float[] padded = format.queries(queries, first, some.size());
@@ -197,21 +200,7 @@ public final class VectorIndex implements AutoCloseable {
                 int[] chosen = chooser.apply(range);
                 int count = chosen == null ? (int) (range.end() - range.first()) : chosen.length;
                 if (count > 0) {
-                    Internals.engine(device)
-                            .scan(
-                                    Internals.storage(segment.rows()),
-                                    segment.scales() == null ? null : Internals.storage(segment.scales()),
-                                    new Scan(
-                                            Internals.type(format.storage()),
-                                            format.stride(),
-                                            format.metric() == Metric.L2,
-                                            null,
-                                            null,
-                                            chosen,
-                                            count,
-                                            range.first(),
-                                            padded,
-                                            some));
+                    segment.scan(format, chosen, count, padded, some);
                 }
             }
         }
@@ -227,7 +216,7 @@ public final class VectorIndex implements AutoCloseable {
     }
 
     private Hits hits(List<Selection> best) {
-        return new Hits(format.metric(), best.stream().map(Selection::bestFirst).toList(), null);
+        return new Hits(metric, best.stream().map(Selection::bestFirst).toList(), null);
     }
 
     private Contents contents() {

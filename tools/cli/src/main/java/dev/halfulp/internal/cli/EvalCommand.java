@@ -50,12 +50,12 @@ final class EvalCommand implements Subcommand {
                 .map(NdArray::dtype)
                 .findFirst()
                 .orElse(Objects.requireNonNullElse(arguments.dtype, DType.F32));
-        ArrayWriter result;
         try (Device opened = device.open()) {
-            result = new Evaluator(opened, dtype, arguments.accuracy, arrays, parsed.numbers(), console::remark)
+            ArrayWriter result = new Evaluator(
+                            opened, dtype, arguments.accuracy, arrays, parsed.numbers(), console::remark)
                     .evaluate(parsed.formula());
+            output.write(console, toNpy ? result::writeNpy : result::writeText);
         }
-        output.write(console, toNpy ? result::writeNpy : result::writeText);
         return ExitStatus.DONE;
     }
 

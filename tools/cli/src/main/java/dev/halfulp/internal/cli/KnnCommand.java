@@ -7,11 +7,10 @@ import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.LibsvmRows;
 import dev.halfulp.internal.formats.ReadOptions;
 import dev.halfulp.internal.formats.RowFile;
-import dev.halfulp.internal.formats.Rows;
 import dev.halfulp.internal.formats.TableWriter;
+import dev.halfulp.internal.scoring.RowFormat;
 import dev.halfulp.scoring.Metric;
 import dev.halfulp.scoring.Scaling;
-import dev.halfulp.scoring.VectorIndex;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -82,14 +81,13 @@ final class KnnCommand implements Subcommand {
     @Mixin
     FileOptions files;
 
-    /** A chunk on the device. */
-    private record Loaded(VectorIndex index, List<String> ids) {}
-
     @Override
     public int run(Console console) {
         if (k < 1 || (scaling != null && scaling.metric() != metric)) {
             throw new IllegalArgumentException(
                     k < 1 ? "-k must be at least 1" : "--scaling " + scaling + " needs --metric " + scaling.metric());
+        } else if (storage == DType.F64) {
+            throw new IllegalArgumentException("--storage takes f32 or f16");
         }
         output.isNpy();
         ReadOptions options = files.forReading(console);
@@ -101,16 +99,15 @@ final class KnnCommand implements Subcommand {
             RowFile asked = RowFile.of(queryInput, options);
             int dimension = choose(rows, asked, options);
             float[] values = asked.read(Integer.MAX_VALUE, DType.F32).floatsFiniteIn(DType.F32);
-            search = new StreamedSearch(values, dimension, metric, k);
+            var format = new RowFormat(dimension, storage, metric == Metric.COSINE, metric == Metric.L2);
+            search = new StreamedSearch(opened, format, values, k);
             try (var progress = new Progress(console, "rows", rows.rowCount().orElse(-1))) {
                 Chunks.forEach(
-                        () -> load(rows, dimension, opened),
-                        chunk -> (int) chunk.index().size(),
+                        () -> search.load(rows.read(Chunks.rowsOf(format.stride()), DType.F32)),
+                        StreamedSearch.Chunk::count,
                         chunk -> {
-                            try (VectorIndex index = chunk.index()) {
-                                search.take(index, chunk.ids());
-                                progress.accept(index.size());
-                            }
+                            search.search(chunk);
+                            progress.accept(chunk.count());
                         });
             }
         }
@@ -134,6 +131,9 @@ final class KnnCommand implements Subcommand {
         if (ofRows > 0 && ofQueries > 0 && ofRows != ofQueries) {
             throw new IllegalArgumentException("dimensions differ: " + base + " has " + ofRows + " and " + queries
                     + " has " + ofQueries + "; --columns and --query-columns pick columns");
+        }
+        if (dimension > RowFormat.MAX_DIMENSION) {
+            throw new FormatException(base, "its rows have " + dimension + " numbers, and the most is 2^24");
         }
         Stream.of(rows, asked)
                 .filter(LibsvmRows.class::isInstance)
@@ -165,14 +165,6 @@ final class KnnCommand implements Subcommand {
         try (Input input = Input.open(file)) {
             return Math.max(((LibsvmRows) RowFile.of(input, options)).widthNeeded(), 1);
         }
-    }
-
-    private Loaded load(RowFile file, int dimension, Device opened) {
-        VectorIndex index = VectorIndex.create(opened, dimension, storage, metric);
-
-        Rows rows = file.read(Chunks.rowsOf(Math.max(dimension, 64)), DType.F32);
-        index.add(rows.floatsFiniteIn(storage));
-        return new Loaded(index, rows.legibleIds());
     }
 
     private void print(TableWriter table, int query, List<StreamedSearch.Found> hits, Console console) {

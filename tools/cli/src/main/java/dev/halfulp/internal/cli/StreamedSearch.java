@@ -1,9 +1,11 @@
 package dev.halfulp.internal.cli;
 
+import dev.halfulp.Device;
+import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.formats.Rows;
+import dev.halfulp.internal.scoring.RowFormat;
+import dev.halfulp.internal.scoring.Segment;
 import dev.halfulp.internal.spi.Selection;
-import dev.halfulp.scoring.Hits;
-import dev.halfulp.scoring.Metric;
-import dev.halfulp.scoring.VectorIndex;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,53 +18,81 @@ final class StreamedSearch {
     /** One hit, with its id as text. */
     record Found(String id, float score) {}
 
+    /** Rows on the device, which have an id each or none. The end of the file has no segment. */
+    record Chunk(Segment segment, List<String> ids) {
+        int count() {
+            return segment == null ? 0 : segment.capacity();
+        }
+    }
+
+    private final Device device;
+    private final RowFormat format;
     private final float[] queries;
-    private final Metric metric;
-    private final int k;
     private final List<Selection> best;
     private final Map<Long, String> ids = new HashMap<>();
-    private long rows;
+    private long loaded;
 
-    StreamedSearch(float[] queries, int dimension, Metric metric, int k) {
+    StreamedSearch(Device device, RowFormat format, float[] queries, int k) {
+        this.device = device;
+        this.format = format;
         this.queries = queries;
-        this.metric = metric;
-        this.k = k;
         best = Stream.generate(() -> new Selection(k))
-                .limit(queries.length / dimension)
+                .limit(queries.length / format.dimension())
                 .toList();
     }
 
-    /** Searches the next rows, which have an id each or none. */
-    void take(VectorIndex chunk, List<String> chunkIds) {
-        Hits hits = chunk.search(queries, k);
-        for (int query = 0; query < best.size(); query++) {
-            for (int rank = 0; rank < hits.count(query); rank++) {
-                best.get(query).offer(oriented(hits.score(query, rank)), rows + hits.id(query, rank));
-            }
+    /** Puts the next rows, which are of f32, on the device. One thread may do this while another searches earlier rows. */
+    Chunk load(Rows rows) {
+        if (rows.count() == 0) {
+            return new Chunk(null, List.of());
         }
-        if (!chunkIds.isEmpty()) {
+        List<String> rowIds = rows.legibleIds();
+        Segment segment =
+                Segment.over(device, format, loaded, rows.values().data()).orElseGet(() -> copyOf(rows));
+        loaded += rows.count();
+        return new Chunk(segment, rowIds);
+    }
+
+    /** Searches a chunk, and frees it. */
+    void search(Chunk chunk) {
+        try (Segment segment = chunk.segment()) {
+            Internals.engine(device).runBatch(() -> scan(segment));
+        }
+        if (!chunk.ids().isEmpty()) {
             Set<Long> kept = best.stream()
                     .flatMap(selection -> selection.bestFirst().stream())
                     .map(Selection.Hit::id)
                     .collect(Collectors.toSet());
             ids.keySet().retainAll(kept);
-            kept.forEach(id -> ids.computeIfAbsent(id, _ -> chunkIds.get((int) (id - rows))));
+            kept.forEach(id -> ids.computeIfAbsent(
+                    id, _ -> chunk.ids().get((int) (id - chunk.segment().firstId()))));
         }
-        rows += chunk.size();
+    }
+
+    private void scan(Segment segment) {
+        for (int first = 0; first < best.size(); first += format.queryBatch()) {
+            List<Selection> some = best.subList(first, Math.min(first + format.queryBatch(), best.size()));
+            segment.scan(format, null, segment.capacity(), format.queries(queries, first, some.size()), some);
+        }
+    }
+
+    private Segment copyOf(Rows rows) {
+        float[] floats = rows.floatsFiniteIn(format.storage());
+        Segment segment = Segment.allocate(device, format, loaded, rows.count());
+        format.store(floats, 0, rows.count(), segment, 0);
+        return segment;
     }
 
     int queries() {
         return best.size();
     }
 
+    /** A scan negates distances, so that larger is always better. */
     List<Found> bestFirst(int query) {
         return best.get(query).bestFirst().stream()
-                .map(hit -> new Found(ids.getOrDefault(hit.id(), Long.toString(hit.id())), oriented(hit.score())))
+                .map(hit -> new Found(
+                        ids.getOrDefault(hit.id(), Long.toString(hit.id())),
+                        format.distances() ? 0 - hit.score() : hit.score()))
                 .toList();
-    }
-
-    /** Between a score and one for which larger is better, either way. */
-    private float oriented(float score) {
-        return metric == Metric.L2 ? 0 - score : score;
     }
 }

@@ -48,10 +48,14 @@ public final class Evaluator {
         this.range = new RangeWatch("the expression", notes);
     }
 
+    /** A large result is computed as it is written, and so needs the device until then. */
     public ArrayWriter evaluate(Formula formula) {
-        return new ArrayWriter(
-                compute(resolve(formula)),
-                formula instanceof Formula.Reduce reduce && reduce.reduction().givesIndex());
+        Term term = resolve(formula);
+        boolean integers =
+                formula instanceof Formula.Reduce reduce && reduce.reduction().givesIndex();
+        return Slabs.suit(term)
+                ? new ArrayWriter(term.shape(), term.dtype(), integers, Slabs.of(term, term.dtype(), this::computeInto))
+                : new ArrayWriter(compute(term), integers);
     }
 
     /** Hands a formula of two dimensions to some work, as an expression that is still to be computed. */
@@ -92,11 +96,15 @@ public final class Evaluator {
     }
 
     private NdArray compute(Term term, DType type) {
+        NdArray result = NdArray.allocate(term.shape(), type);
+        computeInto(term, result);
+        return result;
+    }
+
+    private void computeInto(Term term, NdArray result) {
         List<Long> shape = term.shape();
         try (var kernel = new FusedKernel(device, accuracy, shape, Math.max(shape.size() - 1, 0))) {
-            Buffer result = kernel.allocate(type, NdArray.count(shape));
-            result.assign(kernel.build(term, type));
-            return download(result, shape);
+            kernel.assign(result, kernel.build(term, result.dtype()));
         }
     }
 

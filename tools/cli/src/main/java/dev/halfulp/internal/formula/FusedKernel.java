@@ -6,6 +6,7 @@ import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Expr;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.RangeWatch;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Turns terms that broadcast to one shape into expressions, and owns the buffers that those need. */
 final class FusedKernel implements AutoCloseable {
@@ -64,13 +66,24 @@ final class FusedKernel implements AutoCloseable {
     }
 
     private Buffer copy(NdArray array) {
-        open.add(device.upload(array.dtype(), array.data()));
+        open.add(Internals.forReading(device, array.dtype(), array.data()));
         return open.getLast();
     }
 
     Buffer allocate(DType dtype, long length) {
         open.add(device.allocate(dtype, length));
         return open.getLast();
+    }
+
+    /** Computes an expression into an array on the host. */
+    void assign(NdArray target, Expr value) {
+        Optional<Buffer> inPlace = Internals.borrow(device, target.dtype(), target.data());
+        inPlace.ifPresent(open::add);
+        Buffer result = inPlace.orElseGet(() -> allocate(target.dtype(), target.length()));
+        result.assign(value);
+        if (inPlace.isEmpty()) {
+            result.copyTo(target.data());
+        }
     }
 
     Buffer stored(Expr value, DType dtype) {

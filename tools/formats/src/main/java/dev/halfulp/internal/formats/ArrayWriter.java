@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.halfulp.DType;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,24 +13,33 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 
 /**
  * Writes an array.
  *
  * @param integers whether its values are indices, to be written as whole numbers
+ * @param slabs its elements, piece after piece. They are gone through once, and each is done with before the next is taken
  */
-public record ArrayWriter(NdArray array, boolean integers) {
+public record ArrayWriter(List<Long> shape, DType dtype, boolean integers, Iterable<NdArray> slabs) {
     private static final int NPY_ALIGNMENT = 64;
-    private static final int PIECE = 1 << 20;
+    private static final int PIECE = 1 << 17;
+
+    public ArrayWriter(NdArray array, boolean integers) {
+        this(array.shape(), array.dtype(), integers, List.of(array));
+    }
 
     /** A line for each run along the last axis, with commas between the numbers. A vector has a number a line. */
     public void writeText(OutputStream out) throws IOException {
-        long width = array.shape().size() < 2 ? 1 : array.shape().getLast();
+        long width = shape.size() < 2 ? 1 : shape.getLast();
         var text = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
-        for (long i = 0; i < array.length(); i++) {
-            double value = array.get(i);
-            text.write(integers ? Long.toString((long) value) : Numbers.print(value, array.dtype()));
-            text.write((i + 1) % width == 0 ? '\n' : ',');
+        long written = 0;
+        for (NdArray slab : slabs) {
+            for (long i = 0; i < slab.length(); i++) {
+                double value = slab.get(i);
+                text.write(integers ? Long.toString((long) value) : Numbers.print(value, dtype));
+                text.write(++written % width == 0 ? '\n' : ',');
+            }
         }
         text.flush();
     }
@@ -37,22 +47,25 @@ public record ArrayWriter(NdArray array, boolean integers) {
     /** Version 1 of NumPy's format, in C order and native byte order. */
     public void writeNpy(OutputStream out) throws IOException {
         String order = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN) ? "<" : ">";
-        String dictionary =
-                "{'descr': '" + order + (integers ? "i8" : "f" + array.dtype().bytes())
-                        + "', 'fortran_order': False, 'shape': " + NdArray.describe(array.shape()) + ", }";
+        String dictionary = "{'descr': '" + order + (integers ? "i8" : "f" + dtype.bytes())
+                + "', 'fortran_order': False, 'shape': " + NdArray.describe(shape) + ", }";
         String start = NpyFile.MAGIC + "\1\0";
         int padding = Math.floorMod(-(start.length() + 2 + dictionary.length() + 1), NPY_ALIGNMENT);
         String header = dictionary + " ".repeat(padding) + "\n";
         String length = "" + (char) (header.length() & 0xff) + (char) (header.length() >> Byte.SIZE);
         out.write((start + length + header).getBytes(StandardCharsets.ISO_8859_1));
-        MemorySegment data = integers ? asLongs() : array.data();
-        for (long done = 0; done < data.byteSize(); done += PIECE) {
-            out.write(
-                    data.asSlice(done, Math.min(PIECE, data.byteSize() - done)).toArray(JAVA_BYTE));
+        var piece = new byte[PIECE];
+        for (NdArray slab : slabs) {
+            MemorySegment data = integers ? asLongs(slab) : slab.data();
+            for (long done = 0; done < data.byteSize(); done += PIECE) {
+                int size = (int) Math.min(PIECE, data.byteSize() - done);
+                MemorySegment.copy(data, JAVA_BYTE, done, piece, 0, size);
+                out.write(piece, 0, size);
+            }
         }
     }
 
-    private MemorySegment asLongs() {
+    private static MemorySegment asLongs(NdArray array) {
         MemorySegment longs = Arena.ofAuto().allocate(JAVA_LONG, array.length());
         for (long i = 0; i < array.length(); i++) {
             longs.setAtIndex(JAVA_LONG, i, (long) array.get(i));

@@ -5,6 +5,7 @@ import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -48,6 +49,14 @@ public record NdArray(List<Long> shape, DType dtype, MemorySegment data) {
     public void set(long index, double value) {
         Type type = Internals.type(dtype);
         type.write(data, index * type.bytes(), type.encode(value));
+    }
+
+    /** A view of some positions along the first axis. */
+    public NdArray rows(long first, long count) {
+        long rowBytes = data.byteSize() / shape.getFirst();
+        var part = new ArrayList<>(shape);
+        part.set(0, count);
+        return new NdArray(part, dtype, data.asSlice(first * rowBytes, count * rowBytes));
     }
 
     /** The array repeated along every axis that it lacks or has with one element, as NumPy broadcasts. */

@@ -80,13 +80,18 @@ public final class WholeFile {
         draft.toFile().deleteOnExit();
         try {
             try (FileChannel file = FileChannel.open(draft, CREATE_NEW, READ, WRITE)) {
-                boolean renames = !Files.exists(target) || takesThePlaceOf(target, draft);
-                contents.writeTo(Channels.newOutputStream(file));
-                if (!renames) {
+                if (!Files.exists(target)) {
+                    contents.writeTo(Channels.newOutputStream(file));
+                } else if (takesThePlaceOf(target, draft)) {
+                    // Were the power to fail, the old contents must not be gone before the new ones are on the disk.
+                    var out = new SyncingStream(file);
+                    contents.writeTo(out);
+                    out.sync();
+                } else {
+                    contents.writeTo(Channels.newOutputStream(file));
                     overwrite(target, file);
                     return;
                 }
-                file.force(false);
             }
             Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {

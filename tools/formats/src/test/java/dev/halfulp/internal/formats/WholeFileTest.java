@@ -13,12 +13,26 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class WholeFileTest {
     @TempDir
     Path folder;
+
+    @Test
+    void aLargeFileIsReplacedWhole() throws IOException {
+        Path file = Files.writeString(folder.resolve("out.csv"), "old");
+        var contents = new byte[20 << 20];
+        new SplittableRandom(1).nextBytes(contents);
+        WholeFile.write(file, out -> {
+            for (int at = 0; at < contents.length; at += 1 << 20) {
+                out.write(contents, at, 1 << 20);
+            }
+        });
+        assertArrayEquals(contents, Files.readAllBytes(file));
+    }
 
     @Test
     void aFullDiskLeavesTheOldFileAndNothingElse() throws IOException {

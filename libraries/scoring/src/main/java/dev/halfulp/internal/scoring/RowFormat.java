@@ -1,24 +1,42 @@
-package dev.halfulp.scoring;
+package dev.halfulp.internal.scoring;
+
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Summation;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** How an index lays out its rows and queries: padded with zeros to whole rows of the 64 lanes, which changes no sum. */
-record RowFormat(int dimension, DType storage, Metric metric) {
+/**
+ * How rows and queries are laid out: padded with zeros to whole rows of the 64 lanes, which changes no sum.
+ *
+ * @param cosines whether a score is a cosine
+ * @param distances whether it is a squared distance. If neither, it is a dot product
+ */
+public record RowFormat(int dimension, DType storage, boolean cosines, boolean distances) {
+    public static final int MAX_DIMENSION = 1 << 24;
+
     /** For a row whose length lies between these, no sum of products with a unit vector overflows or is lost to underflow. */
     private static final double LONGEST = 0x1p127;
 
     private static final double SHORTEST = 0x1p-96;
 
-    int stride() {
+    private static final int MAX_QUERIES = 1024;
+    private static final int MAX_QUERY_FLOATS = 1 << 22;
+
+    /** The most queries in one scan. */
+    public int queryBatch() {
+        return Math.clamp(MAX_QUERY_FLOATS / stride(), 1, MAX_QUERIES);
+    }
+
+    public int stride() {
         return Math.ceilDiv(dimension, Summation.LANES) * Summation.LANES;
     }
 
     /** The number of vectors in some floats, all of which must be finite in a type. */
-    int count(float[] values, DType dtype, String what) {
+    public int count(float[] values, DType dtype, String what) {
         if (values.length % dimension != 0) {
             throw new IllegalArgumentException(
                     values.length + " floats are no whole number of vectors of " + dimension);
@@ -32,7 +50,7 @@ record RowFormat(int dimension, DType storage, Metric metric) {
     }
 
     /** Writes some vectors into a segment, from a row of it on. */
-    void store(float[] values, int first, int count, Segment segment, int row) {
+    public void store(float[] values, int first, int count, Segment segment, int row) {
         float[] padded = padded(values, first, count);
         MemorySegment stored = MemorySegment.ofArray(padded);
         if (storage == DType.F16) {
@@ -40,12 +58,12 @@ record RowFormat(int dimension, DType storage, Metric metric) {
             for (int i = 0; i < padded.length; i++) {
                 halves[i] = Float.floatToFloat16(padded[i]);
             }
-            for (int i = 0; metric == Metric.COSINE && i < padded.length; i++) {
+            for (int i = 0; cosines && i < padded.length; i++) {
                 padded[i] = Float.float16ToFloat(halves[i]);
             }
             stored = MemorySegment.ofArray(halves);
         }
-        if (metric == Metric.COSINE) {
+        if (cosines) {
             segment.scales()
                     .slice(row, count)
                     .copyFrom(MemorySegment.ofArray(IntStream.range(0, count)
@@ -58,7 +76,7 @@ record RowFormat(int dimension, DType storage, Metric metric) {
     /** Scales a row of extreme length by a power of two, which changes no cosine. Gives the reciprocal of its length then. */
     private double bringIntoRange(float[] padded, int vector) {
         double reciprocal = reciprocalLength(padded, vector);
-        if (reciprocal == 0 || (reciprocal >= 1 / LONGEST && reciprocal <= 1 / SHORTEST)) {
+        if (isInRange(reciprocal)) {
             return reciprocal;
         }
         float scale = reciprocal < 1 ? 0x1p-16f : 0x1p96f;
@@ -68,10 +86,28 @@ record RowFormat(int dimension, DType storage, Metric metric) {
         return reciprocal / scale;
     }
 
+    private static boolean isInRange(double reciprocalLength) {
+        return reciprocalLength == 0 || (reciprocalLength >= 1 / LONGEST && reciprocalLength <= 1 / SHORTEST);
+    }
+
+    /** The scales of rows of floats that need no padding, unless one of them must be brought into range. */
+    Optional<double[]> scalesOf(MemorySegment rows, int count) {
+        var scales = new double[count];
+        var row = new float[dimension];
+        for (int k = 0; k < count; k++) {
+            MemorySegment.copy(rows, JAVA_FLOAT_UNALIGNED, (long) k * dimension * Float.BYTES, row, 0, dimension);
+            scales[k] = reciprocalLength(row, 0);
+            if (!isInRange(scales[k])) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(scales);
+    }
+
     /** Some queries as a scan takes them. */
-    float[] queries(float[] values, int first, int count) {
+    public float[] queries(float[] values, int first, int count) {
         float[] padded = padded(values, first, count);
-        for (int query = 0; metric == Metric.COSINE && query < count; query++) {
+        for (int query = 0; cosines && query < count; query++) {
             double scale = reciprocalLength(padded, query);
             for (int i = query * stride(); i < (query + 1) * stride(); i++) {
                 padded[i] = (float) (padded[i] * scale);

@@ -1,0 +1,90 @@
+package dev.halfulp.internal.scoring;
+
+import dev.halfulp.Buffer;
+import dev.halfulp.DType;
+import dev.halfulp.Device;
+import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.spi.Scan;
+import dev.halfulp.internal.spi.Selection;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Room for some rows on the device, which never move.
+ *
+ * @param scales the reciprocal of each row's length, or null if the metric needs none
+ */
+public record Segment(long firstId, int capacity, Buffer rows, Buffer scales) implements AutoCloseable {
+    public static Segment allocate(Device device, RowFormat format, long firstId, int capacity) {
+        Buffer rows = device.allocate(format.storage(), (long) capacity * format.stride());
+        try {
+            return new Segment(firstId, capacity, rows, format.cosines() ? device.allocate(DType.F64, capacity) : null);
+        } catch (RuntimeException e) {
+            rows.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Some rows of floats as they are, if that is their format and all are finite. A device that computes on the host reads
+     * them where they lie, which may be in a mapped file.
+     */
+    public static Optional<Segment> over(Device device, RowFormat format, long firstId, MemorySegment floats) {
+        if (format.storage() != DType.F32 || format.stride() != format.dimension()) {
+            return Optional.empty();
+        }
+        int count = (int) (floats.byteSize() / Float.BYTES / format.dimension());
+        Optional<double[]> scales = format.cosines() ? format.scalesOf(floats, count) : Optional.empty();
+        if (format.cosines() && scales.isEmpty()) {
+            return Optional.empty();
+        }
+        Buffer rows = Internals.forReading(device, DType.F32, floats);
+        try {
+            // The sum of zeros cannot overflow, and an infinity or a NaN makes it NaN.
+            if (rows.mul(0).sum() == 0) {
+                return Optional.of(new Segment(
+                        firstId, count, rows, scales.map(device::upload).orElse(null)));
+            }
+        } catch (RuntimeException e) {
+            rows.close();
+            throw e;
+        }
+        rows.close();
+        return Optional.empty();
+    }
+
+    /**
+     * Offers each query's selection the scores of some rows.
+     *
+     * @param chosen the rows to take, in rising order, or null for the first {@code count}
+     * @param queries as {@link RowFormat#queries} gives them
+     */
+    public void scan(RowFormat format, int[] chosen, int count, float[] queries, List<Selection> best) {
+        var scan = new Scan(
+                Internals.type(format.storage()),
+                format.stride(),
+                format.distances(),
+                null,
+                null,
+                chosen,
+                count,
+                firstId,
+                queries,
+                best);
+        Internals.engine(rows.device())
+                .scan(Internals.storage(rows), scales == null ? null : Internals.storage(scales), scan);
+    }
+
+    public long endId() {
+        return firstId + capacity;
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+        if (scales != null) {
+            scales.close();
+        }
+    }
+}
