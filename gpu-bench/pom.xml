@@ -18,6 +18,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.halfulp</groupId>
+      <artifactId>halfulp-formats</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.halfulp</groupId>
       <artifactId>halfulp-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>

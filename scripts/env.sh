@@ -44,12 +44,15 @@ is_built() {
   [[ -f $stamp && -z $(find "$root"/pom.xml "$root"/{runtime,kernels-*,gpu-bench,{libraries,tools,testing}/*}/{pom.xml,src/main} -newer "$stamp" -print -quit) ]]
 }
 
-# Records the classes that a run loads, which halves the time that the next ones take to start.
+# The command works without its cache, and only starts more slowly.
 mark_built() {
   local folder=$root/tools/cli/target
-  rm -f "$folder/halfulp.jsa"
-  "$JAVA_HOME/bin/java" -XX:+UseSerialGC -XX:ArchiveClassesAtExit="$folder/halfulp.jsa" -jar "$folder/halfulp.jar" \
-    eval 'sum(log(x))' x="$root/examples/probabilities.csv" --device cpu &>/dev/null || true
+  local picocli=("$folder"/lib/picocli-*.jar)
+  {
+    "$JAVA_HOME/bin/java" -cp "$folder/halfulp.jar" dev.halfulp.internal.cli.StackMaps "${picocli[0]}" "$folder/picocli.jar" &&
+      mv "$folder/picocli.jar" "${picocli[0]}"
+    make_cache "$JAVA_HOME/bin/java" "$folder"
+  } &>"$folder/cache.log" || true
   touch "$stamp"
 }
 

@@ -25,21 +25,32 @@ add_tornado_flags() {
   flags+=(-Dtornado.recover.bailout=false -Dtornado.device.memory=1024GB)
 }
 
+# The cache below suits only a JVM with the same collector.
+jvm_flags=(-XX:+UseSerialGC -XX:-UsePerfData -XX:MaxDirectMemorySize=1024t -Xlog:disable)
+
+# make_cache JAVA FOLDER: writes the JDK's ahead-of-time cache for FOLDER/halfulp.jar, which shortens every start. It
+# holds no machine code, so that it suits any processor.
+make_cache() {
+  rm -f "$2/halfulp.aot"
+  (cd "$2" && "$1" "${jvm_flags[@]}" -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTStubCaching -XX:-AOTRecordTraining \
+    -XX:AOTCacheOutput=halfulp.aot -Dhalfulp.rehearse=true -jar "$2/halfulp.jar") && [[ -f $2/halfulp.aot ]]
+}
+
 # launch JAVA FOLDER ARGUMENT...: runs FOLDER/halfulp.jar. HALFULP_JAVA_OPTIONS may hold more flags for the JVM.
 launch() {
   local java=$1 folder=$2 extra
   shift 2
-  local flags=(-XX:+UseSerialGC -XX:-UsePerfData -XX:MaxDirectMemorySize=1024t -Xlog:disable)
+  local flags=("${jvm_flags[@]}")
   # JMH, in the benchmarks, uses sun.misc.Unsafe.
   flags+=(--sun-misc-unsafe-memory-access=allow)
-  # Lucene, a peer, uses the Vector API only if the JVM starts with it.
-  [[ ${1:-} == bench ]] && flags+=(--add-modules=jdk.incubator.vector)
+  # Lucene, a peer, uses the Vector API only if the JVM starts with it. The cold suite starts the command anew.
+  [[ ${1:-} == bench ]] && flags+=(--add-modules=jdk.incubator.vector "-Dhalfulp.launcher=$0")
   [[ -t 2 ]] && flags+=(-Dhalfulp.terminal=true)
   # The packaged JVM lacks the compiler interface that TornadoVM needs.
   if [[ -n ${TORNADOVM_HOME:-} && ! -d $folder/jvm ]]; then
     add_tornado_flags
-  elif [[ -f $folder/halfulp.jsa ]]; then
-    flags+=("-XX:SharedArchiveFile=$folder/halfulp.jsa")
+  elif [[ -f $folder/halfulp.aot ]]; then
+    flags+=("-XX:AOTCache=$folder/halfulp.aot")
   fi
   # In the C locale the JVM could not open a file whose name is not ASCII.
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac

@@ -4,6 +4,8 @@ import dev.halfulp.internal.bench.Candidate;
 import dev.halfulp.internal.bench.Contenders;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.check.PyTorchRace;
+import dev.halfulp.internal.bench.cold.FirstCalls;
+import dev.halfulp.internal.bench.cold.WholeJobs;
 import dev.halfulp.internal.bench.machine.StaticSuite;
 import dev.halfulp.internal.bench.throughput.DenseRace;
 import dev.halfulp.internal.bench.throughput.FunctionRace;
@@ -40,6 +42,7 @@ final class BenchCommand implements Subcommand {
                 "functions, dense: those parts of that suite alone.",
                 "scoring: top-k search beside Lucene.",
                 "pytorch: the public API beside PyTorch.",
+                "cold: first calls and whole jobs, in new processes.",
                 "static: machine code; needs no GPU."
             })
     String suite;
@@ -66,11 +69,11 @@ final class BenchCommand implements Subcommand {
     public int run(Console console) {
         report.prepare();
         List<Candidate> candidates = choice.candidates();
-        boolean wave = !List.of("kernels", "functions", "dense", "scoring", "pytorch", "static")
+        boolean wave = !List.of("kernels", "functions", "dense", "scoring", "pytorch", "cold", "static")
                 .contains(suite);
         if (wave && MathFunction.named(suite).isEmpty()) {
             throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite)
-                    + "; use kernels, functions, dense, scoring, pytorch, static, or a function such as logf");
+                    + "; use kernels, functions, dense, scoring, pytorch, cold, static, or a function such as logf");
         } else if (sizes.stream().anyMatch(size -> size < 1 || size > 1 << 30)) {
             throw new IllegalArgumentException("--sizes takes numbers from 1 to 2^30");
         }
@@ -88,6 +91,9 @@ final class BenchCommand implements Subcommand {
                 return report.publish(
                         new PyTorchRace(testbed, quick).run("python3", device.threads, report.draft()), console);
             }
+            if (suite.equals("cold")) {
+                return report.publish(testbed.report(cold(testbed), true), console);
+            }
             List<Section> sections = wave
                     ? functions.stream()
                             .map(function -> new WaveSuite(testbed, function, quick)
@@ -97,6 +103,12 @@ final class BenchCommand implements Subcommand {
                             .toList()
                     : kernels(testbed, functions, candidates);
             return report.publish(testbed.report(sections, true), console);
+        }
+    }
+
+    private List<Section> cold(Testbed testbed) {
+        try (var jobs = new WholeJobs(NewProcess.halfulp(), device.name, device.threads, "python3", quick)) {
+            return List.of(FirstCalls.run(NewProcess.java(), testbed.device().name(), quick), jobs.run());
         }
     }
 

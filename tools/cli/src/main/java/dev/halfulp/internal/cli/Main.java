@@ -1,32 +1,36 @@
 package dev.halfulp.internal.cli;
 
+import dev.halfulp.internal.cpu.CpuBackend;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.util.Set;
 
 /** Starts the command. */
 public final class Main {
     /** Formulas are walked by recursion, and a long chain of operators is a deep tree. */
     private static final long STACK_BYTES = 64 << 20;
 
+    /** The commands that users wait for. They load the Vector API only if their device turns out to need it. */
+    private static final Set<String> JOBS = Set.of("eval", "knn", "predict");
+
     private Main() {}
 
     public static void main(String[] args) {
-        loadVectorModule();
+        boolean rehearses = Boolean.getBoolean(Rehearsal.PROPERTY);
+        if (!rehearses && (args.length == 0 || !JOBS.contains(args[0]))) {
+            VectorModule.load();
+        } else {
+            // Linking the first native call takes as long as reading the command line, so the two overlap.
+            // Opening the device reports whatever fails here.
+            Thread.ofPlatform().daemon().uncaughtExceptionHandler((_, _) -> {}).start(CpuBackend::takesMachineCode);
+        }
         // System.out would hide a full disk or a closed pipe.
         var console = new Console(new FileOutputStream(FileDescriptor.out), System.err);
         // Whatever a library prints is no result.
         System.setOut(System.err);
-        Thread.ofPlatform().name("halfulp").stackSize(STACK_BYTES).start(() -> System.exit(Halfulp.run(console, args)));
-    }
-
-    /** With {@code --add-modules} the JVM would print a warning on every run, and start without its class archive. */
-    private static void loadVectorModule() {
-        try {
-            Class.forName("jdk.internal.module.Modules")
-                    .getMethod("loadModule", String.class)
-                    .invoke(null, "jdk.incubator.vector");
-        } catch (ReflectiveOperationException _) {
-            // The cpu device runs without the module, and says what to do.
-        }
+        Thread.ofPlatform()
+                .name("halfulp")
+                .stackSize(STACK_BYTES)
+                .start(() -> System.exit(rehearses ? Rehearsal.run() : Halfulp.run(console, args)));
     }
 }

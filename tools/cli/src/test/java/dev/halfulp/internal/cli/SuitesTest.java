@@ -35,6 +35,17 @@ class SuitesTest {
     }
 
     @Test
+    void theColdSuiteTimesEveryJobAndAgreesWithAnyNumPy() {
+        List<JsonObject> jobs = rows("whole_jobs", "bench", "cold", "--quick", "--device", "cpu", "--json");
+        assertEquals(4, jobs.size());
+        for (JsonObject job : jobs) {
+            assertTrue(job.get("halfulp").getAsDouble() > 0);
+            JsonElement agreement = job.get("agreement");
+            assertTrue(agreement.isJsonNull() || agreement.getAsDouble() > 0.99, job::toString);
+        }
+    }
+
+    @Test
     void aCandidateJoinsTheAccuracyTableAndItsNameStaysText() throws IOException {
         Needs.tools(Tool.POCL);
         Path page = folder.resolve("report.html");

@@ -1,0 +1,63 @@
+package dev.halfulp.internal.cli;
+
+import dev.halfulp.DType;
+import dev.halfulp.internal.formats.ArrayWriter;
+import dev.halfulp.internal.formats.FormatException;
+import dev.halfulp.internal.formats.NdArray;
+import dev.halfulp.internal.formats.WholeFile;
+import dev.halfulp.internal.toolchain.Workspace;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The training run for the JDK's ahead-of-time cache, which holds the classes that these commands load, ready linked. */
+final class Rehearsal {
+    /** The system property that asks for it. */
+    static final String PROPERTY = "halfulp.rehearse";
+
+    /** A tilde stands for the folder of the files. */
+    private static final List<String> COMMANDS = List.of(
+            "eval -sum(x*log(x)) x=~table.csv --columns a",
+            "eval (x-mean(x,axis=0))/std(x,axis=0)*w x=~table.csv w=0.5 --columns a,b -o ~out.csv --device cpu",
+            "eval log(x)*exp(x)+tanh(x) x=~rows.npy -o ~out.npy --device cpu",
+            "eval max(softmax(sqrt(x),axis=1)) x=~queries.npy -o ~out.npy --device cpu",
+            "knn --base ~rows.npy --queries ~queries.npy -k 10 --metric dot --device cpu",
+            "knn --base ~table.csv --id-column id --queries ~table.csv -k 2 --metric cosine --device cpu",
+            "predict --model ~model --data ~table.csv --id-column id --probabilities --device cpu");
+
+    private Rehearsal() {}
+
+    /** Gives the worst exit status of the commands. */
+    static int run() {
+        try (var workspace = new Workspace()) {
+            Path folder = workspace.path("");
+            Files.writeString(folder.resolve("table.csv"), "id,a,b\nx,0.25,2\ny,0.75,4\n");
+            Files.writeString(
+                    folder.resolve("model"),
+                    "solver_type L2R_LR\nnr_class 2\nlabel 1 0\nnr_feature 2\nbias -1\nw\n1\n-1\n");
+            writeRows(folder.resolve("rows.npy"), 17_000);
+            writeRows(folder.resolve("queries.npy"), 40);
+            return COMMANDS.stream()
+                    .mapToInt(command -> Halfulp.run(
+                            new Console(OutputStream.nullOutputStream(), System.err),
+                            Stream.of(command.split(" "))
+                                    .map(word -> word.replace("~", folder + "/"))
+                                    .toArray(String[]::new)))
+                    .max()
+                    .orElseThrow();
+        } catch (IOException e) {
+            throw new FormatException("the temporary folder", e);
+        }
+    }
+
+    private static void writeRows(Path file, long count) {
+        NdArray rows = NdArray.allocate(List.of(count, 64L), DType.F32);
+        for (long i = 0; i < rows.length(); i++) {
+            rows.set(i, 1 + (double) (i * i % 1009) / 1009);
+        }
+        WholeFile.write(file, new ArrayWriter(rows, false)::writeNpy);
+    }
+}
