@@ -1,5 +1,6 @@
 package dev.halfulp.scoring;
 
+import dev.halfulp.internal.scoring.Contents;
 import dev.halfulp.internal.spi.Selection;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -13,12 +14,12 @@ import java.util.concurrent.locks.ReentrantLock;
 final class SharedScans {
     private static final int MAX_FLOATS = 1 << 22;
 
-    /** Searches for some queries, each with its own selection. */
+    /** Searches for some queries, each with its own selection, and gives the contents that it searched. */
     interface Scanner {
-        void scan(float[] queries, List<Selection> best);
+        Contents scan(float[] queries, List<Selection> best);
     }
 
-    private record Request(MemorySegment queries, List<Selection> best, CompletableFuture<Void> done) {}
+    private record Request(MemorySegment queries, List<Selection> best, CompletableFuture<Contents> done) {}
 
     private final Scanner scanner;
     private final Queue<Request> waiting = new ConcurrentLinkedQueue<>();
@@ -28,7 +29,7 @@ final class SharedScans {
         this.scanner = scanner;
     }
 
-    void scan(float[] queries, List<Selection> best) {
+    Contents scan(float[] queries, List<Selection> best) {
         var request = new Request(MemorySegment.ofArray(queries), best, new CompletableFuture<>());
         waiting.add(request);
         turn.lock();
@@ -45,6 +46,7 @@ final class SharedScans {
             }
             throw (RuntimeException) request.done().exceptionNow();
         }
+        return request.done().resultNow();
     }
 
     private void serveWaiting() {
@@ -63,10 +65,10 @@ final class SharedScans {
                 MemorySegment.ofArray(queries).asSlice(at).copyFrom(request.queries());
                 at += request.queries().byteSize();
             }
-            scanner.scan(
+            Contents searched = scanner.scan(
                     queries,
                     batch.stream().flatMap(request -> request.best().stream()).toList());
-            batch.forEach(request -> request.done().complete(null));
+            batch.forEach(request -> request.done().complete(searched));
         } catch (RuntimeException | Error e) {
             batch.forEach(request -> request.done().completeExceptionally(e));
         }

@@ -2,22 +2,29 @@ package dev.halfulp.scoring;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
-import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.scoring.Compaction;
+import dev.halfulp.internal.scoring.Contents;
+import dev.halfulp.internal.scoring.IndexReader;
+import dev.halfulp.internal.scoring.IndexWriter;
+import dev.halfulp.internal.scoring.Origin;
+import dev.halfulp.internal.scoring.Part;
 import dev.halfulp.internal.scoring.RowFormat;
-import dev.halfulp.internal.scoring.Segment;
 import dev.halfulp.internal.spi.Selection;
-import java.util.ArrayList;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Vectors on a device, and the exact search of them. Ids count from 0 in the order of adding. A score is the same bits on
- * every device, for a query alone or in any batch. Threads may share an index, and a search sees only whole adds.
+ * Vectors on a device, and the exact search of them. Ids count from 0 in the order of adding, and never change or return. A
+ * score is the same bits on every device, for a query alone or in any batch. Threads may share an index, and a search or a
+ * save sees only whole adds and removals.
  *
  * {@snippet :
  * try (VectorIndex index = VectorIndex.create(device, 768, DType.F16, Metric.DOT)) {
@@ -27,29 +34,24 @@ import java.util.stream.Stream;
  * }
  */
 public final class VectorIndex implements AutoCloseable {
-    private static final long SMALLEST_SEGMENT = 1 << 16;
-    private static final long LARGEST_SEGMENT = 1 << 28;
-
-    /** The most floats that are padded and sent at a time. */
-    private static final int PIECE = 1 << 20;
-
     /** A scan of more elements than this waits for memory, and so is worth sharing. */
     private static final long SHARED = 1 << 23;
-
-    private record Contents(List<Segment> segments, long size) {}
 
     private final Device device;
     private final Metric metric;
     private final RowFormat format;
-    private final SharedScans shared = new SharedScans((queries, best) -> scan(contents(), queries, best, _ -> null));
+    private final Origin origin;
+    private final SharedScans shared = new SharedScans((queries, best) -> scan(queries, best, Part::remaining));
 
     /** Null once closed. */
-    private volatile Contents contents = new Contents(List.of(), 0);
+    private volatile Contents contents;
 
-    private VectorIndex(Device device, Metric metric, RowFormat format) {
-        this.device = device;
-        this.metric = metric;
-        this.format = format;
+    private VectorIndex(Contents contents, Origin origin) {
+        this.contents = contents;
+        this.origin = origin;
+        device = contents.device();
+        format = contents.format();
+        metric = format.cosines() ? Metric.COSINE : format.distances() ? Metric.L2 : Metric.DOT;
     }
 
     /** {@return an empty index that stores its rows as f16 or f32} A row takes room for a multiple of 64 elements. */
@@ -60,13 +62,39 @@ public final class VectorIndex implements AutoCloseable {
             throw new IllegalArgumentException(
                     "an index holds vectors of 1 to 2^24 elements of F16 or F32, not " + dimension + " of " + storage);
         }
-        return new VectorIndex(
-                Objects.requireNonNull(device, "device"),
-                Objects.requireNonNull(metric, "metric"),
-                new RowFormat(dimension, storage, metric == Metric.COSINE, metric == Metric.L2));
+        Objects.requireNonNull(device, "device");
+        Objects.requireNonNull(metric, "metric");
+        var format = new RowFormat(dimension, storage, metric == Metric.COSINE, metric == Metric.L2);
+        return new VectorIndex(new Contents(device, format, List.of(), 0), Origin.NONE);
     }
 
-    /** {@return the number of rows} */
+    /**
+     * {@return the index that {@link #save} or {@code halfulp index} wrote, on any device} It has the same ids and gives the same
+     * scores. The whole file is checked before any room is taken on the device, and is not needed afterwards.
+     *
+     * @throws IOException naming the file, if it cannot be read, is no index, or is truncated, damaged or of a later version
+     */
+    public static VectorIndex load(Device device, Path file) throws IOException {
+        Objects.requireNonNull(device, "device");
+        try (IndexReader reader = IndexReader.open(file)) {
+            return new VectorIndex(Contents.load(device, reader), reader.origin());
+        }
+    }
+
+    /**
+     * Writes the index as it is now, while other threads go on using and changing it. The file is replaced whole or stays as it
+     * was, even if the process is killed or the disk is full.
+     */
+    public void save(Path file) throws IOException {
+        Contents now = hold();
+        try (IndexWriter writer = IndexWriter.create(file, format, origin)) {
+            now.save(writer);
+        } finally {
+            now.release();
+        }
+    }
+
+    /** {@return the number of rows, without those that were removed} */
     public long size() {
         return contents().size();
     }
@@ -74,6 +102,11 @@ public final class VectorIndex implements AutoCloseable {
     /** {@return the elements of a row} */
     public int dimension() {
         return format.dimension();
+    }
+
+    /** {@return how a query and a row are compared} */
+    public Metric metric() {
+        return metric;
     }
 
     /**
@@ -85,138 +118,139 @@ public final class VectorIndex implements AutoCloseable {
      */
     public synchronized long add(float[] vectors) {
         Contents before = contents();
-        int count = format.count(vectors, format.storage(), "row");
-        var segments = new ArrayList<>(before.segments());
-        try {
-            Internals.engine(device).runBatch(() -> {
-                for (int done = 0; done < count; ) {
-                    long id = before.size() + done;
-                    if (segments.isEmpty() || segments.getLast().endId() == id) {
-                        segments.add(grow(id, count - done));
-                    }
-                    Segment last = segments.getLast();
-                    int piece = (int)
-                            Math.min(Math.min(count - done, last.endId() - id), Math.ceilDiv(PIECE, format.stride()));
-                    format.store(vectors, done, piece, last, (int) (id - last.firstId()));
-                    done += piece;
-                }
-            });
-        } catch (RuntimeException | Error e) {
-            segments.subList(before.segments().size(), segments.size()).forEach(Segment::close);
-            throw e;
-        }
-        contents = new Contents(List.copyOf(segments), before.size() + count);
-        return before.size();
+        contents = before.with(vectors);
+        return before.nextId();
     }
 
-    /** Room grows by half, so that segments stay few; or if the device is short of memory, by just what is needed. */
-    private Segment grow(long firstId, int needed) {
-        long rowBytes = (long) format.stride() * format.storage().bytes();
-        long most =
-                Math.max(Math.min(LARGEST_SEGMENT / rowBytes, device.maxLength(format.storage()) / format.stride()), 1);
-        try {
-            return Segment.allocate(device, format, firstId, (int)
-                    Math.min(Math.max(Math.max(needed, firstId / 2), SMALLEST_SEGMENT / rowBytes), most));
-        } catch (DeviceMemoryException e) {
-            return Segment.allocate(device, format, firstId, (int) Math.min(needed, most));
+    /**
+     * Removes some rows at once. An id that is removed already is passed over. Once a quarter of a segment of the index is
+     * removed, this call copies the rest of that segment and frees it, if the device has room for the copy.
+     *
+     * @return how many rows were removed
+     * @throws IndexOutOfBoundsException before anything is removed, if no row ever had one of the ids
+     */
+    public synchronized int remove(long... ids) {
+        Contents before = contents();
+        contents = before.without(rising(ids, before));
+        for (Optional<Contents> next = Compaction.step(contents); next.isPresent(); next = Compaction.step(contents)) {
+            Contents old = contents;
+            contents = next.get();
+            old.freeAllBut(contents.parts());
         }
+        return (int) (before.size() - contents.size());
+    }
+
+    /**
+     * {@return a copy of a row as it is stored, or nothing if no row has the id} With f16 storage it has been rounded. For
+     * cosines in f32, a row longer than 2^127 has been scaled by 2^-16, and one shorter than 2^-96 by 2^96.
+     */
+    public Optional<float[]> row(long id) {
+        Contents now = hold();
+        try {
+            return now.vector(id);
+        } finally {
+            now.release();
+        }
+    }
+
+    /** {@return the id that a row had in the file that {@code halfulp index} read, if it had one and is not removed} */
+    public Optional<String> name(long id) {
+        return contents().name(id);
     }
 
     /** {@return the best k rows for each query} The queries lie one after the other, and must be finite. */
     public Hits search(float[] queries, int k) {
-        Contents now = contents();
+        boolean large = size() * format.stride() > SHARED;
         List<Selection> best = selections(queries, k);
-        if (now.size() * format.stride() > SHARED) {
-            shared.scan(queries, best);
-        } else {
-            scan(now, queries, best, _ -> null);
-        }
-        return hits(best);
+        return hits(large ? shared.scan(queries, best) : scan(queries, best, Part::remaining), best);
     }
 
     /** {@return the best k for each query among the rows whose ids are set} */
     public Hits search(float[] queries, int k, BitSet allowed) {
         Objects.requireNonNull(allowed, "allowed");
         List<Selection> best = selections(queries, k);
-        scan(
-                contents(),
-                queries,
-                best,
-                range -> allowed
-                        .get((int) Math.min(range.first(), Integer.MAX_VALUE), (int)
-                                Math.min(range.end(), Integer.MAX_VALUE))
-                        .stream()
-                        .toArray());
-        return hits(best);
+        return hits(scan(queries, best, part -> part.rowsOf(allowed)), best);
     }
 
     /**
-     * {@return the best k for each query among its own candidates} An id that is listed twice counts once.
+     * {@return the best k for each query among its own candidates} An id that is listed twice counts once, and one that was
+     * removed is passed over.
      *
-     * @throws IndexOutOfBoundsException if a candidate is not the id of a row
+     * @throws IndexOutOfBoundsException if no row ever had a candidate's id
      */
     public Hits rescore(float[] queries, long[][] candidates, int k) {
-        Contents now = contents();
-        List<Selection> best = selections(queries, k);
-        if (candidates.length != best.size()) {
-            throw new IllegalArgumentException(
-                    candidates.length + " lists of candidates for " + best.size() + " queries");
-        }
-        Internals.engine(device).runBatch(() -> {
-            for (int query = 0; query < candidates.length; query++) {
-                long[] ids = Arrays.stream(candidates[query])
-                        .map(id -> Objects.checkIndex(id, now.size()))
-                        .sorted()
-                        .distinct()
-                        .toArray();
-                float[] one = Arrays.copyOfRange(queries, query * dimension(), (query + 1) * dimension());
-                scan(
-                        now,
-                        one,
-                        best.subList(query, query + 1),
-                        range -> Arrays.stream(ids)
-                                .filter(id -> id >= range.first() && id < range.end())
-                                .mapToInt(id -> (int) (id - range.first()))
-                                .toArray());
+        Contents now = hold();
+        try {
+            List<Selection> best = selections(queries, k);
+            if (candidates.length != best.size()) {
+                throw new IllegalArgumentException(
+                        candidates.length + " lists of candidates for " + best.size() + " queries");
             }
-        });
-        return hits(best);
+            Internals.engine(device).runBatch(() -> {
+                for (int query = 0; query < candidates.length; query++) {
+                    long[] ids = rising(candidates[query], now);
+                    float[] one = Arrays.copyOfRange(queries, query * dimension(), (query + 1) * dimension());
+                    queue(now, one, best.subList(query, query + 1), part -> part.rowsOf(ids));
+                }
+            });
+            return hits(now, best);
+        } finally {
+            now.release();
+        }
     }
 
-    private record IdRange(long first, long end) {}
-
-    /** The chooser gives the rows to take of a range, counted from its start, or null for all. */
-    private void scan(Contents now, float[] queries, List<Selection> best, Function<IdRange, int[]> chooser) {
-        Internals.engine(device).runBatch(() -> queue(now, queries, best, chooser));
+    private static long[] rising(long[] ids, Contents now) {
+        return Arrays.stream(ids)
+                .map(id -> Objects.checkIndex(id, now.nextId()))
+                .sorted()
+                .distinct()
+                .toArray();
     }
 
-    private void queue(Contents now, float[] queries, List<Selection> best, Function<IdRange, int[]> chooser) {
+    /** Gives the contents that it searched. The chooser gives the rows to take of a part, or null for all that are written. */
+    private Contents scan(float[] queries, List<Selection> best, Function<Part, int[]> chooser) {
+        Contents now = hold();
+        try {
+            Internals.engine(device).runBatch(() -> queue(now, queries, best, chooser));
+            return now;
+        } finally {
+            now.release();
+        }
+    }
+
+    private void queue(Contents now, float[] queries, List<Selection> best, Function<Part, int[]> chooser) {
         int batch = format.queryBatch();
         for (int first = 0; first < best.size(); first += batch) {
             List<Selection> some = best.subList(first, Math.min(first + batch, best.size()));
             float[] padded = format.queries(queries, first, some.size());
-            for (Segment segment : now.segments()) {
-                var range = new IdRange(segment.firstId(), Math.min(segment.endId(), now.size()));
-                int[] chosen = chooser.apply(range);
-                int count = chosen == null ? (int) (range.end() - range.first()) : chosen.length;
+            for (Part part : now.parts()) {
+                int[] chosen = chooser.apply(part);
+                int count = chosen == null ? part.written() : chosen.length;
                 if (count > 0) {
-                    segment.scan(format, chosen, count, padded, some);
+                    part.segment().scan(format, chosen, count, padded, some);
                 }
             }
         }
     }
 
     private List<Selection> selections(float[] queries, int k) {
-        if (k < 1) {
-            throw new IllegalArgumentException("k must be at least 1, not " + k);
-        }
+        Hits.requireK(k);
         return Stream.generate(() -> new Selection(k))
                 .limit(format.count(queries, DType.F32, "query"))
                 .toList();
     }
 
-    private Hits hits(List<Selection> best) {
-        return new Hits(metric, best.stream().map(Selection::bestFirst).toList(), null);
+    private Hits hits(Contents searched, List<Selection> best) {
+        return new Hits(metric, best.stream().map(searched::bestFirst).toList(), null);
+    }
+
+    /** The contents, which the caller must release. A segment is freed only after newer contents are in place. */
+    private Contents hold() {
+        Contents now = contents();
+        while (!now.hold()) {
+            now = contents();
+        }
+        return now;
     }
 
     private Contents contents() {
@@ -233,7 +267,7 @@ public final class VectorIndex implements AutoCloseable {
         Contents last = contents;
         contents = null;
         if (last != null) {
-            last.segments().forEach(Segment::close);
+            last.freeAllBut(List.of());
         }
     }
 }

@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Lets a resource be closed while other threads use it. New uses fail at once, and the resource is released by whoever
  * lets go last, so closing never waits and never takes memory from under a running kernel.
  */
-final class Lifetime {
+public final class Lifetime {
     private static final int CLOSED = Integer.MIN_VALUE;
 
     /** The number of users, plus {@link #CLOSED}. */
@@ -14,7 +14,7 @@ final class Lifetime {
 
     private final Runnable disposal;
 
-    Lifetime(Runnable disposal) {
+    public Lifetime(Runnable disposal) {
         this.disposal = disposal;
     }
 
@@ -23,7 +23,7 @@ final class Lifetime {
     }
 
     /** Begins a use, unless the resource is closed. */
-    boolean acquire() {
+    public boolean acquire() {
         for (int users = state.get(); users >= 0; users = state.get()) {
             if (state.compareAndSet(users, users + 1)) {
                 return true;
@@ -32,13 +32,13 @@ final class Lifetime {
         return false;
     }
 
-    void release() {
+    public void release() {
         if (state.decrementAndGet() == CLOSED) {
             disposal.run();
         }
     }
 
-    void close() {
+    public void close() {
         if (state.getAndUpdate(users -> users | CLOSED) == 0) {
             disposal.run();
         }

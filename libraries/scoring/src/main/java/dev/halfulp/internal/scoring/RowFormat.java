@@ -3,6 +3,7 @@ package dev.halfulp.internal.scoring;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 
 import dev.halfulp.DType;
+import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Summation;
 import java.lang.foreign.MemorySegment;
@@ -26,6 +27,13 @@ public record RowFormat(int dimension, DType storage, boolean cosines, boolean d
     private static final int MAX_QUERIES = 1024;
     private static final int MAX_QUERY_FLOATS = 1 << 22;
 
+    private static final long SMALLEST_SEGMENT = 1 << 16;
+    private static final long LARGEST_SEGMENT = 1 << 28;
+
+    /** Rows as a segment holds them, with their scales or null. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    record Encoded(MemorySegment rows, double[] scales) {}
+
     /** The most queries in one scan. */
     public int queryBatch() {
         return Math.clamp(MAX_QUERY_FLOATS / stride(), 1, MAX_QUERIES);
@@ -33,6 +41,26 @@ public record RowFormat(int dimension, DType storage, boolean cosines, boolean d
 
     public int stride() {
         return Math.ceilDiv(dimension, Summation.LANES) * Summation.LANES;
+    }
+
+    /** The bytes of a row on a device. */
+    long paddedBytes() {
+        return (long) stride() * storage.bytes();
+    }
+
+    /** The bytes of a row in a file. */
+    long packedBytes() {
+        return (long) dimension * storage.bytes();
+    }
+
+    /** The fewest rows that are worth a segment. */
+    int smallestSegment() {
+        return (int) (SMALLEST_SEGMENT / paddedBytes());
+    }
+
+    /** The most rows in a segment. */
+    int largestSegment(Device device) {
+        return (int) Math.max(Math.min(LARGEST_SEGMENT / paddedBytes(), device.maxLength(storage) / stride()), 1);
     }
 
     /** The number of vectors in some floats, all of which must be finite in a type. */
@@ -51,6 +79,11 @@ public record RowFormat(int dimension, DType storage, boolean cosines, boolean d
 
     /** Writes some vectors into a segment, from a row of it on. */
     public void store(float[] values, int first, int count, Segment segment, int row) {
+        Encoded encoded = encode(values, first, count);
+        segment.write(this, row, encoded.rows(), cosines ? MemorySegment.ofArray(encoded.scales()) : null);
+    }
+
+    Encoded encode(float[] values, int first, int count) {
         float[] padded = padded(values, first, count);
         MemorySegment stored = MemorySegment.ofArray(padded);
         if (storage == DType.F16) {
@@ -63,14 +96,13 @@ public record RowFormat(int dimension, DType storage, boolean cosines, boolean d
             }
             stored = MemorySegment.ofArray(halves);
         }
-        if (cosines) {
-            segment.scales()
-                    .slice(row, count)
-                    .copyFrom(MemorySegment.ofArray(IntStream.range(0, count)
-                            .mapToDouble(k -> bringIntoRange(padded, k))
-                            .toArray()));
-        }
-        segment.rows().slice((long) row * stride(), padded.length).copyFrom(stored);
+        return new Encoded(
+                stored,
+                cosines
+                        ? IntStream.range(0, count)
+                                .mapToDouble(k -> bringIntoRange(padded, k))
+                                .toArray()
+                        : null);
     }
 
     /** Scales a row of extreme length by a power of two, which changes no cosine. Gives the reciprocal of its length then. */

@@ -54,6 +54,26 @@ public record Segment(long firstId, int capacity, Buffer rows, Buffer scales) im
         return Optional.empty();
     }
 
+    /** The rows of a block, for a format that has at least its columns. The block must outlive the segment. */
+    public static Segment over(Device device, RowFormat format, long firstId, Block block) {
+        Buffer rows = Internals.forReading(device, format.storage(), block.padded(format, 0, block.count()));
+        try {
+            return new Segment(firstId, block.count(), rows, format.cosines() ? device.upload(block.scales()) : null);
+        } catch (RuntimeException e) {
+            rows.close();
+            throw e;
+        }
+    }
+
+    /** Writes padded rows, from a row on, and their scales unless those are null. */
+    void write(RowFormat format, int row, MemorySegment padded, MemorySegment theirScales) {
+        long count = padded.byteSize() / format.paddedBytes();
+        if (theirScales != null) {
+            scales.slice(row, count).copyFrom(theirScales);
+        }
+        rows.slice((long) row * format.stride(), count * format.stride()).copyFrom(padded);
+    }
+
     /**
      * Offers each query's selection the scores of some rows.
      *
@@ -74,10 +94,6 @@ public record Segment(long firstId, int capacity, Buffer rows, Buffer scales) im
                 best);
         Internals.engine(rows.device())
                 .scan(Internals.storage(rows), scales == null ? null : Internals.storage(scales), scan);
-    }
-
-    public long endId() {
-        return firstId + capacity;
     }
 
     @Override

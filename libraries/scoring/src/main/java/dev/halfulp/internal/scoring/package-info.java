@@ -1,2 +1,2 @@
-/** How rows lie on a device and are scanned, for the index and for searches that stream a file. */
+/** How rows lie on a device and in a file, and are scanned, for the index and for searches that stream a file. */
 package dev.halfulp.internal.scoring;

@@ -81,6 +81,7 @@ final class Halfulp {
         commands.put("devices", DevicesCommand::new);
         commands.put("eval", EvalCommand::new);
         commands.put("emit", EmitCommand::new);
+        commands.put("index", IndexCommand::new);
         commands.put("knn", KnnCommand::new);
         commands.put("predict", PredictCommand::new);
         commands.put("accuracy", AccuracyCommand::new);

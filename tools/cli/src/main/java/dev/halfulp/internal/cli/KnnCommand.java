@@ -2,7 +2,6 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
-import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.LibsvmRows;
 import dev.halfulp.internal.formats.ReadOptions;
@@ -11,14 +10,13 @@ import dev.halfulp.internal.formats.TableWriter;
 import dev.halfulp.internal.scoring.RowFormat;
 import dev.halfulp.scoring.Metric;
 import dev.halfulp.scoring.Scaling;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,16 +26,19 @@ import picocli.CommandLine.Option;
         footer = {
             "%nExamples:",
             "  halfulp knn --base base.fvecs --queries queries.npy -k 10 --metric l2",
-            "  halfulp knn --base items.csv --id-column sku --queries new.csv -k 5 --metric cosine"
+            "  halfulp knn --base items.csv --id-column sku --queries new.csv -k 5 --metric cosine",
+            "  halfulp knn --index items.index --queries new.csv -k 5"
         })
 final class KnnCommand implements Subcommand {
 
     @Option(
             names = "--base",
-            required = true,
             paramLabel = "FILE",
             description = "The rows to search. It may be larger than any memory.")
     String base;
+
+    @Option(names = "--index", paramLabel = "FILE", description = "A saved index to search, in place of --base.")
+    Path index;
 
     @Option(names = "--queries", required = true, paramLabel = "FILE", description = "The queries.")
     String queries;
@@ -47,13 +48,12 @@ final class KnnCommand implements Subcommand {
 
     @Option(
             names = "--metric",
-            required = true,
             paramLabel = "dot|cosine|l2",
-            description = "l2 is the squared distance.")
+            description = "l2 is the squared distance. --base needs it, and an index has its own.")
     Metric metric;
 
     @Option(names = "--storage", paramLabel = "f32|f16", description = "What the rows are rounded to. Default: f32.")
-    DType storage = DType.F32;
+    DType storage;
 
     @Option(
             names = "--scaling",
@@ -83,32 +83,32 @@ final class KnnCommand implements Subcommand {
 
     @Override
     public int run(Console console) {
-        if (k < 1 || (scaling != null && scaling.metric() != metric)) {
-            throw new IllegalArgumentException(
-                    k < 1 ? "-k must be at least 1" : "--scaling " + scaling + " needs --metric " + scaling.metric());
-        } else if (storage == DType.F64) {
-            throw new IllegalArgumentException("--storage takes f32 or f16");
+        if (k < 1) {
+            throw new IllegalArgumentException("-k must be at least 1");
+        } else if ((base == null) == (index == null)) {
+            throw new IllegalArgumentException("give either --base or --index; see halfulp knn --help");
+        } else if (base != null && metric == null) {
+            throw new IllegalArgumentException("--base needs --metric; see halfulp knn --help");
         }
         output.isNpy();
         ReadOptions options = files.forReading(console);
         StreamedSearch search;
-        try (Input baseInput = Input.open(base);
+        try (Base rows = openBase(options);
                 Input queryInput = Input.open(queries);
                 Device opened = device.open()) {
-            RowFile rows = RowFile.of(baseInput, options);
             RowFile asked = RowFile.of(queryInput, options);
-            int dimension = choose(rows, asked, options);
+            RowFormat format = rows.format(choose(rows, asked, options));
+            if (scaling != null && scaling.metric() != SavedBase.metricOf(format)) {
+                throw new IllegalArgumentException("--scaling " + scaling + " needs --metric " + scaling.metric());
+            }
             float[] values = asked.read(Integer.MAX_VALUE, DType.F32).floatsFiniteIn(DType.F32);
-            var format = new RowFormat(dimension, storage, metric == Metric.COSINE, metric == Metric.L2);
             search = new StreamedSearch(opened, format, values, k);
             try (var progress = new Progress(console, "rows", rows.rowCount().orElse(-1))) {
-                Chunks.forEach(
-                        () -> search.load(rows.read(Chunks.rowsOf(format.stride()), DType.F32)),
-                        StreamedSearch.Chunk::count,
-                        chunk -> {
-                            search.search(chunk);
-                            progress.accept(chunk.count());
-                        });
+                // The reader's thread also uploads. Closing the device frees a chunk that a failure leaves unused.
+                Chunks.forEach(() -> rows.next(opened, format), KnnCommand::count, chunk -> {
+                    search.take(chunk.orElseThrow());
+                    progress.accept(count(chunk));
+                });
             }
         }
         output.writeTable(
@@ -119,32 +119,39 @@ final class KnnCommand implements Subcommand {
         return ExitStatus.DONE;
     }
 
-    /** Picks the columns of both files, and gives the dimension that they share. */
-    private int choose(RowFile rows, RowFile asked, ReadOptions options) {
-        int ofRows = rows.choose(files.columns, ids.column());
-        int ofQueries = queryColumns.isEmpty() && asked.chooseByName(rows.columnNames())
-                ? ofRows
-                : chooseByPosition(rows, asked, options);
-        int dimension = ofRows + ofQueries == 0
-                ? Math.max(widthNeeded(base, options), widthNeeded(queries, options))
-                : Math.max(ofRows, ofQueries);
-        if (ofRows > 0 && ofQueries > 0 && ofRows != ofQueries) {
-            throw new IllegalArgumentException("dimensions differ: " + base + " has " + ofRows + " and " + queries
-                    + " has " + ofQueries + "; --columns and --query-columns pick columns");
-        }
-        if (dimension > RowFormat.MAX_DIMENSION) {
-            throw new FormatException(base, "its rows have " + dimension + " numbers, and the most is 2^24");
-        }
-        Stream.of(rows, asked)
-                .filter(LibsvmRows.class::isInstance)
-                .forEach(sparse -> ((LibsvmRows) sparse).setWidth(dimension, false));
-        return dimension;
+    private Base openBase(ReadOptions options) {
+        return index != null
+                ? new SavedBase(index, metric, storage)
+                : new FileBase(base, options, ids.column(), metric, Objects.requireNonNullElse(storage, DType.F32));
     }
 
-    private int chooseByPosition(RowFile rows, RowFile asked, ReadOptions options) {
-        boolean alike = queryColumns.isEmpty() && asked.fileWidth() == rows.fileWidth();
+    private static int count(Optional<Base.Chunk> chunk) {
+        return chunk.map(rows -> rows.segment().capacity()).orElse(0);
+    }
+
+    /** Picks the columns of the queries, and gives the dimension that they share with the base. */
+    private int choose(Base rows, RowFile asked, ReadOptions options) {
+        boolean sparse = rows.origin().sparse();
+        int ofQueries =
+                queryColumns.isEmpty() && asked.chooseByName(rows.origin().columns())
+                        ? rows.width()
+                        : chooseByPosition(rows, asked, options);
+        if (asked instanceof LibsvmRows sparseQueries) {
+            int dimension = sparse ? Math.max(rows.width(), FileBase.widthNeeded(queries, options)) : rows.width();
+            sparseQueries.setWidth(dimension, false);
+            return dimension;
+        } else if (sparse ? index != null && rows.width() > ofQueries : rows.width() != ofQueries) {
+            // A sparse file is not read twice for this: it names the line whose index is too large.
+            throw new IllegalArgumentException("dimensions differ: " + rows.name() + " has " + rows.width() + " and "
+                    + queries + " has " + ofQueries + "; --columns and --query-columns pick columns");
+        }
+        return ofQueries;
+    }
+
+    private int chooseByPosition(Base rows, RowFile asked, ReadOptions options) {
+        boolean alike = queryColumns.isEmpty() && rows.sharesColumnsWith(asked);
         int count = alike ? asked.choose(files.columns, ids.column()) : asked.choose(queryColumns, Optional.empty());
-        List<String> ours = upperCase(rows.columnNames());
+        List<String> ours = upperCase(rows.origin().columns());
         List<String> theirs = upperCase(asked.columnNames());
         if (!ours.isEmpty() && !theirs.isEmpty() && !ours.equals(theirs)) {
             options.notes()
@@ -155,16 +162,6 @@ final class KnnCommand implements Subcommand {
 
     private static List<String> upperCase(List<String> names) {
         return names.stream().map(name -> name.toUpperCase(Locale.ROOT)).toList();
-    }
-
-    /** Two sparse files are read through once more, for their dimension. */
-    private static int widthNeeded(String file, ReadOptions options) {
-        if (!Files.isRegularFile(Path.of(file))) {
-            throw new FormatException(file, "a pipe cannot be read twice, as two LIBSVM files must be");
-        }
-        try (Input input = Input.open(file)) {
-            return Math.max(((LibsvmRows) RowFile.of(input, options)).widthNeeded(), 1);
-        }
     }
 
     private void print(TableWriter table, int query, List<StreamedSearch.Found> hits, Console console) {

@@ -2,7 +2,6 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
-import dev.halfulp.internal.formats.Rows;
 import dev.halfulp.internal.scoring.RowFormat;
 import dev.halfulp.internal.scoring.Segment;
 import dev.halfulp.internal.spi.Selection;
@@ -18,19 +17,11 @@ final class StreamedSearch {
     /** One hit, with its id as text. */
     record Found(String id, float score) {}
 
-    /** Rows on the device, which have an id each or none. The end of the file has no segment. */
-    record Chunk(Segment segment, List<String> ids) {
-        int count() {
-            return segment == null ? 0 : segment.capacity();
-        }
-    }
-
     private final Device device;
     private final RowFormat format;
     private final float[] queries;
     private final List<Selection> best;
     private final Map<Long, String> ids = new HashMap<>();
-    private long loaded;
 
     StreamedSearch(Device device, RowFormat format, float[] queries, int k) {
         this.device = device;
@@ -41,31 +32,20 @@ final class StreamedSearch {
                 .toList();
     }
 
-    /** Puts the next rows, which are of f32, on the device. One thread may do this while another searches earlier rows. */
-    Chunk load(Rows rows) {
-        if (rows.count() == 0) {
-            return new Chunk(null, List.of());
-        }
-        List<String> rowIds = rows.legibleIds();
-        Segment segment =
-                Segment.over(device, format, loaded, rows.values().data()).orElseGet(() -> copyOf(rows));
-        loaded += rows.count();
-        return new Chunk(segment, rowIds);
-    }
-
-    /** Searches a chunk, and frees it. */
-    void search(Chunk chunk) {
+    /** Searches the next rows, and frees them. */
+    void take(Base.Chunk chunk) {
+        List<String> rowIds = chunk.ids();
+        long first = chunk.segment().firstId();
         try (Segment segment = chunk.segment()) {
             Internals.engine(device).runBatch(() -> scan(segment));
         }
-        if (!chunk.ids().isEmpty()) {
+        if (!rowIds.isEmpty()) {
             Set<Long> kept = best.stream()
                     .flatMap(selection -> selection.bestFirst().stream())
                     .map(Selection.Hit::id)
                     .collect(Collectors.toSet());
             ids.keySet().retainAll(kept);
-            kept.forEach(id -> ids.computeIfAbsent(
-                    id, _ -> chunk.ids().get((int) (id - chunk.segment().firstId()))));
+            kept.stream().filter(id -> id >= first).forEach(id -> ids.put(id, rowIds.get((int) (id - first))));
         }
     }
 
@@ -74,13 +54,6 @@ final class StreamedSearch {
             List<Selection> some = best.subList(first, Math.min(first + format.queryBatch(), best.size()));
             segment.scan(format, null, segment.capacity(), format.queries(queries, first, some.size()), some);
         }
-    }
-
-    private Segment copyOf(Rows rows) {
-        float[] floats = rows.floatsFiniteIn(format.storage());
-        Segment segment = Segment.allocate(device, format, loaded, rows.count());
-        format.store(floats, 0, rows.count(), segment, 0);
-        return segment;
     }
 
     int queries() {

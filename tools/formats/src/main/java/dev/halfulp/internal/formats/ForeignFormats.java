@@ -15,7 +15,10 @@ final class ForeignFormats {
     /** The first bytes of a format, as a regular expression over ISO 8859-1. */
     private record Signature(String start, String name) {}
 
+    private static final String INDEX = "a halfulp index";
+
     private static final List<Signature> SIGNATURES = List.of(
+            new Signature("\\x89HULPIDX", INDEX),
             new Signature("PK\3\4.{26}[^\0]{0,200}?\\.npy", "a NumPy .npz archive"),
             new Signature("PK\3\4|PK\5\6", "a ZIP archive, such as .npz, .xlsx or .pt"),
             new Signature("\\x1f\\x8b", "compressed with gzip"),
@@ -65,8 +68,8 @@ final class ForeignFormats {
     }
 
     private static FormatException unread(Input input, String name) {
-        return new FormatException(
-                input.name(), "it is " + name + ", which is not read; save its numbers as .npy or .csv");
+        String advice = name.equals(INDEX) ? "only knn --index reads" : "is not read; save its numbers as .npy or .csv";
+        return new FormatException(input.name(), "it is " + name + ", which " + advice);
     }
 
     private static boolean isPlain(String bytes) {

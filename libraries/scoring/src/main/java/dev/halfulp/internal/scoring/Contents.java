@@ -1,0 +1,161 @@
+package dev.halfulp.internal.scoring;
+
+import dev.halfulp.Device;
+import dev.halfulp.DeviceMemoryException;
+import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.spi.Selection;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * One state of an index. A change makes a new one, so a search that holds this one sees no part of it.
+ *
+ * @param parts in the order of their ids, each with at least one written row
+ * @param nextId the id that the next row gets, which is above that of every row there ever was
+ */
+public record Contents(Device device, RowFormat format, List<Part> parts, long nextId) {
+    /** The most floats that are padded and sent at a time. */
+    private static final int PIECE = 1 << 20;
+
+    /** Puts the rows of a file on a device. */
+    public static Contents load(Device device, IndexReader file) {
+        return new Contents(
+                device,
+                file.format(),
+                PartBuilder.build(device, file.format(), file.size(), List.of(file)),
+                file.nextId());
+    }
+
+    public void save(IndexWriter file) throws IOException {
+        for (Part part : parts) {
+            for (Block block : part.blocks(format)) {
+                file.append(block);
+            }
+        }
+        file.commit(nextId);
+    }
+
+    public long size() {
+        return parts.stream().mapToLong(Part::size).sum();
+    }
+
+    /** The same with some more rows, or a failure that leaves nothing allocated. */
+    public Contents with(float[] vectors) {
+        int count = format.count(vectors, format.storage(), "row");
+        var now = new ArrayList<>(parts);
+        try {
+            Internals.engine(device).runBatch(() -> {
+                for (int done = 0; done < count; ) {
+                    if (now.isEmpty() || room(now.getLast()) == 0) {
+                        now.add(Part.empty(grow(nextId + done, size() + done, count - done)));
+                    }
+                    Part last = now.getLast();
+                    int piece = Math.min(Math.min(count - done, room(last)), Math.ceilDiv(PIECE, format.stride()));
+                    format.store(vectors, done, piece, last.segment(), last.written());
+                    now.set(now.size() - 1, last.extended(piece));
+                    done += piece;
+                }
+            });
+        } catch (RuntimeException | Error e) {
+            now.subList(parts.size(), now.size()).forEach(part -> part.lifetime.close());
+            throw e;
+        }
+        return new Contents(device, format, List.copyOf(now), nextId + count);
+    }
+
+    private static int room(Part part) {
+        return part.segment().capacity() - part.written();
+    }
+
+    /** Room grows by half, so that segments stay few; or if the device is short of memory, by just what is needed. */
+    private Segment grow(long firstId, long size, int needed) {
+        int most = format.largestSegment(device);
+        try {
+            return Segment.allocate(device, format, firstId, (int)
+                    Math.min(Math.max(Math.max(needed, size / 2), format.smallestSegment()), most));
+        } catch (DeviceMemoryException e) {
+            return Segment.allocate(device, format, firstId, Math.min(needed, most));
+        }
+    }
+
+    /** The same with the rows of some rising ids marked as removed. */
+    public Contents without(long[] ids) {
+        return withParts(parts.stream()
+                .map(part -> {
+                    int[] rows = part.rowsOf(ids);
+                    return rows.length == 0 ? part : part.without(rows);
+                })
+                .toList());
+    }
+
+    Contents withParts(List<Part> others) {
+        return new Contents(device, format, List.copyOf(others), nextId);
+    }
+
+    /** A row's elements, if it is there. */
+    public Optional<float[]> vector(long id) {
+        return partWith(id).map(part -> part.vector(format, part.rowOf(id)));
+    }
+
+    /** A row's name, if it is there and has one. */
+    public Optional<String> name(long id) {
+        return partWith(id).map(part -> part.name(part.rowOf(id)));
+    }
+
+    private Optional<Part> partWith(long id) {
+        return parts.isEmpty() ? Optional.empty() : Optional.of(partAt(id)).filter(part -> part.rowOf(id) >= 0);
+    }
+
+    /** The last part that starts at or before an id, or else the first. */
+    private Part partAt(long id) {
+        int low = 0;
+        for (int high = parts.size() - 1; low < high; ) {
+            int middle = (low + high + 1) >>> 1;
+            if (parts.get(middle).segment().firstId() <= id) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return parts.get(low);
+    }
+
+    /**
+     * The hits of a scan of these contents. A scan numbers a segment's rows from its first id on, with no gaps. Those numbers
+     * stay below the next segment's and are ordered as the ids are, so ties fall as they would between ids.
+     */
+    public List<Selection.Hit> bestFirst(Selection selection) {
+        return selection.bestFirst().stream()
+                .map(hit -> {
+                    Part part = partAt(hit.id());
+                    return new Selection.Hit(
+                            hit.rank(), part.id((int) (hit.id() - part.segment().firstId())));
+                })
+                .toList();
+    }
+
+    /** Keeps the segments until {@link #release}, or says no because one has left the index. */
+    public boolean hold() {
+        for (int k = 0; k < parts.size(); k++) {
+            if (!parts.get(k).lifetime.acquire()) {
+                parts.subList(0, k).forEach(part -> part.lifetime.release());
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public void release() {
+        parts.forEach(part -> part.lifetime.release());
+    }
+
+    /** Frees each segment that is not among some parts, once nobody holds it. */
+    public void freeAllBut(List<Part> kept) {
+        Set<?> staying = kept.stream().map(part -> part.lifetime).collect(Collectors.toSet());
+        parts.stream().filter(part -> !staying.contains(part.lifetime)).forEach(part -> part.lifetime.close());
+    }
+}

@@ -1,0 +1,126 @@
+package dev.halfulp.internal.cli;
+
+import dev.halfulp.DType;
+import dev.halfulp.Device;
+import dev.halfulp.internal.formats.FormatException;
+import dev.halfulp.internal.formats.Input;
+import dev.halfulp.internal.formats.LibsvmRows;
+import dev.halfulp.internal.formats.ReadOptions;
+import dev.halfulp.internal.formats.RowFile;
+import dev.halfulp.internal.formats.Rows;
+import dev.halfulp.internal.scoring.Origin;
+import dev.halfulp.internal.scoring.RowFormat;
+import dev.halfulp.internal.scoring.Segment;
+import dev.halfulp.scoring.Metric;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** The rows of a user's file, to be searched or saved. */
+final class FileBase implements Base {
+    private final String name;
+    private final ReadOptions options;
+    private final Metric metric;
+    private final DType storage;
+    private final Input input;
+    private final RowFile rows;
+
+    /** It is 0 for a sparse file. */
+    private final int chosen;
+
+    private long taken;
+
+    FileBase(String name, ReadOptions options, Optional<String> idColumn, Metric metric, DType storage) {
+        if (storage == DType.F64) {
+            throw new IllegalArgumentException("--storage takes f32 or f16");
+        }
+        this.name = name;
+        this.options = options;
+        this.metric = metric;
+        this.storage = storage;
+        input = Input.open(name);
+        try {
+            rows = RowFile.of(input, options);
+            chosen = rows.choose(options.columns(), idColumn);
+        } catch (RuntimeException e) {
+            input.close();
+            throw e;
+        }
+    }
+
+    /** A sparse file is read through once more, for its width. */
+    static int widthNeeded(String file, ReadOptions options) {
+        if (!Files.isRegularFile(Path.of(file))) {
+            throw new FormatException(file, "a pipe cannot be read twice, as a LIBSVM file must be to find its width");
+        }
+        try (Input again = Input.open(file)) {
+            return Math.max(((LibsvmRows) RowFile.of(again, options)).widthNeeded(), 1);
+        }
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Origin origin() {
+        return new Origin(rows.columnNames(), chosen == 0);
+    }
+
+    @Override
+    public int width() {
+        return chosen == 0 ? widthNeeded(name, options) : chosen;
+    }
+
+    @Override
+    public boolean sharesColumnsWith(RowFile queries) {
+        return queries.fileWidth() == rows.fileWidth();
+    }
+
+    @Override
+    public OptionalLong rowCount() {
+        return rows.rowCount();
+    }
+
+    @Override
+    public RowFormat format(int dimension) {
+        if (dimension > RowFormat.MAX_DIMENSION) {
+            throw new FormatException(name, "its rows have " + dimension + " numbers, and the most is 2^24");
+        } else if (rows instanceof LibsvmRows sparse) {
+            sparse.setWidth(dimension, false);
+        }
+        return new RowFormat(dimension, storage, metric == Metric.COSINE, metric == Metric.L2);
+    }
+
+    /** The next rows, in f32. There are none only at the end. */
+    Rows read(RowFormat format) {
+        return rows.read(Chunks.rowsOf(format.stride()), DType.F32);
+    }
+
+    @Override
+    public Optional<Chunk> next(Device device, RowFormat format) {
+        Rows some = read(format);
+        if (some.count() == 0) {
+            return Optional.empty();
+        }
+        var ids = some.legibleIds();
+        Segment segment =
+                Segment.over(device, format, taken, some.values().data()).orElseGet(() -> copyOf(some, device, format));
+        taken += some.count();
+        return Optional.of(new Chunk(segment, ids));
+    }
+
+    private Segment copyOf(Rows some, Device device, RowFormat format) {
+        float[] floats = some.floatsFiniteIn(storage);
+        Segment segment = Segment.allocate(device, format, taken, some.count());
+        format.store(floats, 0, some.count(), segment, 0);
+        return segment;
+    }
+
+    @Override
+    public void close() {
+        input.close();
+    }
+}
