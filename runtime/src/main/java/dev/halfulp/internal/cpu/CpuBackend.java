@@ -1,11 +1,11 @@
 package dev.halfulp.internal.cpu;
 
-import dev.halfulp.internal.cpu.x86.HugePages;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
 import dev.halfulp.internal.cpu.bytecode.Jvm;
 import dev.halfulp.internal.cpu.schedule.Emitter;
 import dev.halfulp.internal.cpu.schedule.Scheduler;
+import dev.halfulp.internal.cpu.x86.HugePages;
 import dev.halfulp.internal.cpu.x86.InstructionSet;
 import dev.halfulp.internal.cpu.x86.Processor;
 import dev.halfulp.internal.cpu.x86.X86Emitter;
@@ -36,9 +36,8 @@ public final class CpuBackend implements Backend {
     private final String description;
     private final Scheduler scheduler;
 
-/** Null where the system cannot be called. */
-private final HugePages hugePages;
-
+    /** Null where the system cannot be called. */
+    private final HugePages hugePages;
 
     private final SmallBlocks smallBlocks = new SmallBlocks();
 
@@ -52,7 +51,7 @@ private final HugePages hugePages;
         this.description = System.getProperty("os.arch") + ", " + emitter.description() + reason + ", " + threads
                 + (threads == 1 ? " thread" : " threads");
         this.hugePages = emitter instanceof X86Emitter ? new HugePages() : null;
-this.scheduler = new Scheduler(emitter, threads);
+        this.scheduler = new Scheduler(emitter, threads);
     }
 
     /** Opens the device with machine code if it can run here, and else with bytecode. */
@@ -123,7 +122,9 @@ this.scheduler = new Scheduler(emitter, threads);
 
     @Override
     public Memory allocate(long bytes) {
-        return hugePages != null && bytes >= HugePages.LEAST_BYTES ? HostMemory.of(bytes, hugePages) : smallBlocks.take(bytes);
+        return hugePages != null && bytes >= HugePages.LEAST_BYTES
+                ? HostMemory.of(bytes, hugePages)
+                : smallBlocks.take(bytes);
     }
 
     @Override

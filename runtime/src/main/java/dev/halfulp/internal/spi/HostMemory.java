@@ -16,10 +16,11 @@ public final class HostMemory implements Memory {
     public static final long MAX_BYTES = 1L << 46;
 
     /** Asking for the size of the machine takes too long for small work, and it has room for as much as the heap may take. */
-    private static final long UNQUESTIONED_BYTES = Math.clamp(Runtime.getRuntime().maxMemory(), 1 << 27, 1 << 30);
+    private static final long UNQUESTIONED_BYTES =
+            Math.clamp(Runtime.getRuntime().maxMemory(), 1 << 27, 1 << 30);
 
     private static final Source JVM = (arena, bytes) -> arena.allocate(bytes, ALIGNMENT);
-private static final AtomicLong HELD = new AtomicLong();
+    private static final AtomicLong HELD = new AtomicLong();
     private static final int PAGE = 4096;
     private static final long SKEW = 25 * ALIGNMENT;
     private static final AtomicInteger COUNT = new AtomicInteger();
@@ -77,7 +78,7 @@ private static final AtomicLong HELD = new AtomicLong();
      * recent store whose address has the same low 12 bits.
      */
     private static MemorySegment allocate(Arena arena, long bytes, Source source) {
-try {
+        try {
             if (bytes < 4 * PAGE) {
                 return source.allocate(arena, bytes);
             }

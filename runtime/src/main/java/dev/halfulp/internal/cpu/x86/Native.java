@@ -1,7 +1,7 @@
 package dev.halfulp.internal.cpu.x86;
 
-import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.DeviceException;
+import dev.halfulp.DeviceMemoryException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -19,7 +19,7 @@ final class Native {
     private static final int WRITE = 2;
     private static final int EXECUTE = 4;
     private static final int PRIVATE_AND_ANONYMOUS = 0x22;
-private static final int HUGE_PAGES = 14;
+    private static final int HUGE_PAGES = 14;
 
     private static final ValueLayout WORD = ValueLayout.JAVA_LONG;
     private static final MethodHandle CALL =
@@ -28,14 +28,14 @@ private static final int HUGE_PAGES = 14;
     private static final MemorySegment MMAP = LIBC.findOrThrow("mmap");
     private static final MemorySegment MPROTECT = LIBC.findOrThrow("mprotect");
     private static final MemorySegment MADVISE = LIBC.findOrThrow("madvise");
-private static final MemorySegment MUNMAP = LIBC.findOrThrow("munmap");
+    private static final MemorySegment MUNMAP = LIBC.findOrThrow("munmap");
 
     private Native() {}
 
     /** Copies code to pages of its own, which are writable until they are made executable and never again. */
     static MemorySegment map(byte[] code) {
         MemorySegment pages = mapWritable(code.length);
-MemorySegment.copy(code, 0, pages, ValueLayout.JAVA_BYTE, 0, code.length);
+        MemorySegment.copy(code, 0, pages, ValueLayout.JAVA_BYTE, 0, code.length);
         if ((int) call(MPROTECT, pages.address(), code.length, READ | EXECUTE, 0, 0) != 0) {
             unmap(pages);
             throw new DeviceException("the system denies executable memory");

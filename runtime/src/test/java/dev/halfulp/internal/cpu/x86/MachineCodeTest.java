@@ -158,7 +158,8 @@ class MachineCodeTest {
     void hugePagesAreAlignedAndGoBackWhenTheyAreClosed() {
         long address;
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment memory = new HugePages().allocate(arena, HugePages.LEAST_BYTES + 1).fill((byte) 1);
+            MemorySegment memory =
+                    new HugePages().allocate(arena, HugePages.LEAST_BYTES + 1).fill((byte) 1);
             address = memory.address();
             assertEquals(0, address % (2 << 20));
             assertEquals(0, (int) Libc.call("msync", address, HugePages.LEAST_BYTES, 0));

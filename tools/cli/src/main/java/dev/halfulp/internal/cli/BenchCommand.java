@@ -9,6 +9,7 @@ import dev.halfulp.internal.bench.cold.WholeJobs;
 import dev.halfulp.internal.bench.machine.StaticSuite;
 import dev.halfulp.internal.bench.throughput.DenseRace;
 import dev.halfulp.internal.bench.throughput.FunctionRace;
+import dev.halfulp.internal.bench.throughput.ProductRace;
 import dev.halfulp.internal.bench.throughput.ScoringRace;
 import dev.halfulp.internal.bench.throughput.SizeSweep;
 import dev.halfulp.internal.bench.throughput.Stopwatch;
@@ -40,6 +41,7 @@ final class BenchCommand implements Subcommand {
                 "FN: the cost of a call on one wave.",
                 "kernels: throughput of the whole device.",
                 "functions, dense: those parts of that suite alone.",
+                "products: matrix products beside OpenBLAS.",
                 "scoring: top-k search beside Lucene.",
                 "pytorch: the public API beside PyTorch.",
                 "cold: first calls and whole jobs, in new processes.",
@@ -69,11 +71,12 @@ final class BenchCommand implements Subcommand {
     public int run(Console console) {
         report.prepare();
         List<Candidate> candidates = choice.candidates();
-        boolean wave = !List.of("kernels", "functions", "dense", "scoring", "pytorch", "cold", "static")
+        boolean wave = !List.of("kernels", "functions", "dense", "products", "scoring", "pytorch", "cold", "static")
                 .contains(suite);
         if (wave && MathFunction.named(suite).isEmpty()) {
             throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite)
-                    + "; use kernels, functions, dense, scoring, pytorch, cold, static, or a function such as logf");
+                    + "; use kernels, functions, dense, products, scoring, pytorch, cold, static,"
+                    + " or a function such as logf");
         } else if (sizes.stream().anyMatch(size -> size < 1 || size > 1 << 30)) {
             throw new IllegalArgumentException("--sizes takes numbers from 1 to 2^30");
         }
@@ -121,6 +124,9 @@ final class BenchCommand implements Subcommand {
         }
         if (suite.equals("functions")) {
             return List.of(FunctionRace.run(testbed, functions, stopwatch));
+        }
+        if (suite.equals("products")) {
+            return List.of(ProductRace.run(testbed, device.threads, quick, stopwatch));
         }
         if (suite.equals("scoring")) {
             return List.of(ScoringRace.run(testbed, quick ? 10_000 : 200_000, stopwatch));

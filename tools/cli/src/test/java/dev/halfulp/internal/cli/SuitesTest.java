@@ -159,6 +159,21 @@ class SuitesTest {
     }
 
     @Test
+    void productsStandBesideOpenBlasOnOneThreadAndOnAll() {
+        Needs.tools(Tool.OPENBLAS);
+        List<JsonObject> rows =
+                rows("products", "bench", "products", "--quick", "--device", "cpu", "--threads", "2", "--json");
+        assertEquals(
+                List.of(1, 2, 1, 2),
+                rows.stream().map(row -> row.get("threads").getAsInt()).toList());
+        for (JsonObject row : rows) {
+            double ratio = row.get("ms").getAsDouble() / row.get("OpenBLAS_ms").getAsDouble();
+            assertEquals(ratio, row.get("ratio_to_OpenBLAS").getAsDouble(), ratio / 100);
+        }
+        Cli.assertRefused(2, "needs --device cpu", "bench", "products", "--device", "reference");
+    }
+
+    @Test
     void badRequestsAreRefused() throws IOException {
         Needs.tools(Tool.POCL);
         String broken = candidate("mine", "float mine(float x) { return y; }");

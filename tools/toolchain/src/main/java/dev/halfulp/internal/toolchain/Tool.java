@@ -25,6 +25,12 @@ public enum Tool {
     LIBLINEAR_TRAIN("liblinear-train", "bin/liblinear-train"),
     LIBLINEAR_PREDICT("liblinear-predict", "bin/liblinear-predict"),
     ONNX_NODE_TESTS("ONNX's node tests", "onnx/lib/python3.11/site-packages/onnx/backend/test/data/node"),
+    OPENBLAS(
+            "OpenBLAS",
+            "lib/libopenblas.so.0",
+            "lib/x86_64-linux-gnu/libopenblas.so.0",
+            "lib/aarch64-linux-gnu/libopenblas.so.0",
+            "lib64/libopenblas.so.0"),
     MPFR(
             "MPFR",
             "lib/x86_64-linux-gnu/libmpfr.so.6",
