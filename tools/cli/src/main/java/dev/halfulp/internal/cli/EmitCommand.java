@@ -9,11 +9,12 @@ import dev.halfulp.internal.cpu.x86.X86Emitter;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formula.Evaluator;
-import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.opencl.OpenClEmitter;
 import dev.halfulp.internal.ptx.PtxEmitter;
 import dev.halfulp.internal.ptx.PtxTarget;
 import dev.halfulp.internal.simt.Dialect;
+import dev.halfulp.internal.simt.ProductSchedule;
+import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.simt.Variant;
 import java.util.HashMap;
@@ -28,14 +29,18 @@ import picocli.CommandLine.Option;
 
 @Command(
         description =
-                "Prints the kernels of an expression. It needs no device, and takes a name for an array unless it is given a number.",
+                "Prints the kernels of an expression. It needs no device, and takes a name for a matrix unless it is given a number.",
         footer = {
             "%nExamples:",
             "  halfulp emit 'log(x)' --target ptx:sm_90",
             "  halfulp emit 'log(x)' --target x86:avx2",
+            "  halfulp emit 'maximum(a @ b, 0)' --target x86:avx512",
             "  halfulp emit 'sum(x*w)' w=2 --target opencl:gfx90a"
         })
 final class EmitCommand implements Subcommand {
+    /** The kernel of a product depends on the size of its factors. This is enough for the largest tile. */
+    private static final long SIDE_OF_A_FACTOR = 2048;
+
     @Mixin
     FormulaArguments arguments;
 
@@ -49,29 +54,30 @@ final class EmitCommand implements Subcommand {
     @Override
     public int run(Console console) {
         FormulaArguments.Parsed parsed = arguments.parse();
-        Function<Kernel, String> emitter = emitter();
+        Function<Tracer.Launch, String> emitter = emitter();
         DType dtype = Objects.requireNonNullElse(arguments.dtype, DType.F32);
+        long side = parsed.formula().hasProduct() ? SIDE_OF_A_FACTOR : 2;
+        NdArray zeros = NdArray.allocate(List.of(side, side), dtype);
         var arrays = new HashMap<String, NdArray>();
         for (String name : parsed.formula().names()) {
             if (!parsed.numbers().containsKey(name)) {
-                arrays.put(name, NdArray.allocate(List.of(2L, 2L), dtype));
+                arrays.put(name, new NdArray(zeros.shape(), dtype, zeros.data()));
             }
         }
-        List<Kernel> kernels = Tracer.kernelsOf(
+        List<Tracer.Launch> launches = Tracer.launchesOf(
                 device -> new Evaluator(device, dtype, arguments.accuracy, arrays, parsed.numbers(), console::remark)
-                        .evaluate(parsed.formula()));
-        console.print(kernels.stream().map(emitter).collect(Collectors.joining("\n")));
+                        .compute(parsed.formula()));
+        console.print(launches.stream().map(emitter).distinct().collect(Collectors.joining("\n")));
         return ExitStatus.DONE;
     }
 
-    private Function<Kernel, String> emitter() {
+    private Function<Tracer.Launch, String> emitter() {
         if (target.startsWith("ptx:")) {
             PtxTarget architecture = PtxTarget.parse(target.substring("ptx:".length()));
-            return kernel -> PtxEmitter.emit(
-                    Schedules.program(kernel, Variant.plain(kernel), architecture.dialect()), architecture);
+            return launch -> PtxEmitter.emit(program(launch, architecture.dialect()), architecture);
         } else if (target.matches("opencl(:gfx[0-9]{2,3}[0-9a-f])?")) {
             Dialect dialect = Dialect.of(AmdTarget.like(target.replace("opencl:", "")));
-            return kernel -> OpenClEmitter.emit(Schedules.program(kernel, Variant.plain(kernel), dialect));
+            return launch -> OpenClEmitter.emit(program(launch, dialect));
         } else if (target.matches("x86:avx(2|512)")) {
             return this::assembly;
         }
@@ -79,11 +85,21 @@ final class EmitCommand implements Subcommand {
                 + "; use ptx:sm_90, opencl, opencl:gfx90a, x86:avx2 or x86:avx512");
     }
 
-    private String assembly(Kernel kernel) {
+    private static Program program(Tracer.Launch launch, Dialect dialect) {
+        return launch.contraction() == null
+                ? Schedules.program(launch.kernel(), Variant.plain(launch.kernel()), dialect)
+                : ProductSchedule.program(launch.contraction(), launch.factors(), launch.arguments(), dialect);
+    }
+
+    private String assembly(Tracer.Launch launch) {
         var loops = new StringJoiner("\n");
         InstructionSet set = target.equals("x86:avx2") ? InstructionSet.AVX2 : InstructionSet.AVX512;
         try (var scheduler = new Scheduler(new X86Emitter(set, loops::add), 1)) {
-            scheduler.emit(kernel);
+            if (launch.contraction() == null) {
+                scheduler.emit(launch.kernel());
+            } else {
+                scheduler.emit(launch.contraction());
+            }
         }
         return loops.toString();
     }

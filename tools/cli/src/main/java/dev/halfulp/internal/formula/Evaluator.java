@@ -58,6 +58,11 @@ public final class Evaluator {
                 : new ArrayWriter(compute(term), integers);
     }
 
+    /** Computes the whole result at once. */
+    public NdArray compute(Formula formula) {
+        return compute(resolve(formula));
+    }
+
     /** Hands a formula of two dimensions to some work, as an expression that is still to be computed. */
     public <T> T withMatrix(Formula formula, Function<Expr, T> work) {
         Term term = resolve(formula);
@@ -78,7 +83,11 @@ public final class Evaluator {
                 arrays.containsKey(name)
                         ? new Term.Array(arrays.get(name))
                         : new Term.Numeral(numbers.get(name), range);
-            case Formula.Reduce reduce -> reduce(reduce, arguments);
+            case Formula.Reduce reduce ->
+                reduce.isProduct()
+                        ? product(reduce, arguments.getFirst(), arguments.getLast())
+                        : reduce(reduce, arguments, reduce.axis());
+            case Formula.Transpose _ -> transpose(arguments.getFirst());
             case Formula.Softmax softmax -> new Term.Array(softmax(compute(arguments.getFirst()), softmax.axis()));
             case Formula.Call call -> {
                 Term term = Term.Call.of(call.function(), arguments);
@@ -102,9 +111,8 @@ public final class Evaluator {
     }
 
     private void computeInto(Term term, NdArray result) {
-        List<Long> shape = term.shape();
-        try (var kernel = new FusedKernel(device, accuracy, shape, Math.max(shape.size() - 1, 0))) {
-            kernel.assign(result, kernel.build(term, result.dtype()));
+        try (var kernel = new FusedKernel(device, accuracy, term.shape())) {
+            kernel.assign(result, term);
         }
     }
 
@@ -114,10 +122,8 @@ public final class Evaluator {
         return array;
     }
 
-    private Term reduce(Formula.Reduce reduce, List<Term> arguments) {
+    private Term reduce(Formula.Reduce reduce, List<Term> arguments, OptionalInt axis) {
         List<Term> terms = new ArrayList<>(arguments);
-        OptionalInt axis =
-                reduce.reduction() == Reduction.DOT && reduce.axis().isEmpty() ? axisOfProduct(terms) : reduce.axis();
         if (terms.stream().allMatch(term -> term.dtype() == null)) {
             terms.replaceAll(term -> new Term.Array(compute(term)));
         }
@@ -131,7 +137,7 @@ public final class Evaluator {
         if (axis.isPresent() && shape.size() > 1) {
             return new Term.Array(reduceAlong(reduce, terms, shape, position, type));
         }
-        try (var kernel = new FusedKernel(device, accuracy, shape, Math.max(shape.size() - 1, 0))) {
+        try (var kernel = new FusedKernel(device, accuracy, shape)) {
             return new Term.Reduced(reduce.reduction()
                     .ofAll(terms.stream().map(term -> kernel.build(term, type)).toList()));
         }
@@ -154,24 +160,31 @@ public final class Evaluator {
         }
     }
 
-    /** NumPy's dot of a matrix and a vector goes along the side that they share. */
-    private OptionalInt axisOfProduct(List<Term> terms) {
-        List<Long> left = terms.getFirst().shape();
-        List<Long> right = terms.getLast().shape();
-        if (left.isEmpty()
-                || right.isEmpty()
-                || (left.size() > 1 && right.size() > 1)
-                || right.size() > 2
-                || !left.getLast().equals(right.getFirst())) {
-            throw new IllegalArgumentException(
-                    "dot takes two vectors, or a matrix and a vector, that match; not shapes " + NdArray.describe(left)
-                            + " and " + NdArray.describe(right));
-        } else if (right.size() == 1) {
-            return OptionalInt.of(-1);
+    /** As NumPy's {@code @}. A product with a vector is a dot product along the side that the two share. */
+    private Term product(Formula.Reduce dot, Term left, Term right) {
+        if (left.shape().isEmpty()
+                || right.shape().isEmpty()
+                || right.shape().size() > 2
+                || !left.shape().getLast().equals(right.shape().getFirst())) {
+            throw new IllegalArgumentException("cannot multiply shapes " + NdArray.describe(left.shape()) + " and "
+                    + NdArray.describe(right.shape())
+                    + ": @ and dot take vectors or matrices, the first with as many columns as the second has rows");
+        } else if (right.shape().size() == 1) {
+            return reduce(dot, List.of(left, right), OptionalInt.of(-1));
+        } else if (left.shape().size() > 1) {
+            return new Term.Product(left, right);
         }
-        NdArray vector = compute(terms.getFirst());
-        terms.set(0, new Term.Array(new NdArray(List.of(left.getFirst(), 1L), vector.dtype(), vector.data())));
-        return OptionalInt.of(0);
+        NdArray vector = compute(left);
+        var column = new Term.Array(new NdArray(List.of(vector.length(), 1L), vector.dtype(), vector.data()));
+        return reduce(dot, List.of(column, right), OptionalInt.of(0));
+    }
+
+    private Term transpose(Term term) {
+        if (term.shape().size() < 2) {
+            return term;
+        }
+        NdArray array = term instanceof Term.Array(NdArray stored) ? stored : compute(term);
+        return array.shape().size() == 2 ? new Term.Transposed(array) : new Term.Array(array.transposed());
     }
 
     private NdArray reduceAlong(Formula.Reduce reduce, List<Term> terms, List<Long> shape, int axis, DType type) {

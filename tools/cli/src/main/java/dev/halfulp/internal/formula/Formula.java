@@ -17,10 +17,17 @@ public sealed interface Formula {
 
     /** A reduction along an axis, which it may keep with one element, or of all elements. */
     record Reduce(Reduction reduction, List<Formula> arguments, OptionalInt axis, boolean keepsAxis)
-            implements Formula {}
+            implements Formula {
+        boolean isProduct() {
+            return reduction == Reduction.DOT && axis.isEmpty();
+        }
+    }
 
     /** Along an axis, or over all elements. */
     record Softmax(List<Formula> arguments, OptionalInt axis) implements Formula {}
+
+    /** An array with its axes in reverse order. */
+    record Transpose(List<Formula> arguments) implements Formula {}
 
     default List<Formula> arguments() {
         return List.of();
@@ -31,7 +38,14 @@ public sealed interface Formula {
         return (this instanceof Reduce reduce
                         && !(reduce.keepsAxis() && Math.abs(reduce.axis().orElse(0)) == 1))
                 || (this instanceof Softmax softmax && Math.abs(softmax.axis().orElse(0)) != 1)
+                || this instanceof Transpose
                 || arguments().stream().anyMatch(Formula::mixesRows);
+    }
+
+    /** Whether it holds a {@code @}, or a {@code dot} with no axis: a matrix product if both sides turn out to be matrices. */
+    default boolean hasProduct() {
+        return (this instanceof Reduce reduce && reduce.isProduct())
+                || arguments().stream().anyMatch(Formula::hasProduct);
     }
 
     /** The names that it uses, in order of appearance. */

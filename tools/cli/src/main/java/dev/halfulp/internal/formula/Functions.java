@@ -47,6 +47,11 @@ final class Functions {
         Optional<Elementwise> function = Optional.ofNullable(Elementwise.ALL.get(usual));
         if (name.equals("softmax") && arguments.size() == 1) {
             return new Formula.Softmax(arguments, axis);
+        } else if (name.equals("transpose")) {
+            if (arguments.size() != 1 || axis.isPresent() || keepsAxis) {
+                throw new IllegalArgumentException("transpose takes 1 argument, and no axis");
+            }
+            return new Formula.Transpose(arguments);
         } else if (reduction.isPresent() && arguments.size() == reduction.get().arity()) {
             return new Formula.Reduce(reduction.get(), arguments, axis, keepsAxis);
         } else if (function.isPresent() && arguments.size() == function.get().arity()) {
@@ -58,7 +63,7 @@ final class Functions {
             String known = Stream.of(
                             Elementwise.ALL.keySet().stream(),
                             Stream.of(Reduction.values()).map(Functions::nameOf),
-                            Stream.of("softmax"))
+                            Stream.of("softmax", "transpose"))
                     .flatMap(names -> names)
                     .sorted()
                     .collect(Collectors.joining(", "));

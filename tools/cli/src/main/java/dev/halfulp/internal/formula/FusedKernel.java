@@ -24,6 +24,7 @@ final class FusedKernel implements AutoCloseable {
     private final int split;
     private final IdentityHashMap<NdArray, Expr> uploads = new IdentityHashMap<>();
     private final List<Buffer> open = new ArrayList<>();
+    private final List<FusedKernel> factors = new ArrayList<>();
 
     /** The device sees the axes before the split as the rows of a matrix, or with none of those a vector. */
     FusedKernel(Device device, Accuracy accuracy, List<Long> shape, int split) {
@@ -33,12 +34,23 @@ final class FusedKernel implements AutoCloseable {
         this.split = split;
     }
 
+    /** The device sees the last axis as the columns. */
+    FusedKernel(Device device, Accuracy accuracy, List<Long> shape) {
+        this(device, accuracy, shape, Math.max(shape.size() - 1, 0));
+    }
+
     /** The expression of a term. Numbers that meet no array round to the given type. */
     Expr build(Term term, DType context) {
         return switch (term) {
             case Term.Numeral(String text, RangeWatch range) -> Expr.of(range.parse(text, context, 0));
             case Term.Reduced(double value) -> Expr.of(value);
             case Term.Array(NdArray array) -> uploads.computeIfAbsent(array, this::upload);
+            case Term.Transposed(NdArray matrix)
+            when fits(term) ->
+                copy(matrix).asMatrix(shape.getLast(), shape.getFirst()).transpose();
+            case Term.Product(Term left, Term right)
+            when fits(term) -> factor(left).matmul(factor(right));
+            case Term.Transposed _, Term.Product _ -> upload(computedApart(term));
             case Term.Call call -> {
                 var arguments = new ArrayList<Expr>();
                 for (Term argument : call.arguments()) {
@@ -47,6 +59,25 @@ final class FusedKernel implements AutoCloseable {
                 yield call.function().body().apply(arguments, accuracy);
             }
         };
+    }
+
+    /** Whether a term is the very matrix that the device sees, with no broadcast. */
+    private boolean fits(Term term) {
+        return term.shape().equals(shape) && split == shape.size() - 1;
+    }
+
+    private Expr factor(Term term) {
+        var own = new FusedKernel(device, accuracy, term.shape());
+        factors.add(own);
+        return own.build(term, term.dtype());
+    }
+
+    private NdArray computedApart(Term term) {
+        NdArray result = NdArray.allocate(term.shape(), term.dtype());
+        try (var own = new FusedKernel(device, accuracy, term.shape())) {
+            own.assign(result, term);
+        }
+        return result;
     }
 
     /** A row or a column goes to the device as it is. Any other broadcast is written out on the host. */
@@ -75,8 +106,9 @@ final class FusedKernel implements AutoCloseable {
         return open.getLast();
     }
 
-    /** Computes an expression into an array on the host. */
-    void assign(NdArray target, Expr value) {
+    /** Computes a term into an array on the host. */
+    void assign(NdArray target, Term term) {
+        Expr value = build(term, target.dtype());
         Optional<Buffer> inPlace = Internals.borrow(device, target.dtype(), target.data());
         inPlace.ifPresent(open::add);
         Buffer result = inPlace.orElseGet(() -> allocate(target.dtype(), target.length()));
@@ -95,5 +127,6 @@ final class FusedKernel implements AutoCloseable {
     @Override
     public void close() {
         open.forEach(Buffer::close);
+        factors.forEach(FusedKernel::close);
     }
 }

@@ -98,6 +98,10 @@ final class Parser {
 
     private Formula power() {
         Formula base = primary();
+        while (accept(".")) {
+            require("T");
+            base = call("transpose", List.of(base));
+        }
         return accept("**") ? call("pow", List.of(base, signed())) : base;
     }
 

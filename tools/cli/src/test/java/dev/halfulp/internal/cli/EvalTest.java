@@ -66,6 +66,17 @@ class EvalTest {
                 "sum(a*x, axis=1) | 17.0 38.0",
                 "a@x | 17.0 38.0",
                 "dot(sum(a, axis=-1), a) | 66.0 87.0 108.0",
+                "a@a.T | 14.0,32.0 32.0,77.0",
+                "matmul(transpose(a), a) | 17.0,22.0,27.0 22.0,29.0,36.0 27.0,36.0,45.0",
+                "maximum((a-1)@a.T-sum(a, axis=1)*2, 0) | 0.0,0.0 14.0,32.0",
+                "a@a.T@a | 142.0,188.0,234.0 340.0,449.0,558.0",
+                "sum(a@a.T, axis=0) | 46.0 109.0",
+                "argmax(a@a.T) | 3",
+                "(x*sum(a, axis=1, keepdims=1))@a.T | 102.0,228.0 255.0,570.0",
+                "a+max(a, axis=0, keepdims=1)@(a.T@a) | 341.0,451.0,561.0 344.0,454.0,564.0",
+                "float16(a)@float16(a).T | 14.0,32.0 32.0,77.0",
+                "a.T | 1.0,4.0 2.0,5.0 3.0,6.0",
+                "(a*2).T.T-x.T | 1.0,2.0,2.0 7.0,8.0,8.0",
                 "dot(x, x) | 21.0",
                 "(a-mean(a, axis=0))/std(a, axis=0) | -1.0,-1.0,-1.0 1.0,1.0,1.0",
                 "a-max(a, axis=1, keepdims=True) | -2.0,-1.0,0.0 -2.0,-1.0,0.0",
@@ -98,7 +109,10 @@ class EvalTest {
                 "x+y | 'y' has no value",
                 "sum(a, axis=2) | has no axis 2",
                 "0 < x < 2 | do not chain",
-                "a@a | dot takes",
+                "a@a | cannot multiply shapes (2, 3) and (2, 3)",
+                "a@w | cannot multiply shapes (2, 3) and ()",
+                "a@float64(a).T | types differ",
+                "a.t | expected 'T'",
                 "x+float16(x) | types differ",
                 "\"\" | at its end"
             })
@@ -161,8 +175,48 @@ class EvalTest {
     void anAxisInTheMiddle() throws IOException {
         NdArray cube = NdArray.allocate(List.of(2L, 3L, 2L), DType.F32);
         IntStream.range(0, 12).forEach(i -> cube.set(i, i));
-        WholeFile.write(folder.resolve("c.npy"), new ArrayWriter(cube, false)::writeNpy);
-        assertEquals("6.0,9.0\n24.0,27.0\n", Cli.output(eval("sum(c, axis=1)", "c=" + folder.resolve("c.npy"))));
+        assertEquals("6.0,9.0\n24.0,27.0\n", Cli.output(eval("sum(c, axis=1)", "c=" + npy("c.npy", cube))));
+    }
+
+    @Test
+    void aProductOfMatricesAddsInBlocksAndOneWithAVectorInLanes() throws IOException {
+        // The first block of 256 loses its ones beside 2^24, and the second keeps them. The lanes lose fewer.
+        NdArray rows = NdArray.allocate(List.of(1L, 512L), DType.F32);
+        IntStream.range(0, 512).forEach(i -> rows.set(i, i == 0 ? 0x1p24 : 1));
+        String r = "r=" + npy("r.npy", rows);
+        assertEquals(0x1p24f + 256 + "\n", Cli.output(eval("r@(r*0+1).T", r)));
+        assertEquals(Cli.output(eval("dot(r, r*0+1, axis=1)", r)), Cli.output(eval("r@sum(r*0+1, axis=0)", r)));
+    }
+
+    @Test
+    void aStackOfMatricesAndEmptyOnesMultiply() throws IOException {
+        NdArray cube = NdArray.allocate(List.of(2L, 1L, 2L), DType.F32);
+        IntStream.range(0, 4).forEach(i -> cube.set(i, i));
+        String c = "c=" + npy("c.npy", cube);
+        assertEquals("4.0,5.0,6.0\n14.0,19.0,24.0\n", Cli.output(eval("c@a", c)));
+        assertEquals("18.0,24.0,30.0\n", Cli.output(eval("sum(c@a, axis=0)", c)));
+        assertEquals("0.0,2.0\n1.0,3.0\n", Cli.output(eval("c.T", c)));
+        String e = "e=" + npy("e.npy", NdArray.allocate(List.of(2L, 0L), DType.F32));
+        assertEquals("0.0,0.0\n0.0,0.0\n", Cli.output(eval("e@e.T", e)));
+        assertEquals("", Cli.output(eval("e.T@a", e)));
+    }
+
+    private Path npy(String name, NdArray array) {
+        WholeFile.write(folder.resolve(name), new ArrayWriter(array, false)::writeNpy);
+        return folder.resolve(name);
+    }
+
+    @Test
+    void emitShowsAProductWithItsEpilogueAsOneKernel() {
+        String ptx = Cli.output("emit", "sqrt(a @ b + c)", "--target", "ptx:sm_90");
+        assertEquals(1, ptx.lines().filter(line -> line.contains(".entry")).count());
+        assertTrue(ptx.contains(".shared") && ptx.contains("fma.rn.f32") && ptx.contains("sqrt.rn.f32"));
+        assertTrue(Cli.output("emit", "a @ b", "--target", "opencl:gfx90a").contains("barrier("));
+        assertTrue(Cli.output("emit", "a @ b", "--target", "x86:avx2").contains("vfmadd231ps ymm"));
+        assertTrue(Cli.output("emit", "a @ b", "--dtype=f64", "--target", "x86:avx512")
+                .contains("vfmadd231pd zmm"));
+        assertTrue(
+                Cli.output("emit", "sum(a @ b, axis=0)*x", "--target", "opencl").contains("halfulp_map"));
     }
 
     @Test

@@ -75,7 +75,7 @@ public record NdArray(List<Long> shape, DType dtype, MemorySegment data) {
     }
 
     /** The array with its axes in reverse order. */
-    NdArray transposed() {
+    public NdArray transposed() {
         var strides = new long[shape.size()];
         for (int axis = 0; axis < strides.length; axis++) {
             strides[axis] = count(shape.subList(shape.size() - axis, shape.size()));
