@@ -131,7 +131,13 @@ final class Fusion {
             case View view -> {
                 Storage source = evaluation.stored(view.source);
                 if (view.indices != null) {
-                    addIndices(view.indices.storage, view.access == Access.GATHERED ? Access.DENSE : Access.PER_COLUMN);
+                    addIndices(
+                            view.indices.storage,
+                            switch (view.access) {
+                                case GATHERED_ROWS -> Access.PER_ROW;
+                                case GATHERED_COLUMNS -> Access.PER_COLUMN;
+                                default -> Access.DENSE;
+                            });
                 }
                 addInput(source, type, view.access, view.stride);
             }

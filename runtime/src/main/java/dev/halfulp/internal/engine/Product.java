@@ -7,8 +7,14 @@ import java.util.Objects;
 
 /** The sums of a matrix product, in their order's type. What is elementwise after it becomes its epilogue. */
 public final class Product extends Value {
-    /** The elements of a value, as matrices that lie at strides. One of the strides within a matrix is 1. */
-    public record Operand(Value source, long rowStride, long columnStride, long batchStride) {
+    /** The elements of a value, as matrices that lie at strides. The strides are those of a {@link Factors.Factor}. */
+    public record Operand(
+            Value source, long rowStride, long columnStride, long batchStride, int groupSize, long groupStride) {
+        /** One whose matrices are all in one group. */
+        public Operand(Value source, long rowStride, long columnStride, long batchStride) {
+            this(source, rowStride, columnStride, batchStride, Integer.MAX_VALUE, 0);
+        }
+
         static Operand of(Value matrix) {
             return matrix instanceof Transposed transposed
                     ? new Operand(transposed.source, 1, transposed.before.columns(), 0)
@@ -16,13 +22,15 @@ public final class Product extends Value {
         }
 
         private void requireRoom(long batches, long rows, long columns) {
-            if ((rowStride != 1 && columnStride != 1) || Math.min(Math.min(rowStride, columnStride), batchStride) < 0) {
+            if ((rowStride != 1 && columnStride != 1) || (rowStride | columnStride | batchStride | groupStride) < 0) {
                 throw new IllegalArgumentException("no stride may be negative, and one within a matrix must be 1");
             } else if (batches > 0 && rows > 0 && columns > 0) {
                 long across = Math.addExact(
                         Math.multiplyExact(rows - 1, rowStride), Math.multiplyExact(columns - 1, columnStride));
-                Objects.checkIndex(
-                        Math.addExact(Math.multiplyExact(batches - 1, batchStride), across), source.shape.length());
+                long lastMatrix = Math.addExact(
+                        Math.multiplyExact(Math.min(batches, groupSize) - 1, batchStride),
+                        Math.multiplyExact((batches - 1) / groupSize, groupStride));
+                Objects.checkIndex(Math.addExact(lastMatrix, across), source.shape.length());
             }
         }
     }
@@ -67,8 +75,22 @@ public final class Product extends Value {
     /** What the back end is given, once the operands' buffers are held. */
     Factors factors(Storage ofLeft, Memory leftMemory, Storage ofRight, Memory rightMemory) {
         return new Factors(
-                new Factors.Factor(leftMemory, ofLeft.offset, left.rowStride, left.columnStride, left.batchStride),
-                new Factors.Factor(rightMemory, ofRight.offset, right.columnStride, right.rowStride, right.batchStride),
+                new Factors.Factor(
+                        leftMemory,
+                        ofLeft.offset,
+                        left.rowStride,
+                        left.columnStride,
+                        left.batchStride,
+                        left.groupSize,
+                        left.groupStride),
+                new Factors.Factor(
+                        rightMemory,
+                        ofRight.offset,
+                        right.columnStride,
+                        right.rowStride,
+                        right.batchStride,
+                        right.groupSize,
+                        right.groupStride),
                 batches,
                 rows,
                 depth,

@@ -41,6 +41,17 @@ public final class View extends Value {
         return new View(source, Access.GATHERED, indices, 0, indices.storage.shape);
     }
 
+    /** A matrix whose rows start at some positions of a vector. */
+    public static Value gatherRows(Storage source, IndexList starts, long columns) {
+        starts.requireWithin(source.engine(), source.length() - columns + 1);
+        return new View(
+                source,
+                Access.GATHERED_ROWS,
+                starts,
+                0,
+                Shape.matrix(source.engine(), starts.storage.length(), columns));
+    }
+
     public static Value gatherColumns(Value matrix, IndexList indices) {
         Shape shape = matrix.shape;
         indices.requireWithin(shape.engine(), shape.columns());

@@ -9,13 +9,15 @@ public enum Access {
     /** The one that the input before this one names. */
     GATHERED,
     /** The same within the row, where rows lie a stride apart. */
-    GATHERED_COLUMNS;
+    GATHERED_COLUMNS,
+    /** The one at the same column of a row that starts where the input before this one says. */
+    GATHERED_ROWS;
 
     public boolean needsRowAndColumn() {
         return this != DENSE && this != GATHERED;
     }
 
     public boolean gathers() {
-        return this == GATHERED || this == GATHERED_COLUMNS;
+        return this == GATHERED || this == GATHERED_COLUMNS || this == GATHERED_ROWS;
     }
 }

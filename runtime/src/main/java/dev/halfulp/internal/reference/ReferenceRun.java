@@ -137,6 +137,7 @@ final class ReferenceRun {
                     case PER_ROW -> index / arguments.columns();
                     case PER_COLUMN -> index % arguments.columns();
                     case GATHERED -> input(array - 1, index);
+                    case GATHERED_ROWS -> input(array - 1, index) + index % arguments.columns();
                     case GATHERED_COLUMNS ->
                         index / arguments.columns() * arguments.stride(array) + input(array - 1, index);
                 });

@@ -39,7 +39,8 @@ record FactorReader(
             boolean along = factor.depthStride() == 1;
             long sizes = (along ? depth | factor.outerStride() : lines | factor.depthStride())
                     | factor.offset()
-                    | factor.batchStride();
+                    | factor.batchStride()
+                    | factor.groupStride();
             return new Layout(along, sizes % RUN == 0);
         }
     }

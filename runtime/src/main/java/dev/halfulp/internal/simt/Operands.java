@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -148,6 +149,15 @@ final class Operands {
                     elements.stream()
                             .map(element -> read(array, element.getLast(), 1).getFirst())
                             .toList();
+                case GATHERED_ROWS -> {
+                    Node first = code.compute(elements.getFirst()
+                            .getLast()
+                            .convert(Type.I64)
+                            .add(at.column().convert(Type.I64)));
+                    yield IntStream.range(0, count)
+                            .mapToObj(k -> read(array, first.add(k), 1).getFirst())
+                            .toList();
+                }
                 case GATHERED_COLUMNS -> {
                     Node origin = code.compute(at.row()
                             .convert(Type.I64)

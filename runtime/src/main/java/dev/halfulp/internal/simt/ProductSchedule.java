@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * What the program of a contraction depends on besides the contraction, and that program.
  *
  * <p>Its arrays are the epilogue's, with the left factor in place of the sums, and then the right factor. Its words are the
- * epilogue's; the rows, depth and columns; the launch's first work-group; and the offset and three strides of each factor.
+ * epilogue's; the rows, depth and columns; the launch's first work-group; and the offset, strides and group size of each factor.
  *
  * @param tile null if the product is thin
  * @param thin null if it is tiled
@@ -32,7 +32,7 @@ public record ProductSchedule(
         FactorReader.Layout right,
         int levels) {
     private static final int FIRST_FACTOR_WORD = 4;
-    private static final int FACTOR_WORDS = 4;
+    private static final int FACTOR_WORDS = 6;
 
     /** The program that a device of a dialect runs for some factors. */
     public static Program program(Contraction contraction, Factors factors, Arguments epilogue, Dialect dialect) {
@@ -94,7 +94,9 @@ public record ProductSchedule(
                                         factor.offset(),
                                         factor.outerStride(),
                                         factor.depthStride(),
-                                        factor.batchStride())))
+                                        factor.batchStride(),
+                                        factor.groupSize(),
+                                        factor.groupStride())))
                 .toArray();
     }
 
@@ -121,8 +123,11 @@ public record ProductSchedule(
         for (boolean isLeft : new boolean[] {true, false}) {
             int first = word + FIRST_FACTOR_WORD + readers.size() * FACTOR_WORDS;
             FactorReader.Layout layout = isLeft ? left : right;
-            Node origin = code.compute(
-                    code.word(first, Type.I64).add(batch.convert(Type.I64).mul(code.word(first + 3, Type.I64))));
+            Node groupSize = code.word(first + 4, Type.I32);
+            Node ofGroups = code.compute(batch.div(groupSize));
+            Node origin = code.compute(code.word(first, Type.I64)
+                    .add(batch.sub(ofGroups.mul(groupSize)).convert(Type.I64).mul(code.word(first + 3, Type.I64)))
+                    .add(ofGroups.convert(Type.I64).mul(code.word(first + 5, Type.I64))));
             Node stride = layout.alongDepth() ? code.word(first + 1, Type.I64) : origin.like(1);
             int pointer = isLeft
                     ? variant.pointers().get(contraction.input())

@@ -13,10 +13,29 @@ public record Factors(Factor left, Factor right, int batches, int rows, int dept
      *
      * @param outerStride from one row of the left factor, or one column of the right, to the next
      * @param depthStride from one term of a sum to the next
+     * @param batchStride from one matrix to the next within a group, as the heads of one sentence's attention are
+     * @param groupSize the matrices of a group
+     * @param groupStride from one group to the next
      */
-    public record Factor(Memory memory, long offset, long outerStride, long depthStride, long batchStride) {
+    public record Factor(
+            Memory memory,
+            long offset,
+            long outerStride,
+            long depthStride,
+            long batchStride,
+            int groupSize,
+            long groupStride) {
+        /** One whose matrices are all in one group. */
+        public Factor(Memory memory, long offset, long outerStride, long depthStride, long batchStride) {
+            this(memory, offset, outerStride, depthStride, batchStride, Integer.MAX_VALUE, 0);
+        }
+
         public long position(int batch, int outer, int k) {
-            return offset + batch * batchStride + outer * outerStride + k * depthStride;
+            return offset
+                    + batch / groupSize * groupStride
+                    + batch % groupSize * batchStride
+                    + outer * outerStride
+                    + k * depthStride;
         }
     }
 }

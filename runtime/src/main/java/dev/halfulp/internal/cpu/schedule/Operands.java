@@ -6,6 +6,7 @@ import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 
 /**
  * Points a loop at a kernel's inputs. They are read where they lie if a stride can describe them. Otherwise they are staged: each
@@ -89,6 +90,12 @@ final class Operands {
             }
             if (access[input] == Access.DENSE) {
                 point(loop, input, input, start, pitch);
+            } else if (input + 1 < access.length && access[input + 1].gathers()) {
+                // Only the staging of the next input reads these indices.
+                loop.point(input, tiles(), input * TILE_BYTES, 0);
+            } else if (access[input] == Access.GATHERED_ROWS) {
+                stageRows(input, start, start + runs * width);
+                loop.point(input, tiles(), input * TILE_BYTES, width * bytes);
             } else if (staged) {
                 stage(input, start, start + runs * width);
                 loop.point(input, tiles(), input * TILE_BYTES, width * bytes);
@@ -123,6 +130,28 @@ final class Operands {
         return scratch.area(Scratch.Area.STAGED, access.length * TILE_BYTES);
     }
 
+    private void stageRows(int input, long start, long end) {
+        int bytes = types[input].bytes();
+        MemorySegment starts = arguments.segment(input - 1);
+        MemorySegment source = arguments.segment(input);
+        MemorySegment tiles = tiles();
+        long row = arguments.offset(input - 1) + start / arguments.columns();
+        long column = start % arguments.columns();
+        for (long from = start; from < end; row++, column = 0) {
+            long width = Math.min(arguments.columns() - column, end - from);
+            long first = types[input - 1] == Type.I32
+                    ? starts.getAtIndex(ValueLayout.JAVA_INT, row)
+                    : starts.getAtIndex(ValueLayout.JAVA_LONG, row);
+            MemorySegment.copy(
+                    source,
+                    (arguments.offset(input) + first + column) * bytes,
+                    tiles,
+                    input * TILE_BYTES + (from - start) * bytes,
+                    width * bytes);
+            from += width;
+        }
+    }
+
     private void stage(int input, long start, long end) {
         Access how = access[input];
         int bytes = types[input].bytes();
@@ -148,7 +177,7 @@ final class Operands {
                     point(mover, Move.SOURCE, input, row * arguments.stride(input), arguments.stride(input));
                     point(mover, Move.INDICES, input - 1, column, 0);
                 }
-                case DENSE -> throw new IllegalStateException("a dense input is not staged");
+                case DENSE, GATHERED_ROWS -> throw new IllegalStateException(how + " has no mover");
             }
             mover.point(
                     how.gathers() ? Move.TARGET : 1,

@@ -45,7 +45,7 @@ sealed interface Definition {
     /** Its operands' elements, end to end. */
     record Stacked() implements Definition {}
 
-    /** A batch of matrix products. Each factor is a view of an operand, with three dimensions. */
+    /** A batch of matrix products. Each factor is a view of an operand: groups, matrices, rows and columns. */
     record Multiplied(Layout left, Layout right) implements Definition {}
 
     /** The totals of a forest for each row of its operand. */

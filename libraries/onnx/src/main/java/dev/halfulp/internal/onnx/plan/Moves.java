@@ -118,21 +118,34 @@ public final class Moves {
         });
     }
 
-    /** The positions that a gather reads where all axes before its own are at 0. An index may count from the end. */
+    /** The positions that a gather reads where all axes before its own are at 0. */
     static long[] gathered(long[] shape, int axis, HostTensor indices) {
         int inner = Shapes.length(shape, axis + 1, shape.length);
-        var positions = new long[Shapes.length(new long[] {indices.length(), inner})];
-        int filled = 0;
-        for (long index : indices.longs()) {
-            if (index < -shape[axis] || index >= shape[axis]) {
-                throw new IllegalArgumentException("the index " + index + " is outside axis " + axis
+        long[] chosen = checked(shape, axis, indices);
+        var positions = new long[Shapes.length(new long[] {chosen.length, inner})];
+        Arrays.setAll(positions, k -> chosen[k / inner] * inner + k % inner);
+        return positions;
+    }
+
+    /** Where each run of neighbours that a gather reads starts. */
+    static long[] gatheredRuns(long[] shape, int axis, HostTensor indices) {
+        int inner = Shapes.length(shape, axis + 1, shape.length);
+        long[] chosen = checked(shape, axis, indices);
+        var starts = new long[Shapes.length(shape, 0, axis) * chosen.length];
+        Arrays.setAll(starts, k -> (k / chosen.length * shape[axis] + chosen[k % chosen.length]) * inner);
+        return starts;
+    }
+
+    /** An index may count from the end. */
+    private static long[] checked(long[] shape, int axis, HostTensor indices) {
+        long[] chosen = indices.longs();
+        for (int k = 0; k < chosen.length; k++) {
+            if (chosen[k] < -shape[axis] || chosen[k] >= shape[axis]) {
+                throw new IllegalArgumentException("the index " + chosen[k] + " is outside axis " + axis
                         + " of a tensor of shape " + Arrays.toString(shape));
             }
-            long start = (index < 0 ? index + shape[axis] : index) * inner;
-            for (int k = 0; k < inner; k++) {
-                positions[filled++] = start + k;
-            }
+            chosen[k] += chosen[k] < 0 ? shape[axis] : 0;
         }
-        return positions;
+        return chosen;
     }
 }

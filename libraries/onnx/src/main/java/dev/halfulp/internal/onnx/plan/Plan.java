@@ -40,6 +40,9 @@ final class Plan {
     private final Set<Term> downloaded = new HashSet<>();
     private final Map<Term, Integer> lastReads = new HashMap<>();
 
+    /** By source and layout, so that a view that many nodes make, such as an attention mask, is copied once. */
+    private final Map<List<Object>, Term> copies = new HashMap<>();
+
     Plan(List<Term> outputs, boolean rowsOnChip) {
         this.outputs = outputs;
         kernels = new Kernels(outputs, rowsOnChip);
@@ -63,6 +66,14 @@ final class Plan {
             when layout.isDense() -> {
                 Place source = place(term.operands.getFirst());
                 places.put(term, new Place(source.owner, source.offset + layout.offset));
+            }
+            case Definition.Strided(Layout layout) -> {
+                Term earlier = copies.putIfAbsent(List.of(term.operands.getFirst(), layout), term);
+                if (earlier == null) {
+                    add(Action.KERNEL, term, term.operands);
+                } else {
+                    places.put(term, places.get(earlier));
+                }
             }
             case Definition.Gathered _ -> {
                 needOnHost(term.operands.getLast());

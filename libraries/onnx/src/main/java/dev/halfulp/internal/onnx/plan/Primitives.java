@@ -95,17 +95,21 @@ public final class Primitives {
         long rows = x.shape[x.rank() - 2];
         long columns = x.columns();
         Term full = Moves.expand(x, Shapes.splice(batch, rank, rank, rows, columns));
-        long[] shape = {Shapes.length(batch), rows, columns};
         Layout layout = Moves.layout(full);
         Layout batches = layout.axes(0, rank).merged();
-        long batchStride = batches.shape.length == 0 ? 0 : batches.strides[0];
         long columnStride = columns == 1 ? 1 : layout.strides[rank + 1];
         long rowStride = rows > 1 ? layout.strides[rank] : columnStride == 1 ? columns : 1;
-        return batches.shape.length <= 1 && batchStride >= 0 && Math.min(rowStride, columnStride) == 1
-                ? new Factor(
-                        Moves.source(full),
-                        new Layout(layout.offset, shape, new long[] {batchStride, rowStride, columnStride}))
-                : new Factor(full, Layout.dense(0, shape));
+        if (batches.shape.length > 2
+                || Arrays.stream(batches.strides).anyMatch(stride -> stride < 0)
+                || Math.min(rowStride, columnStride) != 1) {
+            return new Factor(full, Layout.dense(0, new long[] {1, Shapes.length(batch), rows, columns}));
+        }
+        var shape = new long[] {1, 1, rows, columns};
+        var strides = new long[] {0, 0, rowStride, columnStride};
+        int levels = batches.shape.length;
+        System.arraycopy(batches.shape, 0, shape, 2 - levels, levels);
+        System.arraycopy(batches.strides, 0, strides, 2 - levels, levels);
+        return new Factor(Moves.source(full), new Layout(layout.offset, shape, strides));
     }
 
     /** The f64 totals of a forest, for a matrix of f32 or f64 with a column for each of its features. */

@@ -29,6 +29,9 @@ import java.util.function.Supplier;
 
 /** One pass through a plan's steps, which hands each kernel to the engine. */
 final class Run {
+    /** The fewest neighbours that are worth copying together. */
+    private static final int SHORTEST_RUN = 12;
+
     private final Workspace workspace;
     private final Engine engine;
     private final Plan plan;
@@ -112,31 +115,49 @@ final class Run {
         Evaluation.assign(List.of(target), List.of(value), value.shape);
     }
 
-    /** The first dimension is a stride, and the others are a table, which therefore does not grow with the batch. */
+    /**
+     * Copies runs of neighbours whole, if they are long enough. Otherwise the first dimension is a stride, and the others are a
+     * table, which therefore does not grow with the batch.
+     */
     private void copy(Term term, Layout view) {
-        boolean strides = view.shape.length > 1 && view.strides[0] >= 0;
-        Layout row = strides ? view.axes(1, view.shape.length) : view;
-        gatherRows(term, residents.table(row, row::positions), strides ? view.strides[0] : 0);
+        int last = view.shape.length - 1;
+        if (last > 0 && view.strides[last] == 1 && view.shape[last] >= SHORTEST_RUN) {
+            Layout starts = view.axes(0, last);
+            gatherRows(term, residents.table(starts, starts::positions));
+            return;
+        }
+        boolean strides = last > 0 && view.strides[0] >= 0;
+        Layout row = strides ? view.axes(1, last + 1) : view;
+        gatherColumns(term, residents.table(row, row::positions), strides ? view.strides[0] : 0);
     }
 
     private void gather(Term term, int axis) {
         long[] shape = term.operands.getFirst().shape;
         Term indices = term.operands.getLast();
-        long stride = Shapes.length(shape, axis, shape.length);
-        Supplier<long[]> positions = () -> Moves.gathered(shape, axis, host(indices));
-        if (!indices.varies) {
-            gatherRows(term, residents.table(term, positions), stride);
-            return;
-        }
-        IndexList table = IndexList.upload(engine, positions.get());
+        boolean inRuns = Shapes.length(shape, axis + 1, shape.length) >= SHORTEST_RUN;
+        Supplier<long[]> positions = () ->
+                inRuns ? Moves.gatheredRuns(shape, axis, host(indices)) : Moves.gathered(shape, axis, host(indices));
+        IndexList table = indices.varies ? IndexList.upload(engine, positions.get()) : residents.table(term, positions);
         try {
-            gatherRows(term, table, stride);
+            if (inRuns) {
+                gatherRows(term, table);
+            } else {
+                gatherColumns(term, table, Shapes.length(shape, axis, shape.length));
+            }
         } finally {
-            table.storage.close();
+            if (indices.varies) {
+                table.storage.close();
+            }
         }
     }
 
-    private void gatherRows(Term term, IndexList table, long stride) {
+    private void gatherRows(Term term, IndexList starts) {
+        assign(
+                storage(term),
+                View.gatherRows(storage(term.operands.getFirst()), starts, term.length / starts.storage.length()));
+    }
+
+    private void gatherColumns(Term term, IndexList table, long stride) {
         long columns = table.storage.length();
         Shape shape = Shape.matrix(engine, term.length / columns, columns);
         assign(
@@ -170,17 +191,23 @@ final class Run {
                         Contraction.Order.CHAINS,
                         factor(operands.getFirst(), left),
                         factor(operands.getLast(), right),
-                        (int) left.shape[0],
-                        (int) left.shape[1],
+                        (int) (left.shape[0] * left.shape[1]),
                         (int) left.shape[2],
-                        (int) right.shape[2]));
+                        (int) left.shape[3],
+                        (int) right.shape[3]));
             default -> throw new IllegalStateException(term.definition + " is not part of a kernel");
         };
     }
 
     private Product.Operand factor(Term source, Layout layout) {
         Storage elements = storage(source).slice(layout.offset, source.length - layout.offset);
-        return new Product.Operand(elements, layout.strides[1], layout.strides[2], layout.strides[0]);
+        return new Product.Operand(
+                elements,
+                layout.strides[2],
+                layout.strides[3],
+                layout.strides[1],
+                (int) layout.shape[1],
+                layout.strides[0]);
     }
 
     private Value reduce(Goal goal, Term source) {
