@@ -40,7 +40,7 @@ record CallTimer(long warmNanos, long sampleNanos, int minRuns) {
                         : List.of());
     }
 
-    private List<Long> repeat(LongSupplier measurement, long nanos) {
+    List<Long> repeat(LongSupplier measurement, long nanos) {
         LongStream.Builder samples = LongStream.builder();
         long start = System.nanoTime();
         for (int runs = 0; runs < minRuns || System.nanoTime() - start < nanos; runs++) {

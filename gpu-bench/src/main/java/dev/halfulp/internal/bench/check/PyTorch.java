@@ -1,19 +1,9 @@
 package dev.halfulp.internal.bench.check;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.gson.Gson;
 import dev.halfulp.internal.toolchain.ToolException;
-import java.io.BufferedWriter;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.List;
 
-/** A Python process that times work in PyTorch. It runs {@code time_pytorch.py}, and exchanges lines of JSON with it. */
+/** A Python process that times work in PyTorch. It runs {@code time_pytorch.py}. */
 final class PyTorch implements AutoCloseable {
-    private static final Gson GSON = new Gson();
-
     /**
      * Work as Python source.
      *
@@ -29,10 +19,9 @@ final class PyTorch implements AutoCloseable {
 
     private record Request(Work work, CallTimer timer) {}
 
-    private record Reply(String error, String description, CallTimer.Times times) {}
+    private record Reply(CallTimer.Times times) {}
 
-    private final Process process;
-    private final String description;
+    private final Python process;
 
     /**
      * Starts PyTorch on the hardware of one of our devices.
@@ -40,60 +29,20 @@ final class PyTorch implements AutoCloseable {
      * @throws ToolException if there is no Python, no PyTorch, or no such device in it
      */
     PyTorch(String python, String device, String deviceDescription, int threads) {
-        try {
-            process = new ProcessBuilder(List.of(python, "-c", script(), device, deviceDescription, "" + threads))
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
-        } catch (IOException e) {
-            throw new ToolException("cannot run " + python);
-        }
-        try {
-            description = receive().description();
-        } catch (ToolException e) {
-            close();
-            throw e;
-        }
+        process = new Python(python, "time_pytorch.py", device, deviceDescription, "" + threads);
     }
 
     /** Its version and its device. */
     String description() {
-        return description;
+        return process.description;
     }
 
     CallTimer.Times time(Work work, CallTimer timer) {
-        try {
-            BufferedWriter requests = process.outputWriter(UTF_8);
-            requests.write(GSON.toJson(new Request(work, timer)) + "\n");
-            requests.flush();
-        } catch (IOException e) {
-            throw new ToolException("Python has ended");
-        }
-        return receive().times();
-    }
-
-    private Reply receive() {
-        Reply reply = process.inputReader(UTF_8)
-                .lines()
-                .filter(line -> line.startsWith("{"))
-                .findFirst()
-                .map(line -> GSON.fromJson(line, Reply.class))
-                .orElseThrow(() -> new ToolException("Python has ended"));
-        if (reply.error() != null) {
-            throw new ToolException(reply.error());
-        }
-        return reply;
-    }
-
-    private static String script() {
-        try (InputStream script = PyTorch.class.getResourceAsStream("time_pytorch.py")) {
-            return new String(script.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return process.ask(new Request(work, timer), Reply.class).times();
     }
 
     @Override
     public void close() {
-        process.destroyForcibly();
+        process.close();
     }
 }

@@ -8,6 +8,7 @@ public enum Step {
     CONFORMANCE(5),
     DIGESTS(1),
     PYTORCH(2),
+    MODELS(2),
     SINGLE_WAVE(1),
     KERNELS(1);
 
@@ -29,6 +30,7 @@ public enum Step {
             case CONFORMANCE -> "verify conformance";
             case DIGESTS -> "verify digests";
             case PYTORCH -> "bench pytorch";
+            case MODELS -> "bench models";
             case SINGLE_WAVE -> "bench logf";
             case KERNELS ->
                 "bench kernels log --sizes " + (quick ? "4096" : "1,128,1024,4096,1048576,67108864,268435456");
@@ -38,14 +40,14 @@ public enum Step {
 
     /** Whether it is a {@link Checklist}, which a new process can take up after a crash. */
     boolean resumes() {
-        return this == CONFORMANCE || this == DIGESTS || this == PYTORCH;
+        return this == CONFORMANCE || this == DIGESTS || this == PYTORCH || this == MODELS;
     }
 
     /** Whether a row of its report belongs in the summary. */
     boolean highlights(List<Object> row) {
         return switch (this) {
             case CONFORMANCE, DIGESTS -> Checklist.isFailure(row);
-            case PYTORCH -> true;
+            case PYTORCH, MODELS -> true;
             case SINGLE_WAVE -> row.getFirst().toString().matches(".*AroundOne_(1|128)");
             case KERNELS -> false;
         };

@@ -3,6 +3,7 @@ package dev.halfulp.internal.cli;
 import dev.halfulp.internal.bench.Candidate;
 import dev.halfulp.internal.bench.Contenders;
 import dev.halfulp.internal.bench.Testbed;
+import dev.halfulp.internal.bench.check.ModelRace;
 import dev.halfulp.internal.bench.check.PyTorchRace;
 import dev.halfulp.internal.bench.cold.FirstCalls;
 import dev.halfulp.internal.bench.cold.WholeJobs;
@@ -17,6 +18,7 @@ import dev.halfulp.internal.bench.wave.WaveSuite;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.report.Section;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -44,12 +46,19 @@ final class BenchCommand implements Subcommand {
                 "products: matrix products beside OpenBLAS.",
                 "scoring: top-k search beside Lucene.",
                 "pytorch: the public API beside PyTorch.",
+                "models: ONNX models beside ONNX Runtime.",
                 "cold: first calls and whole jobs, in new processes.",
                 "static: machine code; needs no GPU."
             })
     String suite;
 
-    @Parameters(index = "1..*", paramLabel = "FN", description = "The functions for kernels or static. Default: all.")
+    @Parameters(
+            index = "1..*",
+            paramLabel = "FN|FILE",
+            description = {
+                "The functions for kernels or static. Default: all.",
+                "The files for models. Default: sample models."
+            })
     List<String> names = new ArrayList<>();
 
     @Option(names = "--quick", description = "Shorter runs and smaller sizes.")
@@ -71,14 +80,22 @@ final class BenchCommand implements Subcommand {
     public int run(Console console) {
         report.prepare();
         List<Candidate> candidates = choice.candidates();
-        boolean wave = !List.of("kernels", "functions", "dense", "products", "scoring", "pytorch", "cold", "static")
+        boolean wave = !List.of(
+                        "kernels", "functions", "dense", "products", "scoring", "pytorch", "models", "cold", "static")
                 .contains(suite);
         if (wave && MathFunction.named(suite).isEmpty()) {
             throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite)
-                    + "; use kernels, functions, dense, products, scoring, pytorch, cold, static,"
+                    + "; use kernels, functions, dense, products, scoring, pytorch, models, cold, static,"
                     + " or a function such as logf");
         } else if (sizes.stream().anyMatch(size -> size < 1 || size > 1 << 30)) {
             throw new IllegalArgumentException("--sizes takes numbers from 1 to 2^30");
+        }
+        if (suite.equals("models")) {
+            try (Testbed testbed = device.openTestbed()) {
+                List<Path> files = names.stream().map(Path::of).toList();
+                return report.publish(
+                        new ModelRace(testbed, device.threads, quick).run("python3", files, report.draft()), console);
+            }
         }
         if (wave) {
             names.addFirst(suite);

@@ -25,6 +25,7 @@ public enum Tool {
     LIBLINEAR_TRAIN("liblinear-train", "bin/liblinear-train"),
     LIBLINEAR_PREDICT("liblinear-predict", "bin/liblinear-predict"),
     ONNX_NODE_TESTS("ONNX's node tests", "onnx/lib/python3.11/site-packages/onnx/backend/test/data/node"),
+    ONNX_RUNTIME("a Python with ONNX Runtime", "onnx/bin/python3.11"),
     OPENBLAS(
             "OpenBLAS",
             "lib/libopenblas.so.0",

@@ -1,0 +1,150 @@
+package dev.halfulp.internal.bench.check;
+
+import dev.halfulp.Device;
+import dev.halfulp.internal.bench.Inputs;
+import dev.halfulp.internal.conformance.SampleModels;
+import dev.halfulp.internal.toolchain.Workspace;
+import dev.halfulp.onnx.ElementType;
+import dev.halfulp.onnx.Model;
+import dev.halfulp.onnx.Tensor;
+import dev.halfulp.onnx.TensorInfo;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+
+/** The models that are timed beside ONNX Runtime, and their inputs. */
+final class ModelJobs {
+    private static final int ROWS = 20_480;
+
+    /**
+     * One row of the table.
+     *
+     * @param tokens those of each sentence, or 0 for a model that takes a table
+     * @param loads whether the time is that of loading and the first run
+     */
+    record Job(String model, Supplier<Path> file, int rows, int tokens, boolean loads) {
+        String name() {
+            return model + ", "
+                    + (loads
+                            ? "loading"
+                            : tokens > 0 ? rows + " x " + tokens + " tokens" : rows + (rows == 1 ? " row" : " rows"));
+        }
+
+        /** Gaussian features; or random words, with a mask of ones and the token types 0. */
+        Map<String, Tensor> inputs(Model loaded) {
+            var inputs = new HashMap<String, Tensor>();
+            for (TensorInfo input : loaded.inputs()) {
+                int seed = inputs.size();
+                if (tokens > 0) {
+                    int least = input.name().contains("mask") ? 1 : 0;
+                    int bound = input.name().matches(".*(mask|type).*") ? least + 1 : 1000;
+                    inputs.put(
+                            input.name(),
+                            Tensor.of(
+                                    new SplittableRandom(seed)
+                                            .longs((long) rows * tokens, least, bound)
+                                            .toArray(),
+                                    rows,
+                                    tokens));
+                } else {
+                    int columns = Math.toIntExact(input.shape().orElseThrow().getLast());
+                    inputs.put(
+                            input.name(),
+                            Tensor.of(
+                                    Inputs.sample(rows * columns, seed, random -> (float) random.nextGaussian()),
+                                    rows,
+                                    columns));
+                }
+            }
+            return inputs;
+        }
+    }
+
+    private ModelJobs() {}
+
+    /** Models with random weights, which are written to a folder when they are first needed. */
+    static List<Job> samples(Workspace folder, boolean quick) {
+        int shrink = quick ? 16 : 1;
+        var jobs = new ArrayList<Job>();
+        Supplier<Path> boosted = file(folder, "boosted", () -> SampleModels.boostedTrees(300 / shrink, 6, 30));
+        jobs.add(new Job("boosted trees", boosted, ROWS / shrink, 0, false));
+        jobs.add(new Job("boosted trees", boosted, 1, 0, false));
+        jobs.add(new Job(
+                "deep forest",
+                file(folder, "forest", () -> SampleModels.forest(100 / shrink, 2000 / shrink, 30, 3)),
+                ROWS / shrink,
+                0,
+                false));
+        jobs.add(new Job(
+                "network",
+                file(folder, "network", () -> SampleModels.network(64, 512, 256, 10)),
+                4096 / shrink,
+                0,
+                false));
+        jobs.addAll(encoder(
+                "encoder",
+                file(
+                        folder,
+                        "encoder",
+                        () -> quick
+                                ? SampleModels.encoder(1000, 1, 2, 32)
+                                : SampleModels.encoder(30_522, 6, 12, 384))));
+        return jobs;
+    }
+
+    /** The jobs for a user's model. */
+    static List<Job> of(Device device, Path file) {
+        String name = file.getFileName().toString();
+        List<TensorInfo> inputs;
+        try (Model model = load(device, file)) {
+            inputs = model.inputs();
+        }
+        if (inputs.stream().allMatch(input -> input.type() == ElementType.INT64)) {
+            return encoder(name, () -> file);
+        } else if (inputs.stream()
+                .allMatch(input -> input.type() == ElementType.F32
+                        && input.shape()
+                                .filter(shape -> shape.size() == 2 && shape.getLast() > 0)
+                                .isPresent())) {
+            return List.of(
+                    new Job(name, () -> file, ROWS, 0, false),
+                    new Job(name, () -> file, 1, 0, false),
+                    new Job(name, () -> file, 1, 0, true));
+        }
+        throw new IllegalArgumentException(
+                "cannot make up inputs for " + file + ": they must be all F32 matrices or all INT64 tokens");
+    }
+
+    static Model load(Device device, Path file) {
+        try {
+            return Model.load(device, file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static List<Job> encoder(String name, Supplier<Path> file) {
+        return List.of(
+                new Job(name, file, 16, 64, false),
+                new Job(name, file, 1, 16, false),
+                new Job(name, file, 1, 16, true));
+    }
+
+    private static Supplier<Path> file(Workspace folder, String name, Supplier<byte[]> contents) {
+        return () -> {
+            Path file = folder.path(name + ".onnx");
+            try {
+                return Files.exists(file) ? file : Files.write(file, contents.get());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
+    }
+}
