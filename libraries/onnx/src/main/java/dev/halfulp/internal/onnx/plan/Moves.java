@@ -53,8 +53,11 @@ public final class Moves {
 
     /** Moves one axis, and keeps the order of the others. */
     public static Term moveAxis(Term x, int from, int to) {
-        var order = new ArrayList<>(IntStream.range(0, x.rank()).boxed().toList());
-        order.add(to, order.remove(/* index= */ from));
+        var order = new ArrayList<>(IntStream.range(0, x.rank())
+                .filter(axis -> axis != from)
+                .boxed()
+                .toList());
+        order.add(to, from);
         return from == to
                 ? x
                 : transpose(x, order.stream().mapToInt(Integer::intValue).toArray());
