@@ -91,6 +91,12 @@ public final class Storage extends Value implements AutoCloseable {
         transfer(memory -> memory.write(offset * type.bytes(), source));
     }
 
+    /** Promises that nothing in the whole allocation will be written again. A product may then pack it once for all. */
+    public Storage freeze() {
+        transfer(Memory::freeze);
+        return this;
+    }
+
     private void transfer(Consumer<Memory> action) {
         Memory memory = acquire();
         try {

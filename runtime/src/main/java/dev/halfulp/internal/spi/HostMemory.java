@@ -4,8 +4,11 @@ import dev.halfulp.DeviceMemoryException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** Memory of the devices that compute on the host. It is off the heap, so that it can exceed 2 GiB and be aligned. */
 public final class HostMemory implements Memory {
@@ -21,12 +24,21 @@ public final class HostMemory implements Memory {
 
     private static final Source JVM = (arena, bytes) -> arena.allocate(bytes, ALIGNMENT);
     private static final AtomicLong HELD = new AtomicLong();
+
+    /** How many times its own size frozen memory may keep in copies. Halves take twice their size as floats, and are padded. */
+    private static final int MOST_COPIES = 4;
+
     private static final int PAGE = 4096;
     private static final long SKEW = 25 * ALIGNMENT;
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     private final MemorySegment segment;
     private final Runnable release;
+
+    /** Copies in other layouts, and their bytes. It is null unless the memory is frozen. */
+    private volatile Map<Object, HostMemory> copies;
+
+    private long copiedBytes;
 
     /** Takes native memory, and what to do with it on closing. */
     public HostMemory(MemorySegment segment, Runnable release) {
@@ -116,7 +128,54 @@ public final class HostMemory implements Memory {
     }
 
     @Override
-    public void close() {
+    public synchronized void freeze() {
+        if (copies == null) {
+            copies = new HashMap<>();
+        }
+    }
+
+    public boolean isFrozen() {
+        return copies != null;
+    }
+
+    /**
+     * A copy of frozen contents in another layout, which is made at its first use and closed with this memory. It is null if the
+     * memory is not frozen, or if there is no room.
+     *
+     * @param layout what tells this copy from others
+     */
+    public synchronized MemorySegment copy(Object layout, long bytes, Consumer<MemorySegment> writer) {
+        if (copies == null) {
+            return null;
+        }
+        HostMemory copy = copies.get(layout);
+        if (copy == null) {
+            if (copiedBytes + bytes > MOST_COPIES * segment.byteSize()) {
+                return null;
+            }
+            try {
+                copy = of(bytes);
+            } catch (DeviceMemoryException _) {
+                return null;
+            }
+            try {
+                writer.accept(copy.segment);
+            } catch (RuntimeException | Error e) {
+                copy.close();
+                throw e;
+            }
+            copies.put(layout, copy);
+            copiedBytes += bytes;
+        }
+        return copy.segment;
+    }
+
+    @Override
+    public synchronized void close() {
+        if (copies != null) {
+            copies.values().forEach(HostMemory::close);
+            copies = null;
+        }
         release.run();
     }
 }

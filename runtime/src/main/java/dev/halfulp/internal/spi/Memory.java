@@ -11,6 +11,9 @@ public interface Memory extends AutoCloseable {
 
     void read(long offset, MemorySegment target);
 
+    /** Promises that the contents will not change again, so that a back end may keep them in other layouts too. */
+    default void freeze() {}
+
     @Override
     void close();
 }

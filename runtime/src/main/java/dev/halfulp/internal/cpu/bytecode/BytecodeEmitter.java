@@ -71,6 +71,16 @@ public final class BytecodeEmitter implements Emitter {
         return () -> new Mover(move, type, indexType);
     }
 
+    @Override
+    public Loop transpose(Type type) {
+        return () -> new Transposer(type);
+    }
+
+    @Override
+    public int squareSide(Type type) {
+        return 1;
+    }
+
     /** A micro-kernel is two of the processor's vectors wide. They count as one, so that there is only one width to warm. */
     @Override
     public int vectorBytes() {

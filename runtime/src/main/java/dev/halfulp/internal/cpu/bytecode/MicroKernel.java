@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import dev.halfulp.internal.cpu.schedule.Invocation;
 import dev.halfulp.internal.cpu.schedule.Scratch;
 import dev.halfulp.internal.cpu.schedule.Tile;
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
@@ -39,22 +40,25 @@ final class MicroKernel extends Invocation {
 
     @Override
     public void run(long panels, long length, Scratch scratch) {
-        for (long k = 0; k < scalars[Tile.TILES]; k++) {
-            runTile(k * tile.rows(), panels, length, scratch);
+        long block = tile.order() == Tile.Order.CHAIN ? Contraction.BLOCK : length;
+        for (long start = 0; start < length; start += block) {
+            for (long k = 0; k < scalars[Tile.TILES]; k++) {
+                runTile(k * tile.rows(), panels, start, Math.min(block, length - start), scratch);
+            }
         }
     }
 
-    private void runTile(long first, long panels, long length, Scratch scratch) {
+    private void runTile(long first, long panels, long start, long length, Scratch scratch) {
         ValueLayout layout = tile.type() == Type.F32 ? JAVA_FLOAT_UNALIGNED : JAVA_DOUBLE_UNALIGNED;
         for (int row = 0; row < tile.rows(); row++) {
             MemorySegment.copy(
                     segments[Tile.LEFT],
                     layout,
-                    offsets[Tile.LEFT] + (first + row) * strides[Tile.LEFT],
+                    offsets[Tile.LEFT] + (first + row) * strides[Tile.LEFT] + start * layout.byteSize(),
                     frame.rows[row],
                     0,
                     (int) length);
-            if (scalars[Tile.ADDS] == 0) {
+            if (scalars[Tile.ADDS] == 0 && start == 0) {
                 segments[Tile.SUMS]
                         .asSlice(sums(first + row, 0), panels * rowBytes)
                         .fill((byte) 0);
@@ -64,7 +68,10 @@ final class MicroKernel extends Invocation {
         MemorySegment stack = scratch.area(Scratch.Area.EMITTER, (long) TileEmitter.LEVELS * Tile.ROWS * rowBytes);
         frame.point(TileEmitter.STACK, stack, 0);
         for (long panel = 0; panel < panels; panel++) {
-            frame.point(TileEmitter.PANEL, segments[Tile.PANELS], offsets[Tile.PANELS] + panel * strides[Tile.PANELS]);
+            frame.point(
+                    TileEmitter.PANEL,
+                    segments[Tile.PANELS],
+                    offsets[Tile.PANELS] + panel * strides[Tile.PANELS] + start * rowBytes);
             for (int row = 0; row < Tile.ROWS; row++) {
                 boolean wanted = row < tile.rows();
                 frame.point(

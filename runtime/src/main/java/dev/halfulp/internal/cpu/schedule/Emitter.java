@@ -33,6 +33,14 @@ public interface Emitter extends AutoCloseable {
     /** A loop that moves elements of a type. The type of the indices counts only for a move that has any. */
     Loop move(Move move, Type type, Type indexType);
 
+    /**
+     * A loop that stores the rows of its first array as the columns of its second, in the type's arithmetic. The rows and their
+     * length must be multiples of {@link #squareSide}.
+     */
+    Loop transpose(Type type);
+
+    int squareSide(Type type);
+
     /** The bytes of a vector in a {@link Tile}. */
     int vectorBytes();
 
@@ -40,6 +48,11 @@ public interface Emitter extends AutoCloseable {
     int tileVectors();
 
     Loop tile(Tile tile);
+
+    /** Whether a tile of chains stores any NaN as the canonical one, so that its sums can be a product's results as they are. */
+    default boolean chainsAreCanonical() {
+        return false;
+    }
 
     /**
      * Runs work on a thread whose rounding, or whose flushing of subnormals, native code has changed. Loops do not depend on those,

@@ -1,10 +1,14 @@
 package dev.halfulp.internal.cpu.schedule;
 
 import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.StoredValues;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Factors;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** One thread's running of a product's epilogue, on sums that are still in the cache. */
 final class Epilogue {
@@ -13,13 +17,13 @@ final class Epilogue {
 
     private final Contraction contraction;
     private final Factors factors;
+    private final Arguments arguments;
     private final Operands operands;
     private final Invocation loop;
     private final Invocation copy;
     private final Scratch scratch;
     private final Type type;
     private final int firstOutput;
-    private final int arrays;
 
     Epilogue(
             Contraction contraction,
@@ -30,6 +34,7 @@ final class Epilogue {
             Scratch scratch) {
         this.contraction = contraction;
         this.factors = factors;
+        this.arguments = arguments;
         this.scratch = scratch;
         type = contraction.sumType();
         operands = new Operands(own.kernel, loops);
@@ -37,7 +42,36 @@ final class Epilogue {
         loop = own.get(KernelLoops.Use.STORE, operands.isStaged()).newInvocation();
         copy = factors.columns() < SHORT_ROW && operands.isFlat() ? loops.move(Move.COPY, type) : null;
         firstOutput = own.kernel.access().size();
-        arrays = arguments.arrayCount();
+    }
+
+    /** Whether a product's epilogue only stores its sums, and the tiles can do that themselves. */
+    static boolean isNeedless(Contraction contraction, Emitter emitter) {
+        Routine routine = contraction.epilogue().routine();
+        return emitter.chainsAreCanonical()
+                && contraction.order() == Contraction.Order.CHAINS
+                && routine.inputs().size() == 1
+                && routine.scalars().isEmpty()
+                && routine.outputs().equals(List.of(StoredValues.canonical(new Node.Input(contraction.sumType(), 0))));
+    }
+
+    /** The first output. */
+    MemorySegment results() {
+        return arguments.segment(firstOutput);
+    }
+
+    /** Whether its elements are as large as the sums, as the next two methods take them to be. */
+    boolean resultsMatchSums() {
+        return contraction.epilogue().termType().bytes() == type.bytes();
+    }
+
+    /** Where an element of one product's result lies there, in bytes. */
+    long offset(int batch, int row, int column) {
+        long element = ((long) batch * factors.rows() + row) * factors.columns() + column;
+        return (arguments.offset(firstOutput) + element) * type.bytes();
+    }
+
+    long stride() {
+        return (long) factors.columns() * type.bytes();
     }
 
     /** Takes the sums of a rectangle of one product's result. Their offset and stride are in bytes. */
@@ -48,7 +82,7 @@ final class Epilogue {
         for (int done = 0; done < rows; done += most) {
             int count = Math.min(most, rows - done);
             long start = ((long) batch * factors.rows() + row + done) * columns + column;
-            for (int array = firstOutput; array < arrays; array++) {
+            for (int array = firstOutput; array < arguments.arrayCount(); array++) {
                 operands.point(loop, array, array, start, columns);
             }
             operands.point(loop, start, count, width, columns);

@@ -17,6 +17,9 @@ public final class Footprint {
     /** The rows of a tile, whose run counts panels; or 0. */
     private int tileRows;
 
+    /** The side of the squares of a transposition; or 0. */
+    private int squareSide;
+
     private Footprint(int arrays, int firstWritten) {
         fixed = new int[arrays];
         perElement = new int[arrays];
@@ -56,6 +59,14 @@ public final class Footprint {
         return footprint;
     }
 
+    public static Footprint ofTransposition(Type type, int squareSide) {
+        var footprint = new Footprint(2, 1);
+        footprint.squareSide = squareSide;
+        footprint.perElement[0] = type.bytes();
+        footprint.perElement[1] = type.arithmetic().bytes();
+        return footprint;
+    }
+
     private static Footprint ofInputs(Routine routine, BitSet perRow, int outputs) {
         int inputs = routine.inputs().size();
         var footprint = new Footprint(inputs + outputs, inputs);
@@ -76,8 +87,13 @@ public final class Footprint {
 
     /** Throws unless a run would stay within open native memory, and write only where it may. */
     public void check(Invocation call, long rows, long length) {
-        if (rows < 1 || length < 1) {
+        if (rows < 1 || length < 1 || (squareSide > 0 && (rows | length) % squareSide != 0)) {
             throw new IllegalArgumentException("a loop cannot run over " + rows + " rows of " + length);
+        }
+        if (squareSide > 0) {
+            check(call, 0, rows, rowBytes(0, length));
+            check(call, 1, length, rowBytes(1, rows));
+            return;
         }
         if (tileRows > 0) {
             long leftRows = tileRows * Math.max(call.scalars[Tile.TILES], 1);

@@ -12,7 +12,7 @@ final class Packer {
     /** The rows of a factor that are read at a time. Many more would evict each other from the cache, or not be prefetched. */
     private static final int GATHERED = 8;
 
-    private static final int COPIED = 16;
+    private static final int COPIED = 64;
 
     final MemorySegment source;
     private final Factors.Factor factor;
@@ -21,6 +21,7 @@ final class Packer {
     private final SharedLoops loops;
     private final Scratch scratch;
     private Invocation convert;
+    private Invocation transpose;
     private Invocation gather;
     private Invocation fill;
 
@@ -55,6 +56,18 @@ final class Packer {
             int first = terms < length ? 0 : columns / panel * panel;
             clear(target, (long) first * length, 0, 1, (padded - first) * length);
         }
+        if (inTurns && factor.outerStride() != 1) {
+            for (int column = 0; column < columns; column += panel) {
+                transposeInTurns(
+                        position + column * factor.outerStride(),
+                        Math.min(panel, columns - column),
+                        Math.min(panel, padded - column),
+                        terms,
+                        target.asSlice((long) column * length * type.bytes()),
+                        length);
+            }
+            return;
+        }
         for (int group = 0; group < groups; group++) {
             int k = inTurns ? Tile.lane(group) : group * together;
             int rows = Math.min(together, Math.ceilDiv(terms - k, apart));
@@ -73,6 +86,22 @@ final class Packer {
         }
     }
 
+    /** Transposes one panel with its terms in their own order, and then copies those of each lane to their turn. */
+    private void transposeInTurns(long position, int columns, int width, int terms, MemorySegment target, int length) {
+        long rowBytes = (long) width * type.bytes();
+        MemorySegment aside = scratch.area(Scratch.Area.STAGED_PANEL, terms * rowBytes);
+        copy(position, factor.depthStride(), factor.outerStride(), terms, columns, aside, 0, width);
+        Invocation copy = loops.move(Move.COPY, type);
+        for (int turn = 0; turn < Summation.LANES; turn++) {
+            int lane = Tile.lane(turn);
+            if (lane < terms) {
+                copy.point(0, aside, lane * rowBytes, Summation.LANES * rowBytes);
+                copy.point(1, target, turn * (length / Summation.LANES * rowBytes), rowBytes);
+                copy.run(Math.ceilDiv(terms - lane, Summation.LANES), columns, scratch);
+            }
+        }
+    }
+
     private void clear(MemorySegment target, long offset, long stride, int rows, int width) {
         if (fill == null) {
             fill = loops.fill(type);
@@ -81,7 +110,7 @@ final class Packer {
         fill.run(rows, width, scratch);
     }
 
-    /** Copies a rectangle whose rows, and whose elements within a row, lie some steps apart. */
+    /** Copies a rectangle whose rows, and whose elements within a row, lie some steps apart. One of those is 1. */
     private void copy(
             long position,
             long rowStep,
@@ -93,8 +122,44 @@ final class Packer {
             long stride) {
         if (step == 1 || width == 1) {
             convert(source, position * stored.bytes(), rowStep, rows, width, target, offset, stride);
-            return;
+        } else if (Math.min(rows, width) >= loops.emitter.squareSide(stored)) {
+            transpose(position, step, rows, width, target, offset, stride);
+        } else {
+            gather(position, rowStep, step, rows, width, target, offset, stride);
         }
+    }
+
+    /** Where the squares do not fill a side, one more line of them ends at its edge, and overlaps the others. */
+    private void transpose(
+            long position, long step, int rows, int width, MemorySegment target, long offset, long stride) {
+        if (transpose == null) {
+            transpose = loops.transpose(stored);
+        }
+        int side = loops.emitter.squareSide(stored);
+        for (int doneColumns = 0; doneColumns < width; ) {
+            int columns = doneColumns == 0 ? width & -side : side;
+            int column = doneColumns == 0 ? 0 : width - side;
+            for (int doneRows = 0; doneRows < rows; ) {
+                int count = doneRows == 0 ? rows & -side : side;
+                int row = doneRows == 0 ? 0 : rows - side;
+                transpose.point(0, source, (position + column * step + row) * stored.bytes(), step * stored.bytes());
+                transpose.point(1, target, (offset + row * stride + column) * type.bytes(), stride * type.bytes());
+                transpose.run(columns, count, scratch);
+                doneRows = row + count;
+            }
+            doneColumns = column + columns;
+        }
+    }
+
+    private void gather(
+            long position,
+            long rowStep,
+            long step,
+            int rows,
+            int width,
+            MemorySegment target,
+            long offset,
+            long stride) {
         long indexBytes = GATHERED * Long.BYTES;
         MemorySegment aside = scratch.area(
                 Scratch.Area.GATHERED, indexBytes + (stored == type ? 0 : (long) rows * width * stored.bytes()));

@@ -11,7 +11,7 @@ import dev.halfulp.internal.spi.Multiplier;
  */
 final class ProductSchedule implements Multiplier {
     /** About the products, and the elements of the right factor, that are worth waking a thread for. */
-    private static final double LEAST_WORK = 1 << 22;
+    private static final double LEAST_WORK = 1 << 20;
 
     private static final int COST_OF_READING = 16;
 
@@ -22,12 +22,14 @@ final class ProductSchedule implements Multiplier {
 
     private final Contraction contraction;
     private final KernelLoops epilogue;
+    private final boolean storesSums;
     private final SharedLoops loops;
     private final Workers workers;
 
     ProductSchedule(Contraction contraction, SharedLoops loops, Workers workers) {
         this.contraction = contraction;
         this.epilogue = new KernelLoops(contraction.epilogue(), loops.emitter);
+        this.storesSums = Epilogue.isNeedless(contraction, loops.emitter);
         this.loops = loops;
         this.workers = workers;
     }
@@ -67,8 +69,9 @@ final class ProductSchedule implements Multiplier {
             int ofRows = Math.clamp(factors.rows() / LEAST_BAND, 1, wanted);
             band = Math.ceilDiv(factors.rows(), ofRows * Tile.ROWS) * Tile.ROWS;
             bands = Math.ceilDiv(factors.rows(), band);
-            int ofColumns = Math.max(Math.ceilDiv(factors.columns(), widest), (int)
-                    Math.ceilDiv(threads, (long) factors.batches() * bands));
+            // Each thread is to get as many pieces as the others.
+            int even = (int) Math.ceilDiv(threads, (long) factors.batches() * bands);
+            int ofColumns = Math.ceilDiv(Math.ceilDiv(factors.columns(), widest), even) * even;
             int panel = TileGrid.panelWidth(contraction.operands().arithmetic(), loops.emitter);
             strip = Math.ceilDiv(Math.ceilDiv(factors.columns(), ofColumns), panel) * panel;
             strips = Math.ceilDiv(factors.columns(), strip);
@@ -79,7 +82,7 @@ final class ProductSchedule implements Multiplier {
         @Override
         public void run(int index, Scratch scratch) {
             var results = new Epilogue(contraction, epilogue, loops, factors, arguments, scratch);
-            var worker = new ProductWorker(contraction, factors, results, loops, scratch);
+            var worker = new ProductWorker(contraction, factors, results, storesSums, loops, scratch);
             for (long piece = pieces * index / parts; piece < pieces * (index + 1) / parts; piece++) {
                 int row = (int) (piece % bands) * band;
                 int column = (int) (piece / bands % strips) * strip;

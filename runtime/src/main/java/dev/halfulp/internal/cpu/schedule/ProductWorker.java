@@ -1,52 +1,50 @@
 package dev.halfulp.internal.cpu.schedule;
 
 import dev.halfulp.internal.ir.Contraction;
-import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Factors;
 import java.lang.foreign.MemorySegment;
 
 /**
- * One thread's part of a matrix product. For each block of terms it packs a strip of the right factor, and runs the left rows past
+ * One thread's part of a matrix product. For each slab of terms it takes a packed strip of the right factor, and runs the left rows past
  * that a batch at a time. Those are read in place wherever their layout and type allow.
  */
 final class ProductWorker {
     /** The most bytes of packed panels, for each byte of a vector. Processors with wider vectors have larger caches. */
-    private static final int PANEL_BYTES = 4096;
+    private static final int PANEL_BYTES = 8192;
 
     private static final int WIDEST_STRIP = 512;
 
-    /** The most bytes of sums that wait for their next block. */
+    /** The most bytes of sums that wait for their next slab. */
     private static final int SUMS_BYTES = 1 << 20;
 
     private static final int BATCH = 8 * Tile.ROWS;
 
+    /** About the bytes of a batch's sums, where its rows are short. */
+    private static final int BATCH_BYTES = 24 << 10;
+
     private final Factors factors;
     private final Epilogue epilogue;
+    private final boolean storesSums;
     private final SharedLoops loops;
     private final Scratch scratch;
     private final Type stored;
     private final Type type;
     private final boolean inLanes;
-    private final int block;
     private final Packer left;
-    private final Packer right;
     private final TileGrid tiles;
 
-    /** Null unless the product has one row. */
+    /** The right factor is read by exactly one of these: as it lies, for a single row; */
     private final RowProduct oneRow;
 
-    /** Null unless there are so few columns that each is better off folded on its own. */
+    /** as columns that are folded each on its own, if they are too few for a tile in lanes; */
+    private final Packer fewColumns;
+
+    /** or in panels. */
+    private final Panels panels;
+
     private final Invocation fold;
-
     private final Invocation widen;
-
-    /** Where the packed part of the right factor starts, and its columns and terms. */
-    private long packed = -1;
-
-    private int packedWidth;
-    private int packedTerms;
-    private MemorySegment panels;
 
     /** Where the batch of left rows lies, in bytes. */
     private MemorySegment rows;
@@ -54,25 +52,30 @@ final class ProductWorker {
     private long rowsOffset;
     private long rowsStride;
 
-    ProductWorker(Contraction contraction, Factors factors, Epilogue epilogue, SharedLoops loops, Scratch scratch) {
+    /** With {@code storesSums}, tiles of whole vectors add up their sums in the result itself, and the epilogue is left out. */
+    ProductWorker(
+            Contraction contraction,
+            Factors factors,
+            Epilogue epilogue,
+            boolean storesSums,
+            SharedLoops loops,
+            Scratch scratch) {
         this.factors = factors;
         this.epilogue = epilogue;
+        this.storesSums = storesSums;
         this.loops = loops;
         this.scratch = scratch;
         stored = contraction.operands();
         type = stored.arithmetic();
         inLanes = contraction.order() == Contraction.Order.LANES;
-        block = block(contraction);
         left = new Packer(factors.left(), stored, loops, scratch);
-        right = new Packer(factors.right(), stored, loops, scratch);
         tiles = new TileGrid(type, inLanes ? Tile.Order.LANES : Tile.Order.CHAIN, loops, scratch);
+        boolean folds = inLanes && factors.columns() < TileGrid.FEWEST_COLUMNS;
         oneRow = RowProduct.suits(contraction, factors) ? new RowProduct(factors, stored, loops, scratch) : null;
-        fold = inLanes && factors.columns() < TileGrid.FEWEST_COLUMNS ? loops.foldOfArrays(type, 2) : null;
-        widen = inLanes && fold == null ? loops.convert(type, Type.F64) : null;
-    }
-
-    private static int block(Contraction contraction) {
-        return contraction.order() == Contraction.Order.LANES ? Summation.BLOCK : Contraction.BLOCK;
+        fewColumns = folds ? new Packer(factors.right(), stored, loops, scratch) : null;
+        panels = oneRow == null && !folds ? new Panels(contraction, factors, loops, scratch) : null;
+        fold = folds ? loops.foldOfArrays(type, 2) : null;
+        widen = inLanes && !folds ? loops.convert(type, Type.F64) : null;
     }
 
     /** The most columns that {@link #multiply} takes: a number of whole panels. */
@@ -84,7 +87,7 @@ final class ProductWorker {
         int panel = TileGrid.panelWidth(type, emitter);
         int fitting = PANEL_BYTES
                 * Math.min(emitter.vectorBytes(), 64)
-                / Math.min(factors.depth(), block(contraction))
+                / Math.min(factors.depth(), Panels.SLAB)
                 / type.bytes();
         return Math.max(Math.min(fitting, WIDEST_STRIP) / panel, 1) * panel;
     }
@@ -95,11 +98,10 @@ final class ProductWorker {
             epilogue.run(batch, 0, 1, column, width, oneRow.multiply(batch, column, width), 0, 0);
             return;
         }
-        int lanes = loops.emitter.vectorBytes() / type.bytes();
-        int padded = fold != null ? width : Math.ceilDiv(width, lanes) * lanes;
-        int waiting = SUMS_BYTES / padded / (inLanes ? 4 * Double.BYTES : type.bytes());
-        int most = Math.min(factors.depth() <= block ? BATCH : Math.ceilDiv(waiting, BATCH) * BATCH, rowCount);
-        for (int row = firstRow; row < firstRow + rowCount; row += most) {
+        int padded = fold != null ? width : panels.padded(width);
+        int waiting = Math.ceilDiv(SUMS_BYTES / padded / (inLanes ? 4 * Double.BYTES : type.bytes()), BATCH) * BATCH;
+        int most = factors.depth() > Panels.SLAB ? waiting : inLanes ? BATCH : rowCount;
+        for (int row = firstRow; row < firstRow + rowCount; row += Math.min(most, firstRow + rowCount - row)) {
             int count = Math.min(most, firstRow + rowCount - row);
             if (inLanes) {
                 inLanes(batch, row, count, column, width, padded);
@@ -110,18 +112,46 @@ final class ProductWorker {
     }
 
     private void inChains(int batch, int row, int rowCount, int column, int width, int padded) {
-        long stride = (long) padded * type.bytes();
-        MemorySegment sums = scratch.area(Scratch.Area.SUMS, rowCount * stride);
-        for (int start = 0; start < factors.depth(); start += block) {
-            int terms = Math.min(factors.depth() - start, block);
-            pack(factors.right().position(batch, column, start), width, padded, terms, terms);
-            for (int done = 0; done < rowCount; done += BATCH) {
-                int count = Math.min(BATCH, rowCount - done);
+        boolean direct = storesSums && width == padded;
+        boolean wait = direct || factors.depth() > Panels.SLAB;
+        long stride = direct ? epilogue.stride() : (long) padded * type.bytes();
+        // Rows are batched so that what is made of them, a copy or their sums, is still in the cache when it is used.
+        int most = !readsLeftInPlace()
+                ? BATCH
+                : direct ? rowCount : Math.max((int) (BATCH_BYTES / stride) / BATCH, 1) * BATCH;
+        MemorySegment sums = direct
+                ? epilogue.results()
+                : scratch.area(Scratch.Area.SUMS, (wait ? rowCount : Math.min(most, rowCount)) * stride);
+        for (int start = 0; start < factors.depth(); start += Panels.SLAB) {
+            int terms = Math.min(factors.depth() - start, Panels.SLAB);
+            boolean finishes = !direct && start + terms == factors.depth();
+            panels.select(batch, start, column, width);
+            for (int done = 0, count; done < rowCount; done += count) {
+                // The first rows meet prepacked panels before the cache has them. They take one at a time, and prefetch
+                // the next.
+                boolean streams = panels.arePrepacked() && done == 0;
+                count = Math.min(streams ? BATCH : most, rowCount - done);
+                int together = streams ? TileGrid.panelWidth(type, loops.emitter) : padded;
+                long offset = direct ? epilogue.offset(batch, row + done, column) : wait ? done * stride : 0;
                 locate(factors.left().position(batch, row + done, start), count, terms, terms);
-                tiles.sums(sums, done * stride, stride, start > 0);
-                tiles.run(count, padded, terms);
-                if (start + terms == factors.depth()) {
-                    epilogue.run(batch, row + done, count, column, width, sums, done * stride, stride);
+                for (int first = 0; first < padded; first += together) {
+                    int columns = Math.min(together, padded - first);
+                    tiles.sums(sums, offset + (long) first * type.bytes(), stride, start > 0);
+                    panels.point(tiles, first, columns);
+                    if (streams) {
+                        panels.prefetchNext(tiles, first, count);
+                    }
+                    if (finishes && epilogue.resultsMatchSums()) {
+                        tiles.results(
+                                epilogue.results(),
+                                epilogue.offset(batch, row + done, column + first),
+                                epilogue.stride());
+                    }
+                    tiles.run(count, columns, terms);
+                    tiles.forgetPrefetches();
+                }
+                if (finishes) {
+                    epilogue.run(batch, row + done, count, column, width, sums, offset, stride);
                 }
             }
         }
@@ -130,12 +160,18 @@ final class ProductWorker {
     private void inLanes(int batch, int row, int rowCount, int column, int width, int padded) {
         long stride = (long) padded * Double.BYTES;
         var sums = new PairwiseRows(
-                Type.F64, Math.ceilDiv(factors.depth(), block), (long) rowCount * padded, loops, scratch);
+                Type.F64, Math.ceilDiv(factors.depth(), Panels.SLAB), (long) rowCount * padded, loops, scratch);
         sums.start((long) rowCount * padded);
-        for (int start = 0; start < factors.depth(); start += block) {
-            int terms = Math.min(factors.depth() - start, block);
-            int length = fold != null ? terms : Math.ceilDiv(terms, Summation.LANES) * Summation.LANES;
-            pack(factors.right().position(batch, column, start), width, padded, terms, length);
+        for (int start = 0; start < factors.depth(); start += Panels.SLAB) {
+            int terms = Math.min(factors.depth() - start, Panels.SLAB);
+            int length = fold != null ? terms : panels.length(terms);
+            if (fold != null) {
+                MemorySegment columns = scratch.area(Scratch.Area.PANELS, (long) width * terms * type.bytes());
+                fewColumns.lines(factors.right().position(batch, column, start), width, terms, columns, terms);
+            } else {
+                panels.select(batch, start, column, width);
+                panels.point(tiles, 0, padded);
+            }
             for (int done = 0; done < rowCount; done += BATCH) {
                 int count = Math.min(BATCH, rowCount - done);
                 locate(factors.left().position(batch, row + done, start), count, terms, length);
@@ -163,35 +199,21 @@ final class ProductWorker {
     }
 
     private void foldEach(int count, int width, int terms, MemorySegment sums, long offset) {
+        MemorySegment columns = scratch.area(Scratch.Area.PANELS, (long) width * terms * type.bytes());
         fold.point(0, rows, rowsOffset, rowsStride);
         for (int column = 0; column < width; column++) {
-            fold.point(1, panels, (long) column * terms * type.bytes(), 0);
+            fold.point(1, columns, (long) column * terms * type.bytes(), 0);
             fold.point(2, sums, offset + (long) column * Double.BYTES, (long) width * Double.BYTES);
             fold.run(count, terms, scratch);
         }
     }
 
-    /** Packs a block of a strip, unless it is the one that was packed last. */
-    private void pack(long position, int width, int padded, int terms, int length) {
-        if (position == packed && width == packedWidth && terms == packedTerms) {
-            return;
-        }
-        packed = position;
-        packedWidth = width;
-        packedTerms = terms;
-        panels = scratch.area(Scratch.Area.PANELS, (long) padded * length * type.bytes());
-        if (fold != null) {
-            right.lines(position, width, terms, panels, terms);
-            return;
-        }
-        right.panels(position, width, padded, terms, panels, length, inLanes);
-        int panel = TileGrid.panelWidth(type, loops.emitter);
-        long panelBytes = (long) panel * length * type.bytes();
-        tiles.panels(panels, 0, panelBytes, padded / panel * panelBytes);
+    private boolean readsLeftInPlace() {
+        return stored == type && factors.left().depthStride() == 1;
     }
 
     private void locate(long position, int count, int terms, int length) {
-        if (stored == type && factors.left().depthStride() == 1 && terms == length) {
+        if (readsLeftInPlace() && terms == length) {
             rows = left.source;
             rowsOffset = position * type.bytes();
             rowsStride = factors.left().outerStride() * type.bytes();

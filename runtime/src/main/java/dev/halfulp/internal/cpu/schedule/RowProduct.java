@@ -1,16 +1,10 @@
 package dev.halfulp.internal.cpu.schedule;
 
 import dev.halfulp.internal.ir.Contraction;
-import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Factors;
 import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Collections;
-import java.util.List;
 
 /**
  * One thread's product of a single row with a matrix whose rows are contiguous. Each element of the matrix is used once, so it is
@@ -80,7 +74,7 @@ final class RowProduct {
             return;
         }
         if (steps[together] == null) {
-            steps[together] = step(together);
+            steps[together] = loops.chain(stored, together);
         }
         Invocation step = steps[together];
         for (int term = 0; term < together; term++) {
@@ -98,20 +92,5 @@ final class RowProduct {
                 ((HostMemory) factor.memory()).segment(),
                 position * stored.bytes(),
                 together * factor.depthStride() * stored.bytes());
-    }
-
-    /** Its inputs are some elements of the row, as many rows of the matrix, and the chains. */
-    private Invocation step(int together) {
-        var inputs = new ArrayList<>(Collections.nCopies(2 * together, stored));
-        inputs.add(type);
-        Node chain = new Node.Input(type, 2 * together);
-        for (int term = 0; term < together; term++) {
-            chain = new Node.Input(stored, term)
-                    .convert(type)
-                    .fma(new Node.Input(stored, together + term).convert(type), chain);
-        }
-        var perRow = new BitSet();
-        perRow.set(0, together);
-        return loops.map("chain", new Routine(inputs, List.of(), List.of(chain)), perRow);
     }
 }

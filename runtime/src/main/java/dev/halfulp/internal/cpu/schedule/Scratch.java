@@ -2,6 +2,8 @@ package dev.halfulp.internal.cpu.schedule;
 
 import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The native memory that one thread works in during a job. It is kept for later jobs, unless it has grown large. */
 @SuppressWarnings("EnumOrdinal")
@@ -19,9 +21,13 @@ public final class Scratch implements AutoCloseable {
         LANES,
         SUMS,
         PANELS,
+        STAGED_PANEL,
         ROWS,
         GATHERED
     }
+
+    private final List<Runnable> releases = new ArrayList<>();
+    private Object lease = new Object();
 
     private final HostMemory[] areas = new HostMemory[AREAS];
 
@@ -36,7 +42,26 @@ public final class Scratch implements AutoCloseable {
         return areas[k].segment();
     }
 
+    /** What stands for the current job on this memory. It is another object once the job has ended. */
+    public Object lease() {
+        return lease;
+    }
+
+    /** Puts off a release until the job ends. */
+    public void atEndOfLease(Runnable release) {
+        releases.add(release);
+    }
+
+    private void endLease() {
+        lease = new Object();
+        while (!releases.isEmpty()) {
+            releases.removeLast().run();
+        }
+    }
+
+    /** Ends a job. */
     void trim() {
+        endLease();
         for (int k = 0; k < AREAS; k++) {
             if (areas[k] != null && areas[k].segment().byteSize() > MOST_KEPT_BYTES) {
                 free(k);
@@ -46,6 +71,7 @@ public final class Scratch implements AutoCloseable {
 
     @Override
     public void close() {
+        endLease();
         for (int k = 0; k < AREAS; k++) {
             free(k);
         }

@@ -30,6 +30,12 @@ final class SharedLoops {
         return (loop != null ? loop : keep(key, emitter.move(move, type, indexType))).newInvocation();
     }
 
+    Invocation transpose(Type type) {
+        List<Object> key = List.of("transpose", type);
+        Loop loop = loops.get(key);
+        return (loop != null ? loop : keep(key, emitter.transpose(type))).newInvocation();
+    }
+
     Invocation tile(Tile tile) {
         List<Object> key = List.of(tile.order(), tile.type(), tile.rows(), tile.vectors());
         Loop loop = loops.get(key);
@@ -61,23 +67,62 @@ final class SharedLoops {
 
     /** A copy that may change the type. */
     Invocation convert(Type from, Type to) {
-        return from == to
-                ? move(Move.COPY, from)
-                : map(
-                        "convert",
-                        new Routine(List.of(from), List.of(), List.of(new Node.Input(from, 0).convert(to))),
-                        new BitSet());
+        if (from == to) {
+            return move(Move.COPY, from);
+        }
+        List<Object> key = List.of("convert", from, to);
+        Invocation known = find(key);
+        return known != null ? known : map(key, List.of(from), List.of(), new Node.Input(from, 0).convert(to));
     }
 
     /** The sums of two arrays of floats, or the maxima of two of integers. */
     Invocation combine(Type type) {
+        List<Object> key = List.of("combine", type);
+        Invocation known = find(key);
+        if (known != null) {
+            return known;
+        }
         Node combined = Kernel.accumulate(new Node.Input(type, 0), List.of(new Node.Input(type, 1)));
-        return map("combine", new Routine(List.of(type, type), List.of(), List.of(combined)), new BitSet());
+        return map(key, List.of(type, type), List.of(), combined);
     }
 
     /** Fills an array with a scalar. */
     Invocation fill(Type type) {
-        return map("fill", new Routine(List.of(), List.of(type), List.of(new Node.Scalar(type, 0))), new BitSet());
+        List<Object> key = List.of("fill", type);
+        Invocation known = find(key);
+        return known != null ? known : map(key, List.of(), List.of(type), new Node.Scalar(type, 0));
+    }
+
+    /** Adds some products to a row of chains. Its inputs are an element for each, a row for each, and the chains. */
+    Invocation chain(Type stored, int terms) {
+        List<Object> key = List.of("chain", stored, terms);
+        Invocation known = find(key);
+        if (known != null) {
+            return known;
+        }
+        Type type = stored.arithmetic();
+        var inputs = new ArrayList<>(Collections.nCopies(2 * terms, stored));
+        inputs.add(type);
+        Node chain = new Node.Input(type, 2 * terms);
+        for (int term = 0; term < terms; term++) {
+            chain = new Node.Input(stored, term)
+                    .convert(type)
+                    .fma(new Node.Input(stored, terms + term).convert(type), chain);
+        }
+        var perRow = new BitSet();
+        perRow.set(0, terms);
+        return keep(key, emitter.map(new Routine(inputs, List.of(), List.of(chain)), perRow))
+                .newInvocation();
+    }
+
+    private Invocation map(List<Object> key, List<Type> inputs, List<Type> scalars, Node output) {
+        return keep(key, emitter.map(new Routine(inputs, scalars, List.of(output)), new BitSet()))
+                .newInvocation();
+    }
+
+    private Invocation find(List<Object> key) {
+        Loop loop = loops.get(key);
+        return loop == null ? null : loop.newInvocation();
     }
 
     private Loop keep(List<Object> key, Loop made) {

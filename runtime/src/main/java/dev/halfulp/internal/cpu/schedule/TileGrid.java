@@ -37,7 +37,7 @@ final class TileGrid {
         lanes = loops.emitter.vectorBytes() / type.bytes();
         mostVectors = loops.emitter.tileVectors();
         kernels = new Invocation[Tile.ROWS + 1][mostVectors + 1];
-        segments[Tile.AHEAD] = MemorySegment.NULL;
+        forgetPrefetches();
     }
 
     /** The columns of a whole panel. */
@@ -60,25 +60,36 @@ final class TileGrid {
         adds = added;
     }
 
+    /** Asks for the memory to be prefetched that the sums will end up in. Its elements are as large as they are. */
+    void results(MemorySegment segment, long offset, long stride) {
+        set(Tile.RESULTS, segment, offset, stride);
+    }
+
     /** Asks for a stream of memory to be prefetched, at some bytes for each left row. */
     void ahead(MemorySegment segment, long offset, long bytes) {
         set(Tile.AHEAD, segment, offset, bytes);
+    }
+
+    void forgetPrefetches() {
+        set(Tile.AHEAD, MemorySegment.NULL, 0, 0);
+        set(Tile.RESULTS, MemorySegment.NULL, 0, 0);
     }
 
     /** Multiplies some rows of a length by columns that fill whole vectors. */
     void run(int rows, int columns, int length) {
         int panels = columns / lanes / mostVectors;
         int rest = columns / lanes % mostVectors;
+        int turns = order == Tile.Order.CHAIN ? length : Summation.LANES;
         for (int row = 0; row < rows; ) {
             int count = Math.min(Tile.ROWS, rows - row);
             int tiles = (rows - row) / count;
             if (panels > 0) {
-                Invocation kernel = kernel(row, tiles, count, mostVectors, 0, panels);
+                Invocation kernel = kernel(row, tiles, count, mostVectors, 0, panels * turns);
                 kernel.point(Tile.PANELS, segments[Tile.PANELS], offsets[Tile.PANELS], strides[Tile.PANELS]);
                 kernel.run(panels, length, scratch);
             }
             if (rest > 0) {
-                Invocation kernel = kernel(row, tiles, count, rest, panels * mostVectors * lanes, 1);
+                Invocation kernel = kernel(row, tiles, count, rest, panels * mostVectors * lanes, turns);
                 kernel.point(Tile.PANELS, segments[Tile.PANELS], lastPanel, 0);
                 kernel.run(1, length, scratch);
             }
@@ -86,19 +97,26 @@ final class TileGrid {
         }
     }
 
-    private Invocation kernel(int row, int tiles, int rows, int vectors, int column, int panels) {
+    private Invocation kernel(int row, int tiles, int rows, int vectors, int column, int turns) {
         if (kernels[rows][vectors] == null) {
             kernels[rows][vectors] = loops.tile(new Tile(type, rows, vectors, order));
         }
         Invocation kernel = kernels[rows][vectors];
-        kernel.point(Tile.LEFT, segments[Tile.LEFT], offsets[Tile.LEFT] + row * strides[Tile.LEFT], strides[Tile.LEFT]);
-        long sums = offsets[Tile.SUMS] + row * strides[Tile.SUMS] + (long) column * type.bytes();
-        kernel.point(Tile.SUMS, segments[Tile.SUMS], sums, strides[Tile.SUMS]);
-        long perTurn = column > 0 ? 0 : strides[Tile.AHEAD] * Tile.ROWS / Summation.LANES / panels;
+        pointAt(kernel, Tile.LEFT, Tile.LEFT, row, 0);
+        pointAt(kernel, Tile.SUMS, Tile.SUMS, row, column);
+        // A prefetch of no memory at all would walk the page tables each time.
+        int results = segments[Tile.RESULTS].byteSize() == 0 ? Tile.SUMS : Tile.RESULTS;
+        pointAt(kernel, Tile.RESULTS, results, row, column);
+        long perTurn = column > 0 ? 0 : Math.ceilDiv(strides[Tile.AHEAD] * rows, turns);
         kernel.point(Tile.AHEAD, segments[Tile.AHEAD], offsets[Tile.AHEAD] + row * strides[Tile.AHEAD], perTurn);
         kernel.setScalar(Tile.ADDS, adds ? 1 : 0);
         kernel.setScalar(Tile.TILES, tiles);
         return kernel;
+    }
+
+    private void pointAt(Invocation kernel, int ofKernel, int array, int row, int column) {
+        long offset = offsets[array] + row * strides[array] + (long) column * type.bytes();
+        kernel.point(ofKernel, segments[array], offset, strides[array]);
     }
 
     private void set(int array, MemorySegment segment, long offset, long stride) {

@@ -13,6 +13,9 @@ final class Workers implements AutoCloseable {
     /** The scratch memory of this many callers is kept, besides that of the pool. */
     private static final int KEPT_FOR_CALLERS = 8;
 
+    /** How long a thread spins before it sleeps. Waking it takes about as long, and one kernel often follows another at once. */
+    private static final long SPIN_NANOS = 50_000;
+
     /** Work in numbered parts. */
     interface Job {
         void run(int index, Scratch scratch);
@@ -36,7 +39,15 @@ final class Workers implements AutoCloseable {
         ThreadFactory factory =
                 Thread.ofPlatform().daemon().name("halfulp-cpu-", 1).factory();
         // A request for help that finds the queue full is dropped, and its caller does more itself.
-        var queue = new LinkedBlockingQueue<Runnable>(size);
+        var queue = new LinkedBlockingQueue<Runnable>(size) {
+            @Override
+            public Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
+                for (long start = System.nanoTime(); isEmpty() && maySpin(start); ) {
+                    Thread.onSpinWait();
+                }
+                return super.poll(timeout, unit);
+            }
+        };
         pool = new ThreadPoolExecutor(
                 size, size, 10, TimeUnit.SECONDS, queue, factory, new ThreadPoolExecutor.DiscardPolicy());
         pool.allowCoreThreadTimeOut(true);
@@ -59,12 +70,19 @@ final class Workers implements AutoCloseable {
             pool.execute(shared);
         }
         shared.run();
+        for (long start = System.nanoTime(); shared.finished.availablePermits() < parts && maySpin(start); ) {
+            Thread.onSpinWait();
+        }
         shared.finished.acquireUninterruptibly(parts);
         if (shared.failure instanceof RuntimeException e) {
             throw e;
         } else if (shared.failure instanceof Error e) {
             throw e;
         }
+    }
+
+    private static boolean maySpin(long start) {
+        return System.nanoTime() - start < SPIN_NANOS;
     }
 
     private void runPart(Job job, int index) {

@@ -9,8 +9,8 @@ import java.lang.foreign.ValueLayout;
 import java.util.Set;
 
 /**
- * A finished {@link Program}. It is mapped when it first runs, and unmapped once it is closed and no thread is in it. A thread
- * that still runs it after that maps it again for that run.
+ * A finished {@link Program}. It is mapped when it first runs, and unmapped once it is closed and every job that has
+ * run it has ended. A job that still runs it after that maps it again for itself.
  */
 final class MachineCode implements Loop {
     /** How far ahead loops prefetch: in bytes, and at most in rows that have gaps between them. */
@@ -73,14 +73,21 @@ final class MachineCode implements Loop {
 
     /** What lies beyond a short row is wanted only if it is the next row. */
     private static long ahead(long rowBytes, long stride, long rows) {
-        if (rows == 1 || stride == rowBytes || (stride > 0 && rowBytes > 4 * PREFETCHED_BYTES)) {
+        if (rowBytes == 0 || rows == 1 || stride == rowBytes || (stride > 0 && rowBytes > 4 * PREFETCHED_BYTES)) {
             return PREFETCHED_BYTES;
         }
-        return stride == 0 ? 0 : stride * Math.clamp(PREFETCHED_BYTES / Math.max(rowBytes, 1), 1, PREFETCHED_ROWS);
+        // A shift, since a division would show in the time of a short run.
+        int fitting = PREFETCHED_BYTES >> (Long.SIZE - Long.numberOfLeadingZeros(rowBytes - 1));
+        return stride * (rowBytes > PREFETCHED_BYTES ? 1 : Math.min(fitting, PREFETCHED_ROWS));
     }
 
-    private final class Call extends Invocation {
+    private final class Call extends Invocation implements Runnable {
         private final long[] words;
+
+        /** The job that has entered the code. Entering takes a lock that all threads share, so it is not done for each run. */
+        private Object lease;
+
+        private MemorySegment function;
 
         Call() {
             super(footprint.arrays(), MachineCode.this.scalars);
@@ -89,6 +96,7 @@ final class MachineCode implements Loop {
         }
 
         @Override
+        @SuppressWarnings("ReferenceEquality")
         public void run(long rows, long length, Scratch scratch) {
             footprint.check(this, rows, length);
             words[0] = rows;
@@ -104,12 +112,17 @@ final class MachineCode implements Loop {
                     scalars, 0, words, Program.HEADER_WORDS + Program.WORDS_OF_AN_ARRAY * arrays, scalars.length);
             MemorySegment frame = scratch.area(Scratch.Area.EMITTER, frameBytes);
             MemorySegment.copy(words, 0, frame, ValueLayout.JAVA_LONG, 0, words.length);
-            MemorySegment function = enter();
-            try {
-                Native.call(function, frame.address(), 0, 0, 0, 0);
-            } finally {
-                leave();
+            if (lease != scratch.lease()) {
+                function = enter();
+                scratch.atEndOfLease(this);
+                lease = scratch.lease();
             }
+            Native.call(function, frame.address(), 0, 0, 0, 0);
+        }
+
+        @Override
+        public void run() {
+            leave();
         }
     }
 }

@@ -13,7 +13,7 @@ final class Operations {
 
     private static final int LESS = 1;
     private static final int AT_MOST = 2;
-    private static final int UNEQUAL = 4;
+    static final int UNEQUAL = 4;
     private static final int AT_LEAST = 13;
     private static final int GREATER = 14;
 

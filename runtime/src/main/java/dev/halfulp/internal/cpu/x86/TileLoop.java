@@ -6,8 +6,10 @@ import dev.halfulp.internal.cpu.schedule.Tile;
 import dev.halfulp.internal.cpu.x86.Assembler.Arithmetic;
 import dev.halfulp.internal.cpu.x86.Assembler.Jump;
 import dev.halfulp.internal.cpu.x86.Assembler.OnMemory;
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
+import java.util.function.IntConsumer;
 
 /**
  * Writes the micro-kernel of a {@link Tile}. Its sums stay in registers: each step loads a row of the panel, and multiplies it
@@ -26,10 +28,10 @@ final class TileLoop {
     private static final Register TURN = Program.spare(6);
     private static final Register STACK = Program.spare(7);
     private static final Register FIRST_OF_PANEL = Program.spare(8);
-    private static final int SPARES = 9;
+    private static final int SPARES = 10;
 
-    /** A chain needs none of these for their own work, and keeps 6, 7 and 8 times the stride in them. */
-    private static final Register[] NEXT_ROWS = {AHEAD, TURN, STACK};
+    /** A chain has no turns and no stack. It keeps 6, 7 and 8 times the stride in these. */
+    private static final Register[] NEXT_ROWS = {Program.spare(9), TURN, STACK};
 
     /** The elements of the left rows that are still to come. */
     private static final Register REST = Program.INDEX;
@@ -74,17 +76,19 @@ final class TileLoop {
         Label nextPanel = code.here();
         code.move(PANEL, FIRST_OF_PANEL);
         if (tile.order() == Tile.Order.CHAIN) {
-            chain();
+            chains();
         } else {
             lanes();
+            addEarlierSums(program.scalar(Tile.ADDS));
+            forEachSum(false);
         }
-        storeSums();
         code.apply(Arithmetic.ADD, FIRST_OF_PANEL, program.stride(Tile.PANELS));
         code.apply(Arithmetic.ADD, SUMS, rowOfPanel);
         code.apply(Arithmetic.SUB, panelsLeft, 1);
         code.jump(Jump.JG, nextPanel);
         skipRows(Tile.LEFT);
         skipRows(Tile.SUMS);
+        skipRows(Tile.RESULTS);
         code.apply(Arithmetic.SUB, program.scalar(Tile.TILES), 1);
         code.jump(Jump.JG, nextTile);
     }
@@ -97,7 +101,9 @@ final class TileLoop {
         code.store(program.pointer(array), Program.TEMPORARY);
     }
 
-    private void chain() {
+    private void chains() {
+        Address termsLeft = program.newSlot();
+        Address adds = program.newSlot();
         code.loadAddress(NEXT_ROWS[0], new Address(STRIDE, 0).indexed(STRIDE, 2));
         code.apply(Arithmetic.ADD, NEXT_ROWS[0], NEXT_ROWS[0]);
         for (int k = 1; k < NEXT_ROWS.length; k++) {
@@ -105,18 +111,81 @@ final class TileLoop {
         }
         code.load(FIRST_ROW, program.pointer(Tile.LEFT));
         start();
-        code.move(Program.TEMPORARY, SUMS);
+        code.load(Program.TEMPORARY, program.scalar(Tile.ADDS));
+        code.store(adds, Program.TEMPORARY);
+        prefetchResults();
+
+        Label block = code.here();
+        var shorter = new Label();
+        code.store(termsLeft, REST);
+        code.apply(Arithmetic.CMP, REST, Contraction.BLOCK);
+        code.jump(Jump.JLE, shorter);
+        code.move(REST, Contraction.BLOCK);
+        code.bind(shorter);
+        chain();
+        addEarlierSums(adds);
+        var done = new Label();
+        code.load(REST, termsLeft);
+        code.apply(Arithmetic.SUB, REST, Contraction.BLOCK);
+        code.jump(Jump.JLE, done);
+        forEachSum(false);
+        code.apply(Arithmetic.ADD, adds, 1);
+        code.jump(Jump.JMP, block);
+        code.bind(done);
+        replaceNaNs();
+        forEachSum(false);
+    }
+
+    private void replaceNaNs() {
+        int canonical = sums;
+        int isNaN = code.set.hasMasks() ? 1 : sums + 1;
+        code.vector(Opcode.VMOVUPS, canonical, NONE, program.constants.repeated(type.encode(Double.NaN), type.bytes()));
+        for (int sum = 0; sum < sums; sum++) {
+            code.vector(of(Opcode.VCMPPS, Opcode.VCMPPD), vectorBytes, isNaN, sum, sum, null, Operations.UNEQUAL, 0);
+            if (code.set.hasMasks()) {
+                code.vector(
+                        of(Opcode.VBLENDMPS, Opcode.VBLENDMPD), vectorBytes, sum, sum, canonical, null, NONE, isNaN);
+            } else {
+                code.vector(Opcode.VBLENDVPS, vectorBytes, sum, sum, canonical, null, isNaN, 0);
+            }
+        }
+    }
+
+    private void prefetchResults() {
+        code.load(Program.TEMPORARY, program.pointer(Tile.RESULTS));
+        code.apply(Arithmetic.ADD, Program.TEMPORARY, SUMS);
+        code.apply(Arithmetic.SUB, Program.TEMPORARY, program.pointer(Tile.SUMS));
         for (int row = 0; row < tile.rows(); row++) {
             for (int at = 0; at < rowOfPanel; at += LINE) {
-                code.onMemory(OnMemory.PREFETCHT0, new Address(Program.TEMPORARY, at));
+                code.onMemory(OnMemory.PREFETCHT1, new Address(Program.TEMPORARY, at));
             }
-            code.apply(Arithmetic.ADD, Program.TEMPORARY, program.stride(Tile.SUMS));
+            code.apply(Arithmetic.ADD, Program.TEMPORARY, program.stride(Tile.RESULTS));
         }
+    }
+
+    /** The sums of one block. The loop prefetches the stream that it has been given, or else the rows of the next tile. */
+    private void chain() {
         for (int sum = 0; sum < sums; sum++) {
             code.vector(Opcode.VXORPS, sum, sum, sum);
         }
-        steps(UNROLLED, 1);
-        steps(1, 1);
+        var noStream = new Label();
+        code.load(Program.TEMPORARY, program.stride(Tile.AHEAD));
+        code.apply(Arithmetic.CMP, Program.TEMPORARY, 0);
+        code.jump(Jump.JE, noStream);
+        steps(UNROLLED, 1, _ -> {
+            for (int line = 0; line < Tile.streamedBytes(vectorBytes) / LINE; line++) {
+                code.onMemory(OnMemory.PREFETCHT1, new Address(AHEAD, line * LINE));
+            }
+            code.apply(Arithmetic.ADD, AHEAD, Program.TEMPORARY);
+        });
+        code.bind(noStream);
+        steps(UNROLLED, 1, row -> {
+            if (row < Tile.ROWS) {
+                Address next = new Address(row < 3 ? FIRST_ROW : FOURTH_ROW, 0).indexed(NEXT_ROWS[row % 3], 1);
+                code.onMemory(OnMemory.PREFETCHT1, next);
+            }
+        });
+        steps(1, 1, _ -> {});
     }
 
     /** The 64 lanes are summed one after another, in the order in which they fold, and join on a stack as they finish. */
@@ -140,7 +209,7 @@ final class TileLoop {
         // A product in place of an fma with +0 can change only the sign of a zero, which the last addition drops.
         step(0, 0, true);
         advance(1, Summation.LANES);
-        steps(1, Summation.LANES);
+        steps(1, Summation.LANES, _ -> {});
 
         // Each trailing one of the turn stands for a finished subtree that is waiting for this one.
         var push = new Label();
@@ -172,18 +241,14 @@ final class TileLoop {
     }
 
     /** A loop that takes some steps at a time for as long as that many are left. The steps are some elements apart. */
-    private void steps(int together, int apart) {
+    private void steps(int together, int apart, IntConsumer afterStep) {
         var end = new Label();
         code.apply(Arithmetic.CMP, REST, together * apart);
         code.jump(Jump.JL, end);
         Label top = code.here();
         for (int k = 0; k < together; k++) {
             step(k * rowOfPanel, k * apart * type.bytes(), false);
-            if (together == UNROLLED && k < Tile.ROWS) {
-                // The rows of the next tile, at the same term.
-                Address row = new Address(k < 3 ? FIRST_ROW : FOURTH_ROW, 0).indexed(NEXT_ROWS[k % 3], 1);
-                code.onMemory(OnMemory.PREFETCHT1, row);
-            }
+            afterStep.accept(k);
         }
         advance(together, apart);
         code.apply(Arithmetic.CMP, REST, together * apart);
@@ -223,20 +288,19 @@ final class TileLoop {
         }
     }
 
-    private void storeSums() {
+    private void addEarlierSums(Address adds) {
         var replace = new Label();
-        var store = new Label();
-        code.apply(Arithmetic.CMP, program.scalar(Tile.ADDS), 0);
+        var added = new Label();
+        code.apply(Arithmetic.CMP, adds, 0);
         code.jump(Jump.JE, replace);
         forEachSum(true);
-        code.jump(Jump.JMP, store);
+        code.jump(Jump.JMP, added);
         code.bind(replace);
         code.vector(Opcode.VXORPS, sums, sums, sums);
         for (int sum = 0; sum < sums; sum++) {
             code.vector(of(Opcode.VADDPS, Opcode.VADDPD), sum, sum, sums);
         }
-        code.bind(store);
-        forEachSum(false);
+        code.bind(added);
     }
 
     private void forEachSum(boolean adds) {

@@ -93,6 +93,18 @@ public final class X86Emitter implements Emitter {
     }
 
     @Override
+    public Loop transpose(Type type) {
+        Listing listing = newListing();
+        Program program = TransposeLoop.emit(new Assembler(set, listing), type);
+        return finish("transposition", program, Footprint.ofTransposition(type, squareSide(type)), 0, listing);
+    }
+
+    @Override
+    public int squareSide(Type type) {
+        return set.vectorBytes / type.arithmetic().bytes();
+    }
+
+    @Override
     public int vectorBytes() {
         return set.vectorBytes;
     }
@@ -107,6 +119,11 @@ public final class X86Emitter implements Emitter {
         Listing listing = newListing();
         Program program = TileLoop.emit(new Assembler(set, listing), tile);
         return finish("tile", program, Footprint.ofTile(tile, set.vectorBytes), Tile.SCALARS, listing);
+    }
+
+    @Override
+    public boolean chainsAreCanonical() {
+        return true;
     }
 
     @Override

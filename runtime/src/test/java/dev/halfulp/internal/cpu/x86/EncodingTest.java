@@ -146,6 +146,7 @@ class EncodingTest {
                 for (Move move : Move.values()) {
                     emitter.move(move, type, type.bitsType());
                 }
+                emitter.transpose(type);
                 for (Tile.Order order : Tile.Order.values()) {
                     emitter.tile(new Tile(type.arithmetic(), Tile.ROWS, emitter.tileVectors(), order));
                 }

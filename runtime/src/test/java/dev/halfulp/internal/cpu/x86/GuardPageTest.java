@@ -164,12 +164,18 @@ class GuardPageTest {
         try (Backend cpu = new CpuBackend(Libc.emitter(set), 1)) {
             for (Contraction.Order order : Contraction.Order.values()) {
                 Type sum = order.sumType(type);
-                var contraction =
-                        new Contraction(type, order, new Kernel(Kind.MAP, Routine.of(sum, value -> value.add(0))), 0);
+                // The tiles store such sums themselves where the columns fill whole vectors.
+                var store = new Kernel(
+                        Kind.MAP,
+                        Routine.of(
+                                sum,
+                                value -> StoredValues.canonical(
+                                        order == Contraction.Order.CHAINS ? value : value.add(0))));
+                var contraction = new Contraction(type, order, store, 0);
                 List<Multiplier> multipliers = List.of(reference.compile(contraction), cpu.compile(contraction));
                 for (int n = 1; n <= 130; n++) {
                     int columns = n;
-                    int rows = 1 + n % 8;
+                    int rows = 1 + n % 19;
                     int depth = n % 16 == 0 ? 64 : 1 + random.nextInt(n < 40 ? 300 : 70);
                     boolean leftTurned = random.nextBoolean();
                     boolean rightTurned = random.nextBoolean();

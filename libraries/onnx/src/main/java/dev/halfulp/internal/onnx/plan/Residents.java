@@ -34,7 +34,9 @@ public final class Residents implements AutoCloseable {
 
     synchronized Storage constant(HostTensor tensor) {
         return constants.computeIfAbsent(
-                tensor.array(), _ -> Storage.copyOf(engine, tensor.type().onDevice(), bytes(tensor)));
+                tensor.array(),
+                _ -> Storage.copyOf(engine, tensor.type().onDevice(), bytes(tensor))
+                        .freeze());
     }
 
     synchronized Ensemble forest(Forest forest) {
