@@ -153,6 +153,23 @@ final class ModelTest {
     }
 
     @Test
+    void aConstantFactorMayRepeatAlongAnyAxisOfItsBatch() {
+        String rows = writer.node("Expand", x, writer.integers(2, 2, 1, 1));
+        String byGroup = writer.node("MatMul", rows, writer.weights(new float[] {1, 2, 3, 4}, 2, 1, 1, 2));
+        String byMember = writer.node("MatMul", rows, writer.weights(new float[] {10, 20, 30, 40}, 1, 2, 1, 2));
+        try (Model model = load(writer.node("Add", byGroup, byMember))) {
+            var ones = new float[20];
+            Arrays.fill(ones, 1);
+            for (int count : new int[] {1, ones.length}) {
+                float[] sums = run(model, Arrays.copyOf(ones, count));
+                for (int k = 0; k < 4; k++) {
+                    assertEquals(new float[] {11, 31, 13, 33}[k], sums[2 * count * k]);
+                }
+            }
+        }
+    }
+
+    @Test
     void threadsShareAModel() {
         try (Model model = load(writer.node("CumSum", x, writer.integers(0)))) {
             IntStream.rangeClosed(1, 200).parallel().forEach(rows -> {

@@ -86,6 +86,11 @@ public final class Storage extends Value implements AutoCloseable {
         transfer(memory -> memory.read(offset * type.bytes(), target));
     }
 
+    /** The same as a {@link Memory#readLater}. */
+    public void readLater(MemorySegment target) {
+        transfer(memory -> memory.readLater(offset * type.bytes(), target));
+    }
+
     /** Replaces the elements with a segment of their size. */
     public void write(MemorySegment source) {
         transfer(memory -> memory.write(offset * type.bytes(), source));

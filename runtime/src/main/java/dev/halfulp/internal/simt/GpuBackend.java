@@ -182,8 +182,8 @@ public final class GpuBackend implements Backend {
         });
     }
 
-    /** Waits for what this call has queued. */
-    void finish() {
+    @Override
+    public void finish() {
         queue(Batch::finish);
     }
 
@@ -251,9 +251,14 @@ public final class GpuBackend implements Backend {
         @Override
         public void read(long offset, MemorySegment target) {
             queue(batch -> {
-                batch.queue().read(heldBy(batch), offset, target);
+                readLater(offset, target);
                 batch.finish();
             });
+        }
+
+        @Override
+        public void readLater(long offset, MemorySegment target) {
+            queue(batch -> batch.queue().read(heldBy(batch), offset, target));
         }
 
         /** This is allowed on a lost device too. */

@@ -60,6 +60,9 @@ public interface Backend extends AutoCloseable {
         return work.get();
     }
 
+    /** Waits for what the caller's batch has queued so far. */
+    default void finish() {}
+
     @Override
     void close();
 }

@@ -14,6 +14,11 @@ public interface Memory extends AutoCloseable {
     /** Promises that the contents will not change again, so that a back end may keep them in other layouts too. */
     default void freeze() {}
 
+    /** The same, but within a {@link Backend#batch} the target may be filled as late as {@link Backend#finish} or the batch's end. */
+    default void readLater(long offset, MemorySegment target) {
+        read(offset, target);
+    }
+
     @Override
     void close();
 }

@@ -49,7 +49,7 @@ final class Panels {
         lanes = loops.emitter.vectorBytes() / type.bytes();
         panelWidth = TileGrid.panelWidth(type, loops.emitter);
         var source = (HostMemory) factor.memory();
-        int batches = factor.batchStride() == 0 ? 1 : factors.batches();
+        int batches = isShared() ? 1 : factors.batches();
         whole = source.isFrozen()
                 ? source.copy(
                         List.of(
@@ -60,6 +60,8 @@ final class Panels {
                                 factor.outerStride(),
                                 factor.depthStride(),
                                 factor.batchStride(),
+                                factor.groupSize(),
+                                factor.groupStride(),
                                 batches,
                                 factors.depth(),
                                 factors.columns()),
@@ -89,7 +91,7 @@ final class Panels {
         panelBytes = (long) panelWidth * length(terms) * type.bytes();
         if (whole != null) {
             memory = whole;
-            offset = inWhole(factors.right().batchStride() == 0 ? 0 : batch, start, column);
+            offset = inWhole(isShared() ? 0 : batch, start, column);
             return;
         }
         long position = factors.right().position(batch, column, start);
@@ -111,6 +113,11 @@ final class Panels {
     /** Has the tiles of some rows prefetch the panel after the one that starts at a column of the strip. */
     void prefetchNext(TileGrid tiles, int first, int rows) {
         tiles.ahead(memory, offset + (first / panelWidth + 1) * panelBytes, panelBytes / rows);
+    }
+
+    /** Whether all products of the batch have the same matrix. */
+    private boolean isShared() {
+        return factors.right().batchStride() == 0 && factors.right().groupStride() == 0;
     }
 
     private int terms(int start) {

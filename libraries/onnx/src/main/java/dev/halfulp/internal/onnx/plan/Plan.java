@@ -12,8 +12,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
-/** The steps that compute some terms, and the buffer that each result has. A buffer is reused after its last reader. */
+/**
+ * The steps that compute some terms, and the buffer that each result has. A buffer is reused after its last reader. The steps come
+ * in stages, and each stage ends by downloading all that the host needs of it, so that the host waits once for each.
+ */
 final class Plan {
     enum Action {
         ON_HOST,
@@ -37,7 +41,6 @@ final class Plan {
     final Map<Slot, Integer> lengths = new HashMap<>();
 
     private final Kernels kernels;
-    private final Set<Term> downloaded = new HashSet<>();
     private final Map<Term, Integer> lastReads = new HashMap<>();
 
     /** By source and layout, so that a view that many nodes make, such as an attention mask, is copied once. */
@@ -46,8 +49,22 @@ final class Plan {
     Plan(List<Term> outputs, boolean rowsOnChip) {
         this.outputs = outputs;
         kernels = new Kernels(outputs, rowsOnChip);
-        kernels.terms.stream().filter(kernels::isStored).forEach(this::schedule);
-        outputs.forEach(this::needOnHost);
+        var onHost = new HashSet<>(outputs);
+        var stages = new TreeMap<Integer, List<Term>>();
+        for (Term term : kernels.terms) {
+            onHost.addAll(term.operandsOnHost());
+            if (isStored(term)) {
+                stages.computeIfAbsent(term.stage, _ -> new ArrayList<>()).add(term);
+            }
+        }
+        for (List<Term> stage : stages.values()) {
+            stage.forEach(this::schedule);
+            for (Term term : stage) {
+                if (onHost.contains(term) && !(term.definition instanceof Definition.OnHost)) {
+                    add(Action.DOWNLOAD, term, List.of(term));
+                }
+            }
+        }
         assignSlots();
     }
 
@@ -58,10 +75,7 @@ final class Plan {
     private void schedule(Term term) {
         switch (term.definition) {
             case Definition.Input _, Definition.Known _ -> {}
-            case Definition.Computed _ -> {
-                term.operands.forEach(this::needOnHost);
-                add(Action.ON_HOST, term, List.of());
-            }
+            case Definition.Computed _ -> add(Action.ON_HOST, term, List.of());
             case Definition.Strided(Layout layout)
             when layout.isDense() -> {
                 Place source = place(term.operands.getFirst());
@@ -75,10 +89,7 @@ final class Plan {
                     places.put(term, places.get(earlier));
                 }
             }
-            case Definition.Gathered _ -> {
-                needOnHost(term.operands.getLast());
-                add(Action.KERNEL, term, List.of(term.operands.getFirst()));
-            }
+            case Definition.Gathered _ -> add(Action.KERNEL, term, List.of(term.operands.getFirst()));
             default -> {
                 var reads = new LinkedHashSet<Term>();
                 collectReads(term, new HashSet<>(), reads);
@@ -94,12 +105,6 @@ final class Plan {
             } else if (seen.add(operand)) {
                 collectReads(operand, seen, reads);
             }
-        }
-    }
-
-    private void needOnHost(Term term) {
-        if (!(term.definition instanceof Definition.OnHost) && downloaded.add(term)) {
-            add(Action.DOWNLOAD, term, List.of(term));
         }
     }
 

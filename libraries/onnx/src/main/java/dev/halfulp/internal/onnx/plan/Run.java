@@ -39,6 +39,9 @@ final class Run {
     private final Map<String, HostTensor> inputs;
     private final Map<Term, HostTensor> onHost = new HashMap<>();
 
+    /** The targets of the downloads that have not been waited for. */
+    private final Map<Term, HostTensor> arriving = new HashMap<>();
+
     /** The values of the kernel that is being built. */
     private final Map<Term, Value> values = new HashMap<>();
 
@@ -67,8 +70,8 @@ final class Run {
                 case DOWNLOAD -> {
                     HostTensor tensor =
                             HostTensor.blank(term.type == DataType.BOOL ? DataType.F32 : term.type, term.shape);
-                    storage(term).read(tensor.segment());
-                    onHost.put(term, tensor.cast(term.type));
+                    storage(term).readLater(tensor.segment());
+                    arriving.put(term, tensor);
                 }
             }
         }
@@ -76,6 +79,11 @@ final class Run {
     }
 
     private HostTensor host(Term term) {
+        if (arriving.containsKey(term)) {
+            engine.backend().finish();
+            arriving.forEach((each, tensor) -> onHost.put(each, tensor.cast(each.type)));
+            arriving.clear();
+        }
         return switch (term.definition) {
             case Definition.Input input -> inputs.get(input.name());
             case Definition.Known known -> known.tensor();

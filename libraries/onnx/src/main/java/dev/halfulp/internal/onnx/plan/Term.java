@@ -31,6 +31,9 @@ public final class Term {
     final Definition definition;
     final List<Term> operands;
 
+    /** How often the host must wait for the device, at the least, before this can be computed. */
+    final int stage;
+
     /** Greater than that of any operand. */
     final long serial = COUNT.getAndIncrement();
 
@@ -42,6 +45,23 @@ public final class Term {
         this.operands = operands;
         this.varies =
                 definition instanceof Definition.Input || operands.stream().anyMatch(operand -> operand.varies);
+        int latest = 0;
+        for (Term operand : operands) {
+            latest = Math.max(latest, operand.stage);
+        }
+        for (Term operand : operandsOnHost()) {
+            latest = Math.max(latest, operand.stage + (operand.definition instanceof Definition.OnHost ? 0 : 1));
+        }
+        this.stage = latest;
+    }
+
+    /** The operands whose elements the host reads. */
+    List<Term> operandsOnHost() {
+        return switch (definition) {
+            case Definition.Computed _ -> operands;
+            case Definition.Gathered _ -> List.of(operands.getLast());
+            default -> List.of();
+        };
     }
 
     /** A term without elements is a constant, so no kernel is ever empty. */
