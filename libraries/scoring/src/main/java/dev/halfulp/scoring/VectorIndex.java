@@ -46,6 +46,8 @@ public final class VectorIndex implements AutoCloseable {
     /** Null once closed. */
     private volatile Contents contents;
 
+    private boolean prefilter = true;
+
     private VectorIndex(Contents contents, Origin origin) {
         this.contents = contents;
         this.origin = origin;
@@ -75,9 +77,26 @@ public final class VectorIndex implements AutoCloseable {
      * @throws IOException naming the file, if it cannot be read, is no index, or is truncated, damaged or of a later version
      */
     public static VectorIndex load(Device device, Path file) throws IOException {
+        return load(device, file, true);
+    }
+
+    /**
+     * {@return the same, with the {@linkplain #setPrefilter prefilter} on or off from the start}
+     *
+     * @throws IOException as {@link #load(Device, Path)} does
+     */
+    public static VectorIndex load(Device device, Path file, boolean prefilter) throws IOException {
         Objects.requireNonNull(device, "device");
+        VectorIndex index;
         try (IndexReader reader = IndexReader.open(file)) {
-            return new VectorIndex(Contents.load(device, reader), reader.origin());
+            index = new VectorIndex(Contents.load(device, reader), reader.origin());
+        }
+        try {
+            index.setPrefilter(prefilter);
+            return index;
+        } catch (RuntimeException | Error e) {
+            index.close();
+            throw e;
         }
     }
 
@@ -110,6 +129,24 @@ public final class VectorIndex implements AutoCloseable {
     }
 
     /**
+     * Turns the prefilter on, as it is at first, or off. It changes no result. While it is on, a large index keeps an int8 copy of
+     * its rows, from which a search proves that most of them cannot be hits. The copy takes a byte for each element and 16 for
+     * each row, and gives way to any other buffer that needs the room. Turning the prefilter off frees the copy, and turning it on
+     * makes whatever is missing.
+     */
+    public synchronized void setPrefilter(boolean on) {
+        contents().dropCopies(on);
+        prefilter = on;
+        updateCopies();
+    }
+
+    private void updateCopies() {
+        if (prefilter) {
+            contents.extendCopies();
+        }
+    }
+
+    /**
      * Adds all of some rows, or none of them. No earlier row moves.
      *
      * @param vectors the rows, one after the other
@@ -119,6 +156,7 @@ public final class VectorIndex implements AutoCloseable {
     public synchronized long add(float[] vectors) {
         Contents before = contents();
         contents = before.with(vectors);
+        updateCopies();
         return before.nextId();
     }
 
@@ -137,6 +175,7 @@ public final class VectorIndex implements AutoCloseable {
             contents = next.get();
             old.freeAllBut(contents.parts());
         }
+        updateCopies();
         return (int) (before.size() - contents.size());
     }
 
@@ -190,7 +229,7 @@ public final class VectorIndex implements AutoCloseable {
                 for (int query = 0; query < candidates.length; query++) {
                     long[] ids = rising(candidates[query], now);
                     float[] one = Arrays.copyOfRange(queries, query * dimension(), (query + 1) * dimension());
-                    queue(now, one, best.subList(query, query + 1), part -> part.rowsOf(ids));
+                    now.scan(one, best.subList(query, query + 1), part -> part.rowsOf(ids));
                 }
             });
             return hits(now, best);
@@ -211,25 +250,10 @@ public final class VectorIndex implements AutoCloseable {
     private Contents scan(float[] queries, List<Selection> best, Function<Part, int[]> chooser) {
         Contents now = hold();
         try {
-            Internals.engine(device).runBatch(() -> queue(now, queries, best, chooser));
+            Internals.engine(device).runBatch(() -> now.scan(queries, best, chooser));
             return now;
         } finally {
             now.release();
-        }
-    }
-
-    private void queue(Contents now, float[] queries, List<Selection> best, Function<Part, int[]> chooser) {
-        int batch = format.queryBatch();
-        for (int first = 0; first < best.size(); first += batch) {
-            List<Selection> some = best.subList(first, Math.min(first + batch, best.size()));
-            float[] padded = format.queries(queries, first, some.size());
-            for (Part part : now.parts()) {
-                int[] chosen = chooser.apply(part);
-                int count = chosen == null ? part.written() : chosen.length;
-                if (count > 0) {
-                    part.segment().scan(format, chosen, count, padded, some);
-                }
-            }
         }
     }
 

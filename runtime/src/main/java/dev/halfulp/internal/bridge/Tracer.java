@@ -98,7 +98,7 @@ public final class Tracer implements Backend {
     }
 
     @Override
-    public void scan(Scan scan) {}
+    public void scan(List<Scan> scans) {}
 
     @Override
     public Executable compile(Kernel kernel) {

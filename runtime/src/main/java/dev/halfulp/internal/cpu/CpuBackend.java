@@ -61,7 +61,7 @@ public final class CpuBackend implements Backend {
         String reason = CODE_PROPERTY + " is bytecode";
         if (!code.equals("bytecode")) {
             try {
-                return new CpuBackend(new X86Emitter(instructionSet(cap)), threads);
+                return new CpuBackend(X86Emitter.forThisProcessor(instructionSet(cap)), threads);
             } catch (DeviceException e) {
                 if (code.equals("x86")) {
                     throw new DeviceException(CODE_PROPERTY + " is x86, but " + e.getMessage(), e);
@@ -148,8 +148,18 @@ public final class CpuBackend implements Backend {
     }
 
     @Override
-    public void scan(Scan scan) {
-        scheduler.scan(scan);
+    public void scan(List<Scan> scans) {
+        scans.forEach(scheduler::scan);
+    }
+
+    @Override
+    public boolean prefilters(long indexRows, int rows, int rowBytes) {
+        return scheduler.prefilters(indexRows, rows, rowBytes);
+    }
+
+    @Override
+    public boolean hasRoomToSpare(long bytes) {
+        return HostMemory.isSpare(bytes);
     }
 
     @Override

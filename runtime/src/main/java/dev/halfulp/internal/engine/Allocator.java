@@ -4,7 +4,9 @@ import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Memory;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Owns a device's allocations: holds them to the limits, and closes the back end after the last of them. */
@@ -13,6 +15,10 @@ final class Allocator {
     private final long limit;
     private final Lifetime lifetime;
     private final IdentityHashMap<Memory, Allocation> live = new IdentityHashMap<>();
+
+    /** The sizes of the allocations that give way to others, oldest first. */
+    private final LinkedHashMap<Memory, Long> caches = new LinkedHashMap<>();
+
     private long bytesInUse;
 
     Allocator(Backend backend, long limit) {
@@ -22,7 +28,61 @@ final class Allocator {
     }
 
     synchronized Allocation allocate(long bytes) {
-        return register(() -> obtain(bytes), bytes);
+        while (!caches.isEmpty() && !hasRoomToSpare(bytes) && couldFit(bytes)) {
+            evict();
+        }
+        while (true) {
+            try {
+                return register(() -> obtain(bytes), bytes);
+            } catch (DeviceMemoryException e) {
+                if (caches.isEmpty() || !couldFit(bytes)) {
+                    throw e;
+                }
+                evict();
+            }
+        }
+    }
+
+    /** Memory that is taken only from what is spare, and is closed when another allocation needs its room. */
+    synchronized Optional<Allocation> allocateCache(long bytes) {
+        if (!hasRoomToSpare(bytes)) {
+            return Optional.empty();
+        }
+        try {
+            Allocation allocation = register(() -> obtain(bytes), bytes);
+            caches.put(allocation.memory(), bytes);
+            return Optional.of(allocation);
+        } catch (DeviceMemoryException _) {
+            return Optional.empty();
+        }
+    }
+
+    private boolean hasRoomToSpare(long bytes) {
+        return bytes <= limit - bytesInUse && backend.hasRoomToSpare(bytesInUse + bytes);
+    }
+
+    /** Whether there is any point in freeing the caches. */
+    private boolean couldFit(long bytes) {
+        long cached = caches.values().stream().mapToLong(Long::longValue).sum();
+        return bytes <= Math.min(limit - (bytesInUse - cached), backend.maxBytes());
+    }
+
+    /** Closes the oldest cache, and waits for any call that is reading it. */
+    private void evict() {
+        Memory oldest = caches.firstEntry().getKey();
+        Allocation allocation = live.get(oldest);
+        allocation.lifetime().close();
+        boolean interrupted = false;
+        while (allocation.equals(live.get(oldest))) {
+            try {
+                wait();
+            } catch (InterruptedException _) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Takes in memory that belongs to the caller, and so counts towards no limit. */
@@ -78,6 +138,9 @@ final class Allocator {
             synchronized (this) {
                 live.remove(memory);
                 bytesInUse -= bytes;
+                if (caches.remove(memory) != null) {
+                    notifyAll();
+                }
             }
             lifetime.release();
         }

@@ -5,9 +5,7 @@ import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.spi.Executable;
-import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
-import dev.halfulp.internal.spi.Scan;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -54,23 +52,6 @@ public final class Engine implements AutoCloseable {
             work.run();
             return null;
         });
-    }
-
-    /** Runs a scan on whole buffers, in place of its own memory. The scales may be null. */
-    public void scan(Storage rows, Storage scales, Scan scan) {
-        Memory memory = rows.acquire();
-        try {
-            Memory ofScales = scales == null ? null : scales.acquire();
-            try {
-                backend.scan(scan.on(memory, ofScales));
-            } finally {
-                if (scales != null) {
-                    scales.release();
-                }
-            }
-        } finally {
-            rows.release();
-        }
     }
 
     Executable executable(KernelKey key) {

@@ -35,6 +35,16 @@ public final class Storage extends Value implements AutoCloseable {
                 type, Shape.vector(engine, length), engine.allocator.allocate(length * type.bytes()), null, 0);
     }
 
+    /**
+     * A buffer whose contents are undefined, if the device has room to spare. It is closed as soon as other buffers need the room,
+     * so it is to be used only through {@link Pins#ofCache}.
+     */
+    public static Optional<Storage> cache(Engine engine, Type type, long length) {
+        return engine.allocator
+                .allocateCache(length * type.bytes())
+                .map(allocation -> new Storage(type, Shape.vector(engine, length), allocation, null, 0));
+    }
+
     public static Storage zeros(Engine engine, Type type, long length) {
         return empty(engine, type, length).filledBy(memory -> memory.clear(length * type.bytes()));
     }
@@ -120,6 +130,10 @@ public final class Storage extends Value implements AutoCloseable {
             throw closedError();
         }
         return allocation.memory();
+    }
+
+    Optional<Memory> tryAcquire() {
+        return allocation.lifetime().acquire() ? Optional.of(allocation.memory()) : Optional.empty();
     }
 
     void release() {

@@ -10,6 +10,7 @@ import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Walker;
+import java.util.List;
 
 /** The {@code reference} device. */
 public final class ReferenceBackend implements Backend {
@@ -51,8 +52,8 @@ public final class ReferenceBackend implements Backend {
     }
 
     @Override
-    public void scan(Scan scan) {
-        ReferenceScan.run(scan);
+    public void scan(List<Scan> scans) {
+        scans.forEach(ReferenceScan::run);
     }
 
     @Override

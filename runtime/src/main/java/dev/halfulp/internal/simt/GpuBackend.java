@@ -111,10 +111,12 @@ public final class GpuBackend implements Backend {
     }
 
     @Override
-    public void scan(Scan scan) {
+    public void scan(List<Scan> scans) {
         queue(_ -> {
-            try (var run = new GpuScan(this, scan)) {
-                run.run();
+            for (Scan scan : scans) {
+                try (var run = new GpuScan(this, scan)) {
+                    run.run();
+                }
             }
         });
     }

@@ -5,6 +5,7 @@ import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.RowKernel;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -49,8 +50,21 @@ public interface Backend extends AutoCloseable {
         throw new UnsupportedOperationException(name() + " keeps no rows on chip");
     }
 
-    /** Offers each query's selection the scores of at least one row, whose ids are above any that it has seen. */
-    void scan(Scan scan);
+    /**
+     * Offers each query's selection the best scores of some scans, which have the same queries, selections and kind of rows. Each
+     * takes at least one row, and their ids rise.
+     */
+    void scan(List<Scan> scans);
+
+    /** Whether a scan of some of an index's rows, each of some bytes, is faster with {@link Codes}. */
+    default boolean prefilters(long indexRows, int rows, int rowBytes) {
+        return false;
+    }
+
+    /** Whether the device could hold so many bytes of buffers, and still have plenty for its own work and for other programs. */
+    default boolean hasRoomToSpare(long bytes) {
+        return bytes <= maxBytes() / 4 * 3;
+    }
 
     /**
      * Does some work whose calls may only queue theirs, and waits for all of it once, at the end. Until then a scan may leave its

@@ -75,6 +75,11 @@ public final class HostMemory implements Memory {
         }
     }
 
+    /** Whether some bytes are at most half of the machine's. The heap and other programs need their share. */
+    public static boolean isSpare(long bytes) {
+        return bytes <= UNQUESTIONED_BYTES || bytes <= Machine.BYTES / 2;
+    }
+
     /** The system grants more than this, and kills the process that uses it. */
     private static final class Machine {
         static final long BYTES =

@@ -17,6 +17,7 @@ import java.util.List;
  * @param storage f16 or f32, with no infinity or NaN
  * @param stride the elements of a row and of a query: a multiple of 64, padded with zeros
  * @param scales an f64 for each row, or null
+ * @param codes null, unless the device {@link Backend#prefilters} and they would be of use. They change no result
  * @param chosen the rows to take, in rising order, or null for the first {@code count}
  * @param firstId the id of row 0
  */
@@ -27,6 +28,7 @@ public record Scan(
         boolean distances,
         Memory rows,
         Memory scales,
+        Codes codes,
         int[] chosen,
         int count,
         long firstId,
@@ -59,10 +61,5 @@ public record Scan(
     public double factor(int row) {
         double scale = scales == null ? 1 : ((HostMemory) scales).segment().getAtIndex(JAVA_DOUBLE, row);
         return distances ? -scale : scale;
-    }
-
-    /** The same on other memory. */
-    public Scan on(Memory otherRows, Memory otherScales) {
-        return new Scan(storage, stride, distances, otherRows, otherScales, chosen, count, firstId, queries, best);
     }
 }

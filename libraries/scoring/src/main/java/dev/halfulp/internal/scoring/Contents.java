@@ -3,12 +3,17 @@ package dev.halfulp.internal.scoring;
 import dev.halfulp.Device;
 import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.engine.Pins;
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.Codes;
+import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Selection;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -94,6 +99,52 @@ public record Contents(Device device, RowFormat format, List<Part> parts, long n
 
     Contents withParts(List<Part> others) {
         return new Contents(device, format, List.copyOf(others), nextId);
+    }
+
+    /** Brings the int8 copies up to date, of the segments that are large enough to gain by one. */
+    public void extendCopies() {
+        Backend backend = Internals.engine(device).backend();
+        long size = size();
+        for (Part part : parts) {
+            if (format.stride() <= Codes.MAX_STRIDE
+                    && backend.prefilters(size, part.written(), (int) format.paddedBytes())) {
+                part.segment().copy().extend(part.segment(), format, part.written());
+            }
+        }
+    }
+
+    /** Drops the int8 copies, or only those whose memory the device has taken back, so that they can be made again. */
+    public void dropCopies(boolean onlyEvicted) {
+        parts.stream()
+                .map(part -> part.segment().copy())
+                .filter(copy -> !onlyEvicted || copy.isEvicted())
+                .forEach(CodedCopy::close);
+    }
+
+    /**
+     * Queues the search for some queries, each with its own selection.
+     *
+     * @param chooser gives the rows to take of a part, or null for all that are written
+     */
+    public void scan(float[] queries, List<Selection> best, Function<Part, int[]> chooser) {
+        List<int[]> chosen = parts.stream().map(chooser).toList();
+        int batch = format.queryBatch();
+        for (int first = 0; first < best.size(); first += batch) {
+            List<Selection> some = best.subList(first, Math.min(first + batch, best.size()));
+            float[] padded = format.queries(queries, first, some.size());
+            try (var pins = new Pins()) {
+                var scans = new ArrayList<Scan>();
+                for (int k = 0; k < parts.size(); k++) {
+                    int count = chosen.get(k) == null ? parts.get(k).written() : chosen.get(k).length;
+                    if (count > 0) {
+                        scans.add(parts.get(k).segment().scanOf(pins, format, chosen.get(k), count, padded, some));
+                    }
+                }
+                if (!scans.isEmpty()) {
+                    Internals.engine(device).backend().scan(scans);
+                }
+            }
+        }
     }
 
     /** A row's elements, if it is there. */

@@ -4,6 +4,8 @@ import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.engine.Pins;
+import dev.halfulp.internal.spi.Codes;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Selection;
 import java.lang.foreign.MemorySegment;
@@ -15,7 +17,11 @@ import java.util.Optional;
  *
  * @param scales the reciprocal of each row's length, or null if the metric needs none
  */
-public record Segment(long firstId, int capacity, Buffer rows, Buffer scales) implements AutoCloseable {
+public record Segment(long firstId, int capacity, Buffer rows, Buffer scales, CodedCopy copy) implements AutoCloseable {
+    private Segment(long firstId, int capacity, Buffer rows, Buffer scales) {
+        this(firstId, capacity, rows, scales, new CodedCopy());
+    }
+
     public static Segment allocate(Device device, RowFormat format, long firstId, int capacity) {
         Buffer rows = device.allocate(format.storage(), (long) capacity * format.stride());
         try {
@@ -81,23 +87,32 @@ public record Segment(long firstId, int capacity, Buffer rows, Buffer scales) im
      * @param queries as {@link RowFormat#queries} gives them
      */
     public void scan(RowFormat format, int[] chosen, int count, float[] queries, List<Selection> best) {
-        var scan = new Scan(
+        try (var pins = new Pins()) {
+            Internals.engine(rows.device()).backend().scan(List.of(scanOf(pins, format, chosen, count, queries, best)));
+        }
+    }
+
+    /** The same as a scan that is yet to run, which it may while the pins are open. */
+    Scan scanOf(Pins pins, RowFormat format, int[] chosen, int count, float[] queries, List<Selection> best) {
+        // Codes are read whether or not their rows are chosen.
+        boolean dense = chosen == null || (count >= Codes.PANEL && count > (chosen[count - 1] - chosen[0]) / 2);
+        return new Scan(
                 Internals.type(format.storage()),
                 format.stride(),
                 format.distances(),
-                null,
-                null,
+                pins.of(Internals.storage(rows)),
+                scales == null ? null : pins.of(Internals.storage(scales)),
+                dense ? copy.pinned(pins) : null,
                 chosen,
                 count,
                 firstId,
                 queries,
                 best);
-        Internals.engine(rows.device())
-                .scan(Internals.storage(rows), scales == null ? null : Internals.storage(scales), scan);
     }
 
     @Override
     public void close() {
+        copy.close();
         rows.close();
         if (scales != null) {
             scales.close();

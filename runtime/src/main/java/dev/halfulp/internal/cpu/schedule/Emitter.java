@@ -4,6 +4,7 @@ import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
 import java.util.BitSet;
+import java.util.Optional;
 
 /**
  * Makes the loops that the schedules call. A loop runs over some rows of one length, and each of its arrays has its own
@@ -60,6 +61,11 @@ public interface Emitter extends AutoCloseable {
      */
     default void withStandardArithmetic(Runnable work) {
         work.run();
+    }
+
+    /** Those of the prefilter, if this emitter can multiply bytes fast enough for it to pay. */
+    default Optional<BoundLoops> boundLoops() {
+        return Optional.empty();
     }
 
     /** Frees every loop, and ends any work in the background. */

@@ -2,6 +2,7 @@ package dev.halfulp.internal.cpu.schedule;
 
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.spi.Codes;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.Objects;
@@ -64,6 +65,17 @@ public final class Footprint {
         footprint.squareSide = squareSide;
         footprint.perElement[0] = type.bytes();
         footprint.perElement[1] = type.arithmetic().bytes();
+        return footprint;
+    }
+
+    public static Footprint ofBounds(int queries) {
+        var footprint = new Footprint(BoundLoops.ARRAYS, BoundLoops.MARKS);
+        footprint.fixed[BoundLoops.PANELS] = Codes.TERMS * Codes.PANEL * Integer.BYTES;
+        footprint.perElement[BoundLoops.PANELS] = Codes.PANEL * Integer.BYTES;
+        footprint.fixed[BoundLoops.QUERIES] = BoundLoops.HEADER * queries * Integer.BYTES;
+        footprint.perElement[BoundLoops.QUERIES] = queries * Integer.BYTES;
+        footprint.fixed[BoundLoops.FLOORS] = queries * Float.BYTES;
+        footprint.fixed[BoundLoops.MARKS] = Codes.PANEL * Integer.BYTES;
         return footprint;
     }
 

@@ -16,6 +16,10 @@ final class ScanSchedule implements Workers.Job {
     private final Scan scan;
     private final SharedLoops loops;
     private final Queries queries;
+
+    /** Null if the scan has no codes, or the emitter no use for them. */
+    private final QueryGroups groups;
+
     private final long stretch;
     private final int threads;
     private final AtomicLong next = new AtomicLong();
@@ -24,10 +28,15 @@ final class ScanSchedule implements Workers.Job {
         this.scan = scan;
         this.loops = loops;
         queries = new Queries(scan, loops.emitter, scratch);
+        groups = loops.emitter
+                .boundLoops()
+                .filter(_ -> scan.codes() != null)
+                .map(bounds -> new QueryGroups(scan, bounds, scratch))
+                .orElse(null);
         long rows = Math.max(
                 STRETCH_WORK / ((long) scan.stride() * scan.queryCount()),
                 scan.count() / mostThreads / STRETCHES_OF_A_THREAD);
-        int batch = Scorer.batch(scan);
+        int batch = groups == null ? Scorer.batch(scan) : Prefilter.blockRows(scan);
         stretch = Math.max(rows / batch, 1) * batch;
         threads = (int) Math.min(mostThreads, Math.ceilDiv(scan.count(), stretch));
     }
@@ -51,15 +60,20 @@ final class ScanSchedule implements Workers.Job {
             }
         }
         var scorer = new Scorer(scan, queries, loops, best, scratch);
+        var prefilter = groups == null ? null : new Prefilter(scan, groups, loops, best, scorer, scratch);
         for (long from = next.getAndAdd(stretch); from < scan.count(); from = next.getAndAdd(stretch)) {
-            scorer.score((int) from, (int) Math.min(from + stretch, scan.count()));
+            int to = (int) Math.min(from + stretch, scan.count());
+            if (prefilter != null) {
+                prefilter.score((int) from, to);
+            } else {
+                scorer.score((int) from, to);
+            }
         }
         for (int query = 0; threads > 1 && query < best.size(); query++) {
             List<Selection.Hit> hits = best.get(query).bestFirst();
-            synchronized (this) {
-                for (Selection.Hit hit : hits) {
-                    scan.best().get(query).offer(hit);
-                }
+            Selection shared = scan.best().get(query);
+            synchronized (shared) {
+                hits.forEach(shared::offer);
             }
         }
     }

@@ -59,6 +59,10 @@ public final class Scheduler implements AutoCloseable {
         ScanSchedule.run(scan, loops, workers);
     }
 
+    public boolean prefilters(long indexRows, int rows, int rowBytes) {
+        return loops.emitter.boundLoops().isPresent() && Prefilter.pays(indexRows, rows, rowBytes);
+    }
+
     @Override
     public void close() {
         workers.close();

@@ -71,14 +71,20 @@ final class Scorer {
         return Math.clamp(BATCH_BYTES / Float.BYTES / scan.stride() / Tile.ROWS, 1, MOST_ROWS / Tile.ROWS) * Tile.ROWS;
     }
 
-    private void chooseFold() {
+    /** The sum of a block of a stored row with one of a query, for an emitter that fuses it. */
+    static Invocation foldOfStoredRows(Scan scan, SharedLoops loops) {
+        return loops.fold(scan.distances() ? "distance" : "dot", terms(scan), new BitSet());
+    }
+
+    private static Routine terms(Scan scan) {
         Node element = new Node.Input(scan.storage(), 0).convert(Type.F32);
         List<Node> factors = Scan.factors(scan.distances(), element, new Node.Input(Type.F32, 1));
-        var routine = new Routine(List.of(scan.storage(), Type.F32), List.of(), factors);
-        foldsStoredRows = loops.emitter.fuses(routine, new BitSet());
-        fold = foldsStoredRows
-                ? loops.fold(scan.distances() ? "distance" : "dot", routine, new BitSet())
-                : loops.foldOfArrays(Type.F32, 2);
+        return new Routine(List.of(scan.storage(), Type.F32), List.of(), factors);
+    }
+
+    private void chooseFold() {
+        foldsStoredRows = loops.emitter.fuses(terms(scan), new BitSet());
+        fold = foldsStoredRows ? foldOfStoredRows(scan, loops) : loops.foldOfArrays(Type.F32, 2);
         if (!foldsStoredRows && scan.distances()) {
             Node difference = new Node.Input(Type.F32, 0).sub(new Node.Input(Type.F32, 1));
             subtract = loops.map(

@@ -23,6 +23,8 @@ public final class Scratch implements AutoCloseable {
         PANELS,
         STAGED_PANEL,
         ROWS,
+        CODED,
+        MARKS,
         GATHERED
     }
 

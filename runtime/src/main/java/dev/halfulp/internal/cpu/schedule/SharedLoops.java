@@ -42,6 +42,15 @@ final class SharedLoops {
         return (loop != null ? loop : keep(key, emitter.tile(tile))).newInvocation();
     }
 
+    Invocation bounds(int queries) {
+        List<Object> key = List.of("bounds", queries);
+        Loop loop = loops.get(key);
+        return (loop != null
+                        ? loop
+                        : keep(key, emitter.boundLoops().orElseThrow().loops().apply(queries)))
+                .newInvocation();
+    }
+
     /** Takes a name that stands for the routine, with its inputs and outputs, and for which inputs are per row. */
     Invocation map(String name, Routine routine, BitSet perRow) {
         List<Object> key = List.of(name, routine.arrayTypes());

@@ -58,7 +58,9 @@ final class Listing {
             boolean zeroing) {
         Form form = opcode.form;
         List<Form.Kind> kinds = List.of(form.target, form.first, form.second);
-        var operands = new StringJoiner(", ", opcode.name().split("_", -1)[0] + " ", "");
+        // This had an EVEX encoding first, so assemblers choose that unless they are told.
+        String encoding = opcode == Opcode.VPDPBUSD && !set.hasMasks() ? "{vex} " : "";
+        var operands = new StringJoiner(", ", encoding + opcode.name().split("_", -1)[0] + " ", "");
         for (int k = 0; k < kinds.size(); k++) {
             Form.Kind kind = kinds.get(k);
             int size = kind.bytes(bytes, opcode.elementBytes);

@@ -49,6 +49,10 @@ enum Opcode {
     VPMULLD(0x66, 0x0f38, 0x40, Form.COMMUTATIVE, 4),
     VPMULLQ(0x66, 0x0f38, 0x40, Form.COMMUTATIVE, 8, Flag.EVEX_ONLY),
     VPMULUDQ(0x66, 0x0f, 0xf4, Form.COMMUTATIVE, 8),
+    VPMADDUBSW(0x66, 0x0f38, 0x04, Form.BINARY, 2),
+    VPMADDWD(0x66, 0x0f, 0xf5, Form.COMMUTATIVE, 4),
+    /** This needs VNNI. */
+    VPDPBUSD(0x66, 0x0f38, 0x50, Form.BINARY, 4),
     VPMINSD(0x66, 0x0f38, 0x39, Form.COMMUTATIVE, 4),
     VPMINSQ(0x66, 0x0f38, 0x39, Form.COMMUTATIVE, 8, Flag.EVEX_ONLY),
     VPMAXSD(0x66, 0x0f38, 0x3d, Form.COMMUTATIVE, 4),

@@ -16,6 +16,11 @@ public final class Processor {
 
     private static final int AVX512 = 1 << 16 | 1 << 17 | 1 << 30 | 1 << 31;
 
+    /** In ecx of leaf 7, and in eax of its subleaf 1. */
+    private static final int AVX512_VNNI = 1 << 11;
+
+    private static final int AVX_VNNI = 1 << 4;
+
     /** In XCR0: the registers that the system saves for a thread. */
     private static final int YMM_STATE = 0x06;
 
@@ -51,6 +56,18 @@ public final class Processor {
         }
     }
 
+    /** Whether a set that the processor supports has the instruction for dot products of bytes. */
+    public static boolean hasVnni(InstructionSet set) {
+        MemorySegment probe = Native.map(probe(new Assembler(InstructionSet.AVX2, null)));
+        try {
+            return set.hasMasks()
+                    ? has(ask(probe, 7, ECX), AVX512_VNNI)
+                    : ask(probe, 7, EAX) >= 1 && has((int) Native.call(probe, 7, EAX, 1, 0, 0), AVX_VNNI);
+        } finally {
+            Native.unmap(probe);
+        }
+    }
+
     /** Takes ebx of leaf 7, and XCR0. */
     static InstructionSet choose(int features, int state) {
         if (!has(features, AVX2) || !has(state, YMM_STATE)) {
@@ -67,12 +84,12 @@ public final class Processor {
         return (int) Native.call(probe, leaf, register, 0, 0, 0);
     }
 
-    /** A function of a leaf of cpuid and of what is wanted. */
+    /** A function of a leaf of cpuid, of what is wanted, and of a subleaf. */
     static byte[] probe(Assembler code) {
         var done = new Label();
         var state = new Label();
         code.push(Register.RBX);
-        code.move(Register.RCX, 0);
+        code.move(Register.RCX, Register.RDX);
         code.apply(Arithmetic.CMP, Register.RSI, XCR0);
         code.jump(Jump.JE, state);
         code.move(Register.RAX, Register.RDI);

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cpu.x86;
 
+import dev.halfulp.internal.cpu.schedule.BoundLoops;
 import dev.halfulp.internal.cpu.schedule.Emitter;
 import dev.halfulp.internal.cpu.schedule.Footprint;
 import dev.halfulp.internal.cpu.schedule.Loop;
@@ -12,6 +13,7 @@ import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -22,6 +24,7 @@ public final class X86Emitter implements Emitter {
     private static final int MOST_FUSED_NODES = 48;
 
     private final InstructionSet set;
+    private final boolean vnni;
     private final Consumer<String> listings;
     private final Set<MachineCode> mapped = ConcurrentHashMap.newKeySet();
 
@@ -31,8 +34,18 @@ public final class X86Emitter implements Emitter {
 
     /** An emitter that also hands over each loop as assembly. */
     public X86Emitter(InstructionSet set, Consumer<String> listings) {
+        this(set, false, listings);
+    }
+
+    X86Emitter(InstructionSet set, boolean vnni, Consumer<String> listings) {
         this.set = set;
+        this.vnni = vnni;
         this.listings = listings;
+    }
+
+    /** An emitter for a set that this processor supports, which also uses VNNI if the processor has it. */
+    public static X86Emitter forThisProcessor(InstructionSet set) {
+        return new X86Emitter(set, Processor.hasVnni(set), null);
     }
 
     @Override
@@ -134,6 +147,15 @@ public final class X86Emitter implements Emitter {
         } finally {
             Mxcsr.exchange(found);
         }
+    }
+
+    @Override
+    public Optional<BoundLoops> boundLoops() {
+        return Optional.of(new BoundLoops(BoundLoop.mostQueries(set), BoundLoop.levels(vnni), queries -> {
+            Listing listing = newListing();
+            Program program = BoundLoop.emit(new Assembler(set, listing), queries, vnni);
+            return finish("bound", program, Footprint.ofBounds(queries), BoundLoops.SCALARS, listing);
+        }));
     }
 
     private Listing newListing() {

@@ -3,8 +3,10 @@ package dev.halfulp.internal.cpu.x86;
 import static dev.halfulp.internal.cpu.x86.Assembler.NONE;
 import static dev.halfulp.internal.math.Form.EXACT;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.halfulp.internal.cpu.schedule.BoundLoops;
 import dev.halfulp.internal.cpu.schedule.Move;
 import dev.halfulp.internal.cpu.schedule.Tile;
 import dev.halfulp.internal.ir.Node;
@@ -135,6 +137,10 @@ class EncodingTest {
     void theLoopsThatAreEmitted(InstructionSet set) {
         var text = new StringBuilder();
         try (var emitter = new X86Emitter(set, text::append)) {
+            BoundLoops bounds = emitter.boundLoops().orElseThrow();
+            for (int queries = 1; queries <= bounds.mostQueries(); queries++) {
+                assertNotNull(bounds.loops().apply(queries));
+            }
             for (Type type : List.of(Type.F16, Type.F32, Type.F64)) {
                 for (MathFunction function : MathFunction.values()) {
                     emitter.map(
@@ -168,7 +174,10 @@ class EncodingTest {
                     LABEL.matcher(line.group(1)).replaceAll(label -> "" + (Integer.parseInt(label.group(1), 16) - end));
             // LLVM takes no number for a jump. Unless it is told the prefix, it swaps operands to get a shorter one.
             boolean jumps = text.matches("(j|call).*");
-            texts.append(jumps ? "nop" : line.group(3).startsWith("c4") ? "{vex3} " + text : text)
+            texts.append(
+                            jumps
+                                    ? "nop"
+                                    : line.group(3).startsWith("c4") && !text.startsWith("{") ? "{vex3} " + text : text)
                     .append('\n');
             ofJumps.add(jumps ? text.replace(' ', '\t') : null);
             bytes.append("[0x").append(line.group(3).replace(" ", " 0x")).append("]\n");
@@ -191,7 +200,7 @@ class EncodingTest {
 
     private static List<String> instructions(String output) {
         return output.lines()
-                .map(line -> line.replaceAll("#.*|\\{vex3}", "").strip())
+                .map(line -> line.replaceAll("#.*|\\{vex3?}", "").strip())
                 .filter(line -> !line.isEmpty() && !line.startsWith("."))
                 .toList();
     }

@@ -222,17 +222,18 @@ class GuardPageTest {
                                     .limit(count)
                                     .toList();
                             (side == 0 ? reference : cpu)
-                                    .scan(new Scan(
+                                    .scan(List.of(new Scan(
                                             storage,
                                             stride,
                                             distances,
                                             memories[0],
                                             memories[1],
                                             null,
+                                            null,
                                             rows,
                                             0,
                                             queries,
-                                            best));
+                                            best)));
                             return best.stream().map(Selection::bestFirst).toList();
                         });
             }

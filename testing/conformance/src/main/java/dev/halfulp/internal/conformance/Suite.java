@@ -31,6 +31,7 @@ public final class Suite {
                         ForestCases.all(scale),
                         ModelCases.all(),
                         ScoringCases.all(scale),
+                        PrefilterCases.all(scale),
                         MemoryCases.all(scale),
                         LifetimeCases.all(scale),
                         RandomExpressions.all(scale))

@@ -44,7 +44,7 @@ final class BenchCommand implements Subcommand {
                 "kernels: throughput of the whole device.",
                 "functions, dense: those parts of that suite alone.",
                 "products: matrix products beside OpenBLAS.",
-                "scoring: top-k search beside Lucene.",
+                "scoring: top-k search beside Lucene and OpenBLAS.",
                 "pytorch: the public API beside PyTorch.",
                 "models: ONNX models beside ONNX Runtime.",
                 "cold: first calls and whole jobs, in new processes.",
@@ -146,7 +146,7 @@ final class BenchCommand implements Subcommand {
             return List.of(ProductRace.run(testbed, device.threads, quick, stopwatch));
         }
         if (suite.equals("scoring")) {
-            return List.of(ScoringRace.run(testbed, quick ? 10_000 : 200_000, stopwatch));
+            return List.of(ScoringRace.run(testbed, quick ? 20_000 : 200_000, stopwatch));
         }
         var sections = new ArrayList<Section>();
         sections.add(SizeSweep.run(

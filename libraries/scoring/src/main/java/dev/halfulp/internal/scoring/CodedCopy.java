@@ -1,0 +1,152 @@
+package dev.halfulp.internal.scoring;
+
+import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.engine.Engine;
+import dev.halfulp.internal.engine.Pins;
+import dev.halfulp.internal.engine.Storage;
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.prefilter.RowCoder;
+import dev.halfulp.internal.spi.Codes;
+import dev.halfulp.internal.spi.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Optional;
+
+/**
+ * The int8 copy of a segment's rows, if it has one. It is a cache: the device takes its memory back when it needs the room, and
+ * the segment is then scanned in full. One thread at a time may change it, while any number search.
+ */
+public final class CodedCopy implements AutoCloseable {
+    /** About the most elements that are coded at a time, which stay in the host's cache. */
+    private static final int PIECE = 1 << 16;
+
+    /** The centre comes from this many runs of rows, each as long, spread over the segment. */
+    private static final int RUNS = 8;
+
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    private record State(Storage storage, int rows, float[] centre) {}
+
+    /** Null if there is no copy. */
+    private volatile State state;
+
+    /** Extends the copy to the whole panels among a segment's first rows, which must never change, if there is room for it. */
+    public void extend(Segment segment, RowFormat format, int written) {
+        int rows = written / Codes.PANEL * Codes.PANEL;
+        if (state == null && rows > 0) {
+            start(segment, format, rows);
+        }
+        State before = state;
+        if (before == null || before.rows() >= rows) {
+            return;
+        }
+        try (var pins = new Pins()) {
+            pins.ofCache(before.storage()).ifPresent(memory -> {
+                write(segment, format, before, rows, memory);
+                state = new State(before.storage(), rows, before.centre());
+            });
+        }
+    }
+
+    private void start(Segment segment, RowFormat format, int rows) {
+        Engine engine = Internals.engine(segment.rows().device());
+        long words = (long) (segment.capacity() / Codes.PANEL) * Codes.panelWords(format.stride());
+        Optional<Storage> storage = Storage.cache(engine, Type.I32, words);
+        try {
+            storage.ifPresent(room -> state = new State(room, 0, centre(segment, format, rows)));
+        } finally {
+            if (state == null) {
+                storage.ifPresent(Storage::close);
+            }
+        }
+    }
+
+    private static float[] centre(Segment segment, RowFormat format, int rows) {
+        var run = new Piece(format, RUNS);
+        var sample = new Piece(format, RUNS * RUNS);
+        for (int k = 0; k < RUNS; k++) {
+            run.read(segment, rows / RUNS * k, RUNS);
+            System.arraycopy(run.floats, 0, sample.floats, k * run.floats.length, run.floats.length);
+            System.arraycopy(run.scales, 0, sample.scales, k * RUNS, RUNS);
+        }
+        return RowCoder.centreOf(sample.floats, sample.scales, format.stride());
+    }
+
+    private static void write(Segment segment, RowFormat format, State before, int rows, Memory memory) {
+        int most = Math.min(Math.ceilDiv(PIECE / Codes.PANEL, format.stride()) * Codes.PANEL, rows - before.rows());
+        long panelBytes = (long) Codes.panelWords(format.stride()) * Integer.BYTES;
+        var coder = new RowCoder(before.centre(), format.distances());
+        var piece = new Piece(format, most);
+        var panels = new int[most / Codes.PANEL * Codes.panelWords(format.stride())];
+        for (int first = before.rows(); first < rows; first += most) {
+            int count = Math.min(most, rows - first);
+            piece.read(segment, first, count);
+            for (int row = 0; row < count; row++) {
+                coder.code(piece.floats, row, piece.scales[row], panels);
+            }
+            memory.write(
+                    first / Codes.PANEL * panelBytes,
+                    MemorySegment.ofArray(panels).asSlice(0, count / Codes.PANEL * panelBytes));
+        }
+    }
+
+    /** The copy, for as long as the pins are open, or null. */
+    public Codes pinned(Pins pins) {
+        State now = state;
+        return now == null || now.rows() == 0
+                ? null
+                : pins.ofCache(now.storage())
+                        .map(memory -> new Codes(memory, now.rows(), now.centre()))
+                        .orElse(null);
+    }
+
+    boolean isEvicted() {
+        try (var pins = new Pins()) {
+            return state != null && pinned(pins) == null;
+        }
+    }
+
+    /** Frees the copy once no search reads it. It can be made again. */
+    @Override
+    public void close() {
+        State last = state;
+        state = null;
+        if (last != null) {
+            last.storage().close();
+        }
+    }
+
+    /** Some rows on the host, as floats. */
+    private static final class Piece {
+        final float[] floats;
+
+        /** All 1 if the metric has none. */
+        final double[] scales;
+
+        private final short[] halves;
+        private final RowFormat format;
+
+        Piece(RowFormat format, int rows) {
+            this.format = format;
+            floats = new float[rows * format.stride()];
+            halves = new short[format.storage() == DType.F16 ? floats.length : 0];
+            scales = new double[rows];
+            Arrays.fill(scales, 1);
+        }
+
+        void read(Segment segment, int first, int count) {
+            MemorySegment target = halves.length > 0 ? MemorySegment.ofArray(halves) : MemorySegment.ofArray(floats);
+            segment.rows()
+                    .slice((long) first * format.stride(), (long) count * format.stride())
+                    .copyTo(target.asSlice(0, count * format.paddedBytes()));
+            for (int i = 0; i < halves.length; i++) {
+                floats[i] = Float.float16ToFloat(halves[i]);
+            }
+            if (format.cosines()) {
+                segment.scales()
+                        .slice(first, count)
+                        .copyTo(MemorySegment.ofArray(scales).asSlice(0, (long) count * Double.BYTES));
+            }
+        }
+    }
+}

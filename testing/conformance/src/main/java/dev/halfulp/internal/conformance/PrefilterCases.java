@@ -1,0 +1,122 @@
+package dev.halfulp.internal.conformance;
+
+import dev.halfulp.DType;
+import dev.halfulp.Device;
+import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.scoring.RowFormat;
+import dev.halfulp.internal.scoring.Segment;
+import dev.halfulp.internal.spi.Selection;
+import dev.halfulp.scoring.Hits;
+import dev.halfulp.scoring.Metric;
+import dev.halfulp.scoring.VectorIndex;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Searches behind the int8 prefilter, against the full scan. Most code a segment whatever its size, which an index would not. */
+final class PrefilterCases {
+    private PrefilterCases() {}
+
+    static List<Case> all(Scale scale) {
+        var cases = new ArrayList<Case>();
+        int turn = 0;
+        for (HardRows kind : HardRows.values()) {
+            for (Metric metric : Metric.values()) {
+                for (DType storage : List.of(DType.F32, DType.F16)) {
+                    // Below the normal scale each kind of rows has one metric and storage, in turn.
+                    if (scale == Scale.NORMAL || turn % 6 == turn / 6 % 6) {
+                        int queries = new int[] {1, 3, 17}[turn / 6 % 3];
+                        var format = new RowFormat(
+                                scale == Scale.NORMAL ? 380 : 100,
+                                storage,
+                                metric == Metric.COSINE,
+                                metric == Metric.L2);
+                        int rows = scale == Scale.NORMAL ? 4000 : 140;
+                        cases.add(new Case(
+                                "prefiltered " + metric + " search of " + kind + " in " + storage,
+                                buffers -> search(buffers.device, format, kind, rows, queries),
+                                turn < 18 && turn % 6 == turn / 6));
+                    }
+                    turn++;
+                }
+            }
+        }
+        if (scale == Scale.NORMAL) {
+            cases.add(new Case(
+                    "prefiltered search of long rows",
+                    buffers -> search(
+                            buffers.device, new RowFormat(2100, DType.F32, false, true), HardRows.GAUSSIAN, 2000, 2),
+                    false));
+            cases.add(
+                    new Case("a large index with and without its prefilter", buffers -> large(buffers.device), false));
+        }
+        return cases;
+    }
+
+    private static boolean hasPrefilter(Device device) {
+        return Internals.engine(device).backend().prefilters(Integer.MAX_VALUE, Integer.MAX_VALUE, 1 << 12);
+    }
+
+    private static void search(Device device, RowFormat format, HardRows kind, int rows, int count) {
+        if (!hasPrefilter(device)) {
+            return;
+        }
+        float[] queries = format.queries(kind.sample(DType.F32, count, format.dimension(), 2), 0, count);
+        int[] most = IntStream.range(3, rows).filter(row -> row % 7 != 0).toArray();
+        try (Segment segment = Segment.allocate(device, format, 0, rows)) {
+            format.store(kind.sample(format.storage(), rows, format.dimension(), 1), 0, rows, segment, 0);
+            for (int[] chosen : Arrays.asList(null, most)) {
+                int k = chosen == null ? 3 : 10;
+                segment.copy().close();
+                List<List<Selection.Hit>> expected = scan(segment, format, chosen, queries, k);
+                segment.copy().extend(segment, format, rows / 2);
+                segment.copy().extend(segment, format, rows);
+                List<List<Selection.Hit>> actual = scan(segment, format, chosen, queries, k);
+                Expect.that(expected.equals(actual), "the hits are " + expected + ", not " + actual);
+            }
+        }
+    }
+
+    static List<List<Selection.Hit>> scan(Segment segment, RowFormat format, int[] chosen, float[] queries, int k) {
+        List<Selection> best = Stream.generate(() -> new Selection(k))
+                .limit(queries.length / format.stride())
+                .toList();
+        segment.scan(format, chosen, chosen == null ? segment.capacity() : chosen.length, queries, best);
+        return best.stream().map(Selection::bestFirst).toList();
+    }
+
+    /** Its segments are a small one, which has no copy, and large ones. Some rows are removed. */
+    private static void large(Device device) {
+        int dimension = 256;
+        float[] queries = HardRows.EMBEDDINGS.sample(DType.F32, 20, dimension, 0);
+        try (VectorIndex index = VectorIndex.create(device, dimension, DType.F32, Metric.COSINE)) {
+            for (int rows : new int[] {100, 40_001, 35_000}) {
+                index.add(HardRows.EMBEDDINGS.sample(DType.F32, rows, dimension, rows));
+            }
+            index.remove(LongStream.range(0, 3000).map(id -> id * 11).toArray());
+            long withCopies = device.bytesInUse();
+            List<String> filtered = searches(index, queries);
+            index.setPrefilter(false);
+            Expect.that(hasPrefilter(device) == (device.bytesInUse() < withCopies), "the copies are freed");
+            Expect.that(filtered.equals(searches(index, queries)), "the prefilter changes no hit");
+        }
+    }
+
+    private static List<String> searches(VectorIndex index, float[] queries) {
+        var lines = new ArrayList<String>();
+        for (Hits hits : List.of(
+                index.search(Arrays.copyOf(queries, index.dimension()), 10),
+                index.search(queries, 10),
+                index.search(queries, 700))) {
+            for (int query = 0; query < hits.queries(); query++) {
+                for (int rank = 0; rank < hits.count(query); rank++) {
+                    lines.add(hits.id(query, rank) + " " + hits.score(query, rank));
+                }
+            }
+        }
+        return lines;
+    }
+}
