@@ -103,8 +103,14 @@ class ProductTest {
         cpus.forEach(Backend::close);
     }
 
+    /** A factor that lies across its lines has each of its matrices twice in a row. */
     private static Factors.Factor factor(Memory memory, int offset, int lines, int depth, boolean alongLines) {
-        return new Factors.Factor(memory, offset, alongLines ? depth : 1, alongLines ? 1 : lines, (long) lines * depth);
+        int outerStride = alongLines ? depth : 1;
+        int depthStride = alongLines ? 1 : lines;
+        long size = (long) lines * depth;
+        return alongLines
+                ? new Factors.Factor(memory, offset, outerStride, depthStride, size)
+                : new Factors.Factor(memory, offset, outerStride, depthStride, 0, 2, size);
     }
 
     /** Its last element is a NaN that is not the canonical one. */
