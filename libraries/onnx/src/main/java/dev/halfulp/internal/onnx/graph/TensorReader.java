@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Reads tensors from their messages, or from other files in the model's folder. */
 final class TensorReader {
@@ -93,6 +94,21 @@ final class TensorReader {
             throw new IllegalArgumentException(
                     "the tensor '" + proto.getName() + "' is malformed: " + e.getMessage(), e);
         }
+    }
+
+    /** The modes of a {@code TreeEnsemble}, which are the one use of UINT8 that is supported. */
+    HostTensor readModes(TensorProto proto) {
+        if (proto.getDataType() != TensorProto.DataType.UINT8_VALUE) {
+            return read(proto);
+        }
+        ByteString raw = proto.getRawData();
+        return HostTensor.vector(
+                DataType.INT32,
+                proto.hasRawData()
+                        ? IntStream.range(0, raw.size())
+                                .map(k -> Byte.toUnsignedInt(raw.byteAt(k)))
+                                .toArray()
+                        : listed(proto, DataType.INT32));
     }
 
     private static Object listed(TensorProto proto, DataType type) {

@@ -81,6 +81,7 @@ final class ElementwiseOperators {
         table.add("Where", 3, 3, _ -> Lowering.of(in -> where(in.get(0), in.get(1), in.get(2))));
         table.add("LeakyRelu", 1, 1, node -> belowZero(node.number("alpha", 0.01f), x -> x));
         table.add("Elu", 1, 1, node -> belowZero(node.number("alpha", 1), x -> call(MathFunction.EXPM1, x)));
+        table.add("HardSigmoid", 1, 1, ElementwiseOperators::hardSigmoid);
         table.add("Gelu", 1, 1, ElementwiseOperators::gelu);
         table.add("Clip", 1, 3, ElementwiseOperators::clip);
         table.add("Cast", 1, 1, ElementwiseOperators::castTo);
@@ -140,6 +141,15 @@ final class ElementwiseOperators {
     private static Lowering belowZero(double alpha, UnaryOperator<Term> function) {
         return Lowering.of(in ->
                 widened(in.get(0), x -> where(less(x, like(x, 0)), mul(function.apply(x), like(x, alpha)), x)));
+    }
+
+    private static Lowering hardSigmoid(Node node) {
+        double alpha = node.number("alpha", 0.2f);
+        double beta = node.number("beta", 0.5f);
+        return Lowering.of(in -> widened(in.get(0), x -> {
+            Term line = add(mul(x, like(x, alpha)), like(x, beta));
+            return Arithmetic.min(Arithmetic.max(line, like(x, 0)), like(x, 1));
+        }));
     }
 
     private static Lowering gelu(Node node) {

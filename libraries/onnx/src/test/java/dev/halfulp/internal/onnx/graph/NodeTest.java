@@ -3,6 +3,8 @@ package dev.halfulp.internal.onnx.graph;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import ai.onnx.proto.OnnxMl.GraphProto;
+import ai.onnx.proto.OnnxMl.ModelProto;
 import ai.onnx.proto.OnnxMl.TensorProto;
 import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
@@ -22,10 +24,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** ONNX's own tests of its operators. Each one passes, or its model is refused for what it uses. */
+/** ONNX's own tests of its operators. Each one passes, unless it trains, or uses another operator or type. */
 final class NodeTest {
-    /** These drop elements at random, if their inputs ask for that. */
+    /** These ask for training. */
     private static final Set<String> TRAINING = Set.of(
+            "test_batchnorm_epsilon_training_mode",
+            "test_batchnorm_example_training_mode",
             "test_training_dropout",
             "test_training_dropout_default",
             "test_training_dropout_default_mask",
@@ -45,17 +49,27 @@ final class NodeTest {
                 } catch (RuntimeException | AssertionError e) {
                     String name = folder.getFileName().toString();
                     String message = String.valueOf(e.getMessage());
-                    if (!message.contains(
-                            TRAINING.contains(name)
-                                    ? "training_mode is not supported"
-                                    : "uses what is not supported")) {
+                    boolean expected = TRAINING.contains(name)
+                            ? message.contains("training_mode")
+                            : message.contains("uses what is not supported")
+                                    && (message.contains("the operator") || hasOtherTypes(folder));
+                    if (!expected) {
                         failures.add(name + ": " + e);
                     }
                 }
             }
         }
         assertEquals(List.of(), failures);
-        assertEquals(483, passed);
+        assertEquals(489, passed);
+    }
+
+    private static boolean hasOtherTypes(Path folder) throws IOException {
+        GraphProto graph = ModelProto.parseFrom(Files.readAllBytes(folder.resolve("model.onnx")))
+                .getGraph();
+        return Stream.concat(graph.getInputList().stream(), graph.getOutputList().stream())
+                .anyMatch(
+                        port -> TensorReader.type(port.getType().getTensorType().getElemType())
+                                .isEmpty());
     }
 
     private static void check(Device device, Path folder) throws IOException {
