@@ -44,7 +44,7 @@ final class EvalCommand implements Subcommand {
     public int run(Console console) {
         FormulaArguments.Parsed parsed = arguments.parse();
         parsed.requireValues(Set.of());
-        boolean toNpy = output.isNpy();
+        output.format();
         Map<String, NdArray> arrays = read(parsed.files(), files.forReading(console));
         DType dtype = arrays.values().stream()
                 .map(NdArray::dtype)
@@ -54,7 +54,7 @@ final class EvalCommand implements Subcommand {
             ArrayWriter result = new Evaluator(
                             opened, dtype, arguments.accuracy, arrays, parsed.numbers(), console::remark)
                     .evaluate(parsed.formula());
-            output.write(console, toNpy ? result::writeNpy : result::writeText);
+            output.writeArray(console, result);
         }
         return ExitStatus.DONE;
     }

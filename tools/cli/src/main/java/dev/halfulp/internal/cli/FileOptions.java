@@ -16,6 +16,11 @@ final class FileOptions {
         NO
     }
 
+    enum Missing {
+        ERROR,
+        NAN
+    }
+
     @Option(
             names = "--columns",
             paramLabel = "LIST",
@@ -26,7 +31,8 @@ final class FileOptions {
     @Option(
             names = "--format",
             paramLabel = "F",
-            description = "npy, csv, tsv, text, fvecs, bvecs, ivecs, libsvm, glove or word2vec. Default: detected.")
+            description =
+                    "npy, parquet, csv, tsv, text, fvecs, bvecs, ivecs, libsvm, glove or word2vec. Default: detected.")
     Format format;
 
     @Option(
@@ -50,6 +56,17 @@ final class FileOptions {
     @Option(names = "--zero-based", description = "The indices of LIBSVM files count from 0, not 1.")
     boolean zeroBased;
 
+    @Option(
+            names = "--missing",
+            paramLabel = "error|nan",
+            description = "What an empty cell or a null is. Default: nan for ONNX models, and otherwise an error.")
+    Missing missing;
+
+    /** For a model, which may well take missing values. */
+    ReadOptions forModel(Console console) {
+        return missing == null ? forReading(console).withMissingAsNaN() : forReading(console);
+    }
+
     ReadOptions forReading(Console console) {
         if (decimal != null && decimal != '.' && decimal != ',') {
             throw new IllegalArgumentException("--decimal takes . or ,");
@@ -62,6 +79,7 @@ final class FileOptions {
                 columns,
                 charset(),
                 zeroBased,
+                missing == Missing.NAN,
                 console::remark);
     }
 

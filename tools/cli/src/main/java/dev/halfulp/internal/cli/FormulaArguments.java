@@ -30,7 +30,7 @@ final class FormulaArguments {
     @Parameters(
             index = "1..*",
             paramLabel = "NAME=VALUE",
-            description = "A number, a .npy or text file, or - for standard input.")
+            description = "A number, a .npy, Parquet or text file, or - for standard input.")
     List<String> bindings = new ArrayList<>();
 
     @Option(

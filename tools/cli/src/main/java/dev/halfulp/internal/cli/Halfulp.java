@@ -84,6 +84,7 @@ final class Halfulp {
         commands.put("index", IndexCommand::new);
         commands.put("knn", KnnCommand::new);
         commands.put("predict", PredictCommand::new);
+        commands.put("run", RunCommand::new);
         commands.put("accuracy", AccuracyCommand::new);
         commands.put("bench", BenchCommand::new);
         commands.put("cost", CostCommand::new);

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cli;
 
+import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -27,6 +28,11 @@ final class IdOptions {
 
     Optional<String> column() {
         return Optional.ofNullable(column);
+    }
+
+    /** No spreadsheet runs the text of a Parquet file, so that is left as it is. */
+    void suit(Format output) {
+        raw |= output == Format.PARQUET;
     }
 
     /** An id or a label as a cell of CSV that a spreadsheet shows and does not run. */

@@ -2,6 +2,7 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
+import dev.halfulp.internal.formats.Field;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.LibsvmRows;
 import dev.halfulp.internal.formats.ReadOptions;
@@ -81,6 +82,9 @@ final class KnnCommand implements Subcommand {
     @Mixin
     FileOptions files;
 
+    /** Whether the base has ids, and not just positions. */
+    private boolean named;
+
     @Override
     public int run(Console console) {
         if (k < 1) {
@@ -90,7 +94,7 @@ final class KnnCommand implements Subcommand {
         } else if (base != null && metric == null) {
             throw new IllegalArgumentException("--base needs --metric; see halfulp knn --help");
         }
-        output.isNpy();
+        ids.suit(output.format());
         ReadOptions options = files.forReading(console);
         StreamedSearch search;
         try (Base rows = openBase(options);
@@ -106,6 +110,7 @@ final class KnnCommand implements Subcommand {
             try (var progress = new Progress(console, "rows", rows.rowCount().orElse(-1))) {
                 // The reader's thread also uploads. Closing the device frees a chunk that a failure leaves unused.
                 Chunks.forEach(() -> rows.next(opened, format), KnnCommand::count, chunk -> {
+                    named |= !chunk.orElseThrow().ids().isEmpty();
                     search.take(chunk.orElseThrow());
                     progress.accept(count(chunk));
                 });
@@ -113,7 +118,11 @@ final class KnnCommand implements Subcommand {
         }
         output.writeTable(
                 console,
-                List.of("query", "rank", "id", "score"),
+                List.of(
+                        new Field("query", Field.Kind.INTEGER),
+                        new Field("rank", Field.Kind.INTEGER),
+                        new Field("id", named ? Field.Kind.TEXT : Field.Kind.INTEGER),
+                        new Field("score", Field.Kind.F32)),
                 table -> IntStream.range(0, search.queries())
                         .forEach(query -> print(table, query, search.bestFirst(query), console)));
         return ExitStatus.DONE;
@@ -170,11 +179,10 @@ final class KnnCommand implements Subcommand {
             if (!Float.isFinite(score)) {
                 console.remark("some scores do not fit f32, so their hits may be out of order; scale the numbers down");
             }
-            table.add(List.of(
-                    Integer.toString(query),
-                    Integer.toString(rank),
-                    ids.cell(hits.get(rank).id(), console),
-                    Float.toString(scaling == null ? score : scaling.apply(score))));
+            table.number(query)
+                    .number(rank)
+                    .text(ids.cell(hits.get(rank).id(), console))
+                    .number(score);
         }
     }
 }

@@ -11,7 +11,7 @@ public final class Main {
     private static final long STACK_BYTES = 64 << 20;
 
     /** The commands that users wait for. They load the Vector API only if their device turns out to need it. */
-    private static final Set<String> JOBS = Set.of("eval", "index", "knn", "predict");
+    private static final Set<String> JOBS = Set.of("eval", "index", "knn", "predict", "run");
 
     private Main() {}
 

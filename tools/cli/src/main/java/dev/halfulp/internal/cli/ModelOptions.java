@@ -9,6 +9,7 @@ import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.LiblinearModel;
+import dev.halfulp.internal.formats.ModelFormats;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.ReadOptions;
 import dev.halfulp.scoring.LinearModel;
@@ -21,13 +22,13 @@ import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import picocli.CommandLine.Option;
 
-/** A linear model's files. */
+/** A model's file, and how a linear one is loaded. */
 final class ModelOptions {
     @Option(
             names = "--model",
             required = true,
             paramLabel = "FILE",
-            description = "A LIBLINEAR model, or .npy weights with a row for each output.")
+            description = "An ONNX or LIBLINEAR model, or .npy weights with a row for each output.")
     String file;
 
     @Option(names = "--bias", paramLabel = "NUMBER|FILE", description = "For .npy weights. Default: 0.")
@@ -56,27 +57,25 @@ final class ModelOptions {
         }
     }
 
-    Named load(Device device, DType dtype, Consumer<String> notes) {
-        try (Input input = Input.open(file)) {
-            if (Format.of(input) == Format.NPY) {
-                return ofWeights(
-                        device,
-                        dtype,
-                        ArrayFile.of(input, ReadOptions.detect(notes)).read(DType.F64),
-                        notes);
-            } else if (bias != null || link != null) {
-                throw new IllegalArgumentException(
-                        "--bias and --link are for .npy weights; a LIBLINEAR model has its own");
-            }
-            LiblinearModel saved = LiblinearModel.read(input, notes);
-            LinearModel model = LinearModel.create(
-                    device, dtype, saved.weights(), saved.bias(), saved.logistic() ? Link.LOGISTIC : Link.IDENTITY);
-            // A model that has seen one class gives it to every row.
-            List<String> classes = saved.labels().size() == 1
-                    ? Collections.nCopies(2, saved.labels().getFirst())
-                    : saved.labels();
-            return new Named(model, classes, saved.logistic() && saved.labels().size() > 1, classes.size() == 2);
+    Named load(Input input, Device device, DType dtype, Consumer<String> notes) {
+        if (Format.of(input) == Format.NPY) {
+            return ofWeights(
+                    device,
+                    dtype,
+                    ArrayFile.of(input, ReadOptions.detect(notes)).read(DType.F64),
+                    notes);
+        } else if (bias != null || link != null) {
+            throw new IllegalArgumentException("--bias and --link are for .npy weights; a LIBLINEAR model has its own");
         }
+        ModelFormats.refuseForeign(input);
+        LiblinearModel saved = LiblinearModel.read(input, notes);
+        LinearModel model = LinearModel.create(
+                device, dtype, saved.weights(), saved.bias(), saved.logistic() ? Link.LOGISTIC : Link.IDENTITY);
+        // A model that has seen one class gives it to every row.
+        List<String> classes = saved.labels().size() == 1
+                ? Collections.nCopies(2, saved.labels().getFirst())
+                : saved.labels();
+        return new Named(model, classes, saved.logistic() && saved.labels().size() > 1, classes.size() == 2);
     }
 
     private Named ofWeights(Device device, DType dtype, NdArray weights, Consumer<String> notes) {

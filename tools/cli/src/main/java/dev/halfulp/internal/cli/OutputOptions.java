@@ -1,6 +1,10 @@
 package dev.halfulp.internal.cli;
 
+import dev.halfulp.internal.formats.ArrayWriter;
+import dev.halfulp.internal.formats.Field;
+import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
+import dev.halfulp.internal.formats.ParquetTable;
 import dev.halfulp.internal.formats.TableWriter;
 import dev.halfulp.internal.formats.WholeFile;
 import java.io.UncheckedIOException;
@@ -15,20 +19,20 @@ final class OutputOptions {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "A .npy or .csv file, written whole or not at all.")
+            description = "A .npy, .csv or .parquet file, written whole or not at all.")
     Path file;
 
-    /** Whether the output is a .npy file. It refuses a bad one, and so comes before any work. */
-    boolean isNpy() {
+    /** The format of the output. It refuses a bad file, and so comes before any work. */
+    Format format() {
         if (file == null) {
-            return false;
+            return Format.CSV;
         }
         String name = file.toString().toLowerCase(Locale.ROOT);
-        if (!name.matches("(?s).*\\.(npy|csv|txt)")) {
-            throw new FormatException(file.toString(), "the name of the output must end in .npy or .csv");
+        if (!name.matches("(?s).*\\.(npy|csv|txt|parquet)")) {
+            throw new FormatException(file.toString(), "the name of the output must end in .npy, .csv or .parquet");
         }
         WholeFile.requireWritable(file);
-        return name.endsWith(".npy");
+        return name.endsWith(".npy") ? Format.NPY : name.endsWith(".parquet") ? Format.PARQUET : Format.CSV;
     }
 
     void write(Console console, WholeFile.Contents contents) {
@@ -39,16 +43,25 @@ final class OutputOptions {
         }
     }
 
-    void writeTable(Console console, List<String> header, Consumer<TableWriter> rows) {
-        boolean npy = isNpy();
+    void writeArray(Console console, ArrayWriter array) {
+        write(
+                console,
+                switch (format()) {
+                    case NPY -> array::writeNpy;
+                    case PARQUET -> out -> ParquetTable.write(array, out);
+                    default -> array::writeText;
+                });
+    }
+
+    void writeTable(Console console, List<Field> header, Consumer<TableWriter> rows) {
+        Format format = format();
         write(console, out -> {
-            var table = new TableWriter(out, npy, header);
-            try {
+            try (TableWriter table = TableWriter.of(out, format, header)) {
                 rows.accept(table);
+                table.finish();
             } catch (UncheckedIOException e) {
                 throw e.getCause();
             }
-            table.finish();
         });
     }
 }

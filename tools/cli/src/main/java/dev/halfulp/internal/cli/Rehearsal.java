@@ -5,12 +5,15 @@ import dev.halfulp.internal.formats.ArrayWriter;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.WholeFile;
+import dev.halfulp.internal.onnx.graph.ModelWriter;
+import dev.halfulp.internal.onnx.tensor.DataType;
 import dev.halfulp.internal.toolchain.Workspace;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The training run for the JDK's ahead-of-time cache, which holds the classes that these commands load, ready linked. */
@@ -26,7 +29,10 @@ final class Rehearsal {
             "eval max(softmax(sqrt(x),axis=1)) x=~queries.npy -o ~out.npy --device cpu",
             "knn --base ~rows.npy --queries ~queries.npy -k 10 --metric dot --device cpu",
             "knn --base ~table.csv --id-column id --queries ~table.csv -k 2 --metric cosine --device cpu",
-            "predict --model ~model --data ~table.csv --id-column id --probabilities --device cpu");
+            "predict --model ~model --data ~table.csv --id-column id --probabilities --device cpu",
+            "predict --model ~m.onnx --data ~table.csv --id-column id --scores -o ~out.parquet --device cpu",
+            "predict --model ~m.onnx --data ~out.parquet --columns score_0,score_1 --device cpu",
+            "run ~m.onnx X=~table.csv --columns a,b -o ~outputs --device cpu");
 
     private Rehearsal() {}
 
@@ -38,6 +44,7 @@ final class Rehearsal {
             Files.writeString(
                     folder.resolve("model"),
                     "solver_type L2R_LR\nnr_class 2\nlabel 1 0\nnr_feature 2\nbias -1\nw\n1\n-1\n");
+            Files.write(folder.resolve("m.onnx"), model());
             writeRows(folder.resolve("rows.npy"), 17_000);
             writeRows(folder.resolve("queries.npy"), 40);
             return COMMANDS.stream()
@@ -51,6 +58,31 @@ final class Rehearsal {
         } catch (IOException e) {
             throw new FormatException("the temporary folder", e);
         }
+    }
+
+    /** A stump, a product and a softmax. */
+    private static byte[] model() {
+        var graph = new ModelWriter();
+        String leaf = graph.node(
+                "ai.onnx.ml.TreeEnsembleRegressor",
+                Map.ofEntries(
+                        Map.entry("n_targets", 1),
+                        Map.entry("nodes_treeids", new long[3]),
+                        Map.entry("nodes_nodeids", new long[] {0, 1, 2}),
+                        Map.entry("nodes_featureids", new long[3]),
+                        Map.entry("nodes_modes", new String[] {"BRANCH_LT", "LEAF", "LEAF"}),
+                        Map.entry("nodes_values", new float[] {0.5f, 0, 0}),
+                        Map.entry("nodes_truenodeids", new long[] {1, 0, 0}),
+                        Map.entry("nodes_falsenodeids", new long[] {2, 0, 0}),
+                        Map.entry("target_treeids", new long[2]),
+                        Map.entry("target_nodeids", new long[] {1, 2}),
+                        Map.entry("target_ids", new long[2]),
+                        Map.entry("target_weights", new float[] {-1, 1})),
+                graph.input("X", DataType.F32, -1, 2));
+        graph.output(
+                graph.node("Softmax", graph.node("MatMul", leaf, graph.weights(new float[] {-1, 1}, 1, 2))),
+                DataType.F32);
+        return graph.toBytes();
     }
 
     private static void writeRows(Path file, long count) {

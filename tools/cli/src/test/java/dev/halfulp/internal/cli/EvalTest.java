@@ -134,7 +134,7 @@ class EvalTest {
         Cli.assertRefused(3, "cannot open cuda:99", eval("x", "--device", "cuda:99"));
         Cli.assertRefused(2, "unknown option '--devise'", eval("x", "--devise", "cpu"));
         Cli.assertRefused(2, "'w' is given twice", eval("x", "w=1"));
-        Cli.assertRefused(2, "must end in .npy or .csv", eval("x", "-o", "out.xlsx"));
+        Cli.assertRefused(2, "must end in .npy, .csv or .parquet", eval("x", "-o", "out.xlsx"));
         Cli.assertRefused(2, "name a command");
     }
 

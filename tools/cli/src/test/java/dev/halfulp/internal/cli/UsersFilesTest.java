@@ -244,7 +244,7 @@ class UsersFilesTest {
                 "{\"id\": 1, \"v\": [1.0, 2.0]}\n{\"id\": 2, \"v\": [3.0, 4.0]}\n", "JSON Lines",
                 "[1.0, 2.0]\n[3.0, 4.0]\n", "JSON Lines",
                 "[\n  [1.0, 2.0]\n]\n", "JSON",
-                "PAR1\25\4\25", "Parquet",
+                "ARROW1\0", "Arrow",
                 "\200\4\225", "pickle",
                 "1\0,\0002\0", "UTF-16 with no byte-order mark");
         for (Map.Entry<String, String> format : names.entrySet()) {

@@ -27,12 +27,13 @@ public interface ArrayFile {
                 if (options.format().isEmpty()) {
                     ForeignFormats.refuse(input, options.charset());
                 }
-                yield new TextArray(input, options);
+                yield new TableArray(new TextRows(new TextTable(input, options)), options);
             }
+            case PARQUET -> new TableArray(new ParquetRows(input, options), options);
             default ->
                 throw new FormatException(
                         input.name(),
-                        "an array is read from npy, csv, tsv or text; only knn and predict read the other formats");
+                        "an array is read from npy, parquet, csv, tsv or text; only knn and predict read the other formats");
         };
     }
 }

@@ -11,8 +11,6 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /**
@@ -22,7 +20,6 @@ import java.util.List;
  * @param slabs its elements, piece after piece. They are gone through once, and each is done with before the next is taken
  */
 public record ArrayWriter(List<Long> shape, DType dtype, boolean integers, Iterable<NdArray> slabs) {
-    private static final int NPY_ALIGNMENT = 64;
     private static final int PIECE = 1 << 17;
 
     public ArrayWriter(NdArray array, boolean integers) {
@@ -46,14 +43,7 @@ public record ArrayWriter(List<Long> shape, DType dtype, boolean integers, Itera
 
     /** Version 1 of NumPy's format, in C order and native byte order. */
     public void writeNpy(OutputStream out) throws IOException {
-        String order = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN) ? "<" : ">";
-        String dictionary = "{'descr': '" + order + (integers ? "i8" : "f" + dtype.bytes())
-                + "', 'fortran_order': False, 'shape': " + NdArray.describe(shape) + ", }";
-        String start = NpyFile.MAGIC + "\1\0";
-        int padding = Math.floorMod(-(start.length() + 2 + dictionary.length() + 1), NPY_ALIGNMENT);
-        String header = dictionary + " ".repeat(padding) + "\n";
-        String length = "" + (char) (header.length() & 0xff) + (char) (header.length() >> Byte.SIZE);
-        out.write((start + length + header).getBytes(StandardCharsets.ISO_8859_1));
+        NpyFile.writeHeader(out, integers ? "i8" : "f" + dtype.bytes(), shape);
         var piece = new byte[PIECE];
         for (NdArray slab : slabs) {
             MemorySegment data = integers ? asLongs(slab) : slab.data();

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -63,6 +64,12 @@ final class Columns {
         boolean paired = !wanted.isEmpty()
                 && IntStream.of(found).filter(place -> place >= 0).distinct().count() == found.length;
         return paired ? Optional.of(found) : Optional.empty();
+    }
+
+    static void noteReordering(int[] positions, String file, Consumer<String> notes) {
+        if (IntStream.range(1, positions.length).anyMatch(k -> positions[k] < positions[k - 1])) {
+            notes.accept(file + ": paired its columns with the other file's by name");
+        }
     }
 
     /** A name that stands twice has the place -1. */

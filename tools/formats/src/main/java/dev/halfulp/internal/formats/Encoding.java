@@ -6,14 +6,13 @@ import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
-import java.math.BigDecimal;
 import java.nio.ByteOrder;
 import java.util.List;
 
 /**
  * How a binary file stores a number.
  *
- * @param kind NumPy's letter: f for a float, i for a signed and u for an unsigned integer, and b for a boolean
+ * @param kind NumPy's letter: f for a float, i for a signed and u for an unsigned integer, b for a boolean, and U for a string of UTF-32
  */
 record Encoding(char kind, int bytes, ByteOrder order) {
     /** The float type that holds such numbers best. */
@@ -41,16 +40,18 @@ record Encoding(char kind, int bytes, ByteOrder order) {
         return array;
     }
 
+    /** One stored number, rounded once. */
+    double number(MemorySegment stored, long offset, DType dtype, RangeWatch range) {
+        return range.round(value(bits(stored, offset), dtype), dtype);
+    }
+
     /** A stored number as an id: a whole one has no point, and every digit. */
     String text(MemorySegment stored, long offset) {
         long bits = bits(stored, offset);
         if (kind != 'f') {
             return kind == 'u' ? Long.toUnsignedString(bits) : Long.toString(bits << unusedBits() >> unusedBits());
         }
-        double value = value(bits, DType.F64);
-        return Double.isFinite(value) && value == Math.rint(value)
-                ? new BigDecimal(value).toPlainString()
-                : Numbers.print(value, naturalType());
+        return Numbers.printPlain(value(bits, DType.F64), naturalType());
     }
 
     private long bits(MemorySegment stored, long offset) {

@@ -68,7 +68,9 @@ final class ForeignFormats {
     }
 
     private static FormatException unread(Input input, String name) {
-        String advice = name.equals(INDEX) ? "only knn --index reads" : "is not read; save its numbers as .npy or .csv";
+        String advice = name.equals(INDEX)
+                ? "only knn --index reads"
+                : "is not read; save its numbers as .npy, .csv or .parquet";
         return new FormatException(input.name(), "it is " + name + ", which " + advice);
     }
 

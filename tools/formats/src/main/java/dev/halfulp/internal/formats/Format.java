@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 /** The kinds of file. */
 public enum Format {
     NPY,
+    /** A file, or a folder of them. */
+    PARQUET,
     /** Delimited text. The delimiter is detected, since spreadsheets write semicolons into such files too. */
     CSV,
     /** Text delimited by tabs. */
@@ -23,13 +25,19 @@ public enum Format {
     /** As text. It is read as GloVe is. */
     WORD2VEC;
 
-    /** Whether a file is {@link #NPY}, or else {@link #TEXT}. */
+    /** Whether a file is {@link #NPY} or {@link #PARQUET}, or else {@link #TEXT}. */
     public static Format of(Input input) {
+        if (input.isFolder()) {
+            return PARQUET;
+        }
         String start = new String(input.peek(NpyFile.MAGIC.length()), StandardCharsets.ISO_8859_1);
-        return start.equals(NpyFile.MAGIC)
-                        || input.name().toLowerCase(Locale.ROOT).endsWith(".npy")
-                ? NPY
-                : TEXT;
+        String name = input.name().toLowerCase(Locale.ROOT);
+        if (start.equals(NpyFile.MAGIC)) {
+            return NPY;
+        } else if (start.startsWith("PAR1\25") || name.endsWith(".parquet")) {
+            return PARQUET;
+        }
+        return name.endsWith(".npy") ? NPY : TEXT;
     }
 
     /** The same for a file of rows, which may also be of the formats for vectors. */

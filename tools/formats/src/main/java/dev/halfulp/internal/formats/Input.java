@@ -11,8 +11,9 @@ import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
-/** A file, a pipe or standard input, opened for reading once. */
+/** A file, a folder, a pipe or standard input, opened for reading once. */
 public final class Input implements AutoCloseable {
     /** The name of standard input. */
     public static final String STANDARD = "-";
@@ -26,7 +27,7 @@ public final class Input implements AutoCloseable {
     private Input(String name, Path path, InputStream stream) {
         this.name = name;
         this.path = path;
-        this.stream = new BufferedInputStream(stream);
+        this.stream = stream == null ? null : new BufferedInputStream(stream);
     }
 
     public static Input open(String name) {
@@ -35,7 +36,7 @@ public final class Input implements AutoCloseable {
         }
         Path path = Path.of(name);
         if (Files.isDirectory(path)) {
-            throw new FormatException(name, "it is a folder, not a file");
+            return new Input(name, null, null);
         }
         try {
             // The channel behind Files.newInputStream seeks, which a named pipe cannot.
@@ -51,14 +52,31 @@ public final class Input implements AutoCloseable {
         return name;
     }
 
+    /** The path, unless it is that of a pipe or a folder. */
+    public Optional<Path> file() {
+        return Optional.ofNullable(path);
+    }
+
+    /** All the bytes, on the heap. */
+    public byte[] readAllBytes() throws IOException {
+        return stream().readAllBytes();
+    }
+
+    boolean isFolder() {
+        return stream == null;
+    }
+
     InputStream stream() {
+        if (isFolder()) {
+            throw new FormatException(name, "it is a folder, not a file");
+        }
         return stream;
     }
 
     /** The first bytes, which stay to be read. */
     byte[] peek(int count) {
         try {
-            stream.mark(count);
+            stream().mark(count);
             byte[] bytes = stream.readNBytes(count);
             stream.reset();
             return bytes;
@@ -76,7 +94,7 @@ public final class Input implements AutoCloseable {
                 }
             }
             var all = new GrowingSegment();
-            for (byte[] piece = stream.readNBytes(PIECE); piece.length > 0; piece = stream.readNBytes(PIECE)) {
+            for (byte[] piece = stream().readNBytes(PIECE); piece.length > 0; piece = stream.readNBytes(PIECE)) {
                 long offset = all.extend(piece.length);
                 MemorySegment.copy(piece, 0, all.room(), JAVA_BYTE, offset, piece.length);
             }
@@ -89,7 +107,9 @@ public final class Input implements AutoCloseable {
     @Override
     public void close() {
         try {
-            stream.close();
+            if (!isFolder()) {
+                stream.close();
+            }
         } catch (IOException e) {
             throw new FormatException(name, e);
         }

@@ -3,6 +3,8 @@ package dev.halfulp.internal.formats;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.halfulp.DType;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -26,8 +28,34 @@ record NpyFile(
 
     private static final int MAX_HEADER_BYTES = 1 << 20;
     private static final int MAX_DIMENSIONS = 64;
+    private static final int ALIGNMENT = 64;
 
+    /** Starts a file of version 1, in C order and native byte order, for a type such as {@code f4}. */
+    static void writeHeader(OutputStream out, String type, List<Long> shape) throws IOException {
+        String order = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN) ? "<" : ">";
+        String dictionary =
+                "{'descr': '" + order + type + "', 'fortran_order': False, 'shape': " + NdArray.describe(shape) + ", }";
+        String start = MAGIC + "\1\0";
+        int padding = Math.floorMod(-(start.length() + 2 + dictionary.length() + 1), ALIGNMENT);
+        String header = dictionary + " ".repeat(padding) + "\n";
+        String length = "" + (char) (header.length() & 0xff) + (char) (header.length() >> Byte.SIZE);
+        out.write((start + length + header).getBytes(StandardCharsets.ISO_8859_1));
+    }
+
+    /** Opens an array of numbers. */
     static NpyFile open(Input input, ReadOptions options) {
+        NpyFile file = openWithStrings(input, options);
+        if (file.encoding.kind() == 'U') {
+            throw unread(file.name, "strings");
+        }
+        return file;
+    }
+
+    private static FormatException unread(String name, String held) {
+        return new FormatException(name, "it holds " + held + ", not f16, f32, f64, integers or booleans");
+    }
+
+    static NpyFile openWithStrings(Input input, ReadOptions options) {
         String name = input.name();
         if (!new String(input.peek(MAGIC.length()), StandardCharsets.ISO_8859_1).equals(MAGIC)) {
             throw new FormatException(
@@ -85,7 +113,8 @@ record NpyFile(
     }
 
     private static Encoding encoding(String description, String name) {
-        Matcher parts = Pattern.compile(".([<>|=]?)(f[248]|[iu][1248]|b1).").matcher(description);
+        Matcher parts = Pattern.compile(".([<>|=]?)(f[248]|[iu][1248]|b1|U[1-9]\\d{0,7}).")
+                .matcher(description);
         if (!parts.matches()) {
             String held = switch (description.replaceAll("[^\\[a-zA-Z]", "")) {
                 case "c" -> "complex numbers";
@@ -95,14 +124,16 @@ record NpyFile(
                 default ->
                     "elements of type " + FormatException.quote(description.substring(1, description.length() - 1));
             };
-            throw new FormatException(name, "it holds " + held + ", not f16, f32, f64, integers or booleans");
+            throw unread(name, held);
         }
         ByteOrder order = switch (parts.group(1)) {
             case "<" -> ByteOrder.LITTLE_ENDIAN;
             case ">" -> ByteOrder.BIG_ENDIAN;
             default -> ByteOrder.nativeOrder();
         };
-        return new Encoding(parts.group(2).charAt(0), parts.group(2).charAt(1) - '0', order);
+        char kind = parts.group(2).charAt(0);
+        int size = Integer.parseInt(parts.group(2).substring(1));
+        return new Encoding(kind, kind == 'U' ? size * Integer.BYTES : size, order);
     }
 
     private static List<Long> shape(String tuple, String name) {

@@ -103,6 +103,30 @@ public final class Numbers {
         };
     }
 
+    /** The same, but a whole number has no point, and every digit. */
+    static String printPlain(double value, DType dtype) {
+        return Double.isFinite(value) && value == Math.rint(value)
+                ? new BigDecimal(value).toPlainString()
+                : print(value, dtype);
+    }
+
+    static boolean isTruthValue(String text) {
+        return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false");
+    }
+
+    /**
+     * Reads a 64-bit integer, which may be written as {@code 3.0} or {@code 1e3}, or as true or false.
+     *
+     * @throws NumberFormatException if the text is no number
+     * @throws ArithmeticException if it is another number
+     */
+    static long parseWhole(String text) {
+        if (isTruthValue(text)) {
+            return text.equalsIgnoreCase("true") ? 1 : 0;
+        }
+        return new BigDecimal(text).longValueExact();
+    }
+
     private static String printHalf(double value) {
         // A whole number is clearer in full: 65504, not 65500.
         for (int digits = 1; Double.isFinite(value) && value != Math.rint(value); digits++) {

@@ -48,9 +48,11 @@ final class Preamble {
                 .reduce((_, last) -> last)
                 .orElse(List.of());
         // A header that is wider than the usual row is a title, unless the rows have empty cells under it.
-        width = names.size() <= Math.max(usualWidth, firstWidth + first().emptyAtEnd())
-                ? Math.max(firstWidth, names.size())
-                : firstWidth;
+        int named =
+                names.size() <= Math.max(usualWidth, first().cells()) ? Math.max(firstWidth, names.size()) : firstWidth;
+        // The first row may lack its last values.
+        int widest = sample.stream().mapToInt(row -> row.fields().size()).max().orElse(0);
+        width = options.missingIsNaN() && names.isEmpty() ? Math.clamp(widest, named, first().cells()) : named;
         if (options.header().isEmpty()) {
             noteGuesses();
         }
@@ -58,6 +60,11 @@ final class Preamble {
 
     Row first() {
         return following.getLast();
+    }
+
+    /** The last line of the titles and the header, or 0. */
+    long lastLine() {
+        return skipped.isEmpty() ? 0 : skipped.getLast().line();
     }
 
     /** How many columns on the left have no name where all the others have one. pandas and R put row labels there. */
@@ -97,7 +104,8 @@ final class Preamble {
             following.add(row);
             if (row.comment() && !sample.contains(row)) {
                 continue;
-            } else if (!options.header().orElse(true)) {
+            } else if (!options.header().orElse(true)
+                    || (options.missingIsNaN() && !headerIsDue && isRowWithGaps(row, usualWidth))) {
                 return;
             }
             boolean title =
@@ -113,6 +121,22 @@ final class Preamble {
             following.clear();
         }
         throw new FormatException(file, "it holds no numbers");
+    }
+
+    /**
+     * Whether a line is a row that, for want of numbers, could pass for a title or a header. That is so under a complete
+     * header, unless the line is as complete and all words, as one of units is, in a table that has numbers.
+     */
+    private boolean isRowWithGaps(Row row, int usualWidth) {
+        if (skipped.isEmpty()) {
+            return layout.hasNumber(row) && row.cells() >= usualWidth;
+        }
+        int above = skipped.getLast().fields().size();
+        boolean allWords =
+                row.fields().size() >= above && isHeader(row) && !row.fields().contains("");
+        return above >= Math.max(usualWidth, row.fields().size())
+                && row.cells() >= above
+                && !(allWords && usualWidth > 0);
     }
 
     /** Words; or {@code ,0,1,2}, which pandas writes above an index and columns that have no names. */

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.formats;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.ir.Type;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -24,6 +25,17 @@ public final class RangeWatch {
         if (isAtAnEnd(rounded) && text.length() > 3 && NOT_ZERO.matcher(text).lookingAt()) {
             note(line > 0 ? source + ", line " + line : source, text, rounded, dtype);
         }
+        return rounded;
+    }
+
+    /** Rounds a stored number once. */
+    double round(double stored, DType dtype) {
+        double rounded = switch (dtype) {
+            case F16 -> Type.F16.decode(Type.F16.encode(stored));
+            case F32 -> (float) stored;
+            case F64 -> stored;
+        };
+        check(stored, rounded, dtype);
         return rounded;
     }
 

@@ -13,6 +13,7 @@ import java.util.function.Consumer;
  * @param columns names, positions from 0 and inclusive ranges; empty for all
  * @param charset that of text with no byte-order mark
  * @param zeroBased whether the indices of a LIBSVM file that does not say count from 0
+ * @param missingIsNaN whether an empty cell or a null is NaN, and not an error
  * @param notes told of each guess and each line that is passed over
  */
 public record ReadOptions(
@@ -23,6 +24,7 @@ public record ReadOptions(
         List<String> columns,
         Charset charset,
         boolean zeroBased,
+        boolean missingIsNaN,
         Consumer<String> notes) {
     /** Detects everything. */
     public static ReadOptions detect(Consumer<String> notes) {
@@ -34,6 +36,11 @@ public record ReadOptions(
                 List.of(),
                 StandardCharsets.UTF_8,
                 false,
+                false,
                 notes);
+    }
+
+    public ReadOptions withMissingAsNaN() {
+        return new ReadOptions(format, header, delimiter, decimal, columns, charset, zeroBased, true, notes);
     }
 }

@@ -10,7 +10,22 @@ public interface RowFile {
     /** The columns of the file, ids and labels included; for a sparse file, none. */
     int fileWidth();
 
-    /** Picks the columns, and any that holds ids, and gives how many numbers a row then has. Call it once, before reading. */
+    /** The names of all the file's columns, or none. */
+    default List<String> header() {
+        return List.of();
+    }
+
+    /** How many numbers a row has in one column of the header, which in Parquet may hold lists. */
+    default int widthOf(int position) {
+        return 1;
+    }
+
+    /** As {@link ArrayFile#naturalType}, for the chosen columns of text or Parquet. */
+    default Optional<DType> naturalType() {
+        return Optional.of(DType.F32);
+    }
+
+    /** Picks the columns, and any that holds ids, and gives how many numbers a row then has. Call it before reading. */
     int choose(List<String> columns, Optional<String> idColumn);
 
     /** The names in the header of the chosen columns, or none. */
@@ -40,11 +55,22 @@ public interface RowFile {
     /** The next rows, rounded once to a type. There are none only at the end. */
     Rows read(int most, DType dtype);
 
+    /** The type that the ids keep in a Parquet file of results. */
+    default Field.Kind kindOfIds() {
+        return Field.Kind.TEXT;
+    }
+
+    /** Takes the place of {@link #read}. A file that holds only numbers rounds them to the given type first. */
+    default Cursor cursor(DType dtype) {
+        return new ChunkCursor(this, dtype);
+    }
+
     /** Opens a file whose format the options, its name or its first bytes give. */
     static RowFile of(Input input, ReadOptions options) {
         Format format = options.format().orElseGet(() -> Format.ofRows(input, options.charset()));
         return switch (format) {
             case NPY -> BinaryRows.of(NpyFile.open(input, options));
+            case PARQUET -> new ParquetRows(input, options);
             case FVECS, BVECS, IVECS -> BinaryRows.ofVectors(input, format, options);
             case CSV, TSV, TEXT -> new TextRows(new TextTable(input, options));
             case GLOVE, WORD2VEC -> new WordRows(input, options);

@@ -1,65 +1,66 @@
 package dev.halfulp.internal.formats;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import dev.halfulp.DType;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.math.BigDecimal;
+import java.io.UncheckedIOException;
 import java.util.List;
 
-/** Writes rows of results as CSV with a header, or if they are all numbers as a {@code .npy} table of f64. */
-public final class TableWriter {
-    private final OutputStream out;
-    private final CsvWriter csv;
-    private final GrowingSegment numbers = new GrowingSegment();
-    private final long width;
-    private List<String> header;
+/** Writes a table of results a cell at a time, row after row. */
+public abstract class TableWriter implements AutoCloseable {
+    final List<Field> fields;
 
-    public TableWriter(OutputStream out, boolean npy, List<String> header) {
-        this.out = out;
-        this.header = header;
-        width = header.size();
-        csv = npy ? null : CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out);
+    /** That of the next cell. */
+    private int column;
+
+    TableWriter(List<Field> fields) {
+        this.fields = fields;
     }
 
-    public void add(List<String> row) {
-        if (csv != null) {
-            writeHeader();
-            csv.writeRecord(row);
-            return;
-        }
-        for (String cell : row) {
-            if (!Numbers.isNumber(cell)
-                    || (cell.matches("\\d+")
-                            && !new BigDecimal(Double.parseDouble(cell))
-                                    .toPlainString()
-                                    .equals(cell))) {
-                throw new IllegalArgumentException(
-                        "a .npy file cannot hold " + FormatException.quote(cell) + "; write a .csv file");
+    /** The stream stays the caller's to close. */
+    public static TableWriter of(OutputStream out, Format format, List<Field> fields) throws IOException {
+        return switch (format) {
+            case NPY -> new NpyTable(out, fields);
+            case PARQUET -> ParquetTable.ofColumns(out, fields);
+            default -> new CsvTable(out, fields);
+        };
+    }
+
+    /** Adds a cell of text or of an integer's digits. An empty one is a missing value. */
+    public final TableWriter text(String cell) {
+        put(column, cell);
+        return advance();
+    }
+
+    /** Adds a number that its field's type holds exactly. */
+    public final TableWriter number(double value) {
+        put(column, value);
+        return advance();
+    }
+
+    private TableWriter advance() {
+        if (++column == fields.size()) {
+            column = 0;
+            try {
+                endRow();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
-            long offset = numbers.extend(Double.BYTES);
-            numbers.room().set(JAVA_DOUBLE, offset, Numbers.parse(cell, DType.F64));
         }
+        return this;
     }
 
-    /** Not before there is a result, so that a run that fails at once prints nothing. */
-    private void writeHeader() {
-        if (header != null) {
-            csv.writeRecord(header);
-            header = null;
-        }
+    abstract void put(int position, String cell);
+
+    void put(int position, double value) {
+        put(position, fields.get(position).kind().print(value));
     }
 
-    public void finish() throws IOException {
-        if (csv != null) {
-            writeHeader();
-            csv.flush();
-        } else {
-            long rows = numbers.contents().byteSize() / Double.BYTES / width;
-            new ArrayWriter(new NdArray(List.of(rows, width), DType.F64, numbers.contents()), false).writeNpy(out);
-        }
-    }
+    abstract void endRow() throws IOException;
+
+    /** Writes what is still held. */
+    public abstract void finish() throws IOException;
+
+    /** Frees what the writer holds, whether or not it has finished. */
+    @Override
+    public void close() throws IOException {}
 }

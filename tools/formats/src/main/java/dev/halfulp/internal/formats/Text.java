@@ -9,6 +9,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.function.Supplier;
 
 /**
  * The characters of a file, in the character set that its byte-order mark declares, or else in the given one.
@@ -72,5 +73,13 @@ final class Text {
                         .onMalformedInput(CodingErrorAction.REPLACE)
                         .onUnmappableCharacter(CodingErrorAction.REPLACE)
                         .replaceWith(String.valueOf(GARBLED)));
+    }
+
+    static String requireLegible(String text, Supplier<String> place) {
+        if (isGarbled(text)) {
+            throw new FormatException(
+                    place.get(), FormatException.quote(text) + " has bytes that cannot be decoded; " + ADVICE);
+        }
+        return text;
     }
 }

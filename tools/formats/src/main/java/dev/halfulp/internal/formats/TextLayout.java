@@ -24,6 +24,10 @@ record TextLayout(char delimiter, char decimal) {
     /** Spreadsheets write these for a cell that has failed. They look like comments, but stand for data. */
     private static final Pattern CELL_ERROR = Pattern.compile("(N/A|[A-Z/0]++[!?]).*");
 
+    /** An empty cell, or what R, spreadsheets, databases and pandas write for one. */
+    private static final Pattern MISSING =
+            Pattern.compile("(#?n/?a|<na>|null|none|\\?|\\\\n)?", Pattern.CASE_INSENSITIVE);
+
     private static final Pattern GAP = Pattern.compile("\\h++");
 
     /**
@@ -31,15 +35,23 @@ record TextLayout(char delimiter, char decimal) {
      *
      * @param comment whether the line starts with {@code #}. It may yet be a row whose id does
      */
-    record Row(long line, List<String> fields, int emptyAtEnd, boolean comment) {}
+    record Row(long line, List<String> fields, int emptyAtEnd, boolean comment) {
+        int cells() {
+            return fields.size() + emptyAtEnd;
+        }
+    }
 
     /** The rows of some text that are not blank. */
     Stream<Row> rows(Reader text) {
+        return lines(text).filter(row -> !row.fields().isEmpty());
+    }
+
+    /** The same, and those that have only empty cells. */
+    Stream<Row> lines(Reader text) {
         return records(text, CommentStrategy.READ)
                 .map(record -> record.isComment()
                         ? commentRow(record.getStartingLineNumber(), record.getField(0))
-                        : toRow(record.getStartingLineNumber(), record.getFields(), false))
-                .filter(row -> !row.fields().isEmpty());
+                        : toRow(record.getStartingLineNumber(), record.getFields(), false));
     }
 
     private Stream<CsvRecord> records(Reader text, CommentStrategy comments) {
@@ -100,6 +112,10 @@ record TextLayout(char delimiter, char decimal) {
         }
         String plain = field.replace(decimal, '.').replace('\u2212', '-');
         return Numbers.isNumber(plain) ? plain : null;
+    }
+
+    static boolean isMissing(String field) {
+        return MISSING.matcher(field).matches();
     }
 
     boolean hasNumber(Row row) {

@@ -3,9 +3,15 @@ package dev.halfulp.internal.formats;
 import dev.halfulp.DType;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Delimited text as rows. */
-record TextRows(TextTable table) implements RowFile {
+record TextRows(TextTable table) implements RowFile, Cursor {
+    @Override
+    public List<String> header() {
+        return table.header();
+    }
+
     @Override
     public int fileWidth() {
         return table.width();
@@ -33,5 +39,41 @@ record TextRows(TextTable table) implements RowFile {
             rows.add(table.line(), table.id(), column -> table.number(column, dtype));
         }
         return rows.build();
+    }
+
+    @Override
+    public Cursor cursor(DType dtype) {
+        return this;
+    }
+
+    @Override
+    public boolean next() {
+        return table.next();
+    }
+
+    @Override
+    public double number(int column, DType dtype) {
+        return table.number(column, dtype);
+    }
+
+    @Override
+    public String text(int column) {
+        return Text.requireLegible(table.field(column), place());
+    }
+
+    @Override
+    public long integer(int column) {
+        return Numbers.parseWhole(table.spelledPlainly(column));
+    }
+
+    @Override
+    public String id() {
+        return table.id() == null ? null : Text.requireLegible(table.id(), place());
+    }
+
+    @Override
+    public Supplier<String> place() {
+        long line = table.line();
+        return () -> table.file() + ", line " + line;
     }
 }

@@ -5,11 +5,16 @@ import dev.halfulp.DType;
 import dev.halfulp.internal.formats.TextLayout.Row;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Delimited text as people save it, read a row at a time. No line is passed over in silence but blanks and comments. */
 final class TextTable {
@@ -32,9 +37,19 @@ final class TextTable {
         this.options = options;
         LayoutDetector.Detected detected = LayoutDetector.detect(input, options);
         layout = detected.layout();
-        rows = layout.rows(Text.of(input, options.charset())).iterator();
-        preamble = new Preamble(file, options, detected, this::read);
-        ahead = new ArrayDeque<>(preamble.following);
+        rows = layout.lines(Text.of(input, options.charset())).iterator();
+        var empty = new ArrayList<Row>();
+        preamble = new Preamble(file, options, detected, () -> {
+            Row row = read();
+            for (; row != null && row.fields().isEmpty(); row = read()) {
+                empty.add(row);
+            }
+            return row;
+        });
+        ahead = Stream.concat(
+                        preamble.following.stream(), empty.stream().filter(row -> row.line() > preamble.lastLine()))
+                .sorted(Comparator.comparingLong(Row::line))
+                .collect(Collectors.toCollection(ArrayDeque::new));
         range = new RangeWatch(file, options.notes());
         names = preamble.names;
         width = preamble.width;
@@ -71,11 +86,13 @@ final class TextTable {
         Optional<int[]> found = Columns.named(wanted, names).filter(_ -> names.size() <= width);
         found.ifPresent(positions -> {
             chosen = new Columns(positions);
-            if (IntStream.range(1, positions.length).anyMatch(k -> positions[k] < positions[k - 1])) {
-                options.notes().accept(file + ": paired its columns with the other file's by name");
-            }
+            Columns.noteReordering(positions, file, options.notes());
         });
         return found.isPresent();
+    }
+
+    List<String> header() {
+        return names;
     }
 
     List<String> columnNames() {
@@ -95,7 +112,7 @@ final class TextTable {
                 : chosen.id < current.fields().size() ? current.fields().get(chosen.id) : "";
     }
 
-    /** The next line that is not blank, or null at the end. */
+    /** The next line, or null at the end. */
     private Row read() {
         try {
             return rows.hasNext() ? rows.next() : null;
@@ -134,8 +151,17 @@ final class TextTable {
         return true;
     }
 
+    /** A line of empty cells is blank, unless values may be missing and it has a cell for each column. */
     private Row nextLine() {
-        return ahead.isEmpty() ? read() : ahead.remove();
+        while (true) {
+            Row row = ahead.isEmpty() ? read() : ahead.remove();
+            if (row == null || !row.fields().isEmpty()) {
+                return row;
+            } else if (options.missingIsNaN() && row.cells() >= width) {
+                options.notes().accept(file + ": took line " + row.line() + " as a row whose values are all missing");
+                return row;
+            }
+        }
     }
 
     /** Whether a line that starts with {@code #} has text where the rows have their ids, and numbers where they have those. */
@@ -147,20 +173,39 @@ final class TextTable {
                         && fields.size() <= width
                         && fields.size() + line.emptyAtEnd() >= first.size()
                         && IntStream.of(chosen.positions)
-                                .allMatch(k -> k < fields.size() && layout.number(fields.get(k)) != null)
+                                .allMatch(k -> options.missingIsNaN()
+                                        ? k < line.cells()
+                                        : k < fields.size() && layout.number(fields.get(k)) != null)
                         && IntStream.range(1, Math.min(fields.size(), first.size()))
                                 .noneMatch(k -> layout.number(first.get(k)) != null && preamble.isWord(fields.get(k))));
     }
 
-    /** The number in one of the chosen columns of the row, rounded once. */
-    double number(int column, DType dtype) {
+    /** What the row has in one of the chosen columns. */
+    String field(int column) {
         int position = chosen.positions[column];
-        if (position >= current.fields().size() + current.emptyAtEnd()) {
+        if (position >= current.cells()) {
             throw ragged();
         }
-        String field = position < current.fields().size() ? current.fields().get(position) : "";
+        return position < current.fields().size() ? current.fields().get(position) : "";
+    }
+
+    /** The same, with a point for any decimal comma. */
+    String spelledPlainly(int column) {
+        return Objects.requireNonNullElse(layout.number(field(column)), field(column));
+    }
+
+    /** The number there, rounded once. */
+    double number(int column, DType dtype) {
+        int position = chosen.positions[column];
+        String field = field(column);
         String number = layout.number(field);
         if (number == null) {
+            boolean missing = TextLayout.isMissing(field);
+            if (missing && options.missingIsNaN()) {
+                return Double.NaN;
+            } else if (Numbers.isTruthValue(field)) {
+                return field.equalsIgnoreCase("true") ? 1 : 0;
+            }
             String fault = field.isEmpty()
                     ? " is empty"
                     : " holds " + FormatException.quote(field) + ", which is not a number" + Text.adviceFor(field);
@@ -170,7 +215,8 @@ final class TextTable {
             throw new FormatException(
                     file,
                     current.line(),
-                    "column " + position + fault + header + (width > 1 ? "; --columns picks columns" : ""));
+                    "column " + position + fault + header + (width > 1 ? "; --columns picks columns" : "")
+                            + (missing ? "; --missing nan reads it as NaN" : ""));
         }
         return range.parse(number, dtype, current.line());
     }

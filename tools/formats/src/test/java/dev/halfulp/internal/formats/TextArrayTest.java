@@ -49,6 +49,7 @@ class TextArrayTest {
                 List.of(columns),
                 UTF_8,
                 false,
+                false,
                 notes::add);
     }
 

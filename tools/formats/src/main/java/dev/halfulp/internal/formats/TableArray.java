@@ -4,18 +4,18 @@ import dev.halfulp.DType;
 import java.util.List;
 import java.util.Optional;
 
-/** Text as an array: a table, or a vector if it has one row or one column. */
-final class TextArray implements ArrayFile {
-    private final TextRows rows;
+/** Text or Parquet as an array: a table, or a vector if it has one row or one column. */
+final class TableArray implements ArrayFile {
+    private final RowFile rows;
 
-    TextArray(Input input, ReadOptions options) {
-        rows = new TextRows(new TextTable(input, options));
+    TableArray(RowFile rows, ReadOptions options) {
+        this.rows = rows;
         rows.choose(options.columns(), Optional.empty());
     }
 
     @Override
     public Optional<DType> naturalType() {
-        return Optional.of(DType.F32);
+        return rows.naturalType();
     }
 
     @Override

@@ -1,0 +1,206 @@
+package dev.halfulp.internal.cli;
+
+import dev.halfulp.internal.formats.Field;
+import dev.halfulp.internal.formats.FormatException;
+import dev.halfulp.internal.formats.ModelFeed;
+import dev.halfulp.internal.formats.NdArray;
+import dev.halfulp.onnx.ElementType;
+import dev.halfulp.onnx.Model;
+import dev.halfulp.onnx.Tensor;
+import dev.halfulp.onnx.TensorInfo;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Lays out a model's outputs as the columns of {@code predict}. The first output of integers, booleans or strings holds
+ * the labels, and the first one of floats holds a classifier's scores or a regressor's values.
+ */
+final class OnnxColumns {
+    /** How far rounding may take a probability out of its range. */
+    private static final double SLACK = 1e-3;
+
+    private static final int MAX_DECLARED_WIDTH = 1 << 16;
+
+    private final Optional<TensorInfo> labels;
+    private final Optional<TensorInfo> numbers;
+    private final List<String> classes;
+    private final boolean probabilities;
+    private final boolean scores;
+    private final Consumer<String> notes;
+
+    /** The floats of one output, with a row for each row of the chunk. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    private record Table(double[] values, int width, Field.Kind kind) {
+        static final Table NONE = new Table(new double[0], 0, Field.Kind.F32);
+
+        double at(int row, int column) {
+            return values[row * width + column];
+        }
+
+        boolean hasNaN(int row) {
+            for (int column = 0; column < width; column++) {
+                if (Double.isNaN(at(row, column))) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        /** The first of the highest. */
+        int best(int row) {
+            int best = 0;
+            for (int column = 1; column < width; column++) {
+                best = at(row, column) > at(row, best) ? column : best;
+            }
+            return best;
+        }
+
+        /** One probability is that of the second of two classes. */
+        Table withComplements() {
+            var both = new double[2 * values.length];
+            Arrays.setAll(both, k -> k % 2 == 0 ? 1 - values[k / 2] : values[k / 2]);
+            return new Table(both, 2, kind);
+        }
+
+        List<Scored.Values> columns(IntFunction<String> name) {
+            return IntStream.range(0, width)
+                    .mapToObj(k -> new Scored.Values(new Field(name.apply(k), kind), row -> at(row, k)))
+                    .toList();
+        }
+    }
+
+    OnnxColumns(Model model, boolean probabilities, boolean scores, Consumer<String> notes) {
+        this.probabilities = probabilities;
+        this.scores = scores;
+        this.notes = notes;
+        labels = model.outputs().stream()
+                .filter(output -> !isFloat(output.type()))
+                .findFirst();
+        numbers = model.outputs().stream()
+                .filter(output -> isFloat(output.type()))
+                .findFirst();
+        classes = model.classLabels()
+                .map(tensor -> List.of(tensor.toStringArray()))
+                .orElse(List.of());
+        if (numbers.isEmpty() && (probabilities || scores)) {
+            throw new IllegalArgumentException("the model gives only labels, and no probabilities or scores");
+        }
+        model.outputs().stream()
+                .filter(output -> !output.equals(labels.orElse(null)) && !output.equals(numbers.orElse(null)))
+                .forEach(output -> notes.accept("left out the output " + FormatException.quote(output.name())
+                        + "; halfulp run writes every output"));
+    }
+
+    private static boolean isFloat(ElementType type) {
+        return type == ElementType.F16 || type == ElementType.F32 || type == ElementType.F64;
+    }
+
+    Scored of(ModelFeed.Chunk chunk, Map<String, Tensor> outputs) {
+        Table table = numbers.map(info -> table(outputs.get(info.name()), info, chunk.batch()))
+                .orElse(Table.NONE);
+        if (probabilities) {
+            requireProbabilities(table, chunk);
+        }
+        List<Scored.Labels> given = labels.map(info -> labelColumns(outputs.get(info.name()), info, chunk.batch()))
+                .orElse(List.of());
+        return new Scored(
+                chunk.rows(), chunk.ids(), row -> chunk.places().get(row).get(), table::hasNaN, columns(given, table));
+    }
+
+    /** The columns as far as the model's file tells them. */
+    List<Field> declaredFields() {
+        Table table = numbers.map(info -> new Table(
+                        new double[0],
+                        declaredWidth(info),
+                        Field.Kind.valueOf(info.type().name())))
+                .orElse(Table.NONE);
+        return Scored.fieldsOf(columns(
+                labels.map(info -> labelColumns(new String[0], info, 1)).orElse(List.of()), table));
+    }
+
+    private int declaredWidth(TensorInfo info) {
+        long last = info.shape()
+                .filter(shape -> shape.size() == 2)
+                .map(List::getLast)
+                .orElse(-1L);
+        return Math.clamp(last > 0 ? last : classes.size(), 1, MAX_DECLARED_WIDTH);
+    }
+
+    private List<Scored.Column> columns(List<Scored.Labels> given, Table table) {
+        Table perClass = probabilities && table.width() == 1 && classes.size() != 1 ? table.withComplements() : table;
+        IntFunction<String> className = k -> classes.size() == perClass.width() ? classes.get(k) : Integer.toString(k);
+        var columns = new ArrayList<Scored.Column>();
+        if (!given.isEmpty()) {
+            columns.addAll(given);
+        } else if (probabilities || (table.width() > 1 && (scores || classes.size() == table.width()))) {
+            columns.add(new Scored.Labels(
+                    new Field("label", Field.Kind.ofLabels(classes)), row -> className.apply(perClass.best(row))));
+        } else {
+            columns.addAll(table.columns(k -> labelName(k, table.width())));
+            if (table.width() > 1) {
+                notes.accept("printed the " + table.width() + " values that the model gives for a row; if they are"
+                        + " for classes, --probabilities or --scores labels the row with the best one");
+            }
+        }
+        if (probabilities) {
+            columns.addAll(perClass.columns(k -> "p_" + className.apply(k)));
+        }
+        if (scores) {
+            columns.addAll(table.columns(k -> table.width() == 1 ? "score" : "score_" + className.apply(k)));
+        }
+        return columns;
+    }
+
+    private static String labelName(int column, int width) {
+        return width == 1 ? "label" : "label_" + column;
+    }
+
+    private static List<Scored.Labels> labelColumns(Tensor tensor, TensorInfo info, int rows) {
+        String[] cells = tensor.type() == ElementType.STRING
+                ? tensor.toStringArray()
+                : Arrays.stream(tensor.toLongArray()).mapToObj(Long::toString).toArray(String[]::new);
+        return labelColumns(cells, info, widthOf(tensor, info, rows));
+    }
+
+    private static List<Scored.Labels> labelColumns(String[] cells, TensorInfo info, int width) {
+        Field.Kind kind = info.type() == ElementType.STRING ? Field.Kind.TEXT : Field.Kind.INTEGER;
+        return IntStream.range(0, width)
+                .mapToObj(k -> new Scored.Labels(new Field(labelName(k, width), kind), row -> cells[row * width + k]))
+                .toList();
+    }
+
+    private static Table table(Tensor tensor, TensorInfo info, int rows) {
+        return new Table(
+                tensor.toDoubleArray(),
+                widthOf(tensor, info, rows),
+                Field.Kind.valueOf(tensor.type().name()));
+    }
+
+    /** Some exporters flatten a regressor's several values into one column. */
+    private static int widthOf(Tensor tensor, TensorInfo info, int rows) {
+        long[] shape = tensor.shape();
+        if (tensor.length() == 0 || (rows > 1 && (shape.length == 0 || shape[0] % rows != 0))) {
+            throw new IllegalArgumentException("the output " + FormatException.quote(info.name()) + " has shape "
+                    + NdArray.describe(Arrays.stream(shape).boxed().toList()) + " for " + rows
+                    + " rows, so it is not a result for each row; halfulp run writes it");
+        }
+        return tensor.length() / rows;
+    }
+
+    private static void requireProbabilities(Table table, ModelFeed.Chunk chunk) {
+        for (int k = 0; k < chunk.rows() * table.width(); k++) {
+            if (table.values()[k] < -SLACK || table.values()[k] > 1 + SLACK) {
+                throw new FormatException(
+                        chunk.places().get(k / table.width()).get(),
+                        "the model gives " + (float) table.values()[k]
+                                + ", which is no probability; --scores prints such values");
+            }
+        }
+    }
+}

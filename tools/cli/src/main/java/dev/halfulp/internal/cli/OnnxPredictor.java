@@ -1,0 +1,56 @@
+package dev.halfulp.internal.cli;
+
+import dev.halfulp.Device;
+import dev.halfulp.internal.formats.Field;
+import dev.halfulp.internal.formats.Input;
+import dev.halfulp.internal.formats.ModelFeed;
+import dev.halfulp.internal.formats.RowFile;
+import dev.halfulp.onnx.Model;
+import java.util.List;
+import java.util.Optional;
+
+/** Scores the rows of a file with an ONNX model. */
+final class OnnxPredictor implements Predictor {
+    /** The most rows in a chunk. A CPU's stay in its cache, and a GPU needs more to be busy. */
+    private static final int CPU_ROWS = 1 << 12;
+
+    private static final int GPU_ROWS = 1 << 15;
+
+    private final Device device;
+    private final Model model;
+    private final OnnxColumns columns;
+    private final RowFile file;
+    private final ModelFeed feed;
+
+    OnnxPredictor(PredictCommand options, Device device, Model model, Input data, Console console) {
+        this.device = device;
+        this.model = model;
+        columns = new OnnxColumns(model, options.probabilities, options.scores, console::remark);
+        file = RowFile.of(data, options.files.forModel(console));
+        feed = new ModelFeed(
+                data.name(),
+                file,
+                model.inputs(),
+                options.files.columns,
+                options.ids.column(),
+                Pipeline.isGpu(device) ? GPU_ROWS : CPU_ROWS);
+    }
+
+    @Override
+    public RowFile file() {
+        return file;
+    }
+
+    @Override
+    public Pipeline<Scored> start() {
+        return new Pipeline<>(
+                Pipeline.scorersOn(device),
+                () -> Optional.of(feed.read()).filter(chunk -> chunk.rows() > 0),
+                chunk -> columns.of(chunk, model.run(chunk.tensors())));
+    }
+
+    @Override
+    public List<Field> fieldsOfNoRows() {
+        return columns.declaredFields();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.halfulp.internal.formats;
+
+import dev.halfulp.DType;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+
+/** A table of numbers as a {@code .npy} matrix of f64. Its header counts the rows, so they wait in a temporary file. */
+final class NpyTable extends TableWriter {
+    private final OutputStream out;
+    private final FileChannel spool;
+    private final OutputStream spooled;
+    private final ByteBuffer row;
+    private long rows;
+
+    NpyTable(OutputStream out, List<Field> fields) throws IOException {
+        super(fields);
+        this.out = out;
+        spool = FileChannel.open(
+                Files.createTempFile("halfulp", null),
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
+        spooled = new BufferedOutputStream(Channels.newOutputStream(spool));
+        row = ByteBuffer.allocate(fields.size() * Double.BYTES).order(ByteOrder.nativeOrder());
+    }
+
+    @Override
+    void put(int position, String cell) {
+        if (!cell.isEmpty()
+                && (!Numbers.isNumber(cell)
+                        || (cell.matches("[+-]?\\d{16,}")
+                                && new BigDecimal(cell).compareTo(new BigDecimal(Double.parseDouble(cell))) != 0))) {
+            throw new IllegalArgumentException(
+                    "a .npy file cannot hold " + FormatException.quote(cell) + "; write a .csv or .parquet file");
+        }
+        row.putDouble(position * Double.BYTES, cell.isEmpty() ? Double.NaN : Numbers.parse(cell, DType.F64));
+    }
+
+    @Override
+    void endRow() throws IOException {
+        spooled.write(row.array());
+        rows++;
+    }
+
+    @Override
+    public void finish() throws IOException {
+        spooled.flush();
+        NpyFile.writeHeader(out, "f8", List.of(rows, (long) fields.size()));
+        Channels.newInputStream(spool.position(0)).transferTo(out);
+    }
+
+    @Override
+    public void close() throws IOException {
+        spool.close();
+    }
+}
