@@ -8,6 +8,7 @@ import dev.halfulp.internal.onnx.graph.ModelFile;
 import dev.halfulp.internal.onnx.graph.Port;
 import dev.halfulp.internal.onnx.tensor.HostTensor;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
@@ -34,7 +35,9 @@ public final class Model implements AutoCloseable {
      *     supported; the message names them all
      */
     public static Model load(Device device, Path file) throws IOException {
-        return new Model(device, ModelFile.read(file));
+        try (Arena mappings = Arena.ofConfined()) {
+            return new Model(device, ModelFile.read(file, mappings));
+        }
     }
 
     /** Loads a model from the contents of its file, which must hold all of its weights. */

@@ -170,6 +170,21 @@ final class ModelTest {
     }
 
     @Test
+    void largeWeightsAreReadByRunsFoldedAndGivenBack() {
+        var values = new float[5000];
+        IntStream.range(0, values.length).forEach(k -> values[k] = k);
+        String first = writer.weights(values, 1, values.length);
+        String second = writer.weights(values, values.length);
+        writer.output(second, DataType.F32);
+        String sum = writer.node("Add", writer.node("MatMul", x, first), second);
+        try (Model model = load(writer.node("Add", sum, writer.node("Neg", first)))) {
+            Map<String, Tensor> outputs = model.run(Map.of(x, Tensor.of(new float[] {1}, 1, 1)));
+            assertEquals(2, outputs.size());
+            outputs.values().forEach(tensor -> assertArrayEquals(values, tensor.toFloatArray()));
+        }
+    }
+
+    @Test
     void threadsShareAModel() {
         try (Model model = load(writer.node("CumSum", x, writer.integers(0)))) {
             IntStream.rangeClosed(1, 200).parallel().forEach(rows -> {

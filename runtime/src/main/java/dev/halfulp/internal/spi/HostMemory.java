@@ -4,7 +4,9 @@ import dev.halfulp.DeviceMemoryException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -35,14 +37,26 @@ public final class HostMemory implements Memory {
     private final MemorySegment segment;
     private final Runnable release;
 
+    private final Source source;
+
     /** Copies in other layouts, and their bytes. It is null unless the memory is frozen. */
-    private volatile Map<Object, HostMemory> copies;
+    private volatile Map<Object, MemorySegment> copies;
 
     private long copiedBytes;
 
+    /** The blocks that the copies share, and what is left of the last. */
+    private List<HostMemory> blocks;
+
+    private MemorySegment room = MemorySegment.NULL;
+
     /** Takes native memory, and what to do with it on closing. */
     public HostMemory(MemorySegment segment, Runnable release) {
+        this(segment, JVM, release);
+    }
+
+    private HostMemory(MemorySegment segment, Source source, Runnable release) {
         this.segment = segment;
+        this.source = source;
         this.release = release;
     }
 
@@ -65,7 +79,7 @@ public final class HostMemory implements Memory {
                 throw new DeviceMemoryException("this machine or container has " + Machine.BYTES + " bytes in all");
             }
             Arena arena = Arena.ofShared();
-            return new HostMemory(allocate(arena, bytes, source), () -> {
+            return new HostMemory(allocate(arena, bytes, source), source, () -> {
                 arena.close();
                 HELD.addAndGet(-bytes);
             });
@@ -135,6 +149,7 @@ public final class HostMemory implements Memory {
     @Override
     public synchronized void freeze() {
         if (copies == null) {
+            blocks = new ArrayList<>();
             copies = new HashMap<>();
         }
     }
@@ -153,32 +168,38 @@ public final class HostMemory implements Memory {
         if (copies == null) {
             return null;
         }
-        HostMemory copy = copies.get(layout);
+        MemorySegment copy = copies.get(layout);
         if (copy == null) {
-            if (copiedBytes + bytes > MOST_COPIES * segment.byteSize()) {
+            long padded = Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;
+            if (copiedBytes + bytes > MOST_COPIES * segment.byteSize() || !makeRoom(padded)) {
                 return null;
             }
-            try {
-                copy = of(bytes);
-            } catch (DeviceMemoryException _) {
-                return null;
-            }
-            try {
-                writer.accept(copy.segment);
-            } catch (RuntimeException | Error e) {
-                copy.close();
-                throw e;
-            }
+            copy = room.asSlice(0, bytes);
+            writer.accept(copy);
             copies.put(layout, copy);
             copiedBytes += bytes;
+            room = room.asSlice(padded);
         }
-        return copy.segment;
+        return copy;
+    }
+
+    /** Memory that holds many matrices gets large blocks for their copies, which may then lie on huge pages as it does. */
+    private boolean makeRoom(long bytes) {
+        if (room.byteSize() < bytes) {
+            try {
+                blocks.add(of(Math.max(bytes, segment.byteSize() / 4), source));
+            } catch (DeviceMemoryException _) {
+                return false;
+            }
+            room = blocks.getLast().segment;
+        }
+        return true;
     }
 
     @Override
     public synchronized void close() {
         if (copies != null) {
-            copies.values().forEach(HostMemory::close);
+            blocks.forEach(HostMemory::close);
             copies = null;
         }
         release.run();

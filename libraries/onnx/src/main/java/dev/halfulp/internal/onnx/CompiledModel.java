@@ -42,7 +42,7 @@ public final class CompiledModel implements AutoCloseable {
         weights = new Residents(engine);
         Workspace workspace = borrow();
         try {
-            program.foldConstants(workspace);
+            program.prepare(graph.bulk(), workspace, weights);
         } catch (RuntimeException e) {
             close();
             throw e;

@@ -6,11 +6,14 @@ import dev.halfulp.internal.onnx.graph.Port;
 import dev.halfulp.internal.onnx.operators.Inputs;
 import dev.halfulp.internal.onnx.operators.Lowering;
 import dev.halfulp.internal.onnx.operators.Operators;
+import dev.halfulp.internal.onnx.plan.Residents;
 import dev.halfulp.internal.onnx.plan.Term;
 import dev.halfulp.internal.onnx.plan.Workspace;
 import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.onnx.tensor.RawTensor;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
@@ -60,17 +63,32 @@ final class Program {
         return new IllegalArgumentException(node + ": " + cause.getMessage(), cause);
     }
 
-    /** Computes, once and for all, what depends on no input. */
-    void foldConstants(Workspace workspace) {
+    /** Computes, once and for all, what depends on no input. Then it uploads the large weights that runs will read. */
+    void prepare(Map<String, RawTensor> bulk, Workspace workspace, Residents weights) {
+        foldConstants(bulk, workspace);
+        var needed = new LinkedHashSet<String>();
+        statements.forEach(statement -> needed.addAll(statement.node.inputs));
+        outputs.forEach(output -> needed.add(output.name()));
+        constants.keySet().retainAll(needed);
+        List<String> names = needed.stream().filter(bulk::containsKey).toList();
+        List<Term> uploaded = weights.upload(names.stream().map(bulk::get).toList());
+        for (int k = 0; k < names.size(); k++) {
+            constants.put(names.get(k), uploaded.get(k));
+        }
+    }
+
+    private void foldConstants(Map<String, RawTensor> bulk, Workspace workspace) {
         var remaining = new ArrayList<Statement>();
         for (Statement statement : statements) {
             List<String> names = statement.node.inputs.stream()
                     .filter(name -> !name.isEmpty())
                     .toList();
-            if (!names.stream().allMatch(constants::containsKey)) {
+            if (!names.stream().allMatch(name -> constants.containsKey(name) || bulk.containsKey(name))) {
                 remaining.add(statement);
                 continue;
             }
+            names.forEach(name -> constants.computeIfAbsent(
+                    name, _ -> Term.weights(bulk.get(name).decode())));
             apply(statement, constants, term -> workspace.evaluate(term, Map.of()));
             long most = MAX_GROWTH
                     + names.stream()

@@ -11,11 +11,14 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.halfulp.internal.onnx.tensor.DataType;
 import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.onnx.tensor.RawTensor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,7 +28,7 @@ import java.util.stream.Stream;
 /** Parses a model's file, and checks that its graph is whole. */
 public final class ModelFile {
     /** The most that protobuf parses, and that an array holds. */
-    static final long MAX_BYTES = Integer.MAX_VALUE - 8;
+    private static final long MAX_BYTES = Integer.MAX_VALUE - 8;
 
     /** The newest version of each domain whose operators are known to mean what they do here. */
     private static final Map<String, Long> NEWEST = Map.of("", 27L, Node.ML, 5L);
@@ -34,24 +37,26 @@ public final class ModelFile {
     private final Map<String, Long> opsets = new HashMap<>();
     private final TensorReader tensors;
 
-    private ModelFile(Path folder) {
-        tensors = new TensorReader(folder, unsupported);
+    private ModelFile(Path folder, Arena mappings) {
+        tensors = new TensorReader(folder, mappings, unsupported);
     }
 
-    public static Graph read(Path file) throws IOException {
+    /** The graph can be used for as long as the arena is open, in which its external weights are mapped. */
+    public static Graph read(Path file, Arena mappings) throws IOException {
         if (Files.size(file) > MAX_BYTES) {
             throw new IllegalArgumentException(
                     "an ONNX file is at most 2 GiB, and keeps larger weights in other files");
         }
         try {
-            return new ModelFile(file.toAbsolutePath().getParent().toRealPath()).parse(Files.readAllBytes(file));
+            return new ModelFile(file.toAbsolutePath().getParent().toRealPath(), mappings)
+                    .parse(Files.readAllBytes(file));
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
     }
 
     public static Graph read(byte[] contents) {
-        return new ModelFile(null).parse(contents);
+        return new ModelFile(null, null).parse(contents);
     }
 
     private Graph parse(byte[] contents) {
@@ -78,27 +83,33 @@ public final class ModelFile {
 
     private Graph graph(GraphProto graph) {
         var weights = new HashMap<String, HostTensor>();
+        var bulk = new HashMap<String, RawTensor>();
+        var given = new LinkedHashSet<String>();
         for (TensorProto tensor : graph.getInitializerList()) {
-            if (weights.put(tensor.getName(), tensors.read(tensor)) != null) {
+            if (!given.add(tensor.getName())) {
                 throw NodeOrder.definedTwice(tensor.getName());
             }
+            tensors.readBulk(tensor)
+                    .ifPresentOrElse(
+                            raw -> bulk.put(tensor.getName(), raw),
+                            () -> weights.put(tensor.getName(), tensors.read(tensor)));
         }
         graph.getSparseInitializerList().forEach(sparse -> {
             unsupported.add("sparse tensors");
+            given.add(sparse.getValues().getName());
             weights.put(sparse.getValues().getName(), HostTensor.blank(DataType.F32));
         });
         List<Port> inputs = graph.getInputList().stream()
-                .filter(input -> !weights.containsKey(input.getName()))
+                .filter(input -> !given.contains(input.getName()))
                 .map(this::port)
                 .toList();
         List<Node> nodes = graph.getNodeList().stream().map(this::node).toList();
         List<Port> outputs = graph.getOutputList().stream()
                 .map(output -> output(output, nodes))
                 .toList();
-        List<String> given = Stream.concat(
-                        weights.keySet().stream(), inputs.stream().map(Port::name))
-                .toList();
-        return new Graph(inputs, outputs, weights, NodeOrder.sort(nodes, given, outputs), unsupported);
+        List<String> names =
+                Stream.concat(given.stream(), inputs.stream().map(Port::name)).toList();
+        return new Graph(inputs, outputs, weights, bulk, NodeOrder.sort(nodes, names, outputs), unsupported);
     }
 
     /** A sequence of maps from labels to probabilities stays the matrix that it is made from. */

@@ -4,19 +4,21 @@ import ai.onnx.proto.OnnxMl.TensorProto;
 import com.google.protobuf.ByteString;
 import dev.halfulp.internal.onnx.tensor.DataType;
 import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.onnx.tensor.RawTensor;
 import dev.halfulp.internal.onnx.tensor.Shapes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Reads tensors from their messages, or from other files in the model's folder. */
@@ -36,12 +38,17 @@ final class TensorReader {
 
     private static final int FIRST_NEWER_TYPE = 17;
 
-    /** Null for a model that has no file. */
+    private static final int LEAST_BULK = 1 << 12;
+
+    /** These two are null for a model that has no file. */
     private final Path folder;
+
+    private final Arena mappings;
 
     private final Set<String> unsupported;
 
-    TensorReader(Path folder, Set<String> unsupported) {
+    TensorReader(Path folder, Arena mappings, Set<String> unsupported) {
+        this.mappings = mappings;
         this.folder = folder;
         this.unsupported = unsupported;
     }
@@ -81,19 +88,47 @@ final class TensorReader {
         if (type(proto.getDataType()).isEmpty()) {
             return HostTensor.blank(type);
         }
-        long[] shape = proto.getDimsList().stream().mapToLong(Long::longValue).toArray();
+        return named(
+                proto,
+                () -> isRaw(proto)
+                        ? raw(proto, type).decode()
+                        : new HostTensor(type, shape(proto), listed(proto, type)));
+    }
+
+    /** A tensor's bytes, if it is large and a device can take them as they are. */
+    Optional<RawTensor> readBulk(TensorProto proto) {
+        return type(proto.getDataType())
+                .filter(type -> type.isFloat()
+                        && isRaw(proto)
+                        && ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN))
+                .map(type -> named(proto, () -> Shapes.length(shape(proto)) < LEAST_BULK ? null : raw(proto, type)));
+    }
+
+    private static <T> T named(TensorProto proto, Supplier<T> reader) {
         try {
-            if (proto.getDataLocation() == TensorProto.DataLocation.EXTERNAL) {
-                return external(proto, type, shape);
-            } else if (proto.hasRawData()) {
-                requireBytes(type, shape, proto.getRawData().size());
-                return decode(type, shape, proto.getRawData().asReadOnlyByteBuffer());
-            }
-            return new HostTensor(type, shape, listed(proto, type));
+            return reader.get();
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
                     "the tensor '" + proto.getName() + "' is malformed: " + e.getMessage(), e);
         }
+    }
+
+    private static long[] shape(TensorProto proto) {
+        return longs(proto.getDimsList());
+    }
+
+    private static boolean isRaw(TensorProto proto) {
+        return proto.hasRawData() || proto.getDataLocation() == TensorProto.DataLocation.EXTERNAL;
+    }
+
+    private RawTensor raw(TensorProto proto, DataType type) {
+        long[] shape = shape(proto);
+        return new RawTensor(
+                type,
+                shape,
+                proto.getDataLocation() == TensorProto.DataLocation.EXTERNAL
+                        ? external(proto, type, shape)
+                        : MemorySegment.ofBuffer(proto.getRawData().asReadOnlyByteBuffer()));
     }
 
     /** The modes of a {@code TreeEnsemble}, which are the one use of UINT8 that is supported. */
@@ -152,65 +187,20 @@ final class TensorReader {
         return list.stream().map(ByteString::toStringUtf8).toArray(String[]::new);
     }
 
-    private static long bytes(DataType type, long[] shape) {
-        long size = switch (type) {
-            case BOOL -> 1;
-            case F16 -> 2;
-            case F32, INT32 -> 4;
-            case F64, INT64 -> 8;
-            case STRING -> throw new IllegalArgumentException("strings cannot be stored as raw bytes");
-        };
-        return size * Shapes.length(shape);
-    }
-
-    private static void requireBytes(DataType type, long[] shape, long found) {
-        if (found != bytes(type, shape)) {
-            throw new IllegalArgumentException(
-                    type + Arrays.toString(shape) + " takes " + bytes(type, shape) + " bytes, not " + found);
-        }
-    }
-
-    private static HostTensor decode(DataType type, long[] shape, ByteBuffer bytes) {
-        HostTensor tensor = HostTensor.blank(type, shape);
-        bytes.order(ByteOrder.LITTLE_ENDIAN);
-        switch (tensor.array()) {
-            case float[] floats -> bytes.asFloatBuffer().get(floats);
-            case double[] doubles -> bytes.asDoubleBuffer().get(doubles);
-            case short[] halves -> bytes.asShortBuffer().get(halves);
-            case int[] ints -> bytes.asIntBuffer().get(ints);
-            case long[] longs -> bytes.asLongBuffer().get(longs);
-            default -> {
-                var booleans = (boolean[]) tensor.array();
-                for (int k = 0; k < booleans.length; k++) {
-                    booleans[k] = bytes.get() != 0;
-                }
-            }
-        }
-        return tensor;
-    }
-
-    private HostTensor external(TensorProto proto, DataType type, long[] shape) {
+    private MemorySegment external(TensorProto proto, DataType type, long[] shape) {
         var entries = new HashMap<String, String>();
         proto.getExternalDataList().forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
         String location = entries.getOrDefault("location", "");
         long offset = Long.parseLong(entries.getOrDefault("offset", "0"));
-        long bytes = bytes(type, shape);
+        long bytes = RawTensor.byteSize(type, shape);
         if (entries.containsKey("length")) {
-            requireBytes(type, shape, Long.parseLong(entries.get("length")));
+            RawTensor.requireBytes(type, shape, Long.parseLong(entries.get("length")));
         }
         try (FileChannel file = FileChannel.open(withinFolder(location))) {
             if (offset < 0 || bytes > file.size() - offset) {
                 throw new IllegalArgumentException("'" + location + "' has no " + bytes + " bytes at offset " + offset);
-            } else if (bytes > ModelFile.MAX_BYTES) {
-                throw new IllegalArgumentException("it is larger than 2 GiB");
             }
-            ByteBuffer buffer = ByteBuffer.allocate((int) bytes);
-            while (buffer.hasRemaining()) {
-                if (file.read(buffer, offset + buffer.position()) < 0) {
-                    throw new IOException(location + " was cut short while it was read");
-                }
-            }
-            return decode(type, shape, buffer.flip());
+            return file.map(FileChannel.MapMode.READ_ONLY, offset, bytes, mappings);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.onnx.plan;
 
 import dev.halfulp.internal.engine.Goal;
+import dev.halfulp.internal.engine.Storage;
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.onnx.tensor.HostTensor;
 import dev.halfulp.internal.onnx.tensor.Layout;
@@ -18,6 +19,9 @@ sealed interface Definition {
     record Known(HostTensor tensor, boolean lasting) implements OnHost {}
 
     record Computed(Function<List<HostTensor>, HostTensor> function) implements OnHost {}
+
+    /** A weight that is on the device alone. */
+    record Resident(Storage storage) implements Definition {}
 
     /** One of those that adapt an operand of an elementwise term, and are never stored. */
     sealed interface Adapter extends Definition {}

@@ -74,7 +74,7 @@ final class Plan {
 
     private void schedule(Term term) {
         switch (term.definition) {
-            case Definition.Input _, Definition.Known _ -> {}
+            case Definition.Input _, Definition.Known _, Definition.Resident _ -> {}
             case Definition.Computed _ -> add(Action.ON_HOST, term, List.of());
             case Definition.Strided(Layout layout)
             when layout.isDense() -> {
@@ -110,7 +110,7 @@ final class Plan {
 
     /** Where a stored term is on the device. One that is on the host is uploaded first. */
     private Place place(Term term) {
-        if (term.definition instanceof Definition.Known) {
+        if (term.definition instanceof Definition.Known || term.definition instanceof Definition.Resident) {
             places.putIfAbsent(term, new Place(term, 0));
         } else if (!places.containsKey(term)) {
             add(Action.UPLOAD, term, List.of());

@@ -93,9 +93,12 @@ final class Run {
 
     private Storage storage(Term term) {
         Plan.Place place = plan.places.get(term);
-        Storage whole = place.owner().definition instanceof Definition.Known(HostTensor tensor, boolean lasting)
-                ? (lasting ? workspace.weights : residents).constant(tensor)
-                : workspace.buffer(plan.slots.get(place.owner()));
+        Storage whole = switch (place.owner().definition) {
+            case Definition.Known(HostTensor tensor, boolean lasting) ->
+                (lasting ? workspace.weights : residents).constant(tensor);
+            case Definition.Resident(Storage storage) -> storage;
+            default -> workspace.buffer(plan.slots.get(place.owner()));
+        };
         return whole.slice(place.offset(), term.length);
     }
 

@@ -73,7 +73,8 @@ final class NodeTest {
     }
 
     private static void check(Device device, Path folder) throws IOException {
-        try (var model = new CompiledModel(Internals.engine(device), ModelFile.read(folder.resolve("model.onnx")))) {
+        try (var model = new CompiledModel(
+                Internals.engine(device), ModelFile.read(Files.readAllBytes(folder.resolve("model.onnx"))))) {
             var inputs = new HashMap<String, HostTensor>();
             for (int k = 0; k < model.inputs().size(); k++) {
                 inputs.put(model.inputs().get(k).name(), read(folder, "input_" + k));
@@ -89,7 +90,7 @@ final class NodeTest {
 
     private static HostTensor read(Path folder, String name) throws IOException {
         byte[] bytes = Files.readAllBytes(folder.resolve("test_data_set_0/" + name + ".pb"));
-        return new TensorReader(null, new HashSet<>()).read(TensorProto.parseFrom(bytes));
+        return new TensorReader(null, null, new HashSet<>()).read(TensorProto.parseFrom(bytes));
     }
 
     /** With the tolerances of ONNX's own runner. */
