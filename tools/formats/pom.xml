@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.halfulp.formats</module.name>
+    <zstd.platform/>
   </properties>
 
   <dependencies>
@@ -48,6 +49,7 @@
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
       <version>1.5.7-9</version>
+      <classifier>${zstd.platform}</classifier>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -69,4 +71,20 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Zstandard's jar for all platforms would add 7 MB to the archive. -->
+    <profile>
+      <id>linux-amd64</id>
+      <activation>
+        <os>
+          <name>Linux</name>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <zstd.platform>linux_amd64</zstd.platform>
+      </properties>
+    </profile>
+  </profiles>
 </project>

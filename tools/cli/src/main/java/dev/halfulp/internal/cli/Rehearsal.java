@@ -32,7 +32,7 @@ final class Rehearsal {
             "predict --model ~model --data ~table.csv --id-column id --probabilities --device cpu",
             "predict --model ~m.onnx --data ~table.csv --id-column id --scores -o ~out.parquet --device cpu",
             "predict --model ~m.onnx --data ~out.parquet --columns score_0,score_1 --device cpu",
-            "run ~m.onnx X=~table.csv --columns a,b -o ~outputs --device cpu");
+            "run ~m.onnx X=~table.csv --columns a,b -o ~ --device cpu");
 
     private Rehearsal() {}
 
