@@ -102,11 +102,7 @@ final class ClQueue extends StagedQueue {
 
     @Override
     protected void copyOut(Driver.Resource memory, long offset, MemorySegment staged) {
-        Pointer target = Pointer.to(staged.asByteBuffer());
-        enqueue(
-                "clEnqueueReadBuffer",
-                event -> CL.clEnqueueReadBuffer(
-                        queue, handle(memory), false, offset, staged.byteSize(), target, 0, null, event));
+        ClErrors.check("clEnqueueReadBuffer", () -> DirectCalls.read(queue, handle(memory), offset, staged));
     }
 
     @Override

@@ -12,26 +12,22 @@ import org.jocl.cl_command_queue;
 import org.jocl.cl_mem;
 
 /**
- * The two calls that do not go through JOCL. Unless they block, JOCL waits for each of them on a thread of its own, which not
+ * The calls that do not go through JOCL. Unless they block, JOCL waits for each of them on a thread of its own, which not
  * every driver survives. Each gives its status.
  */
 @SuppressWarnings("restricted")
 final class DirectCalls {
-    private static final MethodHandle WRITE = link(
-            "clEnqueueWriteBuffer",
-            JAVA_LONG,
-            JAVA_LONG,
-            JAVA_INT,
-            JAVA_LONG,
-            JAVA_LONG,
-            JAVA_LONG,
-            JAVA_INT,
-            JAVA_LONG,
-            JAVA_LONG);
+    private static final MethodHandle READ = linkTransfer("clEnqueueReadBuffer");
+    private static final MethodHandle WRITE = linkTransfer("clEnqueueWriteBuffer");
     private static final MethodHandle UNMAP =
             link("clEnqueueUnmapMemObject", JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG);
 
     private DirectCalls() {}
+
+    private static MethodHandle linkTransfer(String name) {
+        return link(
+                name, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG);
+    }
 
     private static MethodHandle link(String name, MemoryLayout... parameters) {
         return Linker.nativeLinker()
@@ -41,14 +37,23 @@ final class DirectCalls {
     }
 
     static int write(cl_command_queue queue, cl_mem memory, long offset, MemorySegment source) {
+        return transfer(WRITE, queue, memory, offset, source);
+    }
+
+    static int read(cl_command_queue queue, cl_mem memory, long offset, MemorySegment target) {
+        return transfer(READ, queue, memory, offset, target);
+    }
+
+    private static int transfer(
+            MethodHandle function, cl_command_queue queue, cl_mem memory, long offset, MemorySegment host) {
         return call(
-                WRITE,
+                function,
                 queue.getNativePointer(),
                 memory.getNativePointer(),
                 0,
                 offset,
-                source.byteSize(),
-                source.address(),
+                host.byteSize(),
+                host.address(),
                 0,
                 0L,
                 0L);
