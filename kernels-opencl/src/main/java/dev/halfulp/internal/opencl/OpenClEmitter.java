@@ -8,6 +8,7 @@ import dev.halfulp.internal.simt.Region;
 import dev.halfulp.internal.simt.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.StringJoiner;
@@ -46,6 +47,19 @@ public final class OpenClEmitter {
                 #endif
                 """),
             Map.entry("as_half2(", "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"),
+            Map.entry("halfulp_dot4(", """
+                static int halfulp_dot4(int a, int b, int sum) {
+                #if defined(__gfx906__) || defined(__gfx908__) || defined(__gfx90a__) || defined(__gfx942__) \\
+                    || defined(__gfx950__) || defined(__gfx1030__) || defined(__gfx1031__) || defined(__gfx1032__)
+                  return __builtin_amdgcn_sdot4(a, b, sum, false);
+                #elif defined(__GFX11__) || defined(__GFX12__)
+                  return __builtin_amdgcn_sudot4(true, a, true, b, sum, false);
+                #else
+                  int4 products = convert_int4(as_char4(a)) * convert_int4(as_char4(b));
+                  return sum + products.x + products.y + products.z + products.w;
+                #endif
+                }
+                """),
             Map.entry("halfulp_clock(", """
                     static ulong halfulp_clock(void) {
                     #ifdef __AMDGCN__
@@ -171,7 +185,7 @@ public final class OpenClEmitter {
     private void declare() {
         for (Region region : program.regions()) {
             line(qualifier(region) + " " + CExpressions.typeName(region.type()) + " r" + region.id() + "["
-                    + region.length() + "];");
+                    + region.length() + "] __attribute__((aligned(16)));");
         }
         for (Type type : Type.values()) {
             program.variables().stream()
@@ -192,6 +206,12 @@ public final class OpenClEmitter {
                 case Statement.Load load -> load(load);
                 case Statement.LoadRow row -> loadRow(row);
                 case Statement.Store store -> store(store);
+                case Statement.Atomic atomic -> atomic(atomic);
+                case Statement.ByteDot dot ->
+                    assign(
+                            dot.sum(),
+                            "halfulp_dot4(" + CExpressions.of(dot.left()) + ", " + CExpressions.of(dot.right()) + ", "
+                                    + CExpressions.of(dot.sum()) + ")");
                 case Statement.Barrier _ -> line("barrier(CLK_LOCAL_MEM_FENCE);");
                 case Statement.If branch -> branch(branch);
                 case Statement.While loop -> loop(loop);
@@ -255,6 +275,14 @@ public final class OpenClEmitter {
         String packed = "(" + CExpressions.typeName(store.region().type()) + count + ") (" + values + ")";
         line(access(store.region(), store.index(), store.displacement(), count) + " = " + (count == 1 ? values : packed)
                 + ";");
+    }
+
+    private void atomic(Statement.Atomic atomic) {
+        assign(
+                atomic.target(),
+                "atomic_" + atomic.op().name().toLowerCase(Locale.ROOT) + "((volatile " + qualifier(atomic.region())
+                        + " int *) &" + access(atomic.region(), atomic.index(), 0, 1) + ", (int) "
+                        + CExpressions.of(atomic.value()) + ")");
     }
 
     private static String access(Region region, Node index, int displacement, int count) {

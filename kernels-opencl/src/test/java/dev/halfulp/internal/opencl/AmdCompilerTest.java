@@ -9,6 +9,7 @@ import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.conformance.Suite;
 import dev.halfulp.internal.cost.AmdTarget;
 import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.simt.BoundSchedule;
 import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.simt.Variant;
@@ -48,6 +49,15 @@ class AmdCompilerTest {
         String listing = MachineCode.ofOpenCl(source(kernel, architecture), "", architecture)
                 .listing();
         assertTrue(listing.contains(instruction) && !listing.contains("fma"), listing);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gfx900, false", "gfx942, true", "gfx1100, true"})
+    void thePrefilterMultipliesFourBytesAtOnceWhereItCan(String architecture, boolean can) {
+        Needs.tools(Tool.CLANG, Tool.ROCM_DEVICE_LIBS);
+        String source = OpenClEmitter.emit(BoundSchedule.of(1).program(Dialect.of(AmdTarget.like(architecture))));
+        assertEquals(
+                can, MachineCode.ofOpenCl(source, "", architecture).listing().contains("v_dot4"));
     }
 
     @Test

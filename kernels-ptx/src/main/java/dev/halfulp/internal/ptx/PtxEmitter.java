@@ -159,6 +159,10 @@ public final class PtxEmitter {
                 case Statement.Load load -> load(load);
                 case Statement.LoadRow row -> loadRow(row);
                 case Statement.Store store -> store(store);
+                case Statement.Atomic atomic -> atomic(atomic);
+                case Statement.ByteDot dot ->
+                    line("dp4a.s32.s32 " + operand(dot.sum()) + ", " + operand(dot.left()) + ", " + operand(dot.right())
+                            + ", " + operand(dot.sum()));
                 case Statement.Shuffle shuffle -> shuffle(shuffle);
                 case Statement.Barrier _ -> line("bar.sync 0");
                 case Statement.If branch -> branch(branch);
@@ -234,6 +238,14 @@ public final class PtxEmitter {
             line("mov.b32 " + registers.get(k) + ", " + pair(store.values(), k));
         }
         line("st." + access(store.region(), store.values()) + " " + address + ", " + vector(registers));
+    }
+
+    private void atomic(Statement.Atomic atomic) {
+        String address = locate(atomic.region(), atomic.index(), 0);
+        // Only as unsigned does ptxas count a warp's additions of 1 to the same place in one step.
+        String operation = atomic.op() == Op.ADD ? ".add.u32 " : ".max.s32 ";
+        line("atom." + space(atomic.region()) + operation + operand(atomic.target()) + ", " + address + ", "
+                + operand(atomic.value()));
     }
 
     /** An access has at most four parts, so halves travel two to a word. */

@@ -4,6 +4,7 @@ import dev.halfulp.DeviceException;
 import dev.halfulp.internal.simt.Dialect;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -65,6 +66,6 @@ public record PtxTarget(int sm) {
     }
 
     public Dialect dialect() {
-        return sm < 53 ? Dialect.UNPAIRED_PTX : Dialect.PTX;
+        return new Dialect(true, false, sm < 53 ? Set.of() : Dialect.PTX.paired(), sm >= 61);
     }
 }

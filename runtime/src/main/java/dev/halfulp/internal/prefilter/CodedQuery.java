@@ -56,15 +56,15 @@ public record CodedQuery(int[] words, int sum, float[] upper, float[] lower) {
 
     public static final int WEIGHTS = CONSTANT + 1;
 
-    static final float LARGEST = 0x1p40f;
-    static final float LEAST_STEP = 0x1p-50f;
+    public static final float LARGEST = 0x1p40f;
+    public static final float LEAST_STEP = 0x1p-50f;
 
-    private static final double ROUNDING = 0x1p-17;
-    private static final double UNDERFLOW = 0x1p-90;
-    private static final double LARGEST_PROJECTION = 0x1p50;
+    public static final double ROUNDING = 0x1p-17;
+    public static final double UNDERFLOW = 0x1p-90;
+    public static final double LARGEST_PROJECTION = 0x1p50;
 
     /**
-     * Codes one of some queries that are as long as the centre.
+     * Codes one of some queries that are as long as the centre. On GPUs, {@code QueryCodeSchedule} does the same.
      *
      * @param levels the largest magnitude of an integer, at most 127
      */
@@ -124,7 +124,8 @@ public record CodedQuery(int[] words, int sum, float[] upper, float[] lower) {
         return weights;
     }
 
-    private static float[] unbounded(int side) {
+    /** The weights of a query that is too long: upper ones for a side of 1, and lower ones for -1. */
+    public static float[] unbounded(int side) {
         var weights = new float[WEIGHTS];
         weights[Codes.ERROR] = side;
         weights[CONSTANT] = side * Float.POSITIVE_INFINITY;

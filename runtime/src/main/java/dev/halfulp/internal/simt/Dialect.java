@@ -15,18 +15,15 @@ import java.util.stream.Stream;
  * @param shuffles whether threads can exchange values within warps of 32
  * @param fixedArguments whether a launch can change neither parameters passed by value nor name a buffer twice
  * @param paired the types of which one instruction adds or multiplies two
+ * @param byteDots whether one instruction adds up four products of bytes
  */
-public record Dialect(boolean shuffles, boolean fixedArguments, Set<Type> paired) {
-    public static final Dialect PTX = new Dialect(true, false, Set.of(Type.F16));
+public record Dialect(boolean shuffles, boolean fixedArguments, Set<Type> paired, boolean byteDots) {
+    public static final Dialect PTX = new Dialect(true, false, Set.of(Type.F16), true);
+    public static final Dialect OPENCL = new Dialect(false, false, Set.of(), false);
+    public static final Dialect TORNADO = new Dialect(false, true, Set.of(), false);
 
-    /** For cards older than sm_53. */
-    public static final Dialect UNPAIRED_PTX = new Dialect(true, false, Set.of());
-
-    public static final Dialect OPENCL = new Dialect(false, false, Set.of());
-    public static final Dialect TORNADO = new Dialect(false, true, Set.of());
-
-    /** TornadoVM picks the architecture, which may be one with no pairs. */
-    public static final Dialect TORNADO_PTX = new Dialect(true, true, Set.of());
+    /** TornadoVM picks the architecture, which may be one with no pairs and no byte dots. */
+    public static final Dialect TORNADO_PTX = new Dialect(true, true, Set.of(), false);
 
     /** OpenCL, packed as the cost model advises. */
     public static Dialect of(AmdTarget target) {
@@ -36,7 +33,8 @@ public record Dialect(boolean shuffles, boolean fixedArguments, Set<Type> paired
                 false,
                 Stream.of(Type.F16, Type.F32)
                         .filter(type -> model.packWidth(type) == 2)
-                        .collect(Collectors.toSet()));
+                        .collect(Collectors.toSet()),
+                target != AmdTarget.GENERIC);
     }
 
     /** Whether an operation has a form on pairs that keeps its bits. */

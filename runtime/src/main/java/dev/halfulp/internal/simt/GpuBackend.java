@@ -112,13 +112,12 @@ public final class GpuBackend implements Backend {
 
     @Override
     public void scan(List<Scan> scans) {
-        queue(_ -> {
-            for (Scan scan : scans) {
-                try (var run = new GpuScan(this, scan)) {
-                    run.run();
-                }
-            }
-        });
+        queue(_ -> GpuSearch.run(this, scans));
+    }
+
+    @Override
+    public boolean prefilters(long indexRows, int rows, int rowBytes) {
+        return GpuPrefilter.pays(indexRows, rows, rowBytes);
     }
 
     @Override

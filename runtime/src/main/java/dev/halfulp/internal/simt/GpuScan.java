@@ -1,120 +1,154 @@
 package dev.halfulp.internal.simt;
 
-import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.simt.Stretches.Piece;
+import dev.halfulp.internal.simt.Stretches.Stretch;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Selection;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The host's side of a scan: ranks a stretch of rows at a time, has the best of it picked, and queues a read of only those. They
- * reach the selections when the batch has run.
+ * Scans in full. It ranks a stretch of rows at a time, has the best of each slab of it picked, and then the best of those lists and
+ * of the stretches before. Only the last list is read.
  */
-final class GpuScan implements AutoCloseable {
-    /** The most ranks on the device at a time, unless a single slab for each query is more. */
-    private static final int MAX_RANKS = 1 << 24;
+final class GpuScan {
+    /** So many ranks are quicker to fetch than to pick from. It is also the least that is worth a work-group. */
+    private static final int FEW_RANKS = 4096;
 
-    private static final int SLAB = SelectSchedule.SLAB;
+    /** So many work-groups fill a large card. */
+    private static final int ENOUGH_SLABS = 2048;
 
+    private final GpuSearch search;
     private final GpuBackend device;
-    private final Scan scan;
+    private final List<Scan> scans;
     private final int queries;
-    private final Dialect dialect;
-    private final List<Memory> owned = new ArrayList<>();
+    private final int wanted;
+    private final Stretches positions;
+    private final int longest;
+    private final Memory ranks;
 
-    GpuScan(GpuBackend device, Scan scan) {
-        this.device = device;
-        this.scan = scan;
-        this.queries = scan.queryCount();
-        this.dialect = device.driver().dialect();
+    /** The pointers of each scan's launches. */
+    private final List<List<Memory>> operands;
+
+    GpuScan(GpuSearch search, List<Scan> scans) {
+        this.search = search;
+        this.scans = scans;
+        device = search.device;
+        queries = search.best.size();
+        wanted = search.wanted;
+        positions = new Stretches(scans.stream().mapToInt(Scan::count).toArray());
+        longest = Math.min(search.stretch, positions.total());
+        ranks = search.allocate((long) longest * Integer.BYTES);
+        operands = scans.stream()
+                .map(scan -> List.of(
+                        scan.rows(),
+                        search.queries,
+                        search.orUnused(scan.scales()),
+                        search.orUnused(
+                                scan.chosen() == null ? null : search.upload(MemorySegment.ofArray(scan.chosen()))),
+                        ranks))
+                .toList();
     }
 
     void run() {
-        long room = Math.min(MAX_RANKS, device.maxBytes() / 64);
-        int stretch = (int) Math.min(scan.count(), Math.max(room / queries / SLAB, 1) * SLAB);
-        int wanted = Math.min(
-                Math.min(stretch, SLAB),
-                scan.best().stream().mapToInt(Selection::k).max().orElseThrow());
-        Memory ranks = own(device.allocate((long) stretch * queries * Integer.BYTES));
-        List<Memory> operands = List.of(
-                scan.rows(),
-                scan.scales() != null ? scan.scales() : own(device.allocate(1)),
-                own(device.upload(MemorySegment.ofArray(scan.chosen() != null ? scan.chosen() : new int[0]))),
-                own(device.upload(MemorySegment.ofArray(scan.queries()))),
-                ranks);
-        var schedule = ScoreSchedule.of(scan, dialect);
-        for (int first = 0; first < scan.count(); first += stretch) {
-            int positions = Math.min(stretch, scan.count() - first);
-            device.launch(
-                    schedule,
-                    () -> schedule.program(dialect),
-                    schedule.groups(positions, queries),
-                    operands,
-                    scan.stride(),
-                    first,
-                    positions,
-                    queries,
-                    scan.chosen() == null ? 0 : 1);
-            if (positions * queries <= SLAB) {
-                fetchRanks(ranks, first, positions);
-            } else {
-                int[] bars = scan.best().stream().mapToInt(Selection::bar).toArray();
-                try (Memory ofBars = device.upload(MemorySegment.ofArray(bars))) {
-                    select(Type.I32, ranks, ofBars, first, positions, wanted);
-                }
+        List<Stretch> stretches = positions.cut(longest);
+        // A key is as long as two ranks, so picking half of them saves nothing.
+        if ((long) positions.total() * queries <= FEW_RANKS || wanted >= longest / 2) {
+            for (Stretch stretch : stretches) {
+                rank(stretch);
+                fetchRanks(stretch);
             }
+        } else {
+            pick(stretches);
         }
     }
 
-    /** So few are quicker to fetch than to pick from. */
-    private void fetchRanks(Memory ranks, int first, int positions) {
-        var all = new int[positions * queries];
+    private void rank(Stretch stretch) {
+        var schedule = ScoreSchedule.of(scans.getFirst(), search.dialect);
+        for (Piece piece : stretch.pieces()) {
+            Scan scan = scans.get(piece.scan());
+            device.launch(
+                    schedule,
+                    () -> schedule.program(search.dialect),
+                    schedule.groups(piece.count(), queries),
+                    operands.get(piece.scan()),
+                    scan.stride(),
+                    piece.first(),
+                    piece.count(),
+                    queries,
+                    scan.chosen() == null ? 0 : 1,
+                    stretch.count(),
+                    piece.offset());
+        }
+    }
+
+    private void fetchRanks(Stretch stretch) {
+        var all = new int[stretch.count() * queries];
         device.readLater(ranks, MemorySegment.ofArray(all), () -> {
             for (int k = 0; k < all.length; k++) {
-                offer(k / positions, all[k], first + k % positions);
+                search.best
+                        .get(k / stretch.count())
+                        .offer(new Selection.Hit(all[k], idAt(stretch.start() + k % stretch.count())));
             }
         });
     }
 
-    /** Picks the best of each slab, and then the best of those for as long as that leaves far fewer. */
-    private void select(Type type, Memory entries, Memory bars, int first, int count, int wanted) {
-        int slabs = Math.ceilDiv(count, SLAB);
-        try (Memory lists = device.allocate((long) slabs * queries * wanted * Long.BYTES)) {
-            device.launch(
-                    new SelectSchedule(type),
-                    () -> new SelectSchedule(type).program(dialect),
-                    slabs * queries,
-                    List.of(entries, bars, lists),
-                    count,
-                    wanted);
-            if (slabs > 1 && slabs * queries * wanted > SLAB && wanted <= SLAB / 16) {
-                select(Type.I64, lists, bars, first, slabs * wanted, wanted);
-                return;
+    /** A query's lists for a stretch are one for each slab, after one of the best so far if the stretch is not the first. */
+    private void pick(List<Stretch> stretches) {
+        // With the square root, one work-group of either stage has as much to do as one of the other.
+        long balanced = (long) Math.sqrt((double) longest * wanted);
+        int slab = (int) Math.max(balanced, Math.max((long) longest * queries / ENOUGH_SLABS, FEW_RANKS));
+        int[] keys = stretches.stream()
+                .mapToInt(stretch -> (Math.ceilDiv(stretch.count(), slab) + (stretch.start() > 0 ? 1 : 0)) * wanted)
+                .toArray();
+        long room = (Math.ceilDiv(longest, slab) + 1L) * wanted * Long.BYTES;
+        List<Memory> lists = List.of(search.allocate(room), search.allocate(room));
+        int turn = 0;
+        for (Stretch stretch : stretches) {
+            rank(stretch);
+            Memory own = lists.get(turn % 2);
+            select(
+                    SelectSchedule.RANKS,
+                    List.of(ranks, own),
+                    stretch.count(),
+                    slab,
+                    keys[turn],
+                    turn > 0 ? wanted : 0,
+                    stretch.start());
+            if (keys.length > 1 || keys[0] > wanted) {
+                int pitch = turn + 1 < keys.length ? keys[turn + 1] : wanted;
+                select(SelectSchedule.KEYS, List.of(own, lists.get(1 - turn % 2)), keys[turn], keys[turn], pitch, 0, 0);
+                turn++;
             }
-            var keys = new long[slabs * queries * wanted];
-            device.readLater(lists, MemorySegment.ofArray(keys), () -> {
-                for (int list = 0; list < slabs * queries; list++) {
-                    for (int k = list * wanted; k < (list + 1) * wanted && keys[k] != SelectSchedule.END; k++) {
-                        offer(list / slabs, (int) (keys[k] >> Integer.SIZE), first + Integer.MAX_VALUE - (int) keys[k]);
-                    }
-                }
-            });
         }
+        search.offerLater(lists.get(turn % 2), wanted, this::idAt);
     }
 
-    private void offer(int query, int rank, int position) {
-        scan.best().get(query).offer(new Selection.Hit(rank, scan.firstId() + scan.row(position)));
+    private void select(
+            SelectSchedule schedule,
+            List<Memory> pointers,
+            int entries,
+            int slab,
+            int pitch,
+            int offset,
+            int position) {
+        device.launch(
+                schedule,
+                () -> schedule.program(search.dialect),
+                Math.ceilDiv(entries, slab) * queries,
+                pointers,
+                entries,
+                slab,
+                wanted,
+                pitch,
+                offset,
+                position);
     }
 
-    private Memory own(Memory memory) {
-        owned.add(memory);
-        return memory;
-    }
-
-    @Override
-    public void close() {
-        owned.forEach(Memory::close);
+    private long idAt(int position) {
+        int index = positions.scanAt(position);
+        Scan scan = scans.get(index);
+        return scan.firstId() + scan.row(position - positions.start(index));
     }
 }

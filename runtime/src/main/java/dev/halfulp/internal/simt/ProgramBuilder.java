@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -164,6 +165,39 @@ public final class ProgramBuilder {
         }
     }
 
+    /** As {@link Statement.Atomic}. */
+    Variable atomic(Op op, Region region, Node index, Node value) {
+        Variable before = fresh(Type.I32);
+        Statement statement = new Statement.Atomic(before, op, region, compute(index), compute(value));
+        current.add(statement);
+        return before;
+    }
+
+    /** An i32 in shared memory that starts from zero. Every thread of the group must get here. */
+    Region counter() {
+        Region counter = region(Region.Space.SHARED, Type.I32, 1);
+        when(query(Statement.Builtin.THREAD).isEqual(0), () -> store(counter, integer(0), List.of(integer(0))));
+        barrier();
+        return counter;
+    }
+
+    /** As {@link Statement.ByteDot}, on any dialect. */
+    void addByteProducts(Variable sum, Node left, Node right) {
+        if (dialect.byteDots()) {
+            Statement statement = new Statement.ByteDot(sum, inVariable(left), inVariable(right));
+            current.add(statement);
+            return;
+        }
+        int top = Integer.SIZE - Byte.SIZE;
+        for (int shift = 0; shift <= top; shift += Byte.SIZE) {
+            set(
+                    sum,
+                    sum.add(left.shiftLeft(shift)
+                            .shiftRight(top)
+                            .mul(right.shiftLeft(shift).shiftRight(top))));
+        }
+    }
+
     private record Place(Node base, int displacement) {}
 
     /** Takes a small constant out of an index: an access adds it for free, and ptxas would compute each address anew. */
@@ -207,6 +241,18 @@ public final class ProgramBuilder {
     /** Runs a body and steps the counter, for as long as it is below the end. */
     public void loop(Variable counter, Node end, Node step, Runnable body) {
         loop(counter, end, step, true, body);
+    }
+
+    /**
+     * The same, with several steps at a time while that many remain, and then one. The body is told how many. It can so have the
+     * loads of all in flight, which ptxas would not arrange by itself.
+     */
+    void unrolledLoop(Variable counter, Node end, int step, int atOnce, IntConsumer body) {
+        if (atOnce > 1) {
+            rolledLoop(
+                    counter, compute(end.sub((atOnce - 1) * step)), integer(atOnce * step), () -> body.accept(atOnce));
+        }
+        loop(counter, end, integer(step), () -> body.accept(1));
     }
 
     /** The same as one loop that no compiler is to unroll. */

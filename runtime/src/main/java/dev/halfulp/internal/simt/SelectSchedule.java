@@ -6,80 +6,77 @@ import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Node.Variable;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Type;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Picks the best entries of each query. A work-group keeps a slab of them in registers, and finds the next best again and again
- * until it has enough or none beats the query's bar. It stores keys: a rank, with its position inverted in the low half. A list
- * that ends early is filled with {@link #END}.
+ * Picks the best entries of each query. A work-group takes a slab of them, and stores a list of the best in no order. It stores
+ * keys: a rank, with its position inverted in the low half. A list that ends early is filled with {@link #END}.
  *
- * <p>Its pointers are the entries, each query's bar, and the lists. Its words are the entries of a query and the length of a list.
- *
- * @param entries i32 for ranks, or i64 for the keys that an earlier stage has picked
+ * <p>Its pointers are the entries, the lists, and for candidates each query's number of them. Its words are the entries of a query,
+ * those of a slab, the length of a list, the distance between the lists of two queries, where the first list starts, and for ranks
+ * the position of the first.
  */
-public record SelectSchedule(Type entries) {
-    private static final int PER_THREAD = 16;
+public enum SelectSchedule {
+    RANKS,
+    /** The lists of an earlier stage. */
+    KEYS,
+    /** Keys that fill only the start of their room, which is one slab. If there were more than fit, the list is empty. */
+    CANDIDATES;
 
-    static final int SLAB = PER_THREAD * Schedules.GROUP;
     static final long END = Long.MIN_VALUE;
 
     public Program program(Dialect dialect) {
-        var code = new ProgramBuilder(dialect, Schedules.GROUP, 3, 2);
-        Node count = code.word(0, Type.I32);
-        Node wanted = code.word(1, Type.I32);
+        var code = new ProgramBuilder(dialect, Schedules.GROUP, this == CANDIDATES ? 3 : 2, 6);
+        Node entries = code.word(0, Type.I32);
+        Node perSlab = code.word(1, Type.I32);
+        Node wanted = code.word(2, Type.I32);
         Node thread = code.query(Statement.Builtin.THREAD);
         Node group = code.query(Statement.Builtin.GROUP);
-        Node slabs = code.ceilDiv(count, SLAB);
+        Node slabs = code.compute(entries.add(perSlab).sub(1).div(perSlab));
         Node query = code.compute(group.div(slabs));
-        Node start = code.compute(group.sub(query.mul(slabs)).mul(SLAB).add(thread));
-        Node bar = code.load(Region.global(1, Type.I32), query, 1).getFirst();
-        Node end = Node.constant(Type.I64, END);
-        var keys = new ArrayList<Node>();
-        for (int offset = 0; offset < SLAB; offset += Schedules.GROUP) {
-            Node position = code.compute(start.add(offset));
-            Node entry = code.load(
-                            Region.global(0, entries), query.mul(count).add(position.apply(Op.MIN, count.sub(1))), 1)
-                    .getFirst();
-            Node key = entries == Type.I64 ? entry : bar.isLess(entry).select(key(entry, position), end);
-            keys.add(code.compute(position.isLess(count).select(key, end)));
+        Node slab = code.compute(group.sub(query.mul(slabs)));
+        Node start = code.compute(slab.mul(perSlab));
+        Node origin = code.compute(query.mul(entries).add(start));
+        Node position = code.compute(code.word(5, Type.I32).add(start));
+        Node count = entries.sub(start).apply(Op.MIN, perSlab);
+        if (this == CANDIDATES) {
+            Node found = code.load(Region.global(2, Type.I32), query, 1).getFirst();
+            count = found.isAtMost(entries).select(found, integer(0));
         }
-        Variable own = code.variable(keys.stream().reduce(Node::max).orElseThrow());
-        Variable stored = code.variable(integer(0));
-        Variable round = code.variable(integer(0));
-        Region lists = Region.global(2, Type.I64);
-        code.rolledLoop(round, wanted, integer(1), () -> {
-            Variable best = code.variable(own);
-            for (int distance = 1; distance < Schedules.GROUP; distance *= 2) {
-                code.set(
-                        best, best.max(code.fromPartner(List.of(best), distance).getFirst()));
-            }
-            Node found = code.fromFirstThread(best);
-            // Keys differ, so only one thread has to look for its next.
-            code.when(own.isEqual(found).and(end.isLess(found)), () -> {
-                code.store(lists, group.mul(wanted).add(round), List.of(found));
-                code.set(
-                        own,
-                        keys.stream()
-                                .map(key -> key.isLess(found).select(key, end))
-                                .reduce(Node::max)
-                                .orElseThrow());
-            });
-            code.set(stored, found.isEqual(END).select(stored, round.add(1)));
-            code.set(round, found.isEqual(END).select(wanted, round));
+        var select = new RadixSelect(code, code.compute(count), index -> {
+            Node entry = code.load(Region.global(0, this == RANKS ? Type.I32 : Type.I64), origin.add(index), 1)
+                    .getFirst();
+            return this == RANKS ? key(entry, position.add(index)) : entry;
         });
-        Variable rest = code.variable(stored.add(thread));
-        code.rolledLoop(
-                rest,
-                wanted,
-                integer(Schedules.GROUP),
-                () -> code.store(lists, group.mul(wanted).add(rest), List.of(end)));
+        Node end = Node.constant(Type.I64, END);
+        Node floor = code.compute(select.floor(wanted, Long.BYTES).max(end.add(1)));
+
+        Region lists = Region.global(1, Type.I64);
+        Node list = code.compute(
+                query.mul(code.word(3, Type.I32)).add(code.word(4, Type.I32)).add(slab.mul(wanted)));
+        Region stored = code.counter();
+        // Keys differ, so no more than are wanted reach the floor.
+        select.eachKey(key -> code.when(
+                floor.isAtMost(key),
+                () -> code.store(lists, list.add(code.atomic(Op.ADD, stored, integer(0), integer(1))), List.of(key))));
+        code.barrier();
+        Variable rest =
+                code.variable(code.load(stored, integer(0), 1).getFirst().add(thread));
+        code.rolledLoop(rest, wanted, integer(Schedules.GROUP), () -> code.store(lists, list.add(rest), List.of(end)));
         return code.build("halfulp_select");
     }
 
-    private static Node key(Node rank, Node position) {
+    static Node key(Node rank, Node position) {
         return rank.convert(Type.I64)
                 .shiftLeft(Integer.SIZE)
                 .or(integer(Integer.MAX_VALUE).sub(position).convert(Type.I64));
+    }
+
+    static int rank(long key) {
+        return (int) (key >> Integer.SIZE);
+    }
+
+    static int position(long key) {
+        return Integer.MAX_VALUE - (int) key;
     }
 }

@@ -30,6 +30,12 @@ public sealed interface Statement {
     /** Writes elements as {@link Load} reads them. */
     record Store(Region region, Node index, int displacement, List<Variable> values) implements Statement {}
 
+    /** Joins a value to an i32 in memory, by {@code ADD} or {@code MAX}, in one step for all threads. The target gets what was there. */
+    record Atomic(Variable target, Op op, Region region, Node index, Node value) implements Statement {}
+
+    /** Adds the four products of the signed bytes of two i32s to a third. */
+    record ByteDot(Variable sum, Variable left, Variable right) implements Statement {}
+
     /** Reads a value of the thread whose index differs in the bit {@code distance}. All of the warp must take part. */
     record Shuffle(Variable target, Variable value, int distance) implements Statement {}
 

@@ -9,9 +9,10 @@ package dev.halfulp.internal.spi;
  *
  * @param rows a multiple of {@link #PANEL}, which may be more or fewer than the scan takes
  * @param centre what was subtracted from each row
+ * @param backoff lasts as long as the copy, for a device that learns only after a search that too many rows have survived
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-public record Codes(Memory memory, int rows, float[] centre) {
+public record Codes(Memory memory, int rows, float[] centre, Backoff backoff) {
     public static final int PANEL = 64;
     public static final int BIAS = 128;
 

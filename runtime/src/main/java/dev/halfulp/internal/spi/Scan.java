@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
@@ -46,6 +47,39 @@ public record Scan(
     /** The row at a position among those to take. */
     public int row(int position) {
         return chosen == null ? position : chosen[position];
+    }
+
+    /** The first position whose row is not before one. */
+    public int positionOf(int row) {
+        if (chosen == null) {
+            return row;
+        }
+        int found = Arrays.binarySearch(chosen, 0, count, row);
+        return found < 0 ? -found - 1 : found;
+    }
+
+    /** Scans with the same queries, for only some of those and without their codes. */
+    public static List<Scan> inFull(List<Scan> scans, int[] some) {
+        Scan any = scans.getFirst();
+        var queries = new float[some.length * any.stride];
+        for (int k = 0; k < some.length; k++) {
+            System.arraycopy(any.queries, some[k] * any.stride, queries, k * any.stride, any.stride);
+        }
+        List<Selection> best = Arrays.stream(some).mapToObj(any.best::get).toList();
+        return scans.stream()
+                .map(scan -> new Scan(
+                        scan.storage,
+                        scan.stride,
+                        scan.distances,
+                        scan.rows,
+                        scan.scales,
+                        null,
+                        scan.chosen,
+                        scan.count,
+                        scan.firstId,
+                        queries,
+                        best))
+                .toList();
     }
 
     public int blocks() {

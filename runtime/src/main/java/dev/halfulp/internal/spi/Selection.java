@@ -65,11 +65,6 @@ public final class Selection {
         return floor;
     }
 
-    /** The rank that a higher id than any so far must beat. */
-    public int bar() {
-        return kept.size() == k ? kept.element().rank() : Integer.MIN_VALUE;
-    }
-
     public List<Hit> bestFirst() {
         return kept.stream().sorted(WORST_FIRST.reversed()).toList();
     }

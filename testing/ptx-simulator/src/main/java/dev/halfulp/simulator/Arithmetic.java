@@ -95,6 +95,7 @@ final class Arithmetic {
             case "mad.lo.s" -> of((a, b, c) -> a * b + c, n, n, n, n);
             case "mad.wide.u" -> of((a, b, c) -> a * b + c, 2 * n, n, n, 2 * n);
             case "div.s" -> of((a, b, _) -> signed(n, a) / signed(n, b), n, n, n);
+            case "dp4a.s32.s" -> of(Arithmetic::addByteProducts, 32, 32, 32, 32);
             case "min.s" -> of((a, b, _) -> Math.min(signed(n, a), signed(n, b)), n, n, n);
             case "max.s" -> of((a, b, _) -> Math.max(signed(n, a), signed(n, b)), n, n, n);
             case "and.b", "and.p" -> of((a, b, _) -> a & b, n, n, n);
@@ -109,6 +110,14 @@ final class Arithmetic {
             case "setp.le.s" -> of((a, b, _) -> signed(n, a) <= signed(n, b) ? 1 : 0, 1, n, n);
             default -> throw unknown(opcode);
         };
+    }
+
+    private static long addByteProducts(long a, long b, long c) {
+        long sum = c;
+        for (int shift = 0; shift < Integer.SIZE; shift += Byte.SIZE) {
+            sum += (long) (byte) (a >> shift) * (byte) (b >> shift);
+        }
+        return sum;
     }
 
     private static Operation convert(String opcode) {

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntBinaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,6 +16,7 @@ final class Decoder {
     private static final Pattern OPERAND = Pattern.compile("\\{[^}]*}|\\([^)]*\\)|[^,\\s]+");
     private static final Pattern ACCESS =
             Pattern.compile("(ld|st)\\.(global|shared|local)(?:\\.nc)?(?:\\.v([24]))?\\.(\\w+)");
+    private static final Pattern ATOMIC = Pattern.compile("atom\\.(global|shared)\\.(add\\.u32|max\\.s32)");
 
     private final Symbols symbols;
     private final PtxModule module;
@@ -48,8 +50,11 @@ final class Decoder {
 
     private Consumer<Lane> decode(String opcode, List<String> operands) {
         Matcher access = ACCESS.matcher(opcode);
+        Matcher atomic = ATOMIC.matcher(opcode);
         if (access.matches()) {
             return access(access, operands);
+        } else if (atomic.matches()) {
+            return atomic(atomic, operands);
         } else if (opcode.matches("(ld|st)\\.param\\.\\w+")) {
             return arithmetic(
                     "mov" + opcode.substring(opcode.lastIndexOf('.')),
@@ -100,11 +105,7 @@ final class Decoder {
         String[] address = inner(operands.get(load ? 1 : 0)).split("\\+", 2);
         int base = symbols.slot(address[0], 64);
         long offset = address.length > 1 ? Long.parseLong(address[1]) : 0;
-        Function<Lane, AddressSpace> space = switch (opcode.group(2)) {
-            case "global" -> lane -> lane.global;
-            case "shared" -> lane -> lane.shared;
-            default -> lane -> lane.local;
-        };
+        Function<Lane, AddressSpace> space = space(opcode.group(2));
         return lane -> {
             ByteBuffer memory = space.apply(lane).access(lane.slots[base] + offset, values.length * bits / 8);
             for (int slot : values) {
@@ -114,6 +115,29 @@ final class Decoder {
                     write(memory, bits, lane.slots[slot]);
                 }
             }
+        };
+    }
+
+    /** Threads take turns, so nothing comes between the read and the write. */
+    private Consumer<Lane> atomic(Matcher opcode, List<String> operands) {
+        Function<Lane, AddressSpace> space = space(opcode.group(1));
+        IntBinaryOperator join = opcode.group(2).startsWith("add") ? Integer::sum : Math::max;
+        int target = symbols.slot(operands.get(0), 32);
+        int address = symbols.slot(inner(operands.get(1)), 64);
+        int value = symbols.slot(operands.get(2), 32);
+        return lane -> {
+            ByteBuffer memory = space.apply(lane).access(lane.slots[address], Integer.BYTES);
+            int before = memory.getInt(0);
+            memory.putInt(0, join.applyAsInt(before, (int) lane.slots[value]));
+            lane.slots[target] = Integer.toUnsignedLong(before);
+        };
+    }
+
+    private static Function<Lane, AddressSpace> space(String name) {
+        return switch (name) {
+            case "global" -> lane -> lane.global;
+            case "shared" -> lane -> lane.shared;
+            default -> lane -> lane.local;
         };
     }
 

@@ -19,7 +19,6 @@ import java.util.function.UnaryOperator;
 /** The work that is timed beside PyTorch: each job through our public API, and as a user of PyTorch would write it. */
 final class PyTorchJobs {
     private static final int DIMENSION = 768;
-    private static final int HITS = 10;
 
     /**
      * One row of the table.
@@ -87,8 +86,9 @@ final class PyTorchJobs {
         jobs.add(sum(length));
         jobs.add(map("log", 128, 0, 100, Expr::log, "torch.log(x, out=y)"));
         jobs.add(softmax(length / 1024, 1024));
-        jobs.add(search(quick ? 500 : 200_000, 1));
-        jobs.add(search(quick ? 500 : 200_000, 64));
+        jobs.add(search(quick ? 500 : 200_000, 1, 10));
+        jobs.add(search(quick ? 500 : 200_000, 1, quick ? 100 : 1000));
+        jobs.add(search(quick ? 500 : 200_000, 64, 10));
         jobs.add(transfer("upload", length, "x.copy_(host)", true));
         jobs.add(transfer("download", length, "host.copy_(x)", false));
         return jobs;
@@ -149,21 +149,21 @@ final class PyTorchJobs {
     }
 
     /** On both sides a call takes its queries from the host, and brings its hits there. */
-    private static Job search(int rows, int queries) {
+    private static Job search(int rows, int queries, int k) {
         return new Job(
-                "top-" + HITS + " search " + rows + " x " + DIMENSION + ", batch of " + queries,
+                "top-" + k + " search " + rows + " x " + DIMENSION + ", batch of " + queries,
                 2.0 * rows * DIMENSION * queries,
                 "GFLOP/s",
                 operands -> {
                     VectorIndex index = operands.index(rows);
                     float[] batch = vectors(queries, -1);
-                    return () -> index.search(batch, HITS);
+                    return () -> index.search(batch, k);
                 },
                 new PyTorch.Work(
                         "x = " + uniform(-1, 1, rows, DIMENSION) + "; q = " + uniform(-1, 1, queries, DIMENSION)
                                 + "; host = q.cpu()",
-                        "[part.cpu() for part in (host.to(device) @ x.T).topk(" + HITS + ")]",
-                        "(q @ x.T).topk(" + HITS + ")"));
+                        "[part.cpu() for part in (host.to(device) @ x.T).topk(" + k + ")]",
+                        "(q @ x.T).topk(" + k + ")"));
     }
 
     /** On both sides the host's array is in ordinary, pageable memory. */

@@ -13,12 +13,18 @@ import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.MathFunction;
+import dev.halfulp.internal.simt.BoundSchedule;
+import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.ForestSchedule;
 import dev.halfulp.internal.simt.ProductSchedule;
 import dev.halfulp.internal.simt.Program;
+import dev.halfulp.internal.simt.QueryCodeSchedule;
+import dev.halfulp.internal.simt.RowScore;
 import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.simt.ScoreSchedule;
 import dev.halfulp.internal.simt.SelectSchedule;
+import dev.halfulp.internal.simt.SurvivorSchedule;
+import dev.halfulp.internal.simt.ThresholdSchedule;
 import dev.halfulp.internal.simt.Tile;
 import dev.halfulp.internal.simt.Variant;
 import dev.halfulp.internal.toolchain.Tool;
@@ -35,16 +41,22 @@ class SpillTest {
     @ParameterizedTest
     @EnumSource(Architecture.class)
     void searches(Architecture target) {
+        Dialect dialect = target.dialect();
+        var cosines = new RowScore(Type.F32, false, true, 1);
+        var longest = new RowScore(Type.F16, true, false, 15);
         requireNoSpills(
                 target,
                 Stream.of(
-                        new ScoreSchedule(Type.F32, false, true, 1, Tile.ofLanes(Type.F32, target.dialect(), 768))
-                                .program(target.dialect()),
-                        new ScoreSchedule(Type.F16, true, false, 15, Tile.ofLanes(Type.F32, target.dialect(), 1 << 24))
-                                .program(target.dialect()),
-                        new ScoreSchedule(Type.F16, false, false, 1, null).program(target.dialect()),
-                        new SelectSchedule(Type.I32).program(target.dialect()),
-                        new SelectSchedule(Type.I64).program(target.dialect())));
+                        new ScoreSchedule(cosines, Tile.ofLanes(Type.F32, dialect, 768)).program(dialect),
+                        new ScoreSchedule(longest, Tile.ofLanes(Type.F32, dialect, 1 << 24)).program(dialect),
+                        new ScoreSchedule(new RowScore(Type.F16, false, false, 1), null).program(dialect),
+                        SelectSchedule.RANKS.program(dialect),
+                        SelectSchedule.CANDIDATES.program(dialect),
+                        new QueryCodeSchedule(false).program(dialect),
+                        BoundSchedule.of(1).program(dialect),
+                        BoundSchedule.of(64).program(dialect),
+                        ThresholdSchedule.program(dialect),
+                        new SurvivorSchedule(cosines).program(dialect)));
     }
 
     @ParameterizedTest

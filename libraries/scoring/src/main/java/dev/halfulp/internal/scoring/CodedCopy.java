@@ -7,6 +7,7 @@ import dev.halfulp.internal.engine.Pins;
 import dev.halfulp.internal.engine.Storage;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.prefilter.RowCoder;
+import dev.halfulp.internal.spi.Backoff;
 import dev.halfulp.internal.spi.Codes;
 import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.MemorySegment;
@@ -26,6 +27,8 @@ public final class CodedCopy implements AutoCloseable {
 
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record State(Storage storage, int rows, float[] centre) {}
+
+    private final Backoff backoff = new Backoff();
 
     /** Null if there is no copy. */
     private volatile State state;
@@ -96,7 +99,7 @@ public final class CodedCopy implements AutoCloseable {
         return now == null || now.rows() == 0
                 ? null
                 : pins.ofCache(now.storage())
-                        .map(memory -> new Codes(memory, now.rows(), now.centre()))
+                        .map(memory -> new Codes(memory, now.rows(), now.centre(), backoff))
                         .orElse(null);
     }
 

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * One state of an index. A change makes a new one, so a search that holds this one sees no part of it.
@@ -128,6 +129,11 @@ public record Contents(Device device, RowFormat format, List<Part> parts, long n
      */
     public void scan(float[] queries, List<Selection> best, Function<Part, int[]> chooser) {
         List<int[]> chosen = parts.stream().map(chooser).toList();
+        int[] counts = IntStream.range(0, parts.size())
+                .map(k -> chosen.get(k) == null ? parts.get(k).written() : chosen.get(k).length)
+                .toArray();
+        long total = IntStream.of(counts).asLongStream().sum();
+        Backend backend = Internals.engine(device).backend();
         int batch = format.queryBatch();
         for (int first = 0; first < best.size(); first += batch) {
             List<Selection> some = best.subList(first, Math.min(first + batch, best.size()));
@@ -135,13 +141,15 @@ public record Contents(Device device, RowFormat format, List<Part> parts, long n
             try (var pins = new Pins()) {
                 var scans = new ArrayList<Scan>();
                 for (int k = 0; k < parts.size(); k++) {
-                    int count = chosen.get(k) == null ? parts.get(k).written() : chosen.get(k).length;
-                    if (count > 0) {
-                        scans.add(parts.get(k).segment().scanOf(pins, format, chosen.get(k), count, padded, some));
+                    if (counts[k] > 0) {
+                        boolean pays = backend.prefilters(total, counts[k], (int) format.paddedBytes());
+                        scans.add(parts.get(k)
+                                .segment()
+                                .scanOf(pins, format, pays, chosen.get(k), counts[k], padded, some));
                     }
                 }
                 if (!scans.isEmpty()) {
-                    Internals.engine(device).backend().scan(scans);
+                    backend.scan(scans);
                 }
             }
         }

@@ -88,12 +88,21 @@ public record Segment(long firstId, int capacity, Buffer rows, Buffer scales, Co
      */
     public void scan(RowFormat format, int[] chosen, int count, float[] queries, List<Selection> best) {
         try (var pins = new Pins()) {
-            Internals.engine(rows.device()).backend().scan(List.of(scanOf(pins, format, chosen, count, queries, best)));
+            Internals.engine(rows.device())
+                    .backend()
+                    .scan(List.of(scanOf(pins, format, true, chosen, count, queries, best)));
         }
     }
 
     /** The same as a scan that is yet to run, which it may while the pins are open. */
-    Scan scanOf(Pins pins, RowFormat format, int[] chosen, int count, float[] queries, List<Selection> best) {
+    Scan scanOf(
+            Pins pins,
+            RowFormat format,
+            boolean prefilter,
+            int[] chosen,
+            int count,
+            float[] queries,
+            List<Selection> best) {
         // Codes are read whether or not their rows are chosen.
         boolean dense = chosen == null || (count >= Codes.PANEL && count > (chosen[count - 1] - chosen[0]) / 2);
         return new Scan(
@@ -102,7 +111,7 @@ public record Segment(long firstId, int capacity, Buffer rows, Buffer scales, Co
                 format.distances(),
                 pins.of(Internals.storage(rows)),
                 scales == null ? null : pins.of(Internals.storage(scales)),
-                dense ? copy.pinned(pins) : null,
+                prefilter && dense ? copy.pinned(pins) : null,
                 chosen,
                 count,
                 firstId,

@@ -10,7 +10,6 @@ import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Selection;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -104,7 +103,7 @@ final class Prefilter {
 
     /** Scores the rows at some positions, which lie past those of earlier calls. */
     void score(int from, int to) {
-        int coded = Math.min(positionOf(scan.codes().rows()), to);
+        int coded = Math.min(scan.positionOf(scan.codes().rows()), to);
         int position = from;
         while (position < coded) {
             int end = (int) Math.min(resume, coded);
@@ -114,7 +113,7 @@ final class Prefilter {
                 continue;
             }
             int firstRow = scan.row(position) / Codes.PANEL * Codes.PANEL;
-            end = Math.min(positionOf(firstRow + blockRows), coded);
+            end = Math.min(scan.positionOf(firstRow + blockRows), coded);
             if (readFloors() && findPairs(firstRow, position, end)) {
                 scorePairs();
                 position = end;
@@ -127,15 +126,6 @@ final class Prefilter {
         if (position < to) {
             fallback.score(position, to);
         }
-    }
-
-    /** The first position whose row is not before one. */
-    private int positionOf(int row) {
-        if (scan.chosen() == null) {
-            return row;
-        }
-        int found = Arrays.binarySearch(scan.chosen(), 0, scan.count(), row);
-        return found < 0 ? -found - 1 : found;
     }
 
     /** Says whether any query has a floor. One that another thread is raising may be read as it was, which is still true. */

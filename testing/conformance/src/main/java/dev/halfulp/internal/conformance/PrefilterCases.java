@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 
 /** Searches behind the int8 prefilter, against the full scan. Most code a segment whatever its size, which an index would not. */
 final class PrefilterCases {
+    /** Between them they take each tile of a GPU, and each group of the CPU. */
+    private static final int[] QUERIES = {1, 3, 5, 17, 70, 2, 1, 4, 13, 3};
+
     private PrefilterCases() {}
 
     static List<Case> all(Scale scale) {
@@ -28,13 +31,13 @@ final class PrefilterCases {
                 for (DType storage : List.of(DType.F32, DType.F16)) {
                     // Below the normal scale each kind of rows has one metric and storage, in turn.
                     if (scale == Scale.NORMAL || turn % 6 == turn / 6 % 6) {
-                        int queries = new int[] {1, 3, 17}[turn / 6 % 3];
+                        int queries = QUERIES[turn / 6 % QUERIES.length];
                         var format = new RowFormat(
-                                scale == Scale.NORMAL ? 380 : 100,
+                                scale == Scale.NORMAL ? 380 : scale == Scale.SMALL ? 100 : 50,
                                 storage,
                                 metric == Metric.COSINE,
                                 metric == Metric.L2);
-                        int rows = scale == Scale.NORMAL ? 4000 : 140;
+                        int rows = scale == Scale.NORMAL ? 4000 : scale == Scale.SMALL ? 140 : 70;
                         cases.add(new Case(
                                 "prefiltered " + metric + " search of " + kind + " in " + storage,
                                 buffers -> search(buffers.device, format, kind, rows, queries),
@@ -42,6 +45,14 @@ final class PrefilterCases {
                     }
                     turn++;
                 }
+            }
+        }
+        for (Metric metric : scale == Scale.TINY ? List.<Metric>of() : List.of(Metric.values())) {
+            if (scale == Scale.NORMAL || metric == Metric.DOT) {
+                cases.add(new Case(
+                        "rows that cannot be " + metric + " hits are not read",
+                        buffers -> unreadRows(buffers.device, metric),
+                        metric == Metric.DOT));
             }
         }
         if (scale == Scale.NORMAL) {
@@ -88,10 +99,42 @@ final class PrefilterCases {
         return best.stream().map(Selection::bestFirst).toList();
     }
 
-    /** Its segments are a small one, which has no copy, and large ones. Some rows are removed. */
+    /** Behind the copy's back, a late row becomes the query itself. Only a scan that reads that row finds it. */
+    private static void unreadRows(Device device, Metric metric) {
+        if (!hasPrefilter(device)) {
+            return;
+        }
+        int rows = 6000;
+        var format = new RowFormat(256, DType.F32, metric == Metric.COSINE, metric == Metric.L2);
+        float[] query = HardRows.EMBEDDINGS.sample(DType.F32, 1, format.dimension(), 2);
+        float[] padded = format.queries(query, 0, 1);
+        try (Segment segment = Segment.allocate(device, format, 0, rows)) {
+            format.store(HardRows.EMBEDDINGS.sample(DType.F32, rows, format.dimension(), 1), 0, rows, segment, 0);
+            segment.copy().extend(segment, format, rows);
+            List<Selection.Hit> all = scan(segment, format, null, padded, rows).getFirst();
+            int late = (int) all.reversed().stream()
+                    .filter(hit -> hit.id() > 5000 && hit.id() < 5900)
+                    .findFirst()
+                    .orElseThrow()
+                    .id();
+            for (int i = 0; metric == Metric.DOT && i < query.length; i++) {
+                query[i] *= 4;
+            }
+            format.store(query, 0, 1, segment, late);
+            Expect.that(
+                    all.subList(0, 3)
+                            .equals(scan(segment, format, null, padded, 3).getFirst()),
+                    "the row is not read");
+            segment.copy().close();
+            Expect.that(
+                    scan(segment, format, null, padded, 1).getFirst().getFirst().id() == late, "a full scan finds it");
+        }
+    }
+
+    /** Its segments are a small one, which has no copy, and large ones. Some rows are removed. A GPU takes all the queries in two stretches. */
     private static void large(Device device) {
         int dimension = 256;
-        float[] queries = HardRows.EMBEDDINGS.sample(DType.F32, 20, dimension, 0);
+        float[] queries = HardRows.EMBEDDINGS.sample(DType.F32, 240, dimension, 0);
         try (VectorIndex index = VectorIndex.create(device, dimension, DType.F32, Metric.COSINE)) {
             for (int rows : new int[] {100, 40_001, 35_000}) {
                 index.add(HardRows.EMBEDDINGS.sample(DType.F32, rows, dimension, rows));
@@ -110,7 +153,7 @@ final class PrefilterCases {
         for (Hits hits : List.of(
                 index.search(Arrays.copyOf(queries, index.dimension()), 10),
                 index.search(queries, 10),
-                index.search(queries, 700))) {
+                index.search(Arrays.copyOf(queries, 3 * index.dimension()), 500))) {
             for (int query = 0; query < hits.queries(); query++) {
                 for (int rank = 0; rank < hits.count(query); rank++) {
                     lines.add(hits.id(query, rank) + " " + hits.score(query, rank));

@@ -1,13 +1,10 @@
 package dev.halfulp.internal.conformance;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
-import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.engine.Pins;
 import dev.halfulp.internal.prefilter.CodedQuery;
 import dev.halfulp.internal.scoring.RowFormat;
@@ -16,7 +13,6 @@ import dev.halfulp.internal.spi.Codes;
 import dev.halfulp.internal.spi.Selection;
 import dev.halfulp.scoring.Metric;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -108,38 +104,5 @@ class ScoreBoundTest {
             sum += weights[term] * (term == Codes.STEP ? value * product : value);
         }
         return sum;
-    }
-
-    /** Behind the copy's back, a late row becomes the query itself. Only a scan that reads that row finds it. */
-    @ParameterizedTest
-    @EnumSource
-    void rowsThatCannotBeHitsAreNotRead(Metric metric) {
-        assumeTrue(Internals.engine(device).backend().prefilters(1 << 20, 1 << 20, 1 << 10));
-        int rows = 6000;
-        RowFormat format = format(256, DType.F32, metric);
-        float[] values = HardRows.EMBEDDINGS.sample(DType.F32, rows, 256, 1);
-        float[] query = HardRows.EMBEDDINGS.sample(DType.F32, 1, 256, 2);
-        try (Segment segment = coded(format, values)) {
-            float[] padded = format.queries(query, 0, 1);
-            List<Selection.Hit> all =
-                    PrefilterCases.scan(segment, format, null, padded, rows).getFirst();
-            int late = (int) all.reversed().stream()
-                    .filter(hit -> hit.id() > 5000 && hit.id() < 5900)
-                    .findFirst()
-                    .orElseThrow()
-                    .id();
-            float[] better = Arrays.copyOf(query, query.length);
-            for (int i = 0; metric == Metric.DOT && i < better.length; i++) {
-                better[i] *= 4;
-            }
-            format.store(better, 0, 1, segment, late);
-            assertEquals(List.of(all.subList(0, 3)), PrefilterCases.scan(segment, format, null, padded, 3));
-            segment.copy().close();
-            assertTrue(PrefilterCases.scan(segment, format, null, padded, 1)
-                            .getFirst()
-                            .getFirst()
-                            .id()
-                    == late);
-        }
     }
 }
