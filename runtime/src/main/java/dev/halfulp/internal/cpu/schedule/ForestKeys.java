@@ -12,19 +12,29 @@ import java.util.HashMap;
 
 /**
  * A forest's splits as comparisons of ints, so that a step is a subtraction and has no branch. An f32 becomes the int that orders
- * it, and an f64 the number of thresholds below it. A row has two keys for each feature that is tested, which differ only if it
- * is missing: one that then goes left at every split, and one that goes right.
+ * it, and an f64 the number of thresholds below it. A row has a key for each feature that is tested, or two if the splits differ
+ * in where they send a missing value: that becomes a key that goes left at every split, or one that goes right.
  */
 final class ForestKeys {
-    /** For each node, the greatest key that goes left, and in the low half which of a row's keys it tests. */
-    final long[] tests;
+    /** The ints of a node. A node is named by the position of its first. */
+    static final int FIELDS = 4;
 
-    /** For each node, its left child. */
-    final int[] lefts;
+    /** In a node: the greatest key that goes left, which of a row's keys it tests, its left child, and where a leaf's weights start. */
+    static final int GREATEST = 0;
+
+    static final int KEY = 1;
+    static final int LEFT = 2;
+    static final int WEIGHTS = 3;
+
+    final int[] nodes;
 
     private final Type type;
-    private final int[] tested;
     private final double[] sorted;
+
+    /** For each of a row's keys: its feature, and what it is if that is missing. */
+    private final int[] features;
+
+    private final int[] ofMissing;
 
     ForestKeys(Forest forest, Type type) {
         this.type = type;
@@ -37,20 +47,27 @@ final class ForestKeys {
                         .sorted()
                         .distinct()
                         .toArray();
-        tests = new long[count];
-        lefts = new int[count];
+        nodes = new int[count * FIELDS];
         for (int node = 0; node < count; node++) {
-            int feature = forest.nodes[node * Forest.FIELDS + Forest.FEATURE];
-            places.putIfAbsent(feature, places.size());
-            lefts[node] = forest.nodes[node * Forest.FIELDS + Forest.LEFT];
+            int from = node * Forest.FIELDS;
+            int left = forest.nodes[from + Forest.LEFT];
             double threshold = forest.thresholds[node];
-            long greatest =
-                    Double.isNaN(threshold) ? Integer.MIN_VALUE : key(type == Type.F32 ? floor(threshold) : threshold);
-            tests[node] = (greatest << Integer.SIZE)
-                    | (2L * places.get(feature) + forest.nodes[node * Forest.FIELDS + Forest.MISSING]);
+            int test = 2 * forest.nodes[from + Forest.FEATURE] + forest.nodes[from + Forest.MISSING];
+            nodes[node * FIELDS + GREATEST] = left == node
+                    ? Integer.MAX_VALUE
+                    : Double.isNaN(threshold)
+                            ? Integer.MIN_VALUE
+                            : key(type == Type.F32 ? floor(threshold) : threshold);
+            nodes[node * FIELDS + KEY] = left == node ? 0 : places.computeIfAbsent(test, _ -> places.size());
+            nodes[node * FIELDS + LEFT] = left * FIELDS;
+            nodes[node * FIELDS + WEIGHTS] = forest.nodes[from + Forest.WEIGHTS];
         }
-        tested = new int[places.size()];
-        places.forEach((feature, place) -> tested[place] = feature);
+        features = new int[Math.max(places.size(), 1)];
+        ofMissing = new int[features.length];
+        places.forEach((test, place) -> {
+            features[place] = test / 2;
+            ofMissing[place] = test % 2 == 0 ? Integer.MIN_VALUE : Integer.MAX_VALUE;
+        });
     }
 
     private static float floor(double value) {
@@ -67,18 +84,16 @@ final class ForestKeys {
     }
 
     int keysOfRow() {
-        return 2 * tested.length;
+        return features.length;
     }
 
     /** Writes the keys of the row that starts at an element. */
     void read(MemorySegment rows, long start, int[] keys, int at) {
-        for (int k = 0; k < tested.length; k++) {
+        for (int k = 0; k < features.length; k++) {
             double value = type == Type.F32
-                    ? rows.getAtIndex(JAVA_FLOAT, start + tested[k])
-                    : rows.getAtIndex(JAVA_DOUBLE, start + tested[k]);
-            int key = key(value);
-            keys[at + 2 * k] = Double.isNaN(value) ? Integer.MIN_VALUE : key;
-            keys[at + 2 * k + 1] = Double.isNaN(value) ? Integer.MAX_VALUE : key;
+                    ? rows.getAtIndex(JAVA_FLOAT, start + features[k])
+                    : rows.getAtIndex(JAVA_DOUBLE, start + features[k]);
+            keys[at + k] = Double.isNaN(value) ? ofMissing[k] : key(value);
         }
     }
 }

@@ -43,22 +43,28 @@ final class ForestCases {
 
     static List<Case> all(Scale scale) {
         var cases = new ArrayList<Case>();
+        int rows = scale == Scale.NORMAL ? 3000 : 70;
         for (Forest.Aggregate aggregate : Forest.Aggregate.values()) {
             for (DType dtype : List.of(DType.F32, DType.F64)) {
                 cases.add(new Case(
                         aggregate + " of trees in " + dtype,
-                        buffers -> check(buffers, dtype, aggregate, scale == Scale.NORMAL ? 3000 : 70),
+                        buffers -> {
+                            // The CPU has one way for few rows, one for shallow trees and one for deep ones.
+                            check(buffers, dtype, aggregate, 5, 13);
+                            check(buffers, dtype, aggregate, rows, 8);
+                            check(buffers, dtype, aggregate, rows, 13);
+                        },
                         aggregate == Forest.Aggregate.SUM && dtype == DType.F32));
             }
         }
         return cases;
     }
 
-    private static void check(Buffers buffers, DType dtype, Forest.Aggregate aggregate, int rows) {
+    private static void check(Buffers buffers, DType dtype, Forest.Aggregate aggregate, int rows, int deepest) {
         var random = new SplittableRandom(1);
         var builder = new Forest.Builder(FEATURES, OUTPUTS, aggregate);
         List<Tree> trees = IntStream.range(0, 28)
-                .mapToObj(k -> grow(builder, random, k % 14, k % 4))
+                .mapToObj(k -> grow(builder, random, k % (deepest + 1), k % 4))
                 .toList();
         trees.forEach(tree -> builder.tree(tree.id()));
         Buffer table = buffers.of(
