@@ -12,18 +12,17 @@ import java.util.function.UnaryOperator;
 final class Acosh implements Forms {
     @Override
     public Node exact(Node x, Node y) {
-        Node tame = Floats.sizeAtLeast(x, 1);
-        DoubleDouble square = DoubleDouble.product(tame, tame);
-        DoubleDouble difference = DoubleDouble.orderedSum(square.high(), x.like(-1));
-        DoubleDouble root = DoubleDouble.orderedSum(
-                        difference.high(), difference.low().add(square.low()))
-                .sqrt();
-        DoubleDouble sum = DoubleDouble.orderedSum(tame, root.high());
+        Node tame = Floats.atLeast(x, 1);
+        // The sum u is a root of u^2 - 2xu + 1, whose value is found exactly enough for a step of second order.
+        Node u = tame.add(tame.fma(tame, x.like(-1)).apply(Op.SQRT));
+        Node inverseSlope = x.like(-0.5).div(u.sub(tame));
+        Node step = u.fma(tame.fma(-2, u), x.like(1)).mul(inverseSlope);
+        var sum = new DoubleDouble(u, step.mul(inverseSlope).fma(step, step));
 
         Node excess = x.convert(Type.F64).sub(1);
         Node approximation =
                 Log1p.approximate(excess.add(excess.mul(excess.add(2)).apply(Op.SQRT)));
-        return FineLog.of(new DoubleDouble(sum.high(), sum.low().add(root.low())))
+        return FineLog.of(sum)
                 .bracketOfComputed()
                 .orElse(
                         UnaryOperator.identity(),

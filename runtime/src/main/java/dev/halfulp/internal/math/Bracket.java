@@ -19,6 +19,14 @@ record Bracket(Node below, Node above) {
     }
 
     /**
+     * Of head + tail, whose error is at most a share of the tail wherever that is half an ulp of the head or more. A smaller tail
+     * cannot reach a midpoint. The share is a multiple of 2^-23, and the two ends are swapped if the tail is negative.
+     */
+    static Bracket ofTail(Node head, Node tail, double share) {
+        return new Bracket(tail.fma(1 - share, head), tail.fma(1 + share, head));
+    }
+
+    /**
      * The result, with one branch on the common path for all the ways in which it can fail.
      *
      * @param finish what is still to be done to the rounded estimate, such as giving it a sign

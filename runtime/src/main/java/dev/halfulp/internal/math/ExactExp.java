@@ -8,7 +8,6 @@ import static dev.halfulp.internal.ir.Type.F64;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Table;
-import dev.halfulp.internal.ir.Type;
 import java.util.function.UnaryOperator;
 
 /**
@@ -28,13 +27,8 @@ final class ExactExp {
     private static final Table ACCURATE_TABLE =
             Table.of("exp_accurate", F64, Tables.column(ExpConstants.EIGHTHS, 2, 1));
 
-    /** The tail's error is this share of the square, plus the floor. The sweep of all inputs shows that they are enough. */
-    private static final double TAIL_ERROR = 0x1.4p-22;
-
-    private static final double ERROR_FLOOR = 0x1p-44;
-
-    /** The rest is larger to base 10, since a float leaves more of log10(2). */
-    private static final double DECIMAL_ERROR_FLOOR = 0x1p-40;
+    /** The tail's error is this share of it. The sweep of all inputs shows that it is enough. */
+    private static final double TAIL_ERROR = 0x1p-21;
 
     private final Node x;
     private final Node special;
@@ -51,59 +45,65 @@ final class ExactExp {
         special = Floats.isBeyond(x, 125 * octave);
         Node above = x.isGreater(-152 * octave).select(x, x.like(-152 * octave));
         Node within = above.isLess(128.5 * octave).select(above, x.like(128.5 * octave));
-        tame = Exp.notTiny(special.rare(SPECIAL_INPUT, within, x));
+        Node bounded = special.rare(SPECIAL_INPUT, within, x);
+        tame = Exp.notTiny(bounded);
         float nearest = (float) (-126 * octave);
         subnormal = x.isLess(nearest < -126 * octave ? Math.nextUp(nearest) : nearest);
-        n = NearestInteger.of(tame, ROWS / octave);
+        // To base 2 no product is needed, and the value is n / 8.
+        n = octave == 1 ? NearestInteger.inUnitsOf(bounded, 1.0 / ROWS) : NearestInteger.of(tame, ROWS / octave, 0);
     }
 
     static Node natural(Node x) {
         var power = new ExactExp(x, LogConstants.LN2);
         Node eighths = power.n.value();
         Node r = eighths.fma(-ExpConstants.LN2[0] / ROWS, power.tame);
-        return power.of(
-                r,
-                ERROR_FLOOR,
-                shortfall -> eighths.convert(shortfall.type()).fma(-ExpConstants.LN2[1] / ROWS, shortfall));
+        UnaryOperator<Node> rest =
+                shortfall -> eighths.convert(shortfall.type()).fma(-ExpConstants.LN2[1] / ROWS, shortfall);
+        Node small = rest.apply(power.shortfall());
+        return power.of(r, small, r.add(small), rest);
     }
 
     static Node binary(Node x) {
         var power = new ExactExp(x, 1);
-        Node f = power.n.value().fma(-1.0 / ROWS, power.tame);
-        Node r = f.mul(ExpConstants.LN2[0]);
-        Node excess = f.fma(-ExpConstants.LN2[0], r);
-        return power.of(
-                r,
-                ERROR_FLOOR,
-                shortfall -> f.convert(shortfall.type())
-                        .fma(ExpConstants.LN2[1], shortfall)
-                        .sub(excess.convert(shortfall.type())));
+        return power.ofProduct(power.tame.sub(power.n.value()), ExpConstants.LN2, UnaryOperator.identity());
     }
 
     static Node decimal(Node x) {
         var power = new ExactExp(x, LogConstants.LOG10_2[0]);
         Node eighths = power.n.value();
-        Node f = eighths.fma(-ExpConstants.LOG10_2[0] / ROWS, power.tame);
-        Node r = f.mul(ExpConstants.LN10[0]);
-        Node excess = f.fma(-ExpConstants.LN10[0], r);
         double perEighth = -ExpConstants.LOG10_2[1] / ROWS * (ExpConstants.LN10[0] + ExpConstants.LN10[1]);
-        return power.of(r, DECIMAL_ERROR_FLOOR, shortfall -> {
-            Type type = shortfall.type();
-            Node ofF = f.convert(type).fma(ExpConstants.LN10[1], shortfall).sub(excess.convert(type));
-            return eighths.convert(type).fma(perEighth, ofF);
-        });
+        return power.ofProduct(
+                eighths.fma(-ExpConstants.LOG10_2[0] / ROWS, power.tame),
+                ExpConstants.LN10,
+                shortfall -> eighths.convert(shortfall.type()).fma(perEighth, shortfall));
     }
 
-    /** The function gives the rest from the table's share of it, in f32 or f64. */
-    private Node of(Node r, double errorFloor, UnaryOperator<Node> rest) {
-        Node row = n.lowBits();
+    private Node shortfall() {
+        return TABLE.lookup(n.biasedBits(), 1);
+    }
+
+    /** Where r is the rounded product of f and the logarithm of the base. The function adds what the reduction to f has lost. */
+    private Node ofProduct(Node f, double[] logOfBase, UnaryOperator<Node> withLost) {
+        Node r = f.mul(logOfBase[0]);
+        Node excess = f.fma(-logOfBase[0], r);
+        UnaryOperator<Node> withTrailingParts =
+                lost -> f.convert(lost.type()).fma(logOfBase[1], lost).sub(excess.convert(lost.type()));
+        Node lost = withLost.apply(shortfall());
+        return of(
+                r,
+                withTrailingParts.apply(lost),
+                f.fma(logOfBase[0], lost),
+                shortfall -> withTrailingParts.apply(withLost.apply(shortfall)));
+    }
+
+    /** Takes the rest in f32, an s near r plus the rest, and what gives the rest in f64 from the table's share of it. */
+    private Node of(Node r, Node small, Node s, UnaryOperator<Node> rest) {
+        Node row = n.biasedBits();
         Node t = TABLE.lookup(row, 0);
-        Node small = rest.apply(TABLE.lookup(row, 1));
-        Node s = r.add(small);
         Node square = s.mul(s);
+        Node curvature = Polynomials.cubic(s, square, ExpConstants.CURVATURE);
         Node head = t.fma(r, t);
-        Node tail = t.fma(square.fma(Polynomials.horner(s, ExpConstants.CURVATURE), small), t.fma(r, t.sub(head)));
-        Node error = square.fma(TAIL_ERROR, x.like(errorFloor));
+        Node tail = t.fma(square.fma(curvature, small), t.fma(r, t.sub(head)));
 
         // A subnormal result rounds as it would with the least normal number added.
         Node exponent = row.shiftRight(ROW_BITS).shiftLeft(23);
@@ -112,13 +112,17 @@ final class ExactExp {
         Node leading = special.rare(SPECIAL_INPUT, raised, head);
         Node trailing = special.rare(SPECIAL_INPUT, offset.sub(raised).add(head).add(tail), tail);
 
-        Node below = leading.add(trailing.sub(error));
-        Node above = leading.add(trailing.add(error));
+        Bracket ends = Bracket.ofTail(leading, trailing, TAIL_ERROR);
+        Node below = ends.below().bits().apply(Op.MIN, ends.above().bits()).bitcast(F32);
+        Node above = ends.below().bits().max(ends.above().bits()).bitcast(F32);
         Node midpoint = Floats.midpoint(below, above).sub(offset.convert(F64));
         Node decided = exceeds(midpoint, t.convert(F64), r.convert(F64), rest.apply(ACCURATE_TABLE.lookup(row, 0)))
                 .select(above, below);
-        Node bits =
-                below.differs(above).rare(HARD_TO_ROUND, decided, below).bits().add(exponent);
+        Node bits = ends.below()
+                .differs(ends.above())
+                .rare(HARD_TO_ROUND, decided, ends.below())
+                .bits()
+                .add(exponent);
         Node ofSpecial = subnormal.select(
                 bits.sub(MIN_NORMAL),
                 bits.apply(Op.MIN, x.like(Double.POSITIVE_INFINITY).bits()));

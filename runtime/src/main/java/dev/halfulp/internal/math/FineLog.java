@@ -41,7 +41,7 @@ record FineLog(Node head, Node tail, Node scale) {
         Node lost = x.low().fma(shrink, leading.sub(head).add(r));
         Node linear = lost.add(e.fma(0x1p-23 * LogConstants.FINE_OF_TWO[1], TABLE.lookup(row, 2)));
         Node square = s.mul(s);
-        Node tail = square.fma(Polynomials.horner(s, LogConstants.FINE_CURVATURE), linear);
+        Node tail = square.fma(Polynomials.cubic(s, square, LogConstants.FINE_CURVATURE), linear);
         return new FineLog(head, tail, leading.abs().fma(TRAILING_SHARE, square));
     }
 

@@ -1,7 +1,6 @@
 package dev.halfulp.internal.math;
 
 import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Type;
 
 /** Small pieces of arithmetic that many functions share. Each takes f32 or f64. */
@@ -41,12 +40,12 @@ final class Floats {
 
     /** The larger of a magnitude and a limit. It keeps subnormal numbers out of products, where some processors are slow. */
     static Node sizeAtLeast(Node x, double limit) {
-        return magnitudeBits(x).max(x.like(limit).bits()).bitcast(x.type());
+        return atLeast(size(x), limit);
     }
 
-    /** The smaller of a magnitude and a limit. NaN gives the limit. */
-    static Node sizeAtMost(Node x, double limit) {
-        return magnitudeBits(x).apply(Op.MIN, x.like(limit).bits()).bitcast(x.type());
+    /** The larger of a value and a positive limit. NaN may give either. */
+    static Node atLeast(Node x, double limit) {
+        return x.bits().max(x.like(limit).bits()).bitcast(x.type());
     }
 
     static Node size(Node x) {

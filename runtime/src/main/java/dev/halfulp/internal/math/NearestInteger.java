@@ -19,6 +19,12 @@ record NearestInteger(Node shifted, Node shifter) {
         return new NearestInteger(factor == 1 ? x.add(shifter) : x.fma(factor, shifter), shifter);
     }
 
+    /** The multiple of a power of two that is nearest an f32, with no bias. Its {@link #value} is that multiple. */
+    static NearestInteger inUnitsOf(Node x, double unit) {
+        Node shifter = x.like(0x1.8p23 * unit);
+        return new NearestInteger(x.add(shifter), shifter);
+    }
+
     Node value() {
         return shifted.sub(shifter);
     }

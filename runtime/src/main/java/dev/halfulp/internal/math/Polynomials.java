@@ -30,6 +30,12 @@ final class Polynomials {
         return x.fma(sum, x.like(coefficients[0]));
     }
 
+    /** A cubic by Estrin's scheme, whose chain of dependent operations is two long once the square is known. */
+    static Node cubic(Node x, Node square, double[] coefficients) {
+        return square.fma(
+                x.fma(coefficients[3], x.like(coefficients[2])), x.fma(coefficients[1], x.like(coefficients[0])));
+    }
+
     /** Horner's rule in the square of x, for the even and the odd terms apart: two chains, each half as long. */
     static Node evenAndOdd(Node x, double[] coefficients) {
         Node square = x.mul(x);

@@ -6,19 +6,19 @@ import dev.halfulp.internal.ir.Type;
 import java.util.function.UnaryOperator;
 
 /**
- * 1 / sqrt(x): an approximation from {@link Roots} or from a division, and one step of Newton's method with an exact residual.
+ * 1 / sqrt(x): a square root, a division, and one step of Newton's method with an exact residual.
  * The zeros give infinities of their sign, +Inf gives 0, and a negative number gives NaN.
  */
 final class Rsqrt implements Forms {
-    private static final double F32_ERROR = 0x1p-41;
+    /** Newton's step leaves out a term of under 2^-22 of itself, and has three roundings. */
+    private static final double TAIL_ERROR = 0x1p-20;
 
     @Override
     public Node exact(Node x, Node y) {
-        Node tame = Floats.sizeAtLeast(x, Float.MIN_NORMAL);
-        DoubleDouble estimate = refined(tame, Roots.inverseSquare(tame));
+        DoubleDouble estimate = precise(Floats.atLeast(x, Float.MIN_NORMAL), y);
         // No float brings the result so near a midpoint that two roundings in f64 could matter.
         Node slow = approximate(x.convert(Type.F64)).convert(Type.F32);
-        return Bracket.relative(estimate.high(), estimate.low(), F32_ERROR)
+        return Bracket.ofTail(estimate.high(), estimate.low(), TAIL_ERROR)
                 .orElse(
                         UnaryOperator.identity(),
                         Floats.isNotWithin(x, Float.MIN_NORMAL, Float.MAX_VALUE),
@@ -36,7 +36,8 @@ final class Rsqrt implements Forms {
 
     @Override
     public DoubleDouble precise(Node x, Node y) {
-        return refined(x, approximate(x));
+        Node inverse = approximate(x);
+        return new DoubleDouble(inverse, excess(x, inverse).mul(inverse.mul(-0.5)));
     }
 
     private static Node ofSpecial(Node x) {
@@ -48,9 +49,9 @@ final class Rsqrt implements Forms {
         return x.like(1).div(x.apply(Op.SQRT));
     }
 
-    private static DoubleDouble refined(Node x, Node inverse) {
+    /** x * inverse^2 - 1. */
+    private static Node excess(Node x, Node inverse) {
         DoubleDouble root = DoubleDouble.product(x, inverse);
-        Node excess = root.low().fma(inverse, root.high().fma(inverse, x.like(-1)));
-        return new DoubleDouble(inverse, excess.mul(inverse.mul(-0.5)));
+        return root.low().fma(inverse, root.high().fma(inverse, x.like(-1)));
     }
 }

@@ -39,7 +39,9 @@ public final class Digests {
     private static final int GROUPS = 1 << 10;
 
     private static final int INPUTS_PER_THREAD = 1 << 8;
-    private static final int CHUNK = 1 << 20;
+
+    /** On the host, so many inputs and their results stay in the cache. */
+    private static final int CHUNK = 1 << 15;
 
     private Digests() {}
 
@@ -99,17 +101,27 @@ public final class Digests {
         try (Memory x = device.allocate(4L * CHUNK);
                 Memory y = device.allocate(4L * CHUNK)) {
             for (long start = 0; start < inputs; start += CHUNK) {
+                int first = (int) start;
                 for (int i = 0; i < CHUNK; i++) {
-                    bits[i] = (int) start + i;
+                    bits[i] = first + i;
                 }
                 x.write(0, MemorySegment.ofArray(bits));
                 map.run(new Arguments(CHUNK, new Memory[] {x, y}, new long[2], new long[0]));
                 y.read(0, MemorySegment.ofArray(bits));
-                for (int i = 0; i < CHUNK; i++) {
-                    digest += Integer.toUnsignedLong(bits[i]) * (2 * (start + i) + 1);
-                }
+                digest += terms(bits, start);
             }
         }
         return digest;
+    }
+
+    /** The sum of the running totals from the last result down is that of r * (i + 1), so the loop need not multiply. */
+    private static long terms(int[] results, long start) {
+        long total = 0;
+        long weighted = 0;
+        for (int i = results.length - 1; i >= 0; i--) {
+            total += Integer.toUnsignedLong(results[i]);
+            weighted += total;
+        }
+        return 2 * weighted + (2 * start - 1) * total;
     }
 }
