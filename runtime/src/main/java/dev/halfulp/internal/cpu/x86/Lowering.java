@@ -122,7 +122,8 @@ final class Lowering {
             } else if (node instanceof Node.Lookup lookup) {
                 return shuffles.lookup(lookup.table(), lookup.column(), known.get(lookup.row()));
             } else if (node instanceof Node.Rare rare) {
-                return branch(rare);
+                boolean slow = rare.rarity() == Node.Rarity.HARD_TO_ROUND || rare.exception() instanceof Node.Rare;
+                return slow && vectors > 1 && arguments != null ? branchForEachVector(rare) : branch(rare);
             } else if (node instanceof Node.Call call) {
                 return rareDepth == 0
                         ? inline(call.function(), valuesOf(call.operands()))
@@ -209,6 +210,30 @@ final class Lowering {
                 }
             }
             return results;
+        }
+
+        /** A function's slow path is long, and two vectors seldom need it at once, so each has a branch of its own. */
+        private Value[] branchForEachVector(Node.Rare rare) {
+            var single = new Lowering(block, 1, null);
+            single.rareDepth = rareDepth;
+            int registers = known.get(rare.usual()).length / vectors;
+            var results = new Value[vectors * registers];
+            for (int vector = 0; vector < vectors; vector++) {
+                Scope scope = single.new Scope(new Value[arguments.length][]);
+                for (int k = 0; k < arguments.length; k++) {
+                    scope.arguments[k] = ofVector(arguments[k], vector);
+                }
+                for (Node node : order) {
+                    scope.known.put(node, ofVector(known.get(node), vector));
+                }
+                System.arraycopy(scope.branch(rare), 0, results, vector * registers, registers);
+            }
+            return results;
+        }
+
+        private Value[] ofVector(Value[] values, int vector) {
+            int registers = values.length / vectors;
+            return Arrays.copyOfRange(values, vector * registers, (vector + 1) * registers);
         }
 
         /** If any lane is rare, the exception is computed for all, and chosen in those. */

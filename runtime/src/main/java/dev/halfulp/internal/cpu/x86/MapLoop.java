@@ -14,6 +14,11 @@ final class MapLoop {
     /** With more operations than this, a second vector would only push the loop out of the processor's caches. */
     private static final int LONG_BODY = 512;
 
+    /** A body of this many operations or so is a function or two: one long chain, with few values alive at once. */
+    private static final int SHORTEST_FUNCTION = 16;
+
+    private static final int LONGEST_FUNCTION = 80;
+
     private MapLoop() {}
 
     static Program emit(Assembler code, Routine source, BitSet perRow) {
@@ -21,7 +26,7 @@ final class MapLoop {
         int arrays = routine.inputs().size() + routine.outputs().size();
         var program = new Program(code, arrays, routine.scalars().size(), arrays);
         int lanes = code.set.lanes();
-        int vectors = vectors(routine);
+        int vectors = vectors(routine, code.set);
         var end = new Label();
         Label row = program.beginRows(routine.scalars());
         Label[] steps = program.beginSteps(vectors * lanes);
@@ -49,11 +54,15 @@ final class MapLoop {
         block.assemble(0);
     }
 
-    /** Two registers of each value overlap well. With more, a rare lane would send too many others down its path. */
-    private static int vectors(Routine routine) {
+    /** Two registers of each value overlap well. A function's chain takes four to fill the processor, where there is room for them. */
+    private static int vectors(Routine routine, InstructionSet set) {
         var census = new Census();
         Graphs.inOrder(routine.outputs(), census);
-        return census.operations > LONG_BODY || census.wide ? 1 : 2;
+        if (census.operations > LONG_BODY) {
+            return 1;
+        }
+        boolean isFunction = census.operations >= SHORTEST_FUNCTION && census.operations <= LONGEST_FUNCTION;
+        return (isFunction && set == InstructionSet.AVX512 ? 4 : 2) / (census.wide ? 2 : 1);
     }
 
     /** Counts the operations of the common path, those of functions included, as a walk asks it for each node's operands. */

@@ -119,6 +119,9 @@ final class RegisterAllocator {
         lock(step.first);
         lock(step.second);
         lock(step.third);
+        share(step.first);
+        share(step.second);
+        share(step.third);
         if (step.memory != null && step.memory.baseFrom() != null) {
             code.load(step.memory.base(), step.memory.baseFrom());
         }
@@ -134,6 +137,13 @@ final class RegisterAllocator {
         retire(step.first);
         retire(step.second);
         retire(step.third);
+    }
+
+    /** Loads a constant that the next instruction reads too, since a processor makes only two vector loads in a cycle. */
+    private void share(Value value) {
+        if (value != null && value.home != null && value.register < 0 && value.isUsedAt(position + 1)) {
+            load(value);
+        }
     }
 
     private void plain(Instruction step) {

@@ -55,6 +55,11 @@ final class Value {
         lastUse = position;
     }
 
+    /** Whether the common path uses it at a position. */
+    boolean isUsedAt(int position) {
+        return Arrays.binarySearch(uses, 0, useCount, 2 * position) >= 0;
+    }
+
     /** The first use from a position on. Seen from the common path, uses in rare paths do not count. */
     int nextUse(int position, boolean rare) {
         while (passed < useCount && uses[passed] < 2 * position) {
