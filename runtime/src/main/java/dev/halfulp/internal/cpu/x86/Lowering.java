@@ -92,7 +92,8 @@ final class Lowering {
         }
 
         Value[][] lower(List<Node> roots) {
-            for (Node node : Graphs.inOrder(roots, this)) {
+            List<Node> nodes = Graphs.inOrder(roots, this);
+            for (Node node : arguments != null ? CriticalPath.order(nodes) : nodes) {
                 if (!known.containsKey(node)) {
                     known.put(node, lower(node));
                     order.add(node);

@@ -14,10 +14,13 @@ final class MapLoop {
     /** With more operations than this, a second vector would only push the loop out of the processor's caches. */
     private static final int LONG_BODY = 512;
 
-    /** A body of this many operations or so is a function or two: one long chain, with few values alive at once. */
+    /** A body of this many operations or so is a function or two: a chain too long for the processor to overlap two steps. */
     private static final int SHORTEST_FUNCTION = 16;
 
     private static final int LONGEST_FUNCTION = 80;
+
+    /** With more values alive than this, four vectors lose more to spills than they gain. */
+    private static final int MOST_PRESSURE = 13;
 
     private MapLoop() {}
 
@@ -57,12 +60,13 @@ final class MapLoop {
     /** Two registers of each value overlap well. A function's chain takes four to fill the processor, where there is room for them. */
     private static int vectors(Routine routine, InstructionSet set) {
         var census = new Census();
-        Graphs.inOrder(routine.outputs(), census);
+        int pressure = CriticalPath.pressure(Graphs.inOrder(routine.outputs(), census));
         if (census.operations > LONG_BODY) {
             return 1;
         }
         boolean isFunction = census.operations >= SHORTEST_FUNCTION && census.operations <= LONGEST_FUNCTION;
-        return (isFunction && set == InstructionSet.AVX512 ? 4 : 2) / (census.wide ? 2 : 1);
+        boolean hasRoom = set == InstructionSet.AVX512 && Math.max(pressure, census.pressure) <= MOST_PRESSURE;
+        return (isFunction && hasRoom ? 4 : 2) / (census.wide ? 2 : 1);
     }
 
     /** Counts the operations of the common path, those of functions included, as a walk asks it for each node's operands. */
@@ -70,12 +74,16 @@ final class MapLoop {
         int operations;
         boolean wide;
 
+        /** The highest of any function. */
+        int pressure;
+
         @Override
         public List<Node> apply(Node node) {
             operations += node instanceof Node.Apply ? 1 : 0;
             wide |= node.type().bytes() == Long.BYTES;
             if (node instanceof Node.Call call && operations <= LONG_BODY) {
-                Graphs.inOrder(call.function().outputs(), this);
+                List<Node> nodes = Graphs.inOrder(call.function().outputs(), this);
+                pressure = Math.max(pressure, CriticalPath.pressure(CriticalPath.order(nodes)));
             }
             return node.commonOperands();
         }
