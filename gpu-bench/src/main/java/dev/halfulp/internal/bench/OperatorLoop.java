@@ -11,24 +11,28 @@ final class OperatorLoop implements HostWorkload.Loop {
     private static final VectorOperators.Operator OPERATOR = (VectorOperators.Operator)
             Specialized.constants(MethodHandles.lookup()).getFirst();
 
-    /** What is applied to the result, or null. */
-    private static final VectorOperators.Unary NEXT =
-            (VectorOperators.Unary) Specialized.constants(MethodHandles.lookup()).stream()
-                    .skip(1)
-                    .findFirst()
-                    .orElse(null);
+    /** What is applied to the result, in turn, or null. */
+    private static final VectorOperators.Unary SECOND = later(1);
+
+    private static final VectorOperators.Unary THIRD = later(2);
+
+    private static VectorOperators.Unary later(int place) {
+        return (VectorOperators.Unary) Specialized.constants(MethodHandles.lookup()).stream()
+                .skip(place)
+                .findFirst()
+                .orElse(null);
+    }
 
     @Override
     public void run(float[] x, float[] y, float[] results) {
         for (int i = 0; i < results.length; i += SPECIES.length()) {
-            FloatVector first = FloatVector.fromArray(SPECIES, x, i);
-            if (OPERATOR instanceof VectorOperators.Binary binary) {
-                first.lanewise(binary, FloatVector.fromArray(SPECIES, y, i)).intoArray(results, i);
-            } else if (NEXT != null) {
-                first.lanewise((VectorOperators.Unary) OPERATOR).lanewise(NEXT).intoArray(results, i);
-            } else {
-                first.lanewise((VectorOperators.Unary) OPERATOR).intoArray(results, i);
-            }
+            FloatVector value = FloatVector.fromArray(SPECIES, x, i);
+            value = OPERATOR instanceof VectorOperators.Binary binary
+                    ? value.lanewise(binary, FloatVector.fromArray(SPECIES, y, i))
+                    : value.lanewise((VectorOperators.Unary) OPERATOR);
+            value = SECOND == null ? value : value.lanewise(SECOND);
+            value = THIRD == null ? value : value.lanewise(THIRD);
+            value.intoArray(results, i);
         }
     }
 }

@@ -31,7 +31,7 @@ public record Descriptor(
     /**
      * What a function is measured against.
      *
-     * @param operators the Vector API's operator, or where it lacks one, the nearest in cost: one or two, applied in turn
+     * @param operators the Vector API's operator, or where it lacks one, the nearest in cost: up to three, applied in turn
      * @param formula the function in C, of x and perhaps y, with the names of a GPU vendor's functions in braces
      */
     public record Peer(String operators, String formula) {

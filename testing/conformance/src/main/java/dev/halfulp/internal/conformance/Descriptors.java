@@ -190,7 +190,7 @@ final class Descriptors {
                         Reference.of(
                                 Descriptors::asinh,
                                 x -> BigDecimalMath.asinh(x.abs(), DIGITS).multiply(BigDecimal.valueOf(x.signum()))),
-                        new Peer("SQRT LOG", "{asinh}(x)"),
+                        new Peer("ABS SQRT LOG", "{asinh}(x)"),
                         0x3c8ad1dd4d1fdc60L,
                         hardest("0x1.c09d7cp26 0x1.6351d8p94 0x1.5190cp77 0x1.bacb4ap24 0x1.b121a6p75"));
             case ACOSH ->
