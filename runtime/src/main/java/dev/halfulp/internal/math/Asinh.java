@@ -21,15 +21,17 @@ final class Asinh implements Forms {
     @Override
     public Node exact(Node x, Node y) {
         Node size = Floats.sizeAtLeast(x, F32_LINEAR);
-        DoubleDouble square = DoubleDouble.product(size, size);
-        DoubleDouble radicand = DoubleDouble.onePlus(square.high());
-        DoubleDouble root = new DoubleDouble(radicand.high(), radicand.low().add(square.low())).sqrt();
-        DoubleDouble sum = DoubleDouble.orderedSum(root.high(), size);
+        // The rounded sum u leaves a remainder in 1 + 2xu - u^2, from which Newton's method corrects the logarithm.
+        Node u = size.add(size.fma(size, x.like(1)).apply(Op.SQRT));
+        Node gap = size.fma(2, u.neg());
+        Node remainder = u.fma(size.fma(2, u.add(gap).neg()), u.fma(gap, x.like(1)));
+        Node step = remainder.div(u.fma(u, x.like(1)));
 
         Node wide = size.convert(Type.F64);
         Node excess =
                 wide.mul(wide).div(wide.fma(wide, wide.like(1)).apply(Op.SQRT).add(1));
-        return FineLog.of(new DoubleDouble(sum.high(), sum.low().add(root.low())))
+        return FineLog.of(u)
+                .plus(step)
                 .bracketOfComputed()
                 .orElse(
                         value -> Floats.withSignOf(value, x),

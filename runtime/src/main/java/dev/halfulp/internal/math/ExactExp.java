@@ -13,22 +13,21 @@ import java.util.function.UnaryOperator;
 /**
  * e^x, 2^x and 10^x in f32, correctly rounded for all 2^32 inputs.
  *
- * <p>The result is 2^(n / 8) * e^(r + rest), where n is an integer, r is a float of at most ln(2) / 16, and the rest is tiny.
- * A table has a float t near each 2^(j / 8), and what that falls short by joins the rest. The head is t + t * r, and the tail
+ * <p>The result is 2^(n / 16) * e^(r + rest), where n is an integer, r is a float of at most ln(2) / 32, and the rest is tiny.
+ * A table has a float t near each 2^(j / 16), and what that falls short by joins the rest. The head is t + t * r, and the tail
  * all else. They are rounded twice, with the tail moved up and down by its error, and where the two differ f64 arithmetic
  * decides between them.
  */
 final class ExactExp {
-    private static final int ROW_BITS = 3;
+    private static final int ROW_BITS = 4;
     private static final int ROWS = 1 << ROW_BITS;
     private static final int MIN_NORMAL = 1 << 23;
 
-    private static final Table TABLE = Tables.ofRows("exp", F32, 2, ExpConstants.EIGHTHS);
-    private static final Table ACCURATE_TABLE =
-            Table.of("exp_accurate", F64, Tables.column(ExpConstants.EIGHTHS, 2, 1));
+    private static final Table TABLE = Tables.ofRows("exp", F32, 2, ExpConstants.POWERS);
+    private static final Table ACCURATE_TABLE = Table.of("exp_accurate", F64, Tables.column(ExpConstants.POWERS, 2, 1));
 
     /** The tail's error is this share of it. The sweep of all inputs shows that it is enough. */
-    private static final double TAIL_ERROR = 0x1p-21;
+    private static final double TAIL_ERROR = 0x1.8p-21;
 
     private final Node x;
     private final Node special;
@@ -49,16 +48,16 @@ final class ExactExp {
         tame = Exp.notTiny(bounded);
         float nearest = (float) (-126 * octave);
         subnormal = x.isLess(nearest < -126 * octave ? Math.nextUp(nearest) : nearest);
-        // To base 2 no product is needed, and the value is n / 8.
+        // To base 2 no product is needed, and the value is n / 16.
         n = octave == 1 ? NearestInteger.inUnitsOf(bounded, 1.0 / ROWS) : NearestInteger.of(tame, ROWS / octave, 0);
     }
 
     static Node natural(Node x) {
         var power = new ExactExp(x, LogConstants.LN2);
-        Node eighths = power.n.value();
-        Node r = eighths.fma(-ExpConstants.LN2[0] / ROWS, power.tame);
+        Node steps = power.n.value();
+        Node r = steps.fma(-ExpConstants.LN2[0] / ROWS, power.tame);
         UnaryOperator<Node> rest =
-                shortfall -> eighths.convert(shortfall.type()).fma(-ExpConstants.LN2[1] / ROWS, shortfall);
+                shortfall -> steps.convert(shortfall.type()).fma(-ExpConstants.LN2[1] / ROWS, shortfall);
         Node small = rest.apply(power.shortfall());
         return power.of(r, small, r.add(small), rest);
     }
@@ -70,12 +69,12 @@ final class ExactExp {
 
     static Node decimal(Node x) {
         var power = new ExactExp(x, LogConstants.LOG10_2[0]);
-        Node eighths = power.n.value();
-        double perEighth = -ExpConstants.LOG10_2[1] / ROWS * (ExpConstants.LN10[0] + ExpConstants.LN10[1]);
+        Node steps = power.n.value();
+        double perStep = -ExpConstants.LOG10_2[1] / ROWS * (ExpConstants.LN10[0] + ExpConstants.LN10[1]);
         return power.ofProduct(
-                eighths.fma(-ExpConstants.LOG10_2[0] / ROWS, power.tame),
+                steps.fma(-ExpConstants.LOG10_2[0] / ROWS, power.tame),
                 ExpConstants.LN10,
-                shortfall -> eighths.convert(shortfall.type()).fma(perEighth, shortfall));
+                shortfall -> steps.convert(shortfall.type()).fma(perStep, shortfall));
     }
 
     private Node shortfall() {
@@ -101,7 +100,7 @@ final class ExactExp {
         Node row = n.biasedBits();
         Node t = TABLE.lookup(row, 0);
         Node square = s.mul(s);
-        Node curvature = Polynomials.cubic(s, square, ExpConstants.CURVATURE);
+        Node curvature = Polynomials.horner(s, ExpConstants.CURVATURE);
         Node head = t.fma(r, t);
         Node tail = t.fma(square.fma(curvature, small), t.fma(r, t.sub(head)));
 

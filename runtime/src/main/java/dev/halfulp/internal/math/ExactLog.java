@@ -38,37 +38,64 @@ final class ExactLog {
         this.curvature = curvature;
     }
 
-    Node of(Node x) {
-        var argument = new LogArgument(x, LogConstants.TABLE_START);
-        Node row = argument.row(table);
-        Node e = argument.scaledExponent();
-        Node r = argument.mantissa().fma(table.lookup(row, 0), x.like(-1));
-
-        // The leading parts are so short that their sum is exact. It is zero or larger than the term in r, so what the
-        // head's rounding has lost can be found.
-        Node leading = plusProduct(table.lookup(row, 1), e, 0x1p-23 * ofTwo[0]);
-        Node head = plusProduct(leading, r, slope[0]);
-        Node trailing = trailing(table.lookup(row, 2), e, r);
-        Node linear = plusProduct(leading.sub(head), r, slope[0]).add(trailing);
-        Node square = r.mul(r);
-        Node tail = square.fma(Polynomials.inPairs(r, square, curvature), linear);
-
-        Node scale = leading.abs().fma(TRAILING_SHARE / slope[0], square);
-        double error = TAIL_ERROR * slope[0];
-        Node below = head.add(scale.fma(-error, tail));
-        Node above = head.add(scale.fma(error, tail));
-        Node decided =
-                exceeds(Floats.midpoint(below, above), leading, e, row, r).select(above, below);
-        return argument.withSpecialValues(below.differs(above).rare(HARD_TO_ROUND, decided, below));
+    static ExactLog natural() {
+        return new ExactLog(
+                "log",
+                LogConstants.NATURAL_SLOPE,
+                LogConstants.NATURAL_OF_TWO,
+                LogConstants.NATURAL_ROWS,
+                LogConstants.NATURAL_CURVATURE);
     }
 
-    /** Whether the logarithm lies above a midpoint. The head's distance from that is exact, and only the tail is rounded. */
-    private Node exceeds(Node midpoint, Node leading, Node e, Node row, Node narrowR) {
-        Node r = narrowR.convert(F64);
-        Node distance = plusProduct(leading.convert(F64).sub(midpoint), r, slope[0]);
-        Node linear = distance.add(trailing(accurateTable.lookup(row, 0), e.convert(F64), r));
-        Node curved = r.mul(r).mul(Polynomials.horner(r, LogConstants.ACCURATE_SERIES));
-        return plusProduct(linear, curved, slope[0] + slope[1]).isGreater(0);
+    Node of(Node x) {
+        var argument = new LogArgument(x, LogConstants.TABLE_START);
+        var estimate = new Estimate(argument);
+        Bracket ends = Bracket.of(estimate.head, estimate.tail, estimate.scale, TAIL_ERROR * slope[0]);
+        Node decided =
+                estimate.exceeds(Floats.midpoint(ends.below(), ends.above())).select(ends.above(), ends.below());
+        return argument.withSpecialValues(
+                ends.below().differs(ends.above()).rare(HARD_TO_ROUND, decided, ends.below()));
+    }
+
+    /** The logarithm of a positive normal number, plus a small term that has some absolute error. */
+    Bracket bracketWith(Node x, Node term, double error) {
+        var estimate = new Estimate(LogArgument.ofNormal(x, LogConstants.TABLE_START));
+        double share = TAIL_ERROR * slope[0];
+        return Bracket.of(estimate.head, estimate.tail.add(term), estimate.scale.add(error / share), share);
+    }
+
+    private final class Estimate {
+        private final Node row;
+        private final Node e;
+        private final Node r;
+        private final Node leading;
+        private final Node head;
+        private final Node tail;
+        private final Node scale;
+
+        Estimate(LogArgument argument) {
+            row = argument.row(table);
+            e = argument.scaledExponent();
+            r = argument.mantissa().fma(table.lookup(row, 0), e.like(-1));
+
+            // The leading parts are so short that their sum is exact. It is zero or larger than the term in r,
+            // so what the head's rounding has lost can be found.
+            leading = plusProduct(table.lookup(row, 1), e, 0x1p-23 * ofTwo[0]);
+            head = plusProduct(leading, r, slope[0]);
+            Node linear = plusProduct(leading.sub(head), r, slope[0]).add(trailing(table.lookup(row, 2), e, r));
+            Node square = r.mul(r);
+            tail = square.fma(Polynomials.inPairs(r, square, curvature), linear);
+            scale = leading.abs().fma(TRAILING_SHARE / slope[0], square);
+        }
+
+        /** Whether the logarithm lies above a midpoint. The head's distance from that is exact, and only the tail is rounded. */
+        Node exceeds(Node midpoint) {
+            Node wideR = r.convert(F64);
+            Node distance = plusProduct(leading.convert(F64).sub(midpoint), wideR, slope[0]);
+            Node linear = distance.add(trailing(accurateTable.lookup(row, 0), e.convert(F64), wideR));
+            Node curved = wideR.mul(wideR).mul(Polynomials.horner(wideR, LogConstants.ACCURATE_SERIES));
+            return plusProduct(linear, curved, slope[0] + slope[1]).isGreater(0);
+        }
     }
 
     private Node trailing(Node ofRow, Node e, Node r) {

@@ -93,47 +93,61 @@ final class ExpConstants {
         -0x1.05c610ca86c39p-29, // 1
     };
 
-    /** The float nearest each 2^(j / 8), and the logarithm of the power over it. */
-    static final double[] EIGHTHS = {
+    /** The float nearest each 2^(j / 16), and the logarithm of the power over it. */
+    static final double[] POWERS = {
         0x1.0p0, // row 0
         0x0.0p0,
-        0x1.172b84p0, // row 1
+        0x1.0b5586p0, // row 1
+        0x1.8d96d308b9cb9p-25,
+        0x1.172b84p0, // row 2
         -0x1.9c0c2141fef92p-27,
-        0x1.306fep0, // row 2
+        0x1.2387a6p0, // row 3
+        0x1.964902f947c22p-25,
+        0x1.306fep0, // row 4
         0x1.1250015761931p-25,
-        0x1.4bfdaep0, // row 3
+        0x1.3dea64p0, // row 5
+        0x1.370be4186bf5ap-25,
+        0x1.4bfdaep0, // row 6
         -0x1.0a355113e553ap-25,
-        0x1.6a09e6p0, // row 4
+        0x1.5ab07ep0, // row 7
+        -0x1.00d8abadaf8d3p-27,
+        0x1.6a09e6p0, // row 8
         0x1.26055c546c14p-26,
-        0x1.8ace54p0, // row 5
+        0x1.7a1148p0, // row 9
+        -0x1.05cb44acca329p-25,
+        0x1.8ace54p0, // row 10
         0x1.67a1ca1d9d84ap-28,
-        0x1.ae89fap0, // row 6
+        0x1.9c4918p0, // row 11
+        0x1.a3b5e344f7bdfp-28,
+        0x1.ae89fap0, // row 12
         -0x1.f9c305081c25ep-27,
-        0x1.d5818ep0, // row 7
+        0x1.c199bep0, // row 13
+        -0x1.6961b3cf799ap-28,
+        0x1.d5818ep0, // row 14
         -0x1.a5217cbeba37ep-28,
+        0x1.ea4afap0, // row 15
+        0x1.61428daeb9d87p-28,
     };
 
-    /** (e^s - 1 - s) / s^2 for |s| up to ln(2) / 16. */
+    /** (e^s - 1 - s) / s^2 for |s| up to ln(2) / 32. */
     static final double[] CURVATURE = {
         0x1.0p-1, // 0
-        0x1.555556p-3, // 1
-        0x1.5559ccp-5, // 2
-        0x1.10fdf4p-7, // 3
+        0x1.5556ep-3, // 1
+        0x1.55567ap-5, // 2
     };
 
     /** The same function, to double precision. */
     static final double[] ACCURATE_CURVATURE = {
         0x1.0p-1, // 0
-        0x1.5555555555555p-3, // 1
-        0x1.5555555555597p-5, // 2
-        0x1.1111111111153p-7, // 3
-        0x1.6c16c166bf91dp-10, // 4
-        0x1.a01a0199801a6p-13, // 5
-        0x1.a01e736900a66p-16, // 6
-        0x1.71e2448dd3862p-19, // 7
+        0x1.5555555555556p-3, // 1
+        0x1.5555555555557p-5, // 2
+        0x1.11111110c64cdp-7, // 3
+        0x1.6c16c16ba7b48p-10, // 4
+        0x1.a01b38bbe19f8p-13, // 5
+        0x1.a01b419452c0bp-16, // 6
     };
 
-    /** The same as EIGHTHS, for each 2^(j / 32). */
+    /** The same as POWERS, for each 2^(j / 32). */
     static final double[] FINE_POWERS = {
         0x1.0p0, // row 0
         0x0.0p0,

@@ -3,6 +3,7 @@ package dev.halfulp.internal.math;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
+import java.util.function.BinaryOperator;
 
 /**
  * What the exact f32 forms that are made of a logarithm share: that of a pair of floats, as a head and a tail. It is the method
@@ -26,23 +27,37 @@ record FineLog(Node head, Node tail, Node scale) {
             DoubleDouble.parts(LogConstants.FINE_ROWS, 0),
             DoubleDouble.parts(LogConstants.FINE_ROWS, 1));
 
+    static FineLog of(Node x) {
+        return of(x, (_, sum) -> sum);
+    }
+
     static FineLog of(DoubleDouble x) {
-        LogArgument argument = LogArgument.ofNormal(x.high(), LogConstants.FINE_TABLE_START);
+        return of(x.high(), x.low()::fma);
+    }
+
+    /** The function adds the trailing float, times a factor, to a sum. */
+    private static FineLog of(Node x, BinaryOperator<Node> withTrailingPart) {
+        LogArgument argument = LogArgument.ofNormal(x, LogConstants.FINE_TABLE_START);
         Node row = argument.row(TABLE);
         Node e = argument.scaledExponent();
         Node c = TABLE.lookup(row, 0);
         Node r = argument.mantissa().fma(c, c.like(-1));
         Node shrink = argument.overScale(c);
-        Node s = x.low().fma(shrink, r);
+        Node s = withTrailingPart.apply(shrink, r);
 
         // Near 1 the head is x - 1, and nothing is lost from it.
         Node leading = e.fma(0x1p-23 * LogConstants.FINE_OF_TWO[0], TABLE.lookup(row, 1));
         Node head = leading.add(s);
-        Node lost = x.low().fma(shrink, leading.sub(head).add(r));
+        Node lost = withTrailingPart.apply(shrink, leading.sub(head).add(r));
         Node linear = lost.add(e.fma(0x1p-23 * LogConstants.FINE_OF_TWO[1], TABLE.lookup(row, 2)));
         Node square = s.mul(s);
         Node tail = square.fma(Polynomials.cubic(s, square, LogConstants.FINE_CURVATURE), linear);
         return new FineLog(head, tail, leading.abs().fma(TRAILING_SHARE, square));
+    }
+
+    /** With a small term added to the tail. */
+    FineLog plus(Node term) {
+        return new FineLog(head, tail.add(term), scale);
     }
 
     /** For an argument that is exact. */
@@ -55,8 +70,8 @@ record FineLog(Node head, Node tail, Node scale) {
         return Bracket.of(head, tail, scale.add(0x1p-45 / ERROR), ERROR);
     }
 
-    /** With a small term added to a positive logarithm, whose error is at most a share of the result. */
-    Bracket bracketWith(Node term, double share) {
-        return Bracket.of(head, tail.add(term), head.fma(share / ERROR, scale), ERROR);
+    /** For a positive logarithm that has a further error of at most a share of itself. */
+    Bracket bracketWithError(double share) {
+        return Bracket.of(head, tail, head.fma(share / ERROR, scale), ERROR);
     }
 }

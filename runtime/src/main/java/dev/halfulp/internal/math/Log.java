@@ -7,13 +7,7 @@ import java.util.Optional;
 final class Log implements Forms {
     @Override
     public Node exact(Node x, Node y) {
-        return new ExactLog(
-                        "log",
-                        LogConstants.NATURAL_SLOPE,
-                        LogConstants.NATURAL_OF_TWO,
-                        LogConstants.NATURAL_ROWS,
-                        LogConstants.NATURAL_CURVATURE)
-                .of(x);
+        return ExactLog.natural().of(x);
     }
 
     @Override

@@ -1,31 +1,29 @@
 package dev.halfulp.internal.math;
 
+import static dev.halfulp.internal.ir.Node.Rarity.SPECIAL_INPUT;
+
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Type;
-import java.util.function.UnaryOperator;
 
 /**
- * 1 / sqrt(x): a square root, a division, and one step of Newton's method with an exact residual.
- * The zeros give infinities of their sign, +Inf gives 0, and a negative number gives NaN.
+ * 1 / sqrt(x): a square root, a division, and one step of Newton's method with a nearly exact residual. The zeros give infinities
+ * of their sign, +Inf gives 0, and a negative number gives NaN.
  */
 final class Rsqrt implements Forms {
-    /** Newton's step leaves out a term of under 2^-22 of itself, and has three roundings. */
-    private static final double TAIL_ERROR = 0x1p-20;
+    /**
+     * Newton's factor is -1/2, which misrounds one of the 2^24 floats from 1 to 4. This one rounds them all correctly, and so
+     * every normal float, with no rounding test.
+     */
+    private static final double F32_FACTOR = -0.5 + 0x1p-24;
 
     @Override
     public Node exact(Node x, Node y) {
-        DoubleDouble estimate = precise(Floats.atLeast(x, Float.MIN_NORMAL), y);
+        Node ofNormal = Estimate.of(Floats.atLeast(x, Float.MIN_NORMAL)).corrected(F32_FACTOR);
         // No float brings the result so near a midpoint that two roundings in f64 could matter.
-        Node slow = approximate(x.convert(Type.F64)).convert(Type.F32);
-        return Bracket.ofTail(estimate.high(), estimate.low(), TAIL_ERROR)
-                .orElse(
-                        UnaryOperator.identity(),
-                        Floats.isNotWithin(x, Float.MIN_NORMAL, Float.MAX_VALUE),
-                        LogArgument.isNotPositiveAndFinite(x),
-                        ofSpecial(x),
-                        Node.Rarity.SPECIAL_INPUT,
-                        slow);
+        Node ofSubnormal = Estimate.of(x.convert(Type.F64)).inverse.convert(Type.F32);
+        Node otherwise = LogArgument.isNotPositiveAndFinite(x).select(ofSpecial(x), ofSubnormal);
+        return Floats.isNotWithin(x, Float.MIN_NORMAL, Float.MAX_VALUE).rare(SPECIAL_INPUT, otherwise, ofNormal);
     }
 
     @Override
@@ -36,8 +34,8 @@ final class Rsqrt implements Forms {
 
     @Override
     public DoubleDouble precise(Node x, Node y) {
-        Node inverse = approximate(x);
-        return new DoubleDouble(inverse, excess(x, inverse).mul(inverse.mul(-0.5)));
+        Estimate estimate = Estimate.of(x);
+        return new DoubleDouble(estimate.inverse, estimate.excess.mul(estimate.inverse.mul(-0.5)));
     }
 
     private static Node ofSpecial(Node x) {
@@ -45,13 +43,16 @@ final class Rsqrt implements Forms {
         return Floats.nanIf(x.isLess(0).or(x.isNaN()), result);
     }
 
-    private static Node approximate(Node x) {
-        return x.like(1).div(x.apply(Op.SQRT));
-    }
+    /** The excess is x * inverse^2 - 1. */
+    private record Estimate(Node inverse, Node excess) {
+        static Estimate of(Node x) {
+            Node root = x.apply(Op.SQRT);
+            Node inverse = x.like(1).div(root);
+            return new Estimate(inverse, x.fma(inverse, root.neg()).fma(inverse, root.fma(inverse, x.like(-1))));
+        }
 
-    /** x * inverse^2 - 1. */
-    private static Node excess(Node x, Node inverse) {
-        DoubleDouble root = DoubleDouble.product(x, inverse);
-        return root.low().fma(inverse, root.high().fma(inverse, x.like(-1)));
+        Node corrected(double factor) {
+            return excess.fma(inverse.mul(factor), inverse);
+        }
     }
 }

@@ -27,7 +27,8 @@ final class Softplus implements Forms {
         Node approximation = Log1p.approximate(PowerOfTwo.approximate(x.convert(Type.F64), ExpConstants.LOG2_E[0], 0));
         // The power's trailing part stays out of the sum, which could not hold it when the power is small.
         return FineLog.of(sum)
-                .bracketWith(power.low().div(sum.high()), POWER_ERROR)
+                .plus(power.low().div(sum.high()))
+                .bracketWithError(POWER_ERROR)
                 .orElse(
                         UnaryOperator.identity(),
                         Floats.isBeyond(x, F32_REACH),

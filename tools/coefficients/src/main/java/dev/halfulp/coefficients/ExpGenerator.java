@@ -13,7 +13,7 @@ final class ExpGenerator {
     /** A little over a half, since the nearest integer is found with a rounded product. */
     private static final double REACH = 0.5001;
 
-    private static final int ROWS = 8;
+    private static final int ROWS = 16;
     private static final int FINE_ROWS = 32;
 
     private ExpGenerator() {}
@@ -52,12 +52,12 @@ final class ExpGenerator {
 
     private static void exact(ConstantsFile file) {
         file.split("LN2", "ln(2)", Precision.FLOAT::round, LN2);
-        file.rows("EIGHTHS", "The float nearest each 2^(j / 8), and the logarithm of the power over it.", powers(ROWS));
+        file.rows("POWERS", "The float nearest each 2^(j / 16), and the logarithm of the power over it.", powers(ROWS));
         double reach = REACH * LN2.doubleValue() / ROWS;
         var fit = new MinimaxFit(ExpGenerator::curvature, _ -> 1, -reach, reach);
-        file.numbers("CURVATURE", "(e^s - 1 - s) / s^2 for |s| up to ln(2) / 16.", fit.polynomial(3, Precision.FLOAT));
-        file.numbers("ACCURATE_CURVATURE", "The same function, to double precision.", fit.inDoubles(7));
-        file.rows("FINE_POWERS", "The same as EIGHTHS, for each 2^(j / 32).", powers(FINE_ROWS));
+        file.numbers("CURVATURE", "(e^s - 1 - s) / s^2 for |s| up to ln(2) / 32.", fit.polynomial(2, Precision.FLOAT));
+        file.numbers("ACCURATE_CURVATURE", "The same function, to double precision.", fit.inDoubles(6));
+        file.rows("FINE_POWERS", "The same as POWERS, for each 2^(j / 32).", powers(FINE_ROWS));
         file.numbers(
                 "FINE_CURVATURE",
                 "The same as CURVATURE, for |s| up to ln(2) / 64.",
