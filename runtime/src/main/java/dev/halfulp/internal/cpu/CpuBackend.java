@@ -35,6 +35,7 @@ public final class CpuBackend implements Backend {
 
     private final String description;
     private final Scheduler scheduler;
+    private final int threads;
 
     /** Null where the system cannot be called. */
     private final HugePages hugePages;
@@ -51,6 +52,7 @@ public final class CpuBackend implements Backend {
         this.description = System.getProperty("os.arch") + ", " + emitter.description() + reason + ", " + threads
                 + (threads == 1 ? " thread" : " threads");
         this.hugePages = emitter instanceof X86Emitter ? new HugePages() : null;
+        this.threads = threads;
         this.scheduler = new Scheduler(emitter, threads);
     }
 
@@ -155,6 +157,11 @@ public final class CpuBackend implements Backend {
     @Override
     public boolean prefilters(long indexRows, int rows, int rowBytes) {
         return scheduler.prefilters(indexRows, rows, rowBytes);
+    }
+
+    @Override
+    public int hostThreads() {
+        return threads;
     }
 
     @Override

@@ -61,6 +61,11 @@ public interface Backend extends AutoCloseable {
         return false;
     }
 
+    /** How many threads may prepare data for the device at once. */
+    default int hostThreads() {
+        return Runtime.getRuntime().availableProcessors();
+    }
+
     /** Whether the device could hold so many bytes of buffers, and still have plenty for its own work and for other programs. */
     default boolean hasRoomToSpare(long bytes) {
         return bytes <= maxBytes() / 4 * 3;

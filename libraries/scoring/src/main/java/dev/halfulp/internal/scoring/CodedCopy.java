@@ -1,6 +1,7 @@
 package dev.halfulp.internal.scoring;
 
 import dev.halfulp.DType;
+import dev.halfulp.DeviceMemoryException;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.engine.Engine;
 import dev.halfulp.internal.engine.Pins;
@@ -13,6 +14,8 @@ import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * The int8 copy of a segment's rows, if it has one. It is a cache: the device takes its memory back when it needs the room, and
@@ -21,6 +24,9 @@ import java.util.Optional;
 public final class CodedCopy implements AutoCloseable {
     /** About the most elements that are coded at a time, which stay in the host's cache. */
     private static final int PIECE = 1 << 16;
+
+    /** The fewest elements that are worth a thread. */
+    private static final int LEAST_SHARE = 1 << 20;
 
     /** The centre comes from this many runs of rows, each as long, spread over the segment. */
     private static final int RUNS = 8;
@@ -43,11 +49,29 @@ public final class CodedCopy implements AutoCloseable {
         if (before == null || before.rows() >= rows) {
             return;
         }
+        int panels = (rows - before.rows()) / Codes.PANEL;
+        int threads = Internals.engine(segment.rows().device()).backend().hostThreads();
+        int shares =
+                Math.clamp((long) panels * Codes.PANEL * format.stride() / LEAST_SHARE, 1, Math.min(threads, panels));
+        IntUnaryOperator start = share -> before.rows() + (int) ((long) panels * share / shares) * Codes.PANEL;
+        long done = IntStream.range(0, shares)
+                .parallel()
+                .filter(share ->
+                        tryToWrite(segment, format, before, start.applyAsInt(share), start.applyAsInt(share + 1)))
+                .count();
+        if (done == shares) {
+            state = new State(before.storage(), rows, before.centre());
+        }
+    }
+
+    /** Says no if the copy is gone, or the device lacks the memory for a transfer. */
+    private static boolean tryToWrite(Segment segment, RowFormat format, State copy, int from, int to) {
         try (var pins = new Pins()) {
-            pins.ofCache(before.storage()).ifPresent(memory -> {
-                write(segment, format, before, rows, memory);
-                state = new State(before.storage(), rows, before.centre());
-            });
+            Optional<Memory> memory = pins.ofCache(copy.storage());
+            memory.ifPresent(room -> write(segment, format, copy.centre(), from, to, room));
+            return memory.isPresent();
+        } catch (DeviceMemoryException _) {
+            return false;
         }
     }
 
@@ -75,14 +99,14 @@ public final class CodedCopy implements AutoCloseable {
         return RowCoder.centreOf(sample.floats, sample.scales, format.stride());
     }
 
-    private static void write(Segment segment, RowFormat format, State before, int rows, Memory memory) {
-        int most = Math.min(Math.ceilDiv(PIECE / Codes.PANEL, format.stride()) * Codes.PANEL, rows - before.rows());
+    private static void write(Segment segment, RowFormat format, float[] centre, int from, int to, Memory memory) {
+        int most = Math.min(Math.ceilDiv(PIECE / Codes.PANEL, format.stride()) * Codes.PANEL, to - from);
         long panelBytes = (long) Codes.panelWords(format.stride()) * Integer.BYTES;
-        var coder = new RowCoder(before.centre(), format.distances());
+        var coder = new RowCoder(centre, format.distances());
         var piece = new Piece(format, most);
         var panels = new int[most / Codes.PANEL * Codes.panelWords(format.stride())];
-        for (int first = before.rows(); first < rows; first += most) {
-            int count = Math.min(most, rows - first);
+        for (int first = from; first < to; first += most) {
+            int count = Math.min(most, to - first);
             piece.read(segment, first, count);
             for (int row = 0; row < count; row++) {
                 coder.code(piece.floats, row, piece.scales[row], panels);
