@@ -10,6 +10,7 @@ import dev.halfulp.internal.bench.cold.WholeJobs;
 import dev.halfulp.internal.bench.machine.StaticSuite;
 import dev.halfulp.internal.bench.throughput.DenseRace;
 import dev.halfulp.internal.bench.throughput.FunctionRace;
+import dev.halfulp.internal.bench.throughput.IndexRace;
 import dev.halfulp.internal.bench.throughput.ProductRace;
 import dev.halfulp.internal.bench.throughput.ScoringRace;
 import dev.halfulp.internal.bench.throughput.SizeSweep;
@@ -45,6 +46,7 @@ final class BenchCommand implements Subcommand {
                 "functions, dense: those parts of that suite alone.",
                 "products: matrix products beside OpenBLAS.",
                 "scoring: top-k search beside Lucene and OpenBLAS.",
+                "index: loading, and searches that the prefilter cannot help.",
                 "pytorch: the public API beside PyTorch.",
                 "models: ONNX models beside ONNX Runtime.",
                 "cold: first calls and whole jobs, in new processes.",
@@ -81,11 +83,20 @@ final class BenchCommand implements Subcommand {
         report.prepare();
         List<Candidate> candidates = choice.candidates();
         boolean wave = !List.of(
-                        "kernels", "functions", "dense", "products", "scoring", "pytorch", "models", "cold", "static")
+                        "kernels",
+                        "functions",
+                        "dense",
+                        "products",
+                        "scoring",
+                        "index",
+                        "pytorch",
+                        "models",
+                        "cold",
+                        "static")
                 .contains(suite);
         if (wave && MathFunction.named(suite).isEmpty()) {
             throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite)
-                    + "; use kernels, functions, dense, products, scoring, pytorch, models, cold, static,"
+                    + "; use kernels, functions, dense, products, scoring, index, pytorch, models, cold, static,"
                     + " or a function such as logf");
         } else if (sizes.stream().anyMatch(size -> size < 1 || size > 1 << 30)) {
             throw new IllegalArgumentException("--sizes takes numbers from 1 to 2^30");
@@ -144,6 +155,9 @@ final class BenchCommand implements Subcommand {
         }
         if (suite.equals("products")) {
             return List.of(ProductRace.run(testbed, device.threads, quick, stopwatch));
+        }
+        if (suite.equals("index")) {
+            return List.of(IndexRace.run(testbed, quick ? 20_000 : 100_000, stopwatch));
         }
         if (suite.equals("scoring")) {
             return List.of(ScoringRace.run(testbed, quick ? 20_000 : 200_000, stopwatch));

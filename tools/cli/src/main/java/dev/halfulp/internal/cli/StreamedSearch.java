@@ -32,9 +32,8 @@ final class StreamedSearch {
                 .toList();
     }
 
-    /** Searches the next rows, frees them, and gives their number. */
-    int take(Base.Chunk chunk) {
-        int count = chunk.segment().capacity();
+    /** Searches the next rows, and frees them. */
+    void take(Base.Chunk chunk) {
         List<String> rowIds = chunk.ids();
         long first = chunk.segment().firstId();
         try (Segment segment = chunk.segment()) {
@@ -48,7 +47,6 @@ final class StreamedSearch {
             ids.keySet().retainAll(kept);
             kept.stream().filter(id -> id >= first).forEach(id -> ids.put(id, rowIds.get((int) (id - first))));
         }
-        return count;
     }
 
     private void scan(Segment segment) {

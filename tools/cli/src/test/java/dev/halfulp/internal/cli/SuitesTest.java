@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiFunction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,12 +38,27 @@ class SuitesTest {
     @Test
     void theColdSuiteTimesEveryJobAndAgreesWithAnyNumPy() {
         List<JsonObject> jobs = rows("whole_jobs", "bench", "cold", "--quick", "--device", "cpu", "--json");
-        assertEquals(5, jobs.size());
+        assertEquals(4, jobs.size());
         for (JsonObject job : jobs) {
             assertTrue(job.get("halfulp").getAsDouble() > 0);
             JsonElement agreement = job.get("agreement");
             assertTrue(agreement.isJsonNull() || agreement.getAsDouble() > 0.99, job::toString);
         }
+    }
+
+    @Tag("full")
+    @Test
+    void theSearchSuitesTimeEveryContender() {
+        List<JsonObject> searches = rows("scoring", "bench", "scoring", "--quick", "--device", "cpu", "--json");
+        assertEquals(
+                6,
+                searches.stream()
+                        .filter(row -> row.get("contender").getAsString().equals("halfulp f16"))
+                        .count());
+        List<JsonObject> costs = rows("index", "bench", "index", "--quick", "--device", "cpu", "--json");
+        assertEquals(
+                6,
+                costs.stream().filter(row -> row.get("ratio").getAsDouble() > 0).count());
     }
 
     @Test

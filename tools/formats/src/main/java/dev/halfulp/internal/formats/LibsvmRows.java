@@ -7,16 +7,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
-import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 
 /** LIBSVM's sparse text: a label, which is passed over, then {@code index:value} with indices that rise from 1 or 0. */
 public final class LibsvmRows implements RowFile {
-    private static final int MAX_INDEX_DIGITS = 9;
+    private static final Pattern ENTRY = Pattern.compile("(\\d{1,9}):(.+)");
 
     /** The comment with which scikit-learn starts a file. */
     private static final Pattern DECLARATION =
@@ -89,18 +87,17 @@ public final class LibsvmRows implements RowFile {
     }
 
     public Sparse readSparse(int most, DType dtype) {
-        IntStream.Builder starts = IntStream.builder().add(0);
+        var starts = new ArrayList<>(List.of(0));
         var numbers = new ArrayList<Long>();
-        IntStream.Builder columns = IntStream.builder();
+        var columns = new ArrayList<Integer>();
         DoubleStream.Builder values = DoubleStream.builder();
-        int entries = 0;
         while (numbers.size() < most) {
             List<String> words = lines.next();
             if (words.isEmpty()) {
                 break;
             } else if (!words.getFirst().startsWith("#")) {
-                entries += readEntries(words, dtype, columns, values);
-                starts.add(entries);
+                readEntries(words, dtype, columns, values);
+                starts.add(columns.size());
                 numbers.add(lines.line());
                 hasRows = true;
             } else if (!hasRows) {
@@ -108,8 +105,8 @@ public final class LibsvmRows implements RowFile {
             }
         }
         return new Sparse(
-                starts.build().toArray(),
-                columns.build().toArray(),
+                starts.stream().mapToInt(start -> start).toArray(),
+                columns.stream().mapToInt(column -> column).toArray(),
                 values.build().toArray(),
                 row -> lines.file + ", line " + numbers.get(row));
     }
@@ -125,31 +122,28 @@ public final class LibsvmRows implements RowFile {
         }
     }
 
-    /** Gives the number of entries that it has kept. */
-    private int readEntries(List<String> words, DType dtype, IntConsumer columns, DoubleConsumer values) {
+    private void readEntries(List<String> words, DType dtype, List<Integer> columns, DoubleConsumer values) {
         boolean labelled = !words.getFirst().contains(":");
         if (labelled) {
-            lines.number(words.getFirst().split(",", 2)[0], DType.F64);
+            lines.number(words.getFirst().replaceAll(",.*", ""), DType.F64);
         }
         int last = firstIndex - 1;
-        int kept = 0;
-        for (String word : words.subList(labelled ? 1 : 0, words.size())) {
-            if (word.startsWith("#")) {
-                break;
-            } else if (word.startsWith("qid:")) {
-                continue;
-            }
-            int colon = word.indexOf(':');
-            int index = indexOf(word, colon);
-            if (index <= last) {
+        for (String word : words.stream()
+                .skip(labelled ? 1 : 0)
+                .takeWhile(each -> !each.startsWith("#"))
+                .filter(each -> !each.startsWith("qid:"))
+                .toList()) {
+            Matcher entry = ENTRY.matcher(word);
+            if (!entry.matches()) {
+                throw lines.fault(FormatException.quote(word) + " is not index:value");
+            } else if (Integer.parseInt(entry.group(1)) <= last) {
                 throw lines.fault(FormatException.quote(word) + " is not index:value with an index above " + last
                         + (last < firstIndex ? "; pass --zero-based if the indices count from 0" : ""));
             }
-            last = index;
-            double value = lines.number(word.substring(colon + 1), dtype);
+            last = Integer.parseInt(entry.group(1));
+            double value = lines.number(entry.group(2), dtype);
             if (last - firstIndex < width) {
-                columns.accept(last - firstIndex);
-                kept++;
+                columns.add(last - firstIndex);
                 values.accept(value);
             } else if (!dropsExcess) {
                 throw lines.fault("index " + last + " is beyond the " + width + " features");
@@ -159,20 +153,5 @@ public final class LibsvmRows implements RowFile {
                         + (width - 1 + firstIndex) + ", which count for nothing");
             }
         }
-        return kept;
-    }
-
-    private int indexOf(String entry, int colon) {
-        boolean valid = colon > 0 && colon <= MAX_INDEX_DIGITS && colon < entry.length() - 1;
-        int index = 0;
-        for (int at = 0; valid && at < colon; at++) {
-            int digit = entry.charAt(at) - '0';
-            valid = digit >= 0 && digit <= 9;
-            index = index * 10 + digit;
-        }
-        if (!valid) {
-            throw lines.fault(FormatException.quote(entry) + " is not index:value");
-        }
-        return index;
     }
 }

@@ -22,15 +22,10 @@ public final class RangeWatch {
     /** As {@link Numbers#parse}, for text on a line of the source, or with 0 on none. */
     public double parse(String text, DType dtype, long line) {
         double rounded = Numbers.parse(text, dtype);
-        check(text, rounded, dtype, line);
-        return rounded;
-    }
-
-    /** Takes a number's text and what it has been rounded to. */
-    void check(String text, double rounded, DType dtype, long line) {
-        if (mayNotFit(rounded) && text.length() > 3 && NOT_ZERO.matcher(text).lookingAt()) {
+        if (isAtAnEnd(rounded) && text.length() > 3 && NOT_ZERO.matcher(text).lookingAt()) {
             note(line > 0 ? source + ", line " + line : source, text, rounded, dtype);
         }
+        return rounded;
     }
 
     /** Rounds a stored number once. */
@@ -46,13 +41,12 @@ public final class RangeWatch {
 
     /** Takes a stored number and what it has been rounded to. */
     void check(double stored, double rounded, DType dtype) {
-        if (mayNotFit(rounded) && stored != rounded) {
+        if (isAtAnEnd(rounded) && stored != rounded) {
             note(source, Double.toString(stored), rounded, dtype);
         }
     }
 
-    /** Whether a rounded number is worth checking. */
-    boolean mayNotFit(double rounded) {
+    private boolean isAtAnEnd(double rounded) {
         return (rounded == 0 || Double.isInfinite(rounded)) && !noted;
     }
 

@@ -1,7 +1,5 @@
 package dev.halfulp.internal.formats;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Type;
@@ -16,8 +14,7 @@ final class RowsBuilder {
     private final DType dtype;
     private final GrowingSegment values = new GrowingSegment();
     private final List<String> ids = new ArrayList<>();
-    private final GrowingSegment lines = new GrowingSegment();
-    private int count;
+    private final List<Long> lines = new ArrayList<>();
 
     RowsBuilder(String file, int width, DType dtype) {
         this.file = file;
@@ -26,7 +23,7 @@ final class RowsBuilder {
     }
 
     int count() {
-        return count;
+        return lines.size();
     }
 
     /** Adds a row, whose id may be null if no row has one. */
@@ -36,8 +33,7 @@ final class RowsBuilder {
         for (int column = 0; column < width; column++) {
             type.write(values.room(), offset + (long) column * type.bytes(), type.encode(value.applyAsDouble(column)));
         }
-        lines.extend(Long.BYTES);
-        lines.room().setAtIndex(JAVA_LONG, count++, line);
+        lines.add(line);
         if (id != null) {
             ids.add(id);
         }
@@ -47,6 +43,6 @@ final class RowsBuilder {
         return new Rows(
                 new NdArray(List.of((long) count(), (long) width), dtype, values.contents()),
                 ids,
-                row -> file + ", line " + lines.room().getAtIndex(JAVA_LONG, row));
+                row -> file + ", line " + lines.get(row));
     }
 }

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.formats;
 
 import dev.halfulp.DType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,7 +13,7 @@ final class WordRows implements RowFile {
     private final Lines lines;
     private final int width;
     private final long promised;
-    private Fields ahead;
+    private List<String> ahead;
     private Columns columns;
     private long count;
 
@@ -98,11 +99,11 @@ final class WordRows implements RowFile {
     public Rows read(int most, DType dtype) {
         var rows = new RowsBuilder(lines.file, columns.positions.length, dtype);
         for (; rows.count() < most && !ahead.isEmpty(); ahead = lines.next(), count++) {
-            Fields fields = fields();
+            List<String> fields = fields();
             rows.add(
                     lines.line(),
                     fields.get(columns.id),
-                    column -> lines.number(fields, columns.positions[column], dtype));
+                    column -> lines.number(fields.get(columns.positions[column]), dtype));
         }
         if (ahead.isEmpty() && promised >= 0 && promised != count) {
             throw new FormatException(
@@ -112,7 +113,7 @@ final class WordRows implements RowFile {
     }
 
     /** The word and the numbers of the line that is ahead. */
-    private Fields fields() {
+    private List<String> fields() {
         int words = ahead.size() - width;
         if (words == 1) {
             return ahead;
@@ -120,7 +121,13 @@ final class WordRows implements RowFile {
             int numbers = words < 1 ? ahead.size() - 1 : numbersAtEnd(ahead);
             throw lines.fault("the row has " + numbers + " numbers after its word, not " + width);
         }
-        return ahead.joinFirst(words);
+        int end = 0;
+        for (String word : ahead.subList(0, words)) {
+            end = lines.text().indexOf(word, end) + word.length();
+        }
+        var fields = new ArrayList<>(ahead.subList(words - 1, ahead.size()));
+        fields.set(0, lines.text().substring(0, end));
+        return fields;
     }
 
     /** A number there is one too many, unless it is whole and the vector's are not, as in {@code apollo 11 0.5 0.25}. */
