@@ -23,6 +23,7 @@
     <module>gpu-bench</module>
     <module>libraries/onnx</module>
     <module>libraries/scoring</module>
+    <module>libraries/spark</module>
     <module>tools/cli</module>
     <module>tools/coefficients</module>
     <module>tools/formats</module>

@@ -66,7 +66,7 @@ build_if_needed() {
     echo "halfulp: building" >&2
     # The jar lists its libraries, and those change with TORNADOVM_HOME.
     rm -rf "$root"/tools/cli/target/{halfulp.jar,lib}
-    if ! maven --quiet package -Dmaven.test.skip >"$root/target/build.log" 2>&1 </dev/null; then
+    if ! maven --quiet package --projects tools/cli --also-make -Dmaven.test.skip >"$root/target/build.log" 2>&1 </dev/null; then
       cat "$root/target/build.log" >&2
       die "the build failed"
     fi

@@ -40,7 +40,8 @@ make_cache() {
 launch() {
   local java=$1 folder=$2 extra
   shift 2
-  local flags=("${jvm_flags[@]}")
+  # A small young generation is used again and again, where a large one would fault in every page once.
+  local flags=("${jvm_flags[@]}" -XX:NewSize=32m)
   # JMH, in the benchmarks, uses sun.misc.Unsafe.
   flags+=(--sun-misc-unsafe-memory-access=allow)
   # Lucene, a peer, uses the Vector API only if the JVM starts with it. The cold suite starts the command anew.

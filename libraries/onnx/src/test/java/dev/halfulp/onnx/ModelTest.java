@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ai.onnx.proto.OnnxMl.ModelProto;
 import ai.onnx.proto.OnnxMl.TensorProto;
+import ai.onnx.proto.OnnxMl.TypeProto;
 import dev.halfulp.Device;
 import dev.halfulp.internal.onnx.graph.ModelWriter;
 import dev.halfulp.internal.onnx.tensor.DataType;
@@ -181,6 +182,21 @@ final class ModelTest {
             Map<String, Tensor> outputs = model.run(Map.of(x, Tensor.of(new float[] {1}, 1, 1)));
             assertEquals(2, outputs.size());
             outputs.values().forEach(tensor -> assertArrayEquals(values, tensor.toFloatArray()));
+        }
+    }
+
+    @Test
+    void aSequenceOfMapsHasTheTypeOfTheirValues() throws IOException {
+        String wide = writer.node("Cast", Map.of("to", ModelWriter.code(DataType.F64)), x);
+        writer.output(
+                writer.node("ai.onnx.ml.ZipMap", Map.of("classlabels_int64s", new long[] {7}), wide), DataType.F64);
+        ModelProto.Builder file = ModelProto.parseFrom(writer.toBytes()).toBuilder();
+        TypeProto.Builder type = file.getGraphBuilder().getOutputBuilder(0).getTypeBuilder();
+        TypeProto values = type.build();
+        type.getSequenceTypeBuilder().getElemTypeBuilder().getMapTypeBuilder().setValueType(values);
+        try (Model model = Model.load(device, file.build().toByteArray())) {
+            assertEquals(ElementType.F64, model.outputs().getFirst().type());
+            assertArrayEquals(new float[] {1, 2}, run(model, 1, 2));
         }
     }
 

@@ -2,9 +2,7 @@ package dev.halfulp.internal.ir;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -83,13 +81,15 @@ public final class Forest {
         private static final int MAX_ENTRIES = 1 << 26;
 
         /** A node, with the depth below it and the range of the outputs of its leaves. A leaf has weights, and no children. */
+        @SuppressWarnings("ArrayRecordComponent") // Drafts are never compared.
         private record Draft(
                 int feature,
                 double threshold,
                 boolean missingGoesLeft,
                 int left,
                 int right,
-                Map<Integer, Double> weights,
+                int[] targets,
+                double[] weights,
                 int depth,
                 int firstOutput,
                 int endOutput) {}
@@ -102,6 +102,10 @@ public final class Forest {
         private final IntStream.Builder trees = IntStream.builder();
         private final DoubleStream.Builder thresholds = DoubleStream.builder();
         private final DoubleStream.Builder weights = DoubleStream.builder();
+
+        /** Where the children of each split are in the last tree that has it, so that one that is shared has them once. */
+        private int[] children = {};
+
         private int nodeCount;
         private int weightCount;
 
@@ -115,22 +119,15 @@ public final class Forest {
             this.aggregate = aggregate;
         }
 
-        /** Adds a leaf, and gives its id. The weights of an output that is named twice are combined first. */
+        /** Adds a leaf, takes its arrays over, and gives its id. The weights of an output that is named twice are combined first. */
         public int leaf(int[] targets, double[] values) {
-            var combined = new HashMap<Integer, Double>();
-            for (int k = 0; k < targets.length; k++) {
-                combined.merge(Objects.checkIndex(targets[k], outputs), values[k], aggregate::apply);
+            int first = outputs;
+            int end = 0;
+            for (int target : targets) {
+                first = Math.min(first, Objects.checkIndex(target, outputs));
+                end = Math.max(end, target + 1);
             }
-            return add(new Draft(
-                    0,
-                    Double.POSITIVE_INFINITY,
-                    true,
-                    -1,
-                    -1,
-                    Map.copyOf(combined),
-                    0,
-                    Arrays.stream(targets).min().orElse(outputs),
-                    Arrays.stream(targets).max().orElse(-1) + 1));
+            return add(new Draft(0, Double.POSITIVE_INFINITY, true, -1, -1, targets, values, 0, first, end));
         }
 
         /** Adds a split between two earlier nodes, and gives its id. A value that is at most the threshold goes left. */
@@ -143,6 +140,7 @@ public final class Forest {
                     missingGoesLeft,
                     left,
                     right,
+                    null,
                     null,
                     1 + Math.max(a.depth(), b.depth()),
                     Math.min(a.firstOutput(), b.firstOutput()),
@@ -160,27 +158,43 @@ public final class Forest {
             int width = Math.max(top.endOutput() - top.firstOutput(), 0);
             IntStream.of(nodeCount, top.depth(), top.firstOutput(), width).forEach(trees);
             var order = new ArrayList<>(List.of(root));
-            // Where the children of each split are, so that one that is shared has them once.
-            var children = new HashMap<Integer, Integer>();
+            if (children.length < drafts.size()) {
+                children = new int[2 * drafts.size()];
+            }
             for (int k = 0; k < order.size(); k++) {
-                Draft node = drafts.get(order.get(k));
-                if (node.weights() == null && children.putIfAbsent(order.get(k), nodeCount + order.size()) == null) {
+                int id = order.get(k);
+                Draft node = drafts.get(id);
+                boolean isLeaf = node.weights() != null;
+                if (!isLeaf && children[id] <= nodeCount) {
+                    children[id] = nodeCount + order.size();
                     order.add(node.left());
                     order.add(node.right());
                 }
                 nodes.add(node.feature())
                         .add(node.missingGoesLeft() ? 0 : 1)
-                        .add(children.getOrDefault(order.get(k), nodeCount + k))
+                        .add(isLeaf ? nodeCount + k : children[id])
                         .add(weightCount);
                 thresholds.add(node.threshold());
                 if (nodeCount + k >= MAX_ENTRIES || (long) weightCount + width > MAX_ENTRIES) {
                     throw new IllegalArgumentException("a forest may have at most 2^26 nodes, and as many weights");
-                }
-                for (int output = 0; node.weights() != null && output < width; output++, weightCount++) {
-                    weights.add(node.weights().getOrDefault(top.firstOutput() + output, aggregate.identity));
+                } else if (isLeaf) {
+                    addWeights(node, top.firstOutput(), width);
                 }
             }
             nodeCount += order.size();
+        }
+
+        private void addWeights(Draft leaf, int firstOutput, int width) {
+            var combined = new double[width];
+            Arrays.fill(combined, aggregate.identity);
+            for (int k = 0; k < leaf.targets().length; k++) {
+                int output = leaf.targets()[k] - firstOutput;
+                combined[output] = aggregate.apply(combined[output], leaf.weights()[k]);
+            }
+            for (double weight : combined) {
+                weights.add(weight);
+            }
+            weightCount += width;
         }
 
         public Forest build() {

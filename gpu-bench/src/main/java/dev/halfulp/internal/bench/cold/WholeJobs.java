@@ -63,6 +63,9 @@ public final class WholeJobs implements AutoCloseable {
         write("x.npy", List.of(floats), 0.1, 10);
         write("base.npy", List.of(rows, 768L), -1, 1);
         write("queries.npy", List.of(256L, 768L), -1, 1);
+        WholeFile.write(
+                workspace.path("table.csv"), new ArrayWriter(random(List.of(2 * rows, 30L), -4, 4), false)::writeText);
+        flush(workspace.path("table.csv"));
         String peer;
         boolean present = true;
         try {
@@ -87,6 +90,11 @@ public final class WholeJobs implements AutoCloseable {
                         "eval of a small CSV file",
                         "eval -sum(p*log(p)) p=~small.csv",
                         "p = np.loadtxt(d + 'small.csv'); np.save(out, -np.sum(p * np.log(p)))",
+                        false),
+                new Job(
+                        "eval of a CSV file of " + 2 * rows + " x 30",
+                        "eval tanh(x) x=~table.csv",
+                        "np.save(out, np.tanh(np.loadtxt(d + 'table.csv', np.float32, delimiter=',')))",
                         false),
                 new Job("eval of " + floats + " floats", EVAL, NUMPY_EVAL, false),
                 new Job("the same, replacing its output", EVAL, NUMPY_EVAL, true),
@@ -158,13 +166,17 @@ public final class WholeJobs implements AutoCloseable {
     }
 
     private void write(String name, List<Long> shape, double least, double most) {
+        WholeFile.write(workspace.path(name), new ArrayWriter(random(shape, least, most), false)::writeNpy);
+        flush(workspace.path(name));
+    }
+
+    private static NdArray random(List<Long> shape, double least, double most) {
         NdArray array = NdArray.allocate(shape, DType.F32);
-        var random = new SplittableRandom(name.hashCode());
+        var random = new SplittableRandom(shape.hashCode());
         for (long i = 0; i < array.length(); i++) {
             array.data().setAtIndex(JAVA_FLOAT, i, (float) random.nextDouble(least, most));
         }
-        WholeFile.write(workspace.path(name), new ArrayWriter(array, false)::writeNpy);
-        flush(workspace.path(name));
+        return array;
     }
 
     private NdArray read(String name) {

@@ -96,7 +96,7 @@ final class FileBase implements Base {
 
     /** The next rows, in f32. There are none only at the end. */
     Rows read(RowFormat format) {
-        return rows.read(Chunks.rowsOf(format.stride()), DType.F32);
+        return rows.read(Pipeline.chunkRows(format.stride()), DType.F32);
     }
 
     @Override

@@ -72,10 +72,10 @@ final class IndexCommand implements Subcommand {
                     var progress = new Progress(console, "rows", rows.rowCount().orElse(-1))) {
                 // This covers an interrupt from the terminal.
                 writer.draft().toFile().deleteOnExit();
-                Chunks.forEach(() -> encode(rows.read(format), format), Block::count, block -> {
-                    append(writer, block);
-                    progress.accept(block.count());
-                });
+                Pipeline.forEach(
+                        () -> Optional.of(encode(rows.read(format), format)).filter(block -> block.count() > 0),
+                        block -> append(writer, block),
+                        progress);
                 writer.commit(taken);
             }
         } catch (IOException e) {
@@ -90,9 +90,10 @@ final class IndexCommand implements Subcommand {
         return block;
     }
 
-    private void append(IndexWriter writer, Block block) {
+    private int append(IndexWriter writer, Block block) {
         try {
             writer.append(block);
+            return block.count();
         } catch (IOException e) {
             throw new FormatException(output.toString(), e);
         }

@@ -109,11 +109,7 @@ final class KnnCommand implements Subcommand {
             search = new StreamedSearch(opened, format, values, k);
             try (var progress = new Progress(console, "rows", rows.rowCount().orElse(-1))) {
                 // The reader's thread also uploads. Closing the device frees a chunk that a failure leaves unused.
-                Chunks.forEach(() -> rows.next(opened, format), KnnCommand::count, chunk -> {
-                    named |= !chunk.orElseThrow().ids().isEmpty();
-                    search.take(chunk.orElseThrow());
-                    progress.accept(count(chunk));
-                });
+                Pipeline.forEach(() -> rows.next(opened, format), search::take, progress);
             }
         }
         output.writeTable(
@@ -132,10 +128,6 @@ final class KnnCommand implements Subcommand {
         return index != null
                 ? new SavedBase(index, metric, storage)
                 : new FileBase(base, options, ids.column(), metric, Objects.requireNonNullElse(storage, DType.F32));
-    }
-
-    private static int count(Optional<Base.Chunk> chunk) {
-        return chunk.map(rows -> rows.segment().capacity()).orElse(0);
     }
 
     /** Picks the columns of the queries, and gives the dimension that they share with the base. */

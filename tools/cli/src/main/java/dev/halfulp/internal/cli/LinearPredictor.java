@@ -74,7 +74,7 @@ final class LinearPredictor implements Predictor {
         }
         return new Pipeline<>(
                 Pipeline.scorersOn(device),
-                () -> Optional.of(file.read(Chunks.rowsOf(named.model().features()), dtype))
+                () -> Optional.of(file.read(Pipeline.chunkRows(named.model().features()), dtype))
                         .filter(rows -> rows.count() > 0),
                 rows -> scored(predict(rows), rows.legibleIds(), rows.place()));
     }

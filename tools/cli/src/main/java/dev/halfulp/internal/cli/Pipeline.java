@@ -15,6 +15,11 @@ import java.util.function.Supplier;
  * Reads and scores the next chunks of a file while the caller prints one. Results and failures come in the file's order.
  */
 final class Pipeline<R> implements AutoCloseable {
+    /** About the numbers in a chunk. */
+    private static final int NUMBERS = 1 << 22;
+
+    private static final int MAX_ROWS = 1 << 17;
+
     private final ExecutorService reading = threads(1, "halfulp-reader");
     private final ExecutorService scoring;
     private final Supplier<CompletableFuture<Optional<R>>> start;
@@ -36,6 +41,20 @@ final class Pipeline<R> implements AutoCloseable {
         while (pending.size() <= scorers) {
             pending.add(start.get());
         }
+    }
+
+    /** Does some work on each chunk in turn while the next is read, and reports the rows that the work says it has done. */
+    static <C> void forEach(Supplier<Optional<C>> reader, Function<C, Integer> work, Progress progress) {
+        try (var pipeline = new Pipeline<Integer>(1, reader, work)) {
+            for (Optional<Integer> rows = pipeline.next(); rows.isPresent(); rows = pipeline.next()) {
+                progress.accept(rows.get());
+            }
+        }
+    }
+
+    /** How many rows of some width make a chunk. */
+    static int chunkRows(int width) {
+        return Math.clamp(NUMBERS / width, 1, MAX_ROWS);
     }
 
     /** A GPU takes two chunks, each from a thread with a queue of its own, so one is uploaded while the other is scored. */

@@ -24,9 +24,11 @@ final class Rehearsal {
     /** A tilde stands for the folder of the files. */
     private static final List<String> COMMANDS = List.of(
             "eval -sum(x*log(x)) x=~table.csv --columns a",
+            "eval -sum(x*log(x)) x=~column.csv --device cpu",
             "eval (x-mean(x,axis=0))/std(x,axis=0)*w x=~table.csv w=0.5 --columns a,b -o ~out.csv --device cpu",
             "eval log(x)*exp(x)+tanh(x) x=~rows.npy -o ~out.npy --device cpu",
             "eval max(softmax(sqrt(x),axis=1)) x=~queries.npy -o ~out.npy --device cpu",
+            "eval maximum(x@x.T,0) x=~queries.npy -o ~out.npy --device cpu",
             "knn --base ~rows.npy --queries ~queries.npy -k 10 --metric dot --device cpu",
             "knn --base ~table.csv --id-column id --queries ~table.csv -k 2 --metric cosine --device cpu",
             "predict --model ~model --data ~table.csv --id-column id --probabilities --device cpu",
@@ -41,6 +43,7 @@ final class Rehearsal {
         try (var workspace = new Workspace()) {
             Path folder = workspace.path("");
             Files.writeString(folder.resolve("table.csv"), "id,a,b\nx,0.25,2\ny,0.75,4\n");
+            Files.writeString(folder.resolve("column.csv"), "0.25\n0.25\n0.5\n");
             Files.writeString(
                     folder.resolve("model"),
                     "solver_type L2R_LR\nnr_class 2\nlabel 1 0\nnr_feature 2\nbias -1\nw\n1\n-1\n");

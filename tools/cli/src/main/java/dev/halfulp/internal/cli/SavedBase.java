@@ -93,7 +93,7 @@ final class SavedBase implements Base {
             return Optional.empty();
         }
         Block whole = rest == null ? blocks.next() : rest;
-        int count = Math.min(whole.count(), Chunks.rowsOf(format.stride()));
+        int count = Math.min(whole.count(), Pipeline.chunkRows(format.stride()));
         Block block = whole.slice(0, count);
         rest = count < whole.count() ? whole.slice(count, whole.count()) : null;
         var chunk = new Chunk(Segment.over(device, format, taken, block), ids(block));

@@ -32,8 +32,9 @@ final class StreamedSearch {
                 .toList();
     }
 
-    /** Searches the next rows, and frees them. */
-    void take(Base.Chunk chunk) {
+    /** Searches the next rows, frees them, and gives their number. */
+    int take(Base.Chunk chunk) {
+        int count = chunk.segment().capacity();
         List<String> rowIds = chunk.ids();
         long first = chunk.segment().firstId();
         try (Segment segment = chunk.segment()) {
@@ -47,6 +48,7 @@ final class StreamedSearch {
             ids.keySet().retainAll(kept);
             kept.stream().filter(id -> id >= first).forEach(id -> ids.put(id, rowIds.get((int) (id - first))));
         }
+        return count;
     }
 
     private void scan(Segment segment) {

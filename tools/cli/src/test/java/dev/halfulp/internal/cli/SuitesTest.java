@@ -38,7 +38,7 @@ class SuitesTest {
     @Test
     void theColdSuiteTimesEveryJobAndAgreesWithAnyNumPy() {
         List<JsonObject> jobs = rows("whole_jobs", "bench", "cold", "--quick", "--device", "cpu", "--json");
-        assertEquals(4, jobs.size());
+        assertEquals(5, jobs.size());
         for (JsonObject job : jobs) {
             assertTrue(job.get("halfulp").getAsDouble() > 0);
             JsonElement agreement = job.get("agreement");

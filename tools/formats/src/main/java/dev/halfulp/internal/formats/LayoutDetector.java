@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Finds the layout under which the start of a text makes most sense, and refuses to choose where that is a guess. */
 final class LayoutDetector {
@@ -115,19 +114,27 @@ final class LayoutDetector {
     /** The later rows decide, since a title may hold anything. The others, unless they start with a letter, break ties. */
     private static long score(Detected candidate) {
         List<Row> rows = candidate.sample();
-        long later = digitsInNumbers(rows.stream().skip(rows.size() / 2), candidate.layout());
-        Stream<Row> unlike =
-                rows.stream().filter(row -> !row.fields().getFirst().matches("(?s)\\p{L}.*"));
-        return later * Text.SAMPLE_BYTES + digitsInNumbers(unlike, candidate.layout());
+        long score = 0;
+        for (int k = 0; k < rows.size(); k++) {
+            String first = rows.get(k).fields().getFirst();
+            boolean startsWithLetter = !first.isEmpty() && Character.isLetter(first.codePointAt(0));
+            long weight = (k >= rows.size() / 2 ? Text.SAMPLE_BYTES : 0L) + (startsWithLetter ? 0 : 1);
+            score += weight * digitsInNumbers(rows.get(k), candidate.layout());
+        }
+        return score;
     }
 
     /** Counting digits favours no way of cutting them. */
-    private static long digitsInNumbers(Stream<Row> rows, TextLayout layout) {
-        return rows.flatMap(row -> row.fields().stream())
-                .filter(field -> layout.number(field) != null)
-                .mapToLong(field ->
-                        field.chars().filter(Character::isLetterOrDigit).count())
-                .sum();
+    private static long digitsInNumbers(Row row, TextLayout layout) {
+        long digits = 0;
+        for (String field : row.fields()) {
+            if (layout.number(field) != null) {
+                for (int at = 0; at < field.length(); at++) {
+                    digits += Character.isLetterOrDigit(field.charAt(at)) ? 1 : 0;
+                }
+            }
+        }
+        return digits;
     }
 
     private void requireClearCommas(Detected choice) {

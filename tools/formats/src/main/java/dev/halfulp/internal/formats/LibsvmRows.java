@@ -7,14 +7,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /** LIBSVM's sparse text: a label, which is passed over, then {@code index:value} with indices that rise from 1 or 0. */
 public final class LibsvmRows implements RowFile {
-    private static final Pattern ENTRY = Pattern.compile("(\\d{1,9}):(.+)");
+    private static final int MAX_INDEX_DIGITS = 9;
 
     /** The comment with which scikit-learn starts a file. */
     private static final Pattern DECLARATION =
@@ -87,17 +89,18 @@ public final class LibsvmRows implements RowFile {
     }
 
     public Sparse readSparse(int most, DType dtype) {
-        var starts = new ArrayList<>(List.of(0));
+        IntStream.Builder starts = IntStream.builder().add(0);
         var numbers = new ArrayList<Long>();
-        var columns = new ArrayList<Integer>();
+        IntStream.Builder columns = IntStream.builder();
         DoubleStream.Builder values = DoubleStream.builder();
+        int entries = 0;
         while (numbers.size() < most) {
             List<String> words = lines.next();
             if (words.isEmpty()) {
                 break;
             } else if (!words.getFirst().startsWith("#")) {
-                readEntries(words, dtype, columns, values);
-                starts.add(columns.size());
+                entries += readEntries(words, dtype, columns, values);
+                starts.add(entries);
                 numbers.add(lines.line());
                 hasRows = true;
             } else if (!hasRows) {
@@ -105,8 +108,8 @@ public final class LibsvmRows implements RowFile {
             }
         }
         return new Sparse(
-                starts.stream().mapToInt(start -> start).toArray(),
-                columns.stream().mapToInt(column -> column).toArray(),
+                starts.build().toArray(),
+                columns.build().toArray(),
                 values.build().toArray(),
                 row -> lines.file + ", line " + numbers.get(row));
     }
@@ -122,28 +125,31 @@ public final class LibsvmRows implements RowFile {
         }
     }
 
-    private void readEntries(List<String> words, DType dtype, List<Integer> columns, DoubleConsumer values) {
+    /** Gives the number of entries that it has kept. */
+    private int readEntries(List<String> words, DType dtype, IntConsumer columns, DoubleConsumer values) {
         boolean labelled = !words.getFirst().contains(":");
         if (labelled) {
-            lines.number(words.getFirst().replaceAll(",.*", ""), DType.F64);
+            lines.number(words.getFirst().split(",", 2)[0], DType.F64);
         }
         int last = firstIndex - 1;
-        for (String word : words.stream()
-                .skip(labelled ? 1 : 0)
-                .takeWhile(each -> !each.startsWith("#"))
-                .filter(each -> !each.startsWith("qid:"))
-                .toList()) {
-            Matcher entry = ENTRY.matcher(word);
-            if (!entry.matches()) {
-                throw lines.fault(FormatException.quote(word) + " is not index:value");
-            } else if (Integer.parseInt(entry.group(1)) <= last) {
+        int kept = 0;
+        for (String word : words.subList(labelled ? 1 : 0, words.size())) {
+            if (word.startsWith("#")) {
+                break;
+            } else if (word.startsWith("qid:")) {
+                continue;
+            }
+            int colon = word.indexOf(':');
+            int index = indexOf(word, colon);
+            if (index <= last) {
                 throw lines.fault(FormatException.quote(word) + " is not index:value with an index above " + last
                         + (last < firstIndex ? "; pass --zero-based if the indices count from 0" : ""));
             }
-            last = Integer.parseInt(entry.group(1));
-            double value = lines.number(entry.group(2), dtype);
+            last = index;
+            double value = lines.number(word.substring(colon + 1), dtype);
             if (last - firstIndex < width) {
-                columns.add(last - firstIndex);
+                columns.accept(last - firstIndex);
+                kept++;
                 values.accept(value);
             } else if (!dropsExcess) {
                 throw lines.fault("index " + last + " is beyond the " + width + " features");
@@ -153,5 +159,20 @@ public final class LibsvmRows implements RowFile {
                         + (width - 1 + firstIndex) + ", which count for nothing");
             }
         }
+        return kept;
+    }
+
+    private int indexOf(String entry, int colon) {
+        boolean valid = colon > 0 && colon <= MAX_INDEX_DIGITS && colon < entry.length() - 1;
+        int index = 0;
+        for (int at = 0; valid && at < colon; at++) {
+            int digit = entry.charAt(at) - '0';
+            valid = digit >= 0 && digit <= 9;
+            index = index * 10 + digit;
+        }
+        if (!valid) {
+            throw lines.fault(FormatException.quote(entry) + " is not index:value");
+        }
+        return index;
     }
 }

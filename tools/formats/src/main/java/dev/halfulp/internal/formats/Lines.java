@@ -3,13 +3,9 @@ package dev.halfulp.internal.formats;
 import dev.halfulp.DType;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.util.List;
-import java.util.regex.Pattern;
 
 /** The lines of a text that are not blank, as words. There is no quoting. */
 final class Lines {
-    private static final Pattern GAP = Pattern.compile("[ \\t]+");
-
     final String file;
 
     private final BufferedReader reader;
@@ -35,26 +31,32 @@ final class Lines {
     }
 
     /** The next line's words, or none at the end. */
-    List<String> next() {
+    Fields next() {
         try {
             for (String next = reader.readLine(); next != null; next = reader.readLine()) {
                 line++;
                 text = next.trim();
                 if (!text.isEmpty()) {
-                    return List.of(GAP.split(text));
+                    return Fields.wordsOf(text);
                 }
             }
-            return List.of();
+            return Fields.wordsOf("");
         } catch (IOException e) {
             throw new FormatException(file, e);
         }
     }
 
+    double number(Fields words, int position, DType dtype) {
+        double value = words.parseDigits(position, dtype);
+        return Double.isNaN(value) || range.mayNotFit(value) ? number(words.get(position), dtype) : value;
+    }
+
     double number(String word, DType dtype) {
-        if (!Numbers.isNumber(word)) {
+        double value = range.parse(word, dtype, line);
+        if (Double.isNaN(value) && !Numbers.isNumber(word)) {
             throw fault(FormatException.quote(word) + " is not a number" + Text.adviceFor(word));
         }
-        return range.parse(word, dtype, line);
+        return value;
     }
 
     FormatException fault(String cause) {

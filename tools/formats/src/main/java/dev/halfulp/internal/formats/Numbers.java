@@ -1,94 +1,62 @@
 package dev.halfulp.internal.formats;
 
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 import dev.halfulp.DType;
 import dev.halfulp.internal.ir.Type;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.DoubleStream;
 
 /** Numbers as text, in any locale's JVM. */
 public final class Numbers {
-    private static final Pattern DECIMAL = Pattern.compile("[+-]?+(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?+\\d++)?+");
-    private static final Pattern HEXADECIMAL = Pattern.compile(
-            "[+-]?+0x(\\p{XDigit}++\\.?+\\p{XDigit}*+|\\.\\p{XDigit}++)p[+-]?+\\d++", Pattern.CASE_INSENSITIVE);
     private static final Pattern SPECIAL = Pattern.compile("[+-]?(nan|inf|infinity)", Pattern.CASE_INSENSITIVE);
-
-    /** So many digits make less than 2^53. */
-    private static final int SHORT_LENGTH = 15;
-
-    private static final double[] POWERS_OF_TEN =
-            DoubleStream.iterate(1, power -> power * 10).limit(SHORT_LENGTH).toArray();
 
     private Numbers() {}
 
     /** Whether text is a decimal or hexadecimal float, an infinity or NaN. */
     public static boolean isNumber(String text) {
-        return !Double.isNaN(shortDecimal(text))
-                || DECIMAL.matcher(text).matches()
-                || SPECIAL.matcher(text).matches()
-                || HEXADECIMAL.matcher(text).matches();
+        return !Double.isNaN(parseDigits(text, 0, text.length(), DType.F32))
+                || SPECIAL.matcher(text).matches();
     }
 
-    /** Rounds text for which {@link #isNumber} holds to a type, once. */
+    /** Rounds text for which {@link #isNumber} holds to a type, once. Any other text gives NaN. */
     public static double parse(String text, DType dtype) {
-        double quick = shortDecimal(text);
-        // Rounding that double again is right, unless it lies halfway between two floats.
-        if (!Double.isNaN(quick) && dtype == DType.F64) {
-            return quick;
-        } else if (!Double.isNaN(quick) && dtype == DType.F32 && !isHalfwayBetweenFloats(quick)) {
-            return (float) quick;
-        }
-        char last = text.charAt(text.length() - 1);
-        if (last == 'n' || last == 'N') {
-            return Double.NaN;
-        } else if (Character.isLetter(last)) {
+        double value = parseDigits(text, 0, text.length(), dtype);
+        if (Double.isNaN(value) && SPECIAL.matcher(text).matches() && !text.endsWith("n") && !text.endsWith("N")) {
             return text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
         }
-        return switch (dtype) {
-            case F16 -> parseHalf(text);
-            case F32 -> Float.parseFloat(text);
-            case F64 -> Double.parseDouble(text);
-        };
+        return value;
     }
 
-    /**
-     * Clinger's fast path, for a plain decimal of few digits: those digits and their power of ten are exact doubles, so one
-     * division rounds correctly. It gives NaN for any other text.
-     */
-    private static double shortDecimal(String text) {
-        int start = text.startsWith("-") ? 1 : 0;
-        int point = -1;
-        long digits = 0;
-        if (text.length() - start > SHORT_LENGTH) {
+    /** Rounds a decimal or hexadecimal float to a type, once. Any other text gives NaN, even the name of an infinity. */
+    static double parseDigits(String text, int start, int end, DType dtype) {
+        // Java's syntax would also take spaces around a number, and the suffixes f and d.
+        if (start == end
+                || !(isDigitOrPoint(text.charAt(start)) || text.charAt(start) == '-' || text.charAt(start) == '+')
+                || !isDigitOrPoint(text.charAt(end - 1))) {
             return Double.NaN;
         }
-        for (int i = start; i < text.length(); i++) {
-            char next = text.charAt(i);
-            if (next >= '0' && next <= '9') {
-                digits = digits * 10 + (next - '0');
-            } else if (next == '.' && point < 0) {
-                point = i;
-            } else {
-                return Double.NaN;
-            }
-        }
-        if (text.length() - start == (point < 0 ? 0 : 1)) {
+        try {
+            return switch (dtype) {
+                case F16 -> parseHalf(text.substring(start, end));
+                case F32 -> JavaFloatParser.parseFloat(text, start, end - start);
+                case F64 -> JavaDoubleParser.parseDouble(text, start, end - start);
+            };
+        } catch (NumberFormatException _) {
             return Double.NaN;
         }
-        double value = (double) digits / POWERS_OF_TEN[point < 0 ? 0 : text.length() - 1 - point];
-        return start == 1 ? -value : value;
     }
 
-    /** For a double within the range of normal floats, which have 29 bits fewer. */
-    private static boolean isHalfwayBetweenFloats(double value) {
-        return Long.numberOfTrailingZeros(Double.doubleToRawLongBits(value)) == 28;
+    private static boolean isDigitOrPoint(char character) {
+        return (character >= '0' && character <= '9') || character == '.';
     }
 
     private static double parseHalf(String text) {
-        double wide = Double.parseDouble(text);
+        double wide = JavaDoubleParser.parseDouble(text);
         boolean tie = wide != 0 && Type.F16.encode(Math.nextUp(wide)) != Type.F16.encode(Math.nextDown(wide));
-        if (tie && DECIMAL.matcher(text).matches()) {
+        if (tie && !text.toLowerCase(Locale.ROOT).contains("x")) {
             wide += new BigDecimal(text).subtract(new BigDecimal(wide)).signum() * Math.ulp(wide);
         }
         return Type.F16.decode(Type.F16.encode(wide));

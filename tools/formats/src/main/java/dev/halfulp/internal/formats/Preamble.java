@@ -43,7 +43,7 @@ final class Preamble {
         skip(rows, usualWidth);
         int firstWidth = first().fields().size();
         names = skipped.stream()
-                .map(Row::fields)
+                .<List<String>>map(Row::fields)
                 .filter(fields -> fields.size() >= firstWidth)
                 .reduce((_, last) -> last)
                 .orElse(List.of());

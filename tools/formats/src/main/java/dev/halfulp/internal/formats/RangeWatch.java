@@ -22,10 +22,15 @@ public final class RangeWatch {
     /** As {@link Numbers#parse}, for text on a line of the source, or with 0 on none. */
     public double parse(String text, DType dtype, long line) {
         double rounded = Numbers.parse(text, dtype);
-        if (isAtAnEnd(rounded) && text.length() > 3 && NOT_ZERO.matcher(text).lookingAt()) {
+        check(text, rounded, dtype, line);
+        return rounded;
+    }
+
+    /** Takes a number's text and what it has been rounded to. */
+    void check(String text, double rounded, DType dtype, long line) {
+        if (mayNotFit(rounded) && text.length() > 3 && NOT_ZERO.matcher(text).lookingAt()) {
             note(line > 0 ? source + ", line " + line : source, text, rounded, dtype);
         }
-        return rounded;
     }
 
     /** Rounds a stored number once. */
@@ -41,12 +46,13 @@ public final class RangeWatch {
 
     /** Takes a stored number and what it has been rounded to. */
     void check(double stored, double rounded, DType dtype) {
-        if (isAtAnEnd(rounded) && stored != rounded) {
+        if (mayNotFit(rounded) && stored != rounded) {
             note(source, Double.toString(stored), rounded, dtype);
         }
     }
 
-    private boolean isAtAnEnd(double rounded) {
+    /** Whether a rounded number is worth checking. */
+    boolean mayNotFit(double rounded) {
         return (rounded == 0 || Double.isInfinite(rounded)) && !noted;
     }
 

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.formats;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.ir.Type;
@@ -14,7 +16,8 @@ final class RowsBuilder {
     private final DType dtype;
     private final GrowingSegment values = new GrowingSegment();
     private final List<String> ids = new ArrayList<>();
-    private final List<Long> lines = new ArrayList<>();
+    private final GrowingSegment lines = new GrowingSegment();
+    private int count;
 
     RowsBuilder(String file, int width, DType dtype) {
         this.file = file;
@@ -23,7 +26,7 @@ final class RowsBuilder {
     }
 
     int count() {
-        return lines.size();
+        return count;
     }
 
     /** Adds a row, whose id may be null if no row has one. */
@@ -33,7 +36,8 @@ final class RowsBuilder {
         for (int column = 0; column < width; column++) {
             type.write(values.room(), offset + (long) column * type.bytes(), type.encode(value.applyAsDouble(column)));
         }
-        lines.add(line);
+        lines.extend(Long.BYTES);
+        lines.room().setAtIndex(JAVA_LONG, count++, line);
         if (id != null) {
             ids.add(id);
         }
@@ -43,6 +47,6 @@ final class RowsBuilder {
         return new Rows(
                 new NdArray(List.of((long) count(), (long) width), dtype, values.contents()),
                 ids,
-                row -> file + ", line " + lines.get(row));
+                row -> file + ", line " + lines.room().getAtIndex(JAVA_LONG, row));
     }
 }

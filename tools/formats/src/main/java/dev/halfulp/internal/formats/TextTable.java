@@ -196,6 +196,18 @@ final class TextTable {
 
     /** The number there, rounded once. */
     double number(int column, DType dtype) {
+        double value =
+                layout.decimal() == '.' ? current.fields().parseDigits(chosen.positions[column], dtype) : Double.NaN;
+        if (Double.isNaN(value)) {
+            return otherNumber(column, dtype);
+        } else if (range.mayNotFit(value)) {
+            range.check(field(column), value, dtype, current.line());
+        }
+        return value;
+    }
+
+    /** The same for whatever is not plain digits with a decimal point. */
+    private double otherNumber(int column, DType dtype) {
         int position = chosen.positions[column];
         String field = field(column);
         String number = layout.number(field);

@@ -1,7 +1,6 @@
 package dev.halfulp.internal.formats;
 
 import dev.halfulp.DType;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,7 +12,7 @@ final class WordRows implements RowFile {
     private final Lines lines;
     private final int width;
     private final long promised;
-    private List<String> ahead;
+    private Fields ahead;
     private Columns columns;
     private long count;
 
@@ -99,11 +98,11 @@ final class WordRows implements RowFile {
     public Rows read(int most, DType dtype) {
         var rows = new RowsBuilder(lines.file, columns.positions.length, dtype);
         for (; rows.count() < most && !ahead.isEmpty(); ahead = lines.next(), count++) {
-            List<String> fields = fields();
+            Fields fields = fields();
             rows.add(
                     lines.line(),
                     fields.get(columns.id),
-                    column -> lines.number(fields.get(columns.positions[column]), dtype));
+                    column -> lines.number(fields, columns.positions[column], dtype));
         }
         if (ahead.isEmpty() && promised >= 0 && promised != count) {
             throw new FormatException(
@@ -113,7 +112,7 @@ final class WordRows implements RowFile {
     }
 
     /** The word and the numbers of the line that is ahead. */
-    private List<String> fields() {
+    private Fields fields() {
         int words = ahead.size() - width;
         if (words == 1) {
             return ahead;
@@ -121,13 +120,7 @@ final class WordRows implements RowFile {
             int numbers = words < 1 ? ahead.size() - 1 : numbersAtEnd(ahead);
             throw lines.fault("the row has " + numbers + " numbers after its word, not " + width);
         }
-        int end = 0;
-        for (String word : ahead.subList(0, words)) {
-            end = lines.text().indexOf(word, end) + word.length();
-        }
-        var fields = new ArrayList<>(ahead.subList(words - 1, ahead.size()));
-        fields.set(0, lines.text().substring(0, end));
-        return fields;
+        return ahead.joinFirst(words);
     }
 
     /** A number there is one too many, unless it is whole and the vector's are not, as in {@code apollo 11 0.5 0.25}. */

@@ -1,30 +1,45 @@
 package dev.halfulp.internal.formats;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.halfulp.DType;
 import java.math.BigDecimal;
-import java.util.List;
+import java.math.MathContext;
 import java.util.SplittableRandom;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class NumbersTest {
     @Test
-    void shortDecimalsRoundAsTheJdkRoundsThem() {
+    void decimalsRoundAsTheJdkRoundsThem() {
         var random = new SplittableRandom(1);
-        for (int round = 0; round < 200_000; round++) {
+        for (int round = 0; round < 20_000; round++) {
             // Halfway between two floats, cut short: the cases that a second rounding could get wrong.
-            float below = random.nextFloat() * (1 << random.nextInt(30));
-            String digits = new BigDecimal((double) below + Math.ulp(below) / 2).toPlainString();
-            String text =
-                    (round % 2 == 0 ? "-" : "") + digits.substring(0, Math.min(digits.length(), random.nextInt(1, 18)));
+            float below = Math.scalb(random.nextFloat(), random.nextInt(-149, 128));
+            var halfway = new BigDecimal(((double) below + Math.nextUp(below)) / (round % 2 == 0 ? -2 : 2));
+            String text = halfway.round(new MathContext(random.nextInt(30))).toString();
             assertEquals(Float.parseFloat(text), Numbers.parse(text, DType.F32), text);
             assertEquals(Double.parseDouble(text), Numbers.parse(text, DType.F64), text);
         }
-        for (String text : List.of("", "-", ".", "-.", "1.2.3", "1-", "--1")) {
-            assertFalse(Numbers.isNumber(text), text);
+    }
+
+    @Test
+    void theSyntaxIsThatOfC() {
+        var random = new SplittableRandom(2);
+        var syntax = Pattern.compile("(?i)[+-]?((\\d+\\.?\\d*|\\.\\d+)(e[+-]?\\d+)?"
+                + "|0x(\\p{XDigit}+\\.?\\p{XDigit}*|\\.\\p{XDigit}+)p[+-]?\\d+)");
+        String alphabet = "0001199..eE+-xpfd _,\u0663";
+        for (int round = 0; round < 20_000; round++) {
+            var letters = new StringBuilder(round % 4 == 0 ? "0x" : "");
+            random.ints(random.nextInt(8), 0, alphabet.length()).forEach(k -> letters.append(alphabet.charAt(k)));
+            String text = letters.toString();
+            boolean valid = syntax.matcher(text).matches();
+            assertEquals(valid, Numbers.isNumber(text), text);
+            assertEquals(valid ? Float.parseFloat(text) : Double.NaN, Numbers.parse(text, DType.F32), text);
+            assertEquals(valid ? Double.parseDouble(text) : Double.NaN, Numbers.parse(text, DType.F64), text);
         }
+        assertEquals(Double.NEGATIVE_INFINITY, Numbers.parse("-Inf", DType.F16));
+        assertEquals(1, Numbers.parse("0x1.002p0", DType.F16));
     }
 
     @Test

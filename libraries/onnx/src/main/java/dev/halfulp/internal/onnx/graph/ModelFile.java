@@ -123,7 +123,9 @@ public final class ModelFile {
                 .mapToLong(HostTensor::length)
                 .findFirst()
                 .orElse(-1);
-        return new Port(info.getName(), DataType.F32, List.of(-1L, classes));
+        TypeProto values =
+                info.getType().getSequenceType().getElemType().getMapType().getValueType();
+        return new Port(info.getName(), tensors.noteType(values.getTensorType().getElemType()), List.of(-1L, classes));
     }
 
     private Port port(ValueInfoProto info) {

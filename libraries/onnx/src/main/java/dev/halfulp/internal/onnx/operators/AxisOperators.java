@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -36,7 +37,13 @@ final class AxisOperators {
         table.add("ReduceMax", 1, 2, node -> reduce(node, Reductions::max));
         table.add("ReduceMin", 1, 2, node -> reduce(node, Reductions::min));
         table.add("ReduceL2", 1, 2, node -> reduce(node, Reductions::norm));
-        table.add("ArgMax", 1, 1, AxisOperators::argMax);
+        table.add("ReduceL1", 1, 2, node -> reduce(node, x -> Reductions.sum(Arithmetic.abs(x))));
+        table.add("ReduceSumSquare", 1, 2, node -> reduce(node, x -> cast(Reductions.sumOfSquares(x), x.type)));
+        table.add("ReduceLogSumExp", 1, 2, node -> reduce(node, Reductions::logSumExp));
+        table.add("ReduceProd", 1, 2, node -> reduce(node, Reductions::product));
+        table.add("ArgMax", 1, 1, node -> position(node, Reductions::argMax));
+        table.add("ArgMin", 1, 1, node -> position(node, Reductions::argMin));
+        table.add("LpNormalization", 1, 1, AxisOperators::lpNormalization);
         table.add("CumSum", 2, 2, AxisOperators::cumSum);
         table.add("Softmax", 1, 1, node -> softmax(node, Reductions::softmax));
         table.add("LogSoftmax", 1, 1, node -> softmax(node, Reductions::logSoftmax));
@@ -76,11 +83,11 @@ final class AxisOperators {
         return Moves.reshape(x, Shapes.splice(x.shape, axis, x.rank(), Shapes.length(x.shape, axis, x.rank())));
     }
 
-    private static Lowering argMax(Node node) {
+    private static Lowering position(Node node, BiFunction<Term, Boolean, Term> finder) {
         long[] axes = {node.integer("axis", 0)};
         boolean keeps = node.flag("keepdims", true);
         boolean last = node.flag("select_last_index", false);
-        return Lowering.of(in -> reduce(in.get(0), axes, keeps, rows -> Reductions.argMax(rows, last)));
+        return Lowering.of(in -> reduce(in.get(0), axes, keeps, rows -> finder.apply(rows, last)));
     }
 
     /** Before version 13, a row is all the axes from the given one on. */
@@ -90,10 +97,23 @@ final class AxisOperators {
         return Lowering.of(in -> {
             Term x = in.get(0);
             int axis = Shapes.axis(given, x.rank());
-            return merges
-                    ? Moves.reshape(function.apply(mergeFrom(x, axis)), x.shape)
-                    : Moves.moveAxis(function.apply(Moves.moveAxis(x, axis, x.rank() - 1)), x.rank() - 1, axis);
+            return merges ? Moves.reshape(function.apply(mergeFrom(x, axis)), x.shape) : along(x, axis, function);
         });
+    }
+
+    private static Term along(Term x, int axis, UnaryOperator<Term> ofRows) {
+        return Moves.moveAxis(ofRows.apply(Moves.moveAxis(x, axis, x.rank() - 1)), x.rank() - 1, axis);
+    }
+
+    private static Lowering lpNormalization(Node node) {
+        long axis = node.integer("axis", -1);
+        long order = node.integer("p", 2);
+        if (order != 1 && order != 2) {
+            node.refuse("p = " + order);
+        }
+        return Lowering.of(in -> Arithmetic.widened(
+                in.get(0),
+                x -> along(x, Shapes.axis(axis, x.rank()), rows -> Reductions.normalize(rows, "L" + order))));
     }
 
     private static Lowering cumSum(Node node) {

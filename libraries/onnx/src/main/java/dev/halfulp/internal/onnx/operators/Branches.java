@@ -86,12 +86,14 @@ final class Branches {
     /** Adds a branch. It has one value, or for a test of membership any number. */
     int branch(Mode mode, long featureId, double[] values, boolean missingIsTrue, int yes, int no) {
         int feature = index("the feature", featureId, Shapes.MAX_ELEMENTS);
-        double[] sorted = Arrays.stream(values)
-                .filter(value -> !Double.isNaN(value))
-                .map(value -> value + 0.0)
-                .sorted()
-                .distinct()
-                .toArray();
+        double[] sorted = values.length == 1 && !Double.isNaN(values[0])
+                ? values
+                : Arrays.stream(values)
+                        .filter(value -> !Double.isNaN(value))
+                        .map(value -> value + 0.0)
+                        .sorted()
+                        .distinct()
+                        .toArray();
         if (sorted.length == 0 && mode != Mode.BRANCH_NEQ) {
             return never(feature, missingIsTrue, yes, no);
         }

@@ -22,6 +22,7 @@ final class FeatureOperators {
         table.addMl("Scaler", 1, 1, FeatureOperators::scaler);
         table.addMl("Imputer", 1, 1, FeatureOperators::imputer);
         table.addMl("Normalizer", 1, 1, FeatureOperators::normalizer);
+        table.addMl("Binarizer", 1, 1, FeatureOperators::binarizer);
         table.addMl("OneHotEncoder", 1, 1, FeatureOperators::oneHotEncoder);
         table.addMl("LabelEncoder", 1, 1, FeatureOperators::labelEncoder);
         table.addMl(
@@ -82,15 +83,15 @@ final class FeatureOperators {
 
     private static Lowering normalizer(Node node) {
         String kind = node.choice("norm", "MAX", "L1", "L2");
+        return Lowering.of(in ->
+                Moves.reshape(Reductions.normalize(rows(cast(in.get(0), DataType.F32)), kind), in.get(0).shape));
+    }
+
+    private static Lowering binarizer(Node node) {
+        Term threshold = Term.scalar(DataType.F32, node.number("threshold", 0));
         return Lowering.of(in -> {
-            Term x = rows(cast(in.get(0), DataType.F32));
-            Term norm = switch (kind) {
-                case "L1" -> Reductions.sum(Arithmetic.abs(x));
-                case "L2" -> Reductions.norm(x);
-                default -> Reductions.max(Arithmetic.abs(x));
-            };
-            Term divisor = Arithmetic.where(Arithmetic.equal(norm, like(x, 0)), like(x, 1), norm);
-            return Moves.reshape(Arithmetic.div(x, divisor), in.get(0).shape);
+            Term x = in.get(0).type.isFloat() ? in.get(0) : cast(in.get(0), DataType.F64);
+            return cast(Arithmetic.less(cast(threshold, x.type), x), in.get(0).type);
         });
     }
 

@@ -3,19 +3,13 @@ package dev.halfulp.internal.onnx.operators;
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.onnx.graph.Node;
 import dev.halfulp.internal.onnx.tensor.HostTensor;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Reads the trees of the classifier and the regressor, which name each node by its tree and an id. */
 final class ListedTrees {
-    private record Key(long tree, long node) {}
-
     private final long[] trees;
     private final long[] features;
     private final long[] yes;
@@ -26,7 +20,7 @@ final class ListedTrees {
     /** Null for a leaf. */
     private final Branches.Mode[] modes;
 
-    private final Map<Key, Integer> positions = new HashMap<>();
+    private final NodePositions positions;
 
     private ListedTrees(Node node) {
         node.ignore("nodes_hitrates", "nodes_hitrates_as_tensor");
@@ -53,11 +47,7 @@ final class ListedTrees {
                 missing.length,
                 thresholds.length,
                 modes.length);
-        for (int k = 0; k < ids.length; k++) {
-            if (positions.put(new Key(trees[k], ids[k]), k) != null) {
-                throw new IllegalArgumentException("tree " + trees[k] + " has two nodes with the id " + ids[k]);
-            }
-        }
+        positions = new NodePositions(trees, ids);
     }
 
     private static Branches.Mode mode(String name) {
@@ -84,11 +74,17 @@ final class ListedTrees {
         double[] weights =
                 node.tensor(prefix + "_weights", prefix + "_weights_as_tensor").doubles();
         Branches.requireLengths("weights", leafTrees.length, leafIds.length, targets.length, weights.length);
-        var entries = new HashMap<Integer, List<Integer>>();
-        for (int k = 0; k < targets.length; k++) {
-            Branches.index("the " + prefix, targets[k], outputs);
-            entries.computeIfAbsent(position(leafTrees[k], leafIds[k]), _ -> new ArrayList<>())
-                    .add(k);
+        String what = "the " + prefix;
+        // Each leaf's weights make a list: its first, the next of each, and their count.
+        var first = new int[modes.length];
+        var next = new int[targets.length];
+        var counts = new int[modes.length];
+        for (int k = targets.length - 1; k >= 0; k--) {
+            Branches.index(what, targets[k], outputs);
+            int leaf = positions.of(leafTrees[k], leafIds[k]);
+            next[k] = first[leaf];
+            first[leaf] = k;
+            counts[leaf]++;
         }
         long lastFeature = IntStream.range(0, modes.length)
                 .filter(k -> modes[k] != null)
@@ -99,7 +95,7 @@ final class ListedTrees {
         int[][] children = IntStream.range(0, modes.length)
                 .mapToObj(k -> modes[k] == null
                         ? new int[0]
-                        : new int[] {position(trees[k], yes[k]), position(trees[k], no[k])})
+                        : new int[] {positions.of(trees[k], yes[k]), positions.of(trees[k], no[k])})
                 .toArray(int[][]::new);
         for (int root : roots(children)) {
             branches.tree(root, k -> children[k], k -> {
@@ -112,12 +108,13 @@ final class ListedTrees {
                             branches.id(children[k][0]),
                             branches.id(children[k][1]));
                 }
-                List<Integer> own = entries.getOrDefault(k, List.of());
-                return branches.builder.leaf(
-                        own.stream()
-                                .mapToInt(entry -> oneScore ? 0 : (int) targets[entry])
-                                .toArray(),
-                        own.stream().mapToDouble(entry -> weights[entry]).toArray());
+                var ownTargets = new int[counts[k]];
+                var ownWeights = new double[counts[k]];
+                for (int own = 0, entry = first[k]; own < counts[k]; own++, entry = next[entry]) {
+                    ownTargets[own] = oneScore ? 0 : (int) targets[entry];
+                    ownWeights[own] = weights[entry];
+                }
+                return branches.builder.leaf(ownTargets, ownWeights);
             });
         }
         return branches.builder.build();
@@ -126,7 +123,11 @@ final class ListedTrees {
     /** For each tree in the order of the file, its first node that is no other's child. */
     private Collection<Integer> roots(int[][] children) {
         var isChild = new boolean[children.length];
-        Arrays.stream(children).flatMapToInt(Arrays::stream).forEach(child -> isChild[child] = true);
+        for (int[] pair : children) {
+            for (int child : pair) {
+                isChild[child] = true;
+            }
+        }
         var roots = new LinkedHashMap<Long, Integer>();
         for (int k = 0; k < trees.length; k++) {
             if (roots.get(trees[k]) == null) {
@@ -138,13 +139,5 @@ final class ListedTrees {
             throw new IllegalArgumentException("one of its trees has a cycle");
         }
         return roots.values();
-    }
-
-    private int position(long tree, long id) {
-        Integer position = positions.get(new Key(tree, id));
-        if (position == null) {
-            throw new IllegalArgumentException("it names node " + id + " of tree " + tree + ", which does not exist");
-        }
-        return position;
     }
 }

@@ -12,6 +12,7 @@ import dev.halfulp.internal.onnx.tensor.DataType;
 import dev.halfulp.internal.onnx.tensor.HostTensor;
 import dev.halfulp.internal.onnx.tensor.Shapes;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.LongStream;
 
@@ -36,9 +37,51 @@ final class Reductions {
         return cast(Arithmetic.div(sum, like(sum, x.columns())), x.type);
     }
 
+    /** In f64, or for integers in 64 bits. */
+    static Term sumOfSquares(Term x) {
+        Term wide = cast(x, x.type.isInteger() ? DataType.INT64 : DataType.F64);
+        return wideSum(Arithmetic.mul(wide, wide));
+    }
+
     static Term norm(Term x) {
-        Term wide = cast(x, DataType.F64);
-        return cast(Arithmetic.sqrt(wideSum(Arithmetic.mul(wide, wide))), x.type);
+        return cast(Arithmetic.sqrt(sumOfSquares(cast(x, DataType.F64))), x.type);
+    }
+
+    /** Divides by the norm L1, L2 or MAX. A row of zeros stays as it is. */
+    static Term normalize(Term x, String kind) {
+        Term norm = switch (kind) {
+            case "L1" -> sum(Arithmetic.abs(x));
+            case "L2" -> norm(x);
+            default -> max(Arithmetic.abs(x));
+        };
+        return Arithmetic.div(x, Arithmetic.where(Arithmetic.equal(norm, like(x, 0)), like(x, 1), norm));
+    }
+
+    /** In rounds, the first half of a row is multiplied by the second. An odd element at the end waits. */
+    static Term product(Term factors) {
+        return factors.columns() == 0
+                ? filled(factors, factors.type, 1)
+                : Arithmetic.widened(factors, x -> {
+                    int axis = x.rank() - 1;
+                    Term rest = x;
+                    while (rest.columns() > 1) {
+                        int half = rest.columns() / 2;
+                        Term paired = Arithmetic.mul(
+                                Moves.slice(rest, axis, 0, half, 1), Moves.slice(rest, axis, half, half, 1));
+                        rest = Moves.concat(
+                                List.of(paired, Moves.slice(rest, axis, 2L * half, rest.columns() % 2, 1)), axis);
+                    }
+                    return rest;
+                });
+    }
+
+    static Term logSumExp(Term logits) {
+        Term x = cast(logits, logits.type.isInteger() ? DataType.F64 : logits.type.arithmetic());
+        Term largest = max(x);
+        Term isFinite = Arithmetic.less(Arithmetic.abs(largest), like(x, Double.POSITIVE_INFINITY));
+        Term shift = Arithmetic.where(isFinite, largest, like(x, 0));
+        Term sum = sum(Arithmetic.call(MathFunction.EXP, Arithmetic.sub(x, shift)));
+        return cast(Arithmetic.add(Arithmetic.call(MathFunction.LOG, sum), shift), logits.type);
     }
 
     static Term max(Term x) {
@@ -76,16 +119,24 @@ final class Reductions {
         });
     }
 
-    /** The first or last position of each row's largest element, or of a NaN if it has one. */
     static Term argMax(Term x, boolean last) {
+        return position(x, max(x), last);
+    }
+
+    static Term argMin(Term x, boolean last) {
+        return position(x, min(x), last);
+    }
+
+    /** The first or last position of each row's extreme, or of a NaN if it has one. */
+    private static Term position(Term x, Term extremes, boolean last) {
         if (x.columns() == 0) {
-            throw new IllegalArgumentException("an empty axis has no largest element");
+            throw new IllegalArgumentException("an empty axis has no largest or smallest element");
         }
         DataType type = x.staysOnHost() ? DataType.INT64 : x.columns() <= 1 << 24 ? DataType.F32 : DataType.F64;
         Term positions = Term.known(HostTensor.vector(
                         DataType.INT64, LongStream.range(0, x.columns()).toArray())
                 .cast(type));
-        Term wins = Arithmetic.max(Arithmetic.equal(x, max(x)), Arithmetic.differs(x, x));
+        Term wins = Arithmetic.max(Arithmetic.equal(x, extremes), Arithmetic.differs(x, x));
         Term candidates = Arithmetic.where(wins, positions, like(positions, last ? 0 : x.columns() - 1));
         return cast(last ? max(candidates) : min(candidates), DataType.INT64);
     }

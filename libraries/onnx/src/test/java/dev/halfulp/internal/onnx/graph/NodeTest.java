@@ -60,7 +60,7 @@ final class NodeTest {
             }
         }
         assertEquals(List.of(), failures);
-        assertEquals(489, passed);
+        assertEquals(548, passed);
     }
 
     private static boolean hasOtherTypes(Path folder) throws IOException {

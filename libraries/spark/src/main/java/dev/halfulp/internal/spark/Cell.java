@@ -1,0 +1,73 @@
+package dev.halfulp.internal.spark;
+
+import dev.halfulp.onnx.ElementType;
+import java.io.Serializable;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.ByteType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.ShortType;
+import org.apache.spark.sql.types.StringType;
+
+/** The Spark type of one value. Only a decimal has a precision and a scale. */
+record Cell(Kind kind, int precision, int scale) implements Serializable {
+    enum Kind {
+        FLOAT,
+        DOUBLE,
+        DECIMAL,
+        BOOLEAN,
+        BYTE,
+        SHORT,
+        INT,
+        LONG,
+        STRING,
+        NULL,
+        OTHER
+    }
+
+    static Cell of(DataType type) {
+        if (type instanceof DecimalType decimal) {
+            return new Cell(Kind.DECIMAL, decimal.precision(), decimal.scale());
+        }
+        Kind kind = switch (type) {
+            case FloatType _ -> Kind.FLOAT;
+            case DoubleType _ -> Kind.DOUBLE;
+            case BooleanType _ -> Kind.BOOLEAN;
+            case ByteType _ -> Kind.BYTE;
+            case ShortType _ -> Kind.SHORT;
+            case IntegerType _ -> Kind.INT;
+            case LongType _ -> Kind.LONG;
+            case StringType _ -> Kind.STRING;
+            case NullType _ -> Kind.NULL;
+            default -> Kind.OTHER;
+        };
+        return new Cell(kind, 0, 0);
+    }
+
+    /** Whether such a value converts to a tensor's element with no more loss than rounding. */
+    boolean fits(ElementType target) {
+        return switch (kind) {
+            case FLOAT, DOUBLE, DECIMAL -> Elements.isFloat(target);
+            case BYTE, SHORT, INT, LONG -> target != ElementType.STRING && target != ElementType.BOOL;
+            case BOOLEAN -> target != ElementType.STRING;
+            case STRING -> target == ElementType.STRING;
+            case NULL -> true;
+            case OTHER -> false;
+        };
+    }
+
+    /** The columns that fit a type, in words. */
+    static String sourcesOf(ElementType target) {
+        return switch (target) {
+            case F16, F32, F64 -> "numbers, flat arrays of them, or ML vectors";
+            case INT32, INT64 -> "integers, or flat arrays of them";
+            case BOOL -> "booleans, or flat arrays of them";
+            case STRING -> "strings, or flat arrays of them";
+        };
+    }
+}

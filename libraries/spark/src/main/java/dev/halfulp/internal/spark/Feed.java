@@ -1,0 +1,110 @@
+package dev.halfulp.internal.spark;
+
+import dev.halfulp.onnx.Tensor;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/** One of a model's inputs, and the columns whose values make its rows. */
+final class Feed implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    /** The width of a row that has a null which the model cannot be given. */
+    static final int UNUSABLE = -1;
+
+    private final RowShape input;
+    private final Source[] sources;
+    private final Source[] lists;
+    private final boolean takesMissing;
+
+    /** The values in a row, or 0 where the model leaves that open. */
+    private final int fixedWidth;
+
+    Feed(RowShape input, List<Source> columns) {
+        this.input = input;
+        sources = columns.toArray(Source[]::new);
+        lists = columns.stream().filter(source -> !source.isPlain()).toArray(Source[]::new);
+        takesMissing = Elements.hasMissingValue(input.type());
+        fixedWidth = input.isOpen() ? 0 : input.width();
+        int known = columns.stream()
+                .mapToInt(source -> source.declaredLength().orElse(0))
+                .sum();
+        if (columns.stream().allMatch(source -> source.declaredLength().isPresent())) {
+            require(known);
+        } else if (fixedWidth > 0 && known > fixedWidth) {
+            throw mismatch("at least " + known);
+        }
+    }
+
+    RowShape input() {
+        return input;
+    }
+
+    private void require(int values) {
+        if (values != fixedWidth && !input.accepts(values)) {
+            throw mismatch(String.valueOf(values));
+        }
+    }
+
+    private IllegalArgumentException mismatch(String count) {
+        String names = Arrays.stream(sources).map(Source::name).collect(Collectors.joining(", ", "[", "]"));
+        return new IllegalArgumentException(
+                "the columns " + names + " hold " + count + " values, but " + input.requirement());
+    }
+
+    /** The number of values in a row, or {@link #UNUSABLE}. One null array stands for the values that the others leave. */
+    int width(InternalRow row) {
+        for (int k = 0; !takesMissing && k < sources.length; k++) {
+            if (sources[k].hasNull(row)) {
+                return UNUSABLE;
+            }
+        }
+        if (lists.length == 0) {
+            return sources.length;
+        }
+        int values = present(row);
+        int nulls = 0;
+        for (Source list : lists) {
+            nulls += list.isNull(row) ? 1 : 0;
+        }
+        if (nulls == 0) {
+            require(values);
+            return values == 0 ? UNUSABLE : values;
+        }
+        return nulls == 1 && values < fixedWidth ? fixedWidth : UNUSABLE;
+    }
+
+    private int present(InternalRow row) {
+        int values = sources.length - lists.length;
+        for (Source list : lists) {
+            values += list.isNull(row) ? 0 : list.length(row);
+        }
+        return values;
+    }
+
+    /** Packs rows that all have a given width. */
+    Tensor tensor(List<InternalRow> rows, int width) {
+        Elements elements = Elements.zeros(input.type(), Math.multiplyExact(rows.size(), width));
+        int at = 0;
+        for (InternalRow row : rows) {
+            at = copy(row, width, elements, at);
+        }
+        return elements.tensor(input.dimensions(rows.size(), width));
+    }
+
+    private int copy(InternalRow row, int width, Elements to, int start) {
+        int at = start;
+        for (Source source : sources) {
+            if (source.isPlain() || !source.isNull(row)) {
+                at = source.copy(row, to, at);
+            } else {
+                for (int missing = width - present(row); missing > 0; missing--) {
+                    to.putMissing(at++);
+                }
+            }
+        }
+        return at;
+    }
+}

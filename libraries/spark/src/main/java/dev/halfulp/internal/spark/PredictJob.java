@@ -1,0 +1,168 @@
+package dev.halfulp.internal.spark;
+
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkException;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.functions;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The bundle's main class, which {@code spark-submit} runs. */
+@Command(
+        name = "spark-submit halfulp-spark-VERSION-bundle.jar",
+        description =
+                "Scores Parquet files with an ONNX model, and writes their rows with a column for each of its outputs.",
+        sortOptions = false)
+public final class PredictJob implements Runnable {
+    private static final int BAD_INPUT = 2;
+
+    @Option(names = "--model", required = true, paramLabel = "FILE", description = "The ONNX model.")
+    String model;
+
+    @Option(
+            names = "--data",
+            required = true,
+            paramLabel = "FOLDER",
+            description = "A folder of Parquet files, or one file.")
+    String data;
+
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "FOLDER",
+            description = "A folder that does not exist yet.")
+    String output;
+
+    @Option(
+            names = "--columns",
+            split = ",",
+            paramLabel = "NAME",
+            description =
+                    "The columns that the model reads. Default: those named as its inputs, or else all but the ids.")
+    List<String> columns;
+
+    @Option(
+            names = "--id-column",
+            split = ",",
+            paramLabel = "NAME",
+            description = "The only columns to copy to the output. Default: all.")
+    List<String> ids = new ArrayList<>();
+
+    @Option(
+            names = "--output-columns",
+            paramLabel = "NAME,...",
+            description = "A name for each of the model's outputs. An empty name drops one.")
+    String outputColumns;
+
+    @Option(
+            names = "--batch-size",
+            paramLabel = "ROWS",
+            description = "The most rows in a batch. Default: by their size.")
+    int batchSize;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Prints this help.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        int status = run(new PrintWriter(System.err, true, System.err.charset()), arguments);
+        if (SparkSession.getDefaultSession().isDefined()) {
+            SparkSession.getDefaultSession().get().stop();
+        }
+        // A cluster manager takes any call of exit for a failure.
+        if (status != 0) {
+            System.exit(status);
+        }
+    }
+
+    /** Runs the job in the active session, or starts one. Gives the exit status. */
+    static int run(PrintWriter errors, String... arguments) {
+        return new CommandLine(new PredictJob())
+                .setErr(errors)
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler(PredictJob::report)
+                .execute(arguments);
+    }
+
+    /** Spark wraps what a task throws. */
+    private static int report(Exception failure, CommandLine command, CommandLine.ParseResult parsed) throws Exception {
+        for (Throwable cause = failure;
+                cause != null;
+                cause = cause instanceof SparkException ? cause.getCause() : null) {
+            if (cause instanceof IllegalArgumentException
+                    || cause instanceof UncheckedIOException
+                    || cause instanceof AnalysisException) {
+                command.getErr().println("halfulp: " + cause.getMessage());
+                return BAD_INPUT;
+            }
+        }
+        throw failure;
+    }
+
+    @Override
+    public void run() {
+        if (batchSize < 0) {
+            throw new IllegalArgumentException("--batch-size cannot be negative");
+        }
+        SparkSession spark = SparkSession.builder().getOrCreate();
+        var loaded = new DriverModel(model, HadoopFiles.read(spark, new Path(model)));
+        if (HadoopFiles.exists(spark, new Path(data, "_delta_log"))) {
+            throw new IllegalArgumentException(
+                    data + " is a Delta table, whose files may hold deleted rows; export it as Parquet");
+        }
+        Dataset<Row> rows = spark.read().parquet(data);
+        List<String> read = columns != null ? columns : defaultColumns(rows, loaded.inputs());
+        List<String> dropped = List.of();
+        if (!ids.isEmpty()) {
+            dropped = read.stream()
+                    .filter(name -> !ColumnNames.contains(ids, name))
+                    .distinct()
+                    .toList();
+            rows = rows.select(Stream.concat(ids.stream(), dropped.stream())
+                    .map(PredictJob::column)
+                    .toArray(Column[]::new));
+        }
+        List<String> written = outputColumns == null ? null : List.of(outputColumns.split(",", -1));
+        new Scoring(loaded, rows.schema(), read, written)
+                .apply(rows, batchSize)
+                .drop(dropped.toArray(String[]::new))
+                .write()
+                .parquet(output);
+    }
+
+    /** Several inputs go by name. A lone matrix named X is not the plain column x, and takes all but the ids. */
+    private List<String> defaultColumns(Dataset<Row> rows, List<RowShape> inputs) {
+        Optional<List<String>> named = ColumnNames.pair(List.of(rows.columns()), Scoring.names(inputs));
+        if (inputs.size() > 1) {
+            return named.orElse(Scoring.names(inputs));
+        }
+        // Like the command predict, this leaves out the values in the names of folders and the index that pandas saves.
+        var files = (HadoopFsRelation) ((LogicalRelation) rows.queryExecution().analyzed()).relation();
+        return named.filter(found -> inputs.getFirst().isSingle()
+                        || !Source.isPlain(rows.schema().apply(found.getFirst()).dataType()))
+                .orElse(Stream.of(files.dataSchema().fieldNames())
+                        .filter(name -> !ColumnNames.contains(ids, name) && !name.matches("__index_level_\\d+__"))
+                        .toList());
+    }
+
+    /** The name is quoted, so that a dot in it is not taken for the path to a field. */
+    private static Column column(String name) {
+        return functions.col(QuotingUtils.quoteIdentifier(name));
+    }
+}

@@ -1,0 +1,186 @@
+package dev.halfulp.internal.spark;
+
+import dev.halfulp.Device;
+import dev.halfulp.onnx.ElementType;
+import dev.halfulp.onnx.Model;
+import dev.halfulp.onnx.Tensor;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+
+/**
+ * The rows of a partition with a model's outputs added, in their order. It reads a window of rows ahead, and runs those of
+ * equal widths together. Shorter rows are never padded, since that could change their results.
+ */
+final class ScoredRows implements Iterator<InternalRow> {
+    /** The size of a batch on a CPU, in values of inputs and outputs. Its activations then stay near the caches. */
+    private static final long BATCH_VALUES = 1 << 17;
+
+    /** A GPU needs this many times more to be busy. */
+    private static final int GPU_FACTOR = 16;
+
+    /** An integer input counts as this many values: it is mostly a token, which the model looks up a vector for. */
+    private static final int TOKEN_VALUES = 32;
+
+    /** Where widths differ, a window holds rows for this many batches, so that equal ones can meet. */
+    private static final int BATCHES_IN_WINDOW = 16;
+
+    /** A limit for the rows of a window as Spark holds them, with the columns that only pass through. */
+    private static final long WINDOW_BYTES = 16 << 20;
+
+    private final Iterator<UnsafeRow> source;
+    private final List<Feed> feeds;
+    private final List<Result> results;
+    private final int batchSize;
+    private final DriverModel.Handle handle;
+
+    /** The number of rows that the model demands, or 0. */
+    private final int fixedRows;
+
+    private final Queue<InternalRow> window = new ArrayDeque<>();
+    private final Map<List<Integer>, Batch> batches = new LinkedHashMap<>();
+    private Model model;
+    private long batchValues;
+
+    ScoredRows(
+            Iterator<UnsafeRow> source,
+            List<Feed> feeds,
+            List<Result> results,
+            int batchSize,
+            DriverModel.Handle handle) {
+        this.source = source;
+        this.feeds = feeds;
+        this.results = results;
+        this.batchSize = batchSize;
+        this.handle = handle;
+        fixedRows =
+                feeds.stream().mapToInt(feed -> feed.input().fixedRows()).max().orElseThrow();
+    }
+
+    @Override
+    public boolean hasNext() {
+        return !window.isEmpty() || source.hasNext();
+    }
+
+    @Override
+    public InternalRow next() {
+        if (window.isEmpty()) {
+            scoreWindow();
+        }
+        return window.remove();
+    }
+
+    private void scoreWindow() {
+        if (model == null) {
+            Device device = TaskResources.device();
+            model = TaskResources.model(device, handle);
+            batchValues = device.name().equals("cpu") ? BATCH_VALUES : GPU_FACTOR * BATCH_VALUES;
+        }
+        var widths = new int[feeds.size()];
+        Batch batch = null;
+        long bytes = 0;
+        double filled = 0;
+        while (bytes < WINDOW_BYTES && filled < BATCHES_IN_WINDOW && source.hasNext()) {
+            UnsafeRow row = source.next().copy();
+            var outputs = new Object[results.size()];
+            window.add(new JoinedRow(row, new GenericInternalRow(outputs)));
+            bytes += row.getSizeInBytes();
+            if (!measure(row, widths)) {
+                continue;
+            } else if (batch == null || !Arrays.equals(batch.widths, widths)) {
+                batch = batches.computeIfAbsent(IntStream.of(widths).boxed().toList(), _ -> new Batch(widths.clone()));
+            }
+            batch.rows.add(row);
+            batch.outputs.add(outputs);
+            filled += batch.share;
+            if (batch.rows.size() == batch.capacity) {
+                if (batch.capacity == window.size()) {
+                    break;
+                }
+                batch.run();
+            }
+        }
+        batches.values().forEach(Batch::run);
+        batches.clear();
+    }
+
+    /** Finds a row's width for each input, and tells whether the model can be given the row. */
+    private boolean measure(InternalRow row, int[] widths) {
+        for (int k = 0; k < widths.length; k++) {
+            widths[k] = feeds.get(k).width(row);
+            if (widths[k] == Feed.UNUSABLE) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Rows of the same widths, and the places for their outputs. */
+    private final class Batch {
+        final int[] widths;
+        final int capacity;
+
+        /** The part of a full batch that one row is. */
+        final double share;
+
+        final List<InternalRow> rows = new ArrayList<>();
+        final List<Object[]> outputs = new ArrayList<>();
+
+        Batch(int[] widths) {
+            this.widths = widths;
+            capacity = fixedRows > 0 ? fixedRows : batchSize > 0 ? batchSize : rowsThatFit();
+            share = 1.0 / capacity;
+        }
+
+        /** A power of two, which the tiles of the kernels divide. */
+        private int rowsThatFit() {
+            long values = results.stream()
+                    .mapToLong(result -> result.output().width())
+                    .sum();
+            for (int k = 0; k < widths.length; k++) {
+                ElementType type = feeds.get(k).input().type();
+                values +=
+                        (long) widths[k] * (type == ElementType.INT32 || type == ElementType.INT64 ? TOKEN_VALUES : 1);
+            }
+            return (int) Long.highestOneBit(Math.max(batchValues / values, 1));
+        }
+
+        void run() {
+            if (rows.isEmpty()) {
+                return;
+            }
+            TaskContext.get().killTaskIfInterrupted();
+            while (rows.size() < fixedRows) {
+                rows.add(rows.getFirst());
+            }
+            var inputs = new HashMap<String, Tensor>();
+            for (int k = 0; k < widths.length; k++) {
+                inputs.put(feeds.get(k).input().name(), feeds.get(k).tensor(rows, widths[k]));
+            }
+            Map<String, Tensor> tensors = model.run(inputs);
+            for (int k = 0; k < results.size(); k++) {
+                Result result = results.get(k);
+                IntFunction<Object> values =
+                        result.split(tensors.get(result.output().name()), rows.size());
+                for (int row = 0; row < outputs.size(); row++) {
+                    outputs.get(row)[k] = values.apply(row);
+                }
+            }
+            rows.clear();
+            outputs.clear();
+        }
+    }
+}

@@ -1,0 +1,175 @@
+package dev.halfulp.internal.spark;
+
+import dev.halfulp.onnx.ElementType;
+import java.io.Serializable;
+import java.util.OptionalInt;
+import org.apache.spark.ml.attribute.AttributeGroup;
+import org.apache.spark.ml.linalg.SQLDataTypes;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** A column whose values go into a tensor: one value, an array or an ML vector in each row. */
+final class Source implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    // The fields of the struct that Spark stores an ML vector as. A dense one has only the last.
+    private static final int SIZE = 1;
+    private static final int INDICES = 2;
+    private static final int VALUES = 3;
+    private static final int FIELDS = 4;
+
+    private enum Form {
+        PLAIN,
+        ARRAY,
+        VECTOR
+    }
+
+    private final StructField field;
+    private final int ordinal;
+    private final Form form;
+    private final Cell cell;
+
+    /**
+     * Takes a column for values of some type.
+     *
+     * @param reader what the values are for, as an error would call it
+     */
+    Source(StructType schema, int ordinal, ElementType target, String reader) {
+        this.field = schema.apply(ordinal);
+        this.ordinal = ordinal;
+        if (field.dataType().equals(SQLDataTypes.VectorType())) {
+            form = Form.VECTOR;
+            cell = new Cell(Cell.Kind.DOUBLE, 0, 0);
+        } else if (field.dataType() instanceof ArrayType array) {
+            form = Form.ARRAY;
+            cell = Cell.of(array.elementType());
+        } else {
+            form = Form.PLAIN;
+            cell = Cell.of(field.dataType());
+        }
+        if (!cell.fits(target)) {
+            throw new IllegalArgumentException("the column '" + name() + "' is "
+                    + field.dataType().simpleString() + ", but " + reader + " takes " + Cell.sourcesOf(target));
+        }
+    }
+
+    /** Whether a column of some type has one value in each row. */
+    static boolean isPlain(DataType type) {
+        return !(type instanceof ArrayType) && !type.equals(SQLDataTypes.VectorType());
+    }
+
+    String name() {
+        return field.name();
+    }
+
+    boolean isPlain() {
+        return form == Form.PLAIN;
+    }
+
+    /** The number of values in every row, if the schema tells. */
+    OptionalInt declaredLength() {
+        int length = switch (form) {
+            case PLAIN -> 1;
+            case ARRAY -> -1;
+            case VECTOR -> AttributeGroup.fromStructField(field).size();
+        };
+        return length < 0 ? OptionalInt.empty() : OptionalInt.of(length);
+    }
+
+    boolean isNull(InternalRow row) {
+        return row.isNullAt(ordinal);
+    }
+
+    /** The number of values in a row, where the array or vector is not null. */
+    int length(InternalRow row) {
+        return switch (form) {
+            case PLAIN -> 1;
+            case ARRAY -> row.getArray(ordinal).numElements();
+            case VECTOR -> {
+                InternalRow vector = row.getStruct(ordinal, FIELDS);
+                yield vector.isNullAt(INDICES) ? vector.getArray(VALUES).numElements() : vector.getInt(SIZE);
+            }
+        };
+    }
+
+    /** Whether the column or one of its elements is null in a row. */
+    boolean hasNull(InternalRow row) {
+        if (isNull(row) || form != Form.ARRAY) {
+            return isNull(row);
+        }
+        ArrayData array = row.getArray(ordinal);
+        for (int k = 0; k < array.numElements(); k++) {
+            if (array.isNullAt(k)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Copies a row's values, where the array or vector is not null, over zeros. Gives the position after them. */
+    int copy(InternalRow row, Elements to, int at) {
+        return switch (form) {
+            case PLAIN -> {
+                put(row, ordinal, to, at);
+                yield at + 1;
+            }
+            case ARRAY -> copyAll(row.getArray(ordinal), to, at);
+            case VECTOR -> copyVector(row.getStruct(ordinal, FIELDS), to, at);
+        };
+    }
+
+    private int copyVector(InternalRow vector, Elements to, int at) {
+        ArrayData values = vector.getArray(VALUES);
+        if (vector.isNullAt(INDICES)) {
+            return copyAll(values, to, at);
+        }
+        ArrayData indices = vector.getArray(INDICES);
+        for (int k = 0; k < indices.numElements(); k++) {
+            put(values, k, to, at + indices.getInt(k));
+        }
+        return at + vector.getInt(SIZE);
+    }
+
+    private int copyAll(ArrayData values, Elements to, int at) {
+        int length = values.numElements();
+        for (int k = 0; k < length; k++) {
+            put(values, k, to, at + k);
+        }
+        return at + length;
+    }
+
+    private void put(SpecializedGetters from, int index, Elements to, int at) {
+        if (from.isNullAt(index)) {
+            to.putMissing(at);
+            return;
+        }
+        switch (cell.kind()) {
+            case FLOAT -> to.put(at, from.getFloat(index));
+            case DOUBLE -> to.put(at, from.getDouble(index));
+            case BOOLEAN -> to.putInteger(at, from.getBoolean(index) ? 1 : 0);
+            case BYTE -> to.putInteger(at, from.getByte(index));
+            case SHORT -> to.putInteger(at, from.getShort(index));
+            case INT -> to.putInteger(at, from.getInt(index));
+            case LONG -> putLong(from.getLong(index), to, at);
+            case DECIMAL ->
+                to.put(
+                        at,
+                        from.getDecimal(index, cell.precision(), cell.scale()).toJavaBigDecimal());
+            case STRING -> to.put(at, from.getUTF8String(index).toString());
+            case NULL, OTHER -> throw new AssertionError(cell);
+        }
+    }
+
+    private void putLong(long value, Elements to, int at) {
+        if (to.type() == ElementType.INT32 && value != (int) value) {
+            throw new IllegalArgumentException(
+                    "the column '" + name() + "' holds " + value + ", which is no 32-bit integer");
+        }
+        to.putInteger(at, value);
+    }
+}

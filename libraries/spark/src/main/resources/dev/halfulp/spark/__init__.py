@@ -1,0 +1,56 @@
+"""halfulp for PySpark. Give the bundle jar to both --jars and --py-files."""
+
+from pyspark import keyword_only
+from pyspark.ml.param import Param, Params, TypeConverters
+from pyspark.ml.param.shared import HasInputCols, HasOutputCols
+from pyspark.ml.util import JavaMLReadable, JavaMLWritable
+from pyspark.ml.wrapper import JavaTransformer
+from pyspark.sql import DataFrame
+
+__all__ = ["OnnxTransformer", "top_k_join"]
+
+
+class OnnxTransformer(JavaTransformer, HasInputCols, HasOutputCols, JavaMLReadable, JavaMLWritable):
+    """Adds a column for each output of an ONNX model. The rows are scored in the executors' JVMs."""
+
+    modelPath = Param(Params._dummy(), "modelPath", "the ONNX file", TypeConverters.toString)
+    batchSize = Param(
+        Params._dummy(), "batchSize", "the most rows in a batch, or 0 to go by their size", TypeConverters.toInt
+    )
+
+    @keyword_only
+    def __init__(self, *, modelPath=None, inputCols=None, outputCols=None, batchSize=0):
+        super().__init__()
+        self._java_obj = self._new_java_obj("dev.halfulp.spark.OnnxTransformer", self.uid)
+        self._setDefault(batchSize=0)
+        self._set(**{name: value for name, value in self._input_kwargs.items() if value is not None})
+
+    def setModelPath(self, value):
+        return self._set(modelPath=value)
+
+    def getModelPath(self):
+        return self.getOrDefault(self.modelPath)
+
+    def setInputCols(self, value):
+        return self._set(inputCols=value)
+
+    def setOutputCols(self, value):
+        return self._set(outputCols=value)
+
+    def setBatchSize(self, value):
+        return self._set(batchSize=value)
+
+    def getBatchSize(self):
+        return self.getOrDefault(self.batchSize)
+
+
+def top_k_join(queries, base, k, metric, storage="f32"):
+    """The best k rows of the base for each query, as query, rank, id and score.
+
+    Both tables have two columns: an id and a vector. The metric is "dot", "cosine" or "l2", and the storage "f32" or "f16".
+    """
+    halfulp = base.sparkSession._jvm.dev.halfulp
+    joined = halfulp.spark.TopKJoin.join(
+        queries._jdf, base._jdf, k, halfulp.scoring.Metric.valueOf(metric.upper()), halfulp.DType.valueOf(storage.upper())
+    )
+    return DataFrame(joined, base.sparkSession)

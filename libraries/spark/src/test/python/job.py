@@ -1,0 +1,28 @@
+"""A user's program, which PySparkIT submits. It takes a model, a table and a folder for its results."""
+
+import os
+import sys
+
+from dev.halfulp.spark import OnnxTransformer, top_k_join
+from pyspark.errors import IllegalArgumentException
+from pyspark.ml import Pipeline, PipelineModel
+from pyspark.sql import SparkSession
+
+model, table, results = sys.argv[1:]
+spark = SparkSession.builder.getOrCreate()
+rows = spark.read.parquet(table)
+
+transformer = OnnxTransformer(modelPath=model, outputCols=["label", "p"]).setBatchSize(50)
+Pipeline(stages=[transformer]).fit(rows).save(results + "/pipeline")
+os.remove(model)
+loaded = PipelineModel.load(results + "/pipeline")
+assert loaded.stages[0].getBatchSize() == 50
+loaded.transform(rows.repartition(3)).select("id", "label", "p").write.parquet(results + "/scores")
+
+try:
+    loaded.transform(rows.drop("sugar"))
+except IllegalArgumentException as refusal:
+    print(refusal)
+
+vectors = rows.selectExpr("id", "array(round(sugar), nvl(round(firmness), 0))")
+top_k_join(vectors.where("id like '%77'"), vectors, 5, "cosine").write.parquet(results + "/hits")
