@@ -36,8 +36,10 @@ class TornadoFormTest {
         Device device = Internals.device(new GpuBackend(
                 new WithHiddenArguments(new OpenClDriver("form", ClDevice.all().getFirst(), Optional.empty()))));
         List<Case> cases = Suite.cases(Scale.TINY).stream()
-                .filter(each ->
-                        each.name().matches("(tails|order|extremes|fma).* in F32|overlap.*|log of the hardest.*"))
+                .filter(
+                        each -> each.name()
+                                .matches(
+                                        "(tails|order|extremes|fma|prefiltered DOT search of GAUSSIAN).* in F32|overlap.*|log of the hardest.*"))
                 .toList();
         return DeviceTests.of(device, cases, Case::name, Case::run);
     }

@@ -101,7 +101,7 @@ class QueueTest {
             }
             assertCounts(1, 3, () -> index.search(sample(64), 5));
             long[] ids = {1, 300, 700};
-            assertCounts(1, 6, () -> index.rescore(sample(2 * 64), new long[][] {ids, ids}, 2));
+            assertCounts(1, 3, () -> index.rescore(sample(2 * 64), new long[][] {ids, ids}, 2));
         }
     }
 

@@ -107,6 +107,23 @@ class GpuSearchTest {
         }
     }
 
+    /** The third list is long enough to be a scan of its own, and the others share a launch in each of two segments. */
+    @Test
+    void candidatesOfManyQueriesAreScoredTogether() {
+        float[] queries = HardRows.GAUSSIAN.sample(DType.F32, 5, DIMENSION, 2);
+        long[][] candidates = {
+            {4500, 4097},
+            {},
+            LongStream.range(0, 4200).toArray(),
+            LongStream.range(4080, 4120).toArray(),
+            {7, 4097, 9}
+        };
+        try (VectorIndex expected = index(cpu, Metric.COSINE, HardRows.GAUSSIAN, 4600);
+                VectorIndex actual = index(card, Metric.COSINE, HardRows.GAUSSIAN, 4600)) {
+            check(expected, actual, 1, 4 + 2, index -> index.rescore(queries, candidates, 30));
+        }
+    }
+
     /** All rows tie for the zero query. */
     @Test
     void aQueryWithTooManySurvivorsIsScannedInFull() {

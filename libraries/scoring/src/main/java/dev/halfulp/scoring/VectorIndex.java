@@ -225,13 +225,8 @@ public final class VectorIndex implements AutoCloseable {
                 throw new IllegalArgumentException(
                         candidates.length + " lists of candidates for " + best.size() + " queries");
             }
-            Internals.engine(device).runBatch(() -> {
-                for (int query = 0; query < candidates.length; query++) {
-                    long[] ids = rising(candidates[query], now);
-                    float[] one = Arrays.copyOfRange(queries, query * dimension(), (query + 1) * dimension());
-                    now.scan(one, best.subList(query, query + 1), part -> part.rowsOf(ids));
-                }
-            });
+            Internals.engine(device)
+                    .runBatch(() -> now.scanEach(queries, best, query -> rising(candidates[query], now)));
             return hits(now, best);
         } finally {
             now.release();

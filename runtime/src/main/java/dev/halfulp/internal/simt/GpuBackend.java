@@ -116,6 +116,11 @@ public final class GpuBackend implements Backend {
     }
 
     @Override
+    public void scanEach(List<List<Scan>> searches) {
+        queue(_ -> GpuPairs.run(this, searches));
+    }
+
+    @Override
     public boolean prefilters(long indexRows, int rows, int rowBytes) {
         return GpuPrefilter.pays(indexRows, rows, rowBytes);
     }

@@ -14,7 +14,7 @@ import java.util.List;
  */
 final class GpuScan {
     /** So many ranks are quicker to fetch than to pick from. It is also the least that is worth a work-group. */
-    private static final int FEW_RANKS = 4096;
+    static final int FEW_RANKS = 4096;
 
     /** So many work-groups fill a large card. */
     private static final int ENOUGH_SLABS = 2048;

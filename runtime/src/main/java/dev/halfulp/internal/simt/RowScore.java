@@ -13,6 +13,7 @@ import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Selection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -77,6 +78,27 @@ public record RowScore(Type storage, boolean distances, boolean scaled, int leve
                     block);
         });
         return tree.total();
+    }
+
+    /**
+     * Emits the rank of one row and query for each sixteen threads, and has the first of them use it. Every thread of the group
+     * must get here.
+     *
+     * @param exists whether these threads have a pair
+     */
+    void rankPair(ProgramBuilder code, Node row, Node query, Node stride, Node exists, Consumer<Node> use) {
+        Node length = code.compute(stride.convert(Type.I64));
+        Node sum = stream(
+                code,
+                List.of(code.compute(row.convert(Type.I64).mul(length))),
+                code.compute(query.convert(Type.I64).mul(length)),
+                stride,
+                code.compute(exists.select(stride, integer(0))));
+        code.when(
+                exists.and(code.query(Statement.Builtin.THREAD)
+                        .and(BlockFold.THREADS - 1)
+                        .isEqual(0)),
+                () -> use.accept(rank(code, sum, () -> row)));
     }
 
     /** This thread's four lanes of some steps, one step after another. */

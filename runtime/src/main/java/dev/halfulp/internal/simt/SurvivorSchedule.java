@@ -43,7 +43,6 @@ public record SurvivorSchedule(RowScore score) {
         Node scored = code.compute(first.add(count).isAtMost(room).select(count, integer(0)));
 
         Node stride = code.word(0, Type.I32);
-        Node length = code.compute(stride.convert(Type.I64));
         Variable done = code.variable(integer(0));
         code.rolledLoop(done, scored, integer(BlockFold.PER_GROUP), () -> {
             Node place = code.compute(done.add(thread.shiftRight(Integer.numberOfTrailingZeros(BlockFold.THREADS))));
@@ -51,20 +50,17 @@ public record SurvivorSchedule(RowScore score) {
             Node position =
                     code.load(survivors, place.apply(Op.MIN, scored.sub(1)), 1).getFirst();
             Node row = code.compute(code.word(1, Type.I32).add(position));
-            Node sum = score.stream(
+            score.rankPair(
                     code,
-                    List.of(code.compute(row.convert(Type.I64).mul(length))),
-                    code.compute(query.convert(Type.I64).mul(length)),
+                    row,
+                    query,
                     stride,
-                    code.compute(exists.select(stride, integer(0))));
-            code.when(
-                    exists.and(thread.and(BlockFold.THREADS - 1).isEqual(0)),
-                    () -> code.store(
+                    exists,
+                    rank -> code.store(
                             Region.global(6, Type.I64),
                             query.mul(room).add(first).add(place),
                             List.of(SelectSchedule.key(
-                                    score.rank(code, sum, () -> row),
-                                    code.word(5, Type.I32).add(position)))));
+                                    rank, code.word(5, Type.I32).add(position)))));
         });
         return code.build("halfulp_survivors");
     }

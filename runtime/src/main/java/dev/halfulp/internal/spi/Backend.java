@@ -56,6 +56,11 @@ public interface Backend extends AutoCloseable {
      */
     void scan(List<Scan> scans);
 
+    /** The same for each of some searches, which have one query each and the same kind of rows. */
+    default void scanEach(List<List<Scan>> searches) {
+        searches.forEach(this::scan);
+    }
+
     /** Whether a scan of some of an index's rows, each of some bytes, is faster with {@link Codes}. */
     default boolean prefilters(long indexRows, int rows, int rowBytes) {
         return false;

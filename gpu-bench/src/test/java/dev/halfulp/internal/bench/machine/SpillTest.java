@@ -16,6 +16,7 @@ import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.simt.BoundSchedule;
 import dev.halfulp.internal.simt.Dialect;
 import dev.halfulp.internal.simt.ForestSchedule;
+import dev.halfulp.internal.simt.PairSchedule;
 import dev.halfulp.internal.simt.ProductSchedule;
 import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.simt.QueryCodeSchedule;
@@ -56,7 +57,8 @@ class SpillTest {
                         BoundSchedule.of(1).program(dialect),
                         BoundSchedule.of(64).program(dialect),
                         ThresholdSchedule.program(dialect),
-                        new SurvivorSchedule(cosines).program(dialect)));
+                        new SurvivorSchedule(cosines).program(dialect),
+                        new PairSchedule(longest).program(dialect)));
     }
 
     @ParameterizedTest

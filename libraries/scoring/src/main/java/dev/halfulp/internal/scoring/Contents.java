@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -104,11 +105,10 @@ public record Contents(Device device, RowFormat format, List<Part> parts, long n
 
     /** Brings the int8 copies up to date, of the segments that are large enough to gain by one. */
     public void extendCopies() {
-        Backend backend = Internals.engine(device).backend();
         long size = size();
         for (Part part : parts) {
             if (format.stride() <= Codes.MAX_STRIDE
-                    && backend.prefilters(size, part.written(), (int) format.paddedBytes())) {
+                    && backend().prefilters(size, part.written(), (int) format.paddedBytes())) {
                 part.segment().copy().extend(part.segment(), format, part.written());
             }
         }
@@ -129,30 +129,55 @@ public record Contents(Device device, RowFormat format, List<Part> parts, long n
      */
     public void scan(float[] queries, List<Selection> best, Function<Part, int[]> chooser) {
         List<int[]> chosen = parts.stream().map(chooser).toList();
+        int batch = format.queryBatch();
+        for (int first = 0; first < best.size(); first += batch) {
+            List<Selection> some = best.subList(first, Math.min(first + batch, best.size()));
+            try (var pins = new Pins()) {
+                List<Scan> scans = scansOf(pins, chosen, true, format.queries(queries, first, some.size()), some);
+                if (!scans.isEmpty()) {
+                    backend().scan(scans);
+                }
+            }
+        }
+    }
+
+    /** The same for queries that each have their own rising ids. It takes no prefilter, for which a GPU would wait each time. */
+    public void scanEach(float[] queries, List<Selection> best, IntFunction<long[]> idsOf) {
+        int batch = format.queryBatch();
+        for (int first = 0; first < best.size(); first += batch) {
+            try (var pins = new Pins()) {
+                var searches = new ArrayList<List<Scan>>();
+                for (int query = first; query < Math.min(first + batch, best.size()); query++) {
+                    long[] ids = idsOf.apply(query);
+                    List<int[]> chosen =
+                            parts.stream().map(part -> part.rowsOf(ids)).toList();
+                    searches.add(scansOf(
+                            pins, chosen, false, format.queries(queries, query, 1), best.subList(query, query + 1)));
+                }
+                searches.removeIf(List::isEmpty);
+                backend().scanEach(searches);
+            }
+        }
+    }
+
+    /** A scan of each part that has rows to take. */
+    private List<Scan> scansOf(Pins pins, List<int[]> chosen, boolean prefilter, float[] padded, List<Selection> best) {
         int[] counts = IntStream.range(0, parts.size())
                 .map(k -> chosen.get(k) == null ? parts.get(k).written() : chosen.get(k).length)
                 .toArray();
         long total = IntStream.of(counts).asLongStream().sum();
-        Backend backend = Internals.engine(device).backend();
-        int batch = format.queryBatch();
-        for (int first = 0; first < best.size(); first += batch) {
-            List<Selection> some = best.subList(first, Math.min(first + batch, best.size()));
-            float[] padded = format.queries(queries, first, some.size());
-            try (var pins = new Pins()) {
-                var scans = new ArrayList<Scan>();
-                for (int k = 0; k < parts.size(); k++) {
-                    if (counts[k] > 0) {
-                        boolean pays = backend.prefilters(total, counts[k], (int) format.paddedBytes());
-                        scans.add(parts.get(k)
-                                .segment()
-                                .scanOf(pins, format, pays, chosen.get(k), counts[k], padded, some));
-                    }
-                }
-                if (!scans.isEmpty()) {
-                    backend.scan(scans);
-                }
+        var scans = new ArrayList<Scan>();
+        for (int k = 0; k < parts.size(); k++) {
+            if (counts[k] > 0) {
+                boolean pays = prefilter && backend().prefilters(total, counts[k], (int) format.paddedBytes());
+                scans.add(parts.get(k).segment().scanOf(pins, format, pays, chosen.get(k), counts[k], padded, best));
             }
         }
+        return scans;
+    }
+
+    private Backend backend() {
+        return Internals.engine(device).backend();
     }
 
     /** A row's elements, if it is there. */
