@@ -9,17 +9,23 @@ import ai.onnx.proto.OnnxMl.ModelProto;
 import ai.onnx.proto.OnnxMl.TensorProto;
 import ai.onnx.proto.OnnxMl.TypeProto;
 import dev.halfulp.Device;
+import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.cpu.CpuBackend;
 import dev.halfulp.internal.onnx.graph.ModelWriter;
 import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.testing.Needs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -197,6 +203,26 @@ final class ModelTest {
         try (Model model = Model.load(device, file.build().toByteArray())) {
             assertEquals(ElementType.F64, model.outputs().getFirst().type());
             assertArrayEquals(new float[] {1, 2}, run(model, 1, 2));
+        }
+    }
+
+    @Test
+    void newShapesNeedNoNewKernels() {
+        String square = writer.node("MatMul", x, writer.node("Transpose", x));
+        writer.output(writer.node("Softmax", writer.node("Gelu", square)), DataType.F32);
+        var compiled = new AtomicInteger();
+        Backend cpu = CpuBackend.open(1);
+        InvocationHandler counting = (_, method, arguments) -> {
+            compiled.addAndGet(method.getName().equals("compile") ? 1 : 0);
+            return method.invoke(cpu, arguments);
+        };
+        try (Device watched = Internals.device((Backend)
+                        Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Backend.class}, counting));
+                Model model = Model.load(watched, writer.toBytes())) {
+            run(model, 1, 2);
+            assertTrue(compiled.getAndSet(0) > 0);
+            IntStream.range(3, 100).forEach(rows -> run(model, new float[rows]));
+            assertEquals(0, compiled.get());
         }
     }
 

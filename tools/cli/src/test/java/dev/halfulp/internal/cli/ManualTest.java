@@ -57,8 +57,8 @@ class ManualTest {
                 .collect(Collectors.joining());
         Path source = Files.writeString(
                 folder.resolve("Manual.java"),
-                "import dev.halfulp.*;\nimport dev.halfulp.scoring.*;\nvoid main() throws Exception {\n" + body
-                        + "}\n");
+                "import dev.halfulp.*;\nimport dev.halfulp.onnx.*;\nimport dev.halfulp.scoring.*;\nvoid main() throws Exception {\n"
+                        + body.replace("\"examples/", "\"" + Needs.repository() + "/examples/") + "}\n");
         Subprocess result = Subprocess.run(
                 Map.of(), List.of(Subprocess.JAVA, "-cp", System.getProperty("java.class.path"), source.toString()));
         assertEquals(
