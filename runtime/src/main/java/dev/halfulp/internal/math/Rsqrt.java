@@ -22,7 +22,7 @@ final class Rsqrt implements Forms {
         Node ofNormal = Estimate.of(Floats.atLeast(x, Float.MIN_NORMAL)).corrected(F32_FACTOR);
         // No float brings the result so near a midpoint that two roundings in f64 could matter.
         Node ofSubnormal = Estimate.of(x.convert(Type.F64)).inverse.convert(Type.F32);
-        Node otherwise = LogArgument.isNotPositiveAndFinite(x).select(ofSpecial(x), ofSubnormal);
+        Node otherwise = x.isGreater(0).and(x.isLess(Float.MIN_NORMAL)).rare(SPECIAL_INPUT, ofSubnormal, ofSpecial(x));
         return Floats.isNotWithin(x, Float.MIN_NORMAL, Float.MAX_VALUE).rare(SPECIAL_INPUT, otherwise, ofNormal);
     }
 
