@@ -10,7 +10,6 @@ import dev.halfulp.internal.report.Report;
 import dev.halfulp.internal.report.Section;
 import java.util.Comparator;
 import java.util.List;
-import java.util.TreeSet;
 
 /** The conformance suite and the digests, as reports. */
 public final class Verification {
@@ -32,7 +31,8 @@ public final class Verification {
         return Checklist.run(testbed, section, items, draft);
     }
 
-    public static Report digests(Testbed testbed, boolean quick, Draft draft) {
+    /** Takes functions of one argument. */
+    public static Report digests(Testbed testbed, List<MathFunction> functions, Draft draft) {
         var section = Section.of(
                 "digests",
                 "Digests",
@@ -40,7 +40,6 @@ public final class Verification {
                 "function",
                 "seconds",
                 "outcome");
-        var functions = new TreeSet<>(quick ? List.of(MathFunction.LOG) : Digests.CORRECT.keySet());
         List<Checklist.Item> items = functions.stream()
                 .map(function -> timed(function.cName(), () -> checkDigest(testbed, function)))
                 .toList();

@@ -21,7 +21,7 @@ final class FunctionOptions {
         return candidates.stream().map(Candidate::read).toList();
     }
 
-    private static MathFunction function(String name) {
+    static MathFunction function(String name) {
         return MathFunction.named(name)
                 .orElseThrow(() ->
                         new IllegalArgumentException("unknown function " + FormatException.quote(name) + "; there are "

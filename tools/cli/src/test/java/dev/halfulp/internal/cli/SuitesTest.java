@@ -201,6 +201,8 @@ class SuitesTest {
         for (String range : List.of("2:1", "1", "1:", "nan:1", "a:b", "1:2:3")) {
             Cli.assertRefused(2, "--range takes", "accuracy", "log", "--range", range);
         }
+        Cli.assertRefused(2, "pow takes two arguments", "verify", "digests", "sign", "pow");
+        Cli.assertRefused(2, "takes no functions", "verify", "conformance", "log");
         Cli.assertRefused(2, "--max-ulp takes", "accuracy", "log", "--max-ulp", "NaN");
         Cli.assertRefused(2, "unknown suite", "bench", "everything");
     }
