@@ -16,8 +16,11 @@ final class HalfFunctions {
     static Node readyToNarrow(Forms forms, Node x, Node y) {
         Node result = forms.exact(x, y);
         Node size = result.abs();
-        Node aligned = size.isLess(MIN_NORMAL).select(size.add(MIN_NORMAL), size);
-        Node halfway = aligned.bits().and(0x1fff).isEqual(0x1000);
+        // The sum puts a subnormal half's last bit where a normal one has it. If it rounds, the result was no midpoint.
+        Node offset = size.isLess(MIN_NORMAL).select(size.like(MIN_NORMAL), size.like(0));
+        Node aligned = size.add(offset);
+        Node isExact = aligned.sub(offset).isEqual(size);
+        Node halfway = aligned.bits().and(0x1fff).isEqual(0x1000).and(isExact);
         Node excess = forms.callPrecise(x, y).abs().sub(size.convert(Type.F64));
         Node bits = result.bits();
         Node nudged = excess.isGreater(0).select(bits.add(1), excess.isLess(0).select(bits.sub(1), bits));

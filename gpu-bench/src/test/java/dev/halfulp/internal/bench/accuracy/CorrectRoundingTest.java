@@ -126,13 +126,12 @@ class CorrectRoundingTest {
     @ParameterizedTest
     @EnumSource(MathFunction.class)
     void theHardestInputs(MathFunction function) {
-        check(
-                function,
-                DType.F32,
-                Descriptor.of(function).hardest().stream()
-                        .gather(Gatherers.windowFixed(function.arity()))
-                        .map(point -> new double[] {point.getFirst(), point.getLast()})
-                        .toList());
+        List<double[]> points = Descriptor.of(function).hardest().stream()
+                .gather(Gatherers.windowFixed(function.arity()))
+                .map(point -> new double[] {point.getFirst(), point.getLast()})
+                .toList();
+        check(function, DType.F32, points);
+        check(function, DType.F16, points);
     }
 
     @ParameterizedTest

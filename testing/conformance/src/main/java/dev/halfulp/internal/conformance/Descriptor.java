@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * @param second the same for any second argument
  * @param limits with one argument, the results for -Inf, -0, +0 and +Inf
  * @param digest with one argument, the {@link Digests digest} of the correctly rounded function
- * @param hardest the arguments of one call after another: those whose f32 results lie nearest a midpoint or on one, some
+ * @param hardest the arguments of one call after another: those whose results lie nearest a midpoint or on one, some
  *     where a range ends, and some that take the slow path of an exact f64 form
  */
 public record Descriptor(

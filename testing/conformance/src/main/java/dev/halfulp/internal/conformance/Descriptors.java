@@ -315,7 +315,7 @@ final class Descriptors {
                         within(8),
                         new Reference(Descriptors::pow, Digits::power),
                         new Peer("POW", "{pow}(x, y)"),
-                        hardest("4097 2 -259 3 66049 1.5 0x3p-75 2 0.5 150 0x1.000002p0 0.5"));
+                        hardest("4097 2 -259 3 66049 1.5 0x3p-75 2 0.5 150 0x1.000002p0 0.5 0x1.6p-20 0x1.f14p-1"));
             case ATAN2 ->
                 binary(
                         within(100),
