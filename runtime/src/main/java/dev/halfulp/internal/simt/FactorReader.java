@@ -60,10 +60,14 @@ record FactorReader(
                 : IntStream.range(0, RUN).mapToObj(k -> line(index.add(k))).toList();
     }
 
-    /** Reads a run, in its storage type, from the term {@code first + offset}. A constant offset becomes part of an address. */
-    void read(List<Node> starts, Node first, int offset, List<Variable> run) {
+    /**
+     * Reads a run, in its storage type, from the term {@code first + offset}. A constant offset becomes part of an address.
+     *
+     * @param exists whether the run is known to lie within the depth
+     */
+    void read(List<Node> starts, Node first, int offset, boolean exists, List<Variable> run) {
         if (layout.packed()) {
-            guarded(starts.getFirst(), first, offset, run);
+            guarded(starts.getFirst(), first, offset, exists, run);
             return;
         }
         for (int k = 0; k < RUN; k++) {
@@ -71,16 +75,22 @@ record FactorReader(
                     starts.get(layout.alongDepth() ? 0 : k),
                     first,
                     layout.alongDepth() ? offset + k : offset,
+                    exists,
                     run.subList(k, k + 1));
         }
     }
 
-    private void guarded(Node line, Node first, int offset, List<Variable> targets) {
-        targets.forEach(target -> code.set(target, target.like(0)));
-        code.when(first.isLess(depth.sub(offset)), () -> {
+    private void guarded(Node line, Node first, int offset, boolean exists, List<Variable> targets) {
+        Runnable read = () -> {
             List<Variable> values = load(line, first, offset, targets.size());
             IntStream.range(0, targets.size()).forEach(k -> code.set(targets.get(k), values.get(k)));
-        });
+        };
+        if (exists) {
+            read.run();
+        } else {
+            targets.forEach(target -> code.set(target, target.like(0)));
+            code.when(first.isLess(depth.sub(offset)), read);
+        }
     }
 
     /** Reads neighbours from a term that exists. */

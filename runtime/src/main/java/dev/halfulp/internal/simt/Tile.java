@@ -11,8 +11,10 @@ import dev.halfulp.internal.spi.Factors;
  * @param threadRows with {@code threadColumns}, the sums that a thread keeps in registers; multiples of 4
  * @param slices how many threads share a sum, each with its own lanes
  * @param padding the unused elements after each line in shared memory, which keep the stores of a transposed factor in different banks
+ * @param filled whether the sums have every term that the tile takes in, so that no load needs a guard
  */
-public record Tile(int rows, int columns, int depth, int threadRows, int threadColumns, int slices, int padding) {
+public record Tile(
+        int rows, int columns, int depth, int threadRows, int threadColumns, int slices, int padding, boolean filled) {
     /** The slices of the 64-lane order. Their lanes are neighbours, and so fill one sector of memory. */
     static final int LANE_SLICES = 8;
 
@@ -23,14 +25,14 @@ public record Tile(int rows, int columns, int depth, int threadRows, int threadC
     static Tile ofChains(Type type, Dialect dialect, Factors size) {
         // OpenCL promises 32 KB of local memory, and AMD's cards run more wavefronts with fewer registers.
         if (type == Type.F64) {
-            return new Tile(32, 64, 16, 4, 4, 1, 4);
+            return new Tile(32, 64, 16, 4, 4, 1, 4, false);
         } else if (!dialect.shuffles()) {
-            return new Tile(64, 64, 16, 4, 4, 1, 4);
+            return new Tile(64, 64, 16, 4, 4, 1, 4, false);
         }
-        var large = new Tile(128, 64, 16, 8, 8, 1, 4);
+        var large = new Tile(128, 64, 16, 8, 8, 1, 4, false);
         return large.groups(size.batches(), size.rows(), size.columns()) >= FILLS_A_CARD
                 ? large
-                : new Tile(64, 64, 16, 8, 4, 1, 4);
+                : new Tile(64, 64, 16, 8, 4, 1, 4, false);
     }
 
     /** The tile for the 64-lane order, which holds all of a block's terms for one lane of each slice. */
@@ -38,12 +40,13 @@ public record Tile(int rows, int columns, int depth, int threadRows, int threadC
         int held = LANE_SLICES * termsOfLane(depth);
         // OpenCL promises 32 KB of local memory, which leaves no room for padding.
         int padding = dialect.shuffles() ? 4 : 0;
+        boolean filled = depth == termsOfLane(depth) * Summation.LANES;
         if (type == Type.F64) {
-            return new Tile(16, 16, held, 4, 4, LANE_SLICES, padding);
+            return new Tile(16, 16, held, 4, 4, LANE_SLICES, padding, filled);
         }
         // The sums of many blocks need registers too.
         int threadRows = BlockTree.levels(depth) > 2 ? 4 : 8;
-        return new Tile(4 * threadRows, 32, held, threadRows, 4, LANE_SLICES, padding);
+        return new Tile(4 * threadRows, 32, held, threadRows, 4, LANE_SLICES, padding, filled);
     }
 
     /** The most terms that a lane has in one block of a sum, rounded up to one of a few sizes. */

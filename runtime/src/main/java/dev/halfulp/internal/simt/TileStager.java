@@ -65,7 +65,7 @@ final class TileStager {
     /** Loads this thread's share of the terms from a first one on. */
     void fetch(Node first) {
         Node own = code.compute(first.add(term));
-        eachRun(run -> factor.read(run.starts(), own, tile.termOffset(run.place()), run.values()));
+        eachRun(run -> factor.read(run.starts(), own, tile.termOffset(run.place()), tile.filled(), run.values()));
     }
 
     /** Stores what has been fetched, in the type of the shared memory. */

@@ -150,7 +150,9 @@ final class TiledProduct {
                         .shiftLeft(2)
                         .or(next.and(2))
                         .or(next.shiftRight(2).and(1));
-                multiply(block.add(next.shiftRight(3)).mul(Summation.BLOCK).add(reversed.mul(tile.slices())));
+                // A filled tile has one block, and no guard that would stop it from fetching ahead into a second.
+                Node nextBlock = tile.filled() ? block : block.add(next.shiftRight(3));
+                multiply(nextBlock.mul(Summation.BLOCK).add(reversed.mul(tile.slices())));
                 carry(set, waiting, 0);
             };
             if (code.dialect.shuffles()) {

@@ -67,7 +67,10 @@ public final class StaticSuite {
             }
         }
         return new Report(
-                "none", "compiled for sm_90 by ptxas and for gfx90a by clang; nothing was run", List.of(section), true);
+                "none",
+                "compiled for sm_90 by ptxas and for gfx90a by clang; nothing was run",
+                List.of(section, ProductLoops.section()),
+                true);
     }
 
     private Consumer<Section> row(MathFunction function, Architecture target, Contender contender) {

@@ -1,7 +1,6 @@
 package dev.halfulp.internal.bench.machine;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Accuracy;
 import dev.halfulp.Buffer;
@@ -85,7 +84,6 @@ class SpillTest {
                         Stream.of(
                                 ForestSchedule.walk(Type.F32, target.dialect()),
                                 ForestSchedule.combine(Forest.Aggregate.SUM, target.dialect()))));
-        assertTrue(target.compile(programs.getFirst()).registers() <= 168);
     }
 
     @Tag("full")

@@ -46,6 +46,8 @@ final class ScoringCases {
                             scale == Scale.TINY ? 1030 : 6200,
                             13)));
         }
+        cases.add(new Case(
+                "search of rows that fill a tile", buffers -> search(buffers.device, DType.F32, Metric.DOT, 128, 20)));
         cases.add(new Case("awkward searches", buffers -> awkward(buffers.device)));
         cases.add(new Case(
                 "many equal rows",

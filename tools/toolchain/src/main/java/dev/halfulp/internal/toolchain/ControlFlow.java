@@ -4,13 +4,16 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The instructions of a kernel's listing, SASS or AMD's ISA, and the ways through them. */
@@ -51,6 +54,17 @@ public final class ControlFlow {
 
     public List<String> instructions() {
         return Collections.unmodifiableList(instructions);
+    }
+
+    /** The body of the smallest loop that holds most of the instructions of a kind, or all the code if no loop does. */
+    public List<String> loopAround(Predicate<String> kind) {
+        long all = instructions.stream().filter(kind).count();
+        return IntStream.range(0, instructions.size())
+                .filter(at -> jumpTarget(at) >= 0 && jumpTarget(at) <= at)
+                .mapToObj(at -> instructions().subList(jumpTarget(at), at + 1))
+                .filter(body -> 2 * body.stream().filter(kind).count() > all)
+                .min(Comparator.comparingInt(List::size))
+                .orElse(instructions());
     }
 
     /** AMD's if and else are two stretches that a wave each skips if no lane needs it. It cannot skip both. */
