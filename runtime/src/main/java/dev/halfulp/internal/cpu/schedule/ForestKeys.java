@@ -87,6 +87,17 @@ final class ForestKeys {
         return features.length;
     }
 
+    /** The node that a row goes on to. Its keys start at a position of an array. */
+    int step(int node, int[] keys, int firstKey) {
+        long margin = (long) nodes[node + GREATEST] - keys[firstKey + nodes[node + KEY]];
+        return nodes[node + LEFT] + (int) (margin >>> (Long.SIZE - 1)) * FIELDS;
+    }
+
+    /** 1 for a split, and 0 for a leaf. */
+    int goesOn(int node) {
+        return -(nodes[node + LEFT] ^ node) >>> (Integer.SIZE - 1);
+    }
+
     /** Writes the keys of the row that starts at an element. */
     void read(MemorySegment rows, long start, int[] keys, int at) {
         for (int k = 0; k < features.length; k++) {

@@ -64,8 +64,12 @@ final class ForestSchedule implements Walker {
                         : (int) Math.max(keys / (splits.keysOfRow() + 2L * forest.outputs), SlicedTrees.ROWS),
                 count);
         workers.run(parts, (part, _) -> {
-            var walk = new Walk(
-                    splits, sliced != null ? sliced.newDescent() : new SteppedDescent(forest, splits, block), block);
+            Descent descent = sliced != null
+                    ? sliced.newDescent()
+                    : block <= BroadDescent.MOST_ROWS
+                            ? new BroadDescent(forest, splits, block)
+                            : new SteppedDescent(forest, splits, block);
+            var walk = new Walk(splits, descent, block);
             long end = Math.min((long) groups * (part + 1) / parts * SlicedTrees.ROWS, count);
             for (long first = (long) groups * part / parts * SlicedTrees.ROWS; first < end; first += block) {
                 int size = (int) Math.min(block, end - first);

@@ -5,9 +5,6 @@ import java.util.Arrays;
 
 /** Takes all rows down a tree a level at a time, so that the steps of a level do not wait for each other. */
 final class SteppedDescent implements Descent {
-    /** Fewer rows go down one by one. */
-    private static final int FEW_ROWS = 8;
-
     /** Below this many levels, rows that have reached their leaves drop out. */
     private static final int LEVELS_TOGETHER = 8;
 
@@ -38,23 +35,9 @@ final class SteppedDescent implements Descent {
     public void findLeaves(int tree, int[] leaves) {
         int root = forest.trees[tree * Forest.FIELDS + Forest.ROOT] * ForestKeys.FIELDS;
         int depth = forest.trees[tree * Forest.FIELDS + Forest.DEPTH];
-        if (rows < FEW_ROWS) {
-            descendEach(root, depth);
-        } else {
-            descendAll(root, depth);
-        }
+        descendAll(root, depth);
         for (int row = 0; row < rows; row++) {
             leaves[row] = splits.nodes[at[row] + ForestKeys.WEIGHTS];
-        }
-    }
-
-    private void descendEach(int root, int depth) {
-        for (int row = 0; row < rows; row++) {
-            int node = root;
-            for (int level = 0; level < depth && (level < LEVELS_TOGETHER || goesOn(node) != 0); level++) {
-                node = step(node, row * splits.keysOfRow());
-            }
-            at[row] = node;
         }
     }
 
@@ -74,7 +57,7 @@ final class SteppedDescent implements Descent {
     private void stepAll() {
         int stride = splits.keysOfRow();
         for (int row = 0, first = 0; row < rows; row++, first += stride) {
-            at[row] = step(at[row], first);
+            at[row] = splits.step(at[row], keys, first);
         }
     }
 
@@ -85,21 +68,10 @@ final class SteppedDescent implements Descent {
         for (int k = 0; k < count; k++) {
             int row = walking[k];
             int node = at[row];
-            at[row] = step(node, row * stride);
+            at[row] = splits.step(node, keys, row * stride);
             walking[moved] = row;
-            moved += goesOn(node);
+            moved += splits.goesOn(node);
         }
         return moved;
-    }
-
-    private int step(int node, int firstKey) {
-        int[] nodes = splits.nodes;
-        long margin = (long) nodes[node + ForestKeys.GREATEST] - keys[firstKey + nodes[node + ForestKeys.KEY]];
-        return nodes[node + ForestKeys.LEFT] + (int) (margin >>> (Long.SIZE - 1)) * ForestKeys.FIELDS;
-    }
-
-    /** 1 for a split, and 0 for a leaf. */
-    private int goesOn(int node) {
-        return -(splits.nodes[node + ForestKeys.LEFT] ^ node) >>> (Integer.SIZE - 1);
     }
 }
