@@ -48,3 +48,12 @@ write("parts/part.9.parquet", {"a": floats(1), "b": floats(2)})
 write("parts/part.10.parquet", {"b": [4.1], "A": [3]})
 write("parts/part.11.parquet", {"a": floats(), "b": floats()})
 (here / "parts/_SUCCESS").touch()
+
+count = np.arange(40_000)
+write("long.parquet", {
+    "a": pa.array(count % 7, pa.float32(), mask=count % 5 == 0),
+    "b": pa.array(count // 100, pa.float64(), mask=count % 9001 == 9000),
+    "v": pa.array([None if k == 33_333 else [k % 3, k % 11] for k in count.tolist()], pa.list_(pa.float64())),
+}, compression="zstd", row_group_size=17_000)
+write("bytes.parquet", {"id": [b"ok", b"\xff"], "a": floats(1, 2), "spark": [datetime.datetime(2024, 2, 29, 1, 2, 3), None]},
+      use_deprecated_int96_timestamps=True)

@@ -121,7 +121,7 @@ final class OnnxColumns {
                         Field.Kind.valueOf(info.type().name())))
                 .orElse(Table.NONE);
         return Scored.fieldsOf(columns(
-                labels.map(info -> labelColumns(new String[0], info, 1)).orElse(List.of()), table));
+                labels.map(info -> labelColumns(_ -> "", info, 1)).orElse(List.of()), table));
     }
 
     private int declaredWidth(TensorInfo info) {
@@ -162,16 +162,19 @@ final class OnnxColumns {
     }
 
     private static List<Scored.Labels> labelColumns(Tensor tensor, TensorInfo info, int rows) {
-        String[] cells = tensor.type() == ElementType.STRING
-                ? tensor.toStringArray()
-                : Arrays.stream(tensor.toLongArray()).mapToObj(Long::toString).toArray(String[]::new);
-        return labelColumns(cells, info, widthOf(tensor, info, rows));
+        int width = widthOf(tensor, info, rows);
+        if (tensor.type() == ElementType.STRING) {
+            String[] names = tensor.toStringArray();
+            return labelColumns(k -> names[k], info, width);
+        }
+        long[] integers = tensor.toLongArray();
+        return labelColumns(k -> Long.toString(integers[k]), info, width);
     }
 
-    private static List<Scored.Labels> labelColumns(String[] cells, TensorInfo info, int width) {
+    private static List<Scored.Labels> labelColumns(IntFunction<String> cells, TensorInfo info, int width) {
         Field.Kind kind = info.type() == ElementType.STRING ? Field.Kind.TEXT : Field.Kind.INTEGER;
         return IntStream.range(0, width)
-                .mapToObj(k -> new Scored.Labels(new Field(labelName(k, width), kind), row -> cells[row * width + k]))
+                .mapToObj(k -> new Scored.Labels(new Field(labelName(k, width), kind), row -> cells.apply(row * width + k)))
                 .toList();
     }
 

@@ -83,10 +83,47 @@ class ParquetTest {
 
     @Test
     void nullsAreErrorsOrNaN() {
-        Cli.assertRefused(2, "row 0: column 'v' is null; --missing nan", words("eval x x=IN/nulls.parquet"));
+        Cli.assertRefused(2, "row 1: column 'a' is null; --missing nan", words("eval x x=IN/nulls.parquet"));
         assertEquals(
                 "1.0,NaN,NaN,NaN\nNaN,1.0,NaN,NaN\n3.0,5.0,6.0,NaN\n",
                 output("eval x x=IN/nulls.parquet --missing nan"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"f32", "f64"})
+    void everyValueKeepsItsPlaceAcrossBlocksAndRowGroups(String dtype) {
+        String expected = IntStream.range(0, 40_000)
+                .mapToObj(k -> (k == 33_333 ? "NaN,NaN" : k % 3 + ".0," + k % 11 + ".0")
+                        + (k % 5 == 0 ? ",NaN" : "," + k % 7 + ".0")
+                        + (k % 9001 == 9000 ? ",NaN\n" : "," + k / 100 + ".0\n"))
+                .collect(Collectors.joining());
+        assertEquals(expected, output("eval x x=IN/long.parquet --columns v,a,b --missing nan --dtype " + dtype));
+        Cli.assertRefused(
+                2, "row 33333: column 'v' is null", words("eval x x=IN/long.parquet --columns v --dtype " + dtype));
+    }
+
+    @Test
+    void aDoubleThatOverflowsIsNoted() {
+        Subprocess result = Cli.run(words("eval x x=IN/types.parquet --columns sepal.length --dtype f32"));
+        assertEquals("0.1\nInfinity\n", result.out());
+        assertTrue(result.err().contains("'1.0E300' does not fit f32"), result.err());
+    }
+
+    @Test
+    void sparksTimestampsAreIds() {
+        assertEquals(
+                "query,rank,id,score\n0,0,2024-02-29T01:02:03,0.0\n1,0,,0.0\n",
+                output(
+                        "knn --base IN/bytes.parquet --columns a --id-column spark --queries IN/bytes.parquet -k 1 --metric l2"));
+    }
+
+    @Test
+    void anIdThatIsNotTextIsRefused() {
+        Cli.assertRefused(
+                2,
+                "column 'id' holds bytes that are not UTF-8",
+                words(
+                        "knn --base IN/bytes.parquet --columns a --id-column id --queries IN/bytes.parquet -k 1 --metric l2"));
     }
 
     @Test

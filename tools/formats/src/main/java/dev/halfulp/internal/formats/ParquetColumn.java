@@ -13,17 +13,22 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.JulianFields;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.UUID;
 
-/** The values of one column of a Parquet file, a row at a time. A row has one value, or a list of them. */
+/**
+ * The values of one column of a Parquet file, a batch at a time. A row has one value, or a list of them. Rows count from the
+ * first that has not been passed.
+ */
 final class ParquetColumn {
     /** What the values mean. */
     private enum Kind {
@@ -53,7 +58,7 @@ final class ParquetColumn {
     private int[] offsets;
     private float[] floats;
     private int rows;
-    private int row;
+    private int passed;
 
     ParquetColumn(String file, String name, ColumnReader reader, RangeWatch range) {
         this.file = file;
@@ -82,7 +87,8 @@ final class ParquetColumn {
                     case INT32, INT64 -> Kind.INTEGER;
                     case BOOLEAN -> Kind.BOOLEAN;
                     case BYTE_ARRAY -> Kind.TEXT;
-                    case INT96, FIXED_LEN_BYTE_ARRAY -> Kind.OTHER;
+                    case INT96 -> Kind.TIMESTAMP;
+                    case FIXED_LEN_BYTE_ARRAY -> Kind.OTHER;
                 };
             default -> Kind.OTHER;
         };
@@ -110,19 +116,24 @@ final class ParquetColumn {
                         && type.bitWidth() == Long.SIZE);
     }
 
-    /** Moves to the next row, which the file's footer has promised. */
-    void next() {
-        if (++row >= rows && !ParquetPart.decode(file, this::nextBatch)) {
+    void pass(int count) {
+        passed += count;
+    }
+
+    /** The rows that are at hand. There is one at least, which the file's footer must have promised. */
+    int rowsAhead() {
+        if (passed >= rows && !ParquetPart.decode(file, this::nextBatch)) {
             throw new FormatException(
                     file, "it is damaged: column " + FormatException.quote(name) + " has fewer rows than the file");
         }
+        return rows - passed;
     }
 
     private boolean nextBatch() throws IOException {
         if (!reader.nextBatch()) {
             return false;
         }
-        row = 0;
+        passed = 0;
         rows = reader.getRecordCount();
         valid = reader.getLeafValidity();
         floats = kind == Kind.FLOAT ? reader.getFloats() : null;
@@ -135,22 +146,69 @@ final class ParquetColumn {
         return rows > 0;
     }
 
-    /** The number of values in the row, or -1 if it has a null in place of a list. */
-    int length() {
-        return offsets == null ? 1 : validLists.isNull(row) ? -1 : offsets[row + 1] - offsets[row];
+    boolean isList() {
+        return offsets != null;
     }
 
-    boolean isNull(int element) {
-        return kind == Kind.NULL || length() < 0 || valid.isNull(index(element));
+    /** The number of values in a row, or -1 if it has a null in place of a list. */
+    int length(int row) {
+        return !isList() ? 1 : validLists.isNull(passed + row) ? -1 : index(row + 1, 0) - index(row, 0);
     }
 
-    private int index(int element) {
-        return offsets == null ? row : offsets[row] + element;
+    boolean isNull(int row, int element) {
+        return kind == Kind.NULL || length(row) < 0 || valid.isNull(index(row, element));
+    }
+
+    private int index(int row, int element) {
+        return isList() ? offsets[passed + row] + element : passed + row;
+    }
+
+    /**
+     * Rounds some elements of the first rows into a matrix of floats, as {@link #number} does, but faster.
+     *
+     * @return whether it has; it leaves alone other types than floats and doubles, and nulls that need more than a NaN
+     */
+    boolean copyFloats(int count, int element, int elements, boolean nullIsNaN, float[] into, int at, int stride) {
+        if ((kind != Kind.FLOAT && kind != Kind.DOUBLE)
+                || (valid.hasNulls() && (!nullIsNaN || isList()))
+                || (isList() && validLists.hasNulls())) {
+            return false;
+        } else if (isList()) {
+            for (int row = 0; row < count; row++) {
+                copy(index(row, element), elements, into, at + row * stride, 1);
+            }
+            return true;
+        }
+        copy(passed, count, into, at, stride);
+        for (int row = 0; row < count && valid.hasNulls(); row++) {
+            if (valid.isNull(passed + row)) {
+                into[at + row * stride] = Float.NaN;
+            }
+        }
+        return true;
+    }
+
+    private void copy(int from, int count, float[] into, int at, int step) {
+        if (kind == Kind.FLOAT) {
+            for (int k = 0; k < count; k++) {
+                into[at + k * step] = floats[from + k];
+            }
+            return;
+        }
+        double[] doubles = reader.getDoubles();
+        for (int k = 0; k < count; k++) {
+            double wide = doubles[from + k];
+            float narrow = (float) wide;
+            into[at + k * step] = narrow;
+            if (narrow != wide && (narrow == 0 || Float.isInfinite(narrow)) && !valid.isNull(from + k)) {
+                range.check(wide, narrow, DType.F32);
+            }
+        }
     }
 
     /** A value that is not null, rounded once. */
-    double number(int element, DType dtype) {
-        int at = index(element);
+    double number(int row, int element, DType dtype) {
+        int at = index(row, element);
         return switch (kind) {
             case FLOAT -> dtype == DType.F16 ? range.round(floats[at], dtype) : floats[at];
             case HALF -> half(at);
@@ -161,9 +219,9 @@ final class ParquetColumn {
                 // A large long would round twice by way of a double.
                 yield whole == (int) whole && !(unsigned && whole < 0)
                         ? range.round((double) whole, dtype)
-                        : range.parse(text(element), dtype, 0);
+                        : range.parse(text(row, element), dtype, 0);
             }
-            case DECIMAL -> range.parse(text(element), dtype, 0);
+            case DECIMAL -> range.parse(text(row, element), dtype, 0);
             default ->
                 throw new FormatException(
                         file,
@@ -173,8 +231,8 @@ final class ParquetColumn {
     }
 
     /** A value that is not null. A whole number has no point, and every digit. */
-    String text(int element) {
-        int at = index(element);
+    String text(int row, int element) {
+        int at = index(row, element);
         return switch (kind) {
             case HALF -> Numbers.printPlain(half(at), DType.F16);
             case FLOAT -> Numbers.printPlain(floats[at], DType.F32);
@@ -182,13 +240,16 @@ final class ParquetColumn {
             case INTEGER -> unsigned ? Long.toUnsignedString(whole(at)) : Long.toString(whole(at));
             case BOOLEAN -> Boolean.toString(reader.getBooleans()[at]);
             case DECIMAL -> decimal(at).toPlainString();
-            case TEXT -> new String(bytes(at), UTF_8);
+            case TEXT -> string(bytes(at));
             case UUID -> {
                 ByteBuffer halves = ByteBuffer.wrap(bytes(at));
                 yield new UUID(halves.getLong(), halves.getLong()).toString();
             }
             case DATE -> LocalDate.ofEpochDay(whole(at)).toString();
-            case TIMESTAMP -> timestamp(whole(at), (LogicalType.TimestampType) schema.logicalType());
+            case TIMESTAMP ->
+                schema.logicalType() instanceof LogicalType.TimestampType type
+                        ? timestamp(whole(at), type)
+                        : legacyTimestamp(bytes(at));
             case NULL, OTHER -> {
                 if (schema.type() != PhysicalType.FIXED_LEN_BYTE_ARRAY) {
                     throw new FormatException(
@@ -199,6 +260,16 @@ final class ParquetColumn {
                 yield HexFormat.of().formatHex(bytes(at));
             }
         };
+    }
+
+    /** Ids that differ only in bytes that are not text would otherwise come out alike. */
+    private String string(byte[] bytes) {
+        String text = new String(bytes, UTF_8);
+        if (text.indexOf('\ufffd') >= 0 && !Arrays.equals(text.getBytes(UTF_8), bytes)) {
+            throw new FormatException(
+                    file, "column " + FormatException.quote(name) + " holds bytes that are not UTF-8");
+        }
+        return text;
     }
 
     private String description() {
@@ -232,6 +303,17 @@ final class ParquetColumn {
 
     private byte[] bytes(int at) {
         return Arrays.copyOfRange(reader.getBinaryValues(), reader.getBinaryStarts()[at], reader.getBinaryEnds()[at]);
+    }
+
+    /** As Spark writes them: the nanoseconds of a day, and then that day's Julian number. */
+    private static String legacyTimestamp(byte[] bytes) {
+        ByteBuffer parts = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        long nanos = parts.getLong();
+        return LocalDate.EPOCH
+                .with(JulianFields.JULIAN_DAY, parts.getInt())
+                .atStartOfDay()
+                .plusNanos(nanos)
+                .toString();
     }
 
     private static String timestamp(long ticks, LogicalType.TimestampType type) {

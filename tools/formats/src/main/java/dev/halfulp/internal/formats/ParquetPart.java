@@ -20,6 +20,8 @@ final class ParquetPart implements AutoCloseable {
 
     static {
         LOG.setLevel(Level.OFF);
+        // It would decode eight pages ahead in each column, and a page may hold a megabyte.
+        System.setProperty("hardwood.internal.maxOutstanding", "2");
     }
 
     /** The threads that decode pages, which are daemons. */

@@ -1,8 +1,8 @@
 package dev.halfulp.internal.formats;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+
 import dev.halfulp.DType;
-import dev.halfulp.internal.bridge.Internals;
-import dev.halfulp.internal.ir.Type;
 import dev.hardwood.schema.ColumnSchema;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -22,10 +22,7 @@ import java.util.stream.IntStream;
  * The rows of a Parquet file, or of a folder of them. The first file gives the columns, and the others have them by name.
  * A column of lists stands for as many columns as its first list is long.
  */
-final class ParquetRows implements RowFile, Cursor {
-    /** About the values that the library decodes at once, over all columns. */
-    private static final int BATCH_VALUES = 1 << 18;
-
+final class ParquetRows implements RowFile {
     private static final int PROBE_ROWS = 16;
 
     private final String file;
@@ -45,17 +42,11 @@ final class ParquetRows implements RowFile, Cursor {
     private int[] elements;
     private int idPosition = -1;
 
-    private int nextPart;
-    private ParquetPart part;
-    private long rowsOfPart;
-    private long row;
-    private long rowsRead;
-
-    /** By position in the header; null for those that are not read. */
-    private ParquetColumn[] columns;
-
+    /** Those of the header's columns that are decoded, each once. */
     private int[] readPositions;
-    private int[] readWidths;
+
+    private ParquetCursor cursor;
+    private long rowsRead;
 
     ParquetRows(Input input, ReadOptions options) {
         this.file = input.name();
@@ -99,10 +90,11 @@ final class ParquetRows implements RowFile, Cursor {
             try (ParquetPart probed = each.get()) {
                 ParquetColumn column = probed.open(placesIn(probed, position)[0], PROBE_ROWS, range);
                 for (long done = 0; done < probed.rows(); done++) {
-                    column.next();
-                    if (column.length() >= 0) {
-                        return column.length();
+                    column.rowsAhead();
+                    if (column.length(0) >= 0) {
+                        return column.length(0);
                     }
+                    column.pass(1);
                 }
             }
         }
@@ -163,7 +155,6 @@ final class ParquetRows implements RowFile, Cursor {
                 .filter(position -> position >= 0)
                 .distinct()
                 .toArray();
-        readWidths = IntStream.of(readPositions).map(this::widthOf).toArray();
         rowCount = 0;
         schemas.clear();
         idsAreLongs = idPosition >= 0;
@@ -227,103 +218,54 @@ final class ParquetRows implements RowFile, Cursor {
     @Override
     public Rows read(int most, DType dtype) {
         int count = Math.clamp(rowCount - rowsRead, 0, most);
-        Rows.requireRoom(file, count, positions.length, dtype);
-        NdArray values = NdArray.allocate(List.of((long) count, (long) positions.length), dtype);
-        MemorySegment data = values.data();
-        Type type = Internals.type(dtype);
+        int width = positions.length;
+        Rows.requireRoom(file, count, width, dtype);
+        NdArray values = NdArray.allocate(List.of((long) count, (long) width), dtype);
+        Cursor rows = cursor(dtype);
+        var floats = new float[dtype == DType.F32 ? width : 0];
         var ids = new ArrayList<String>();
         var places = new ArrayList<Supplier<String>>(count);
-        for (long offset = 0; places.size() < count && next(); places.add(place())) {
-            for (int column = 0; column < positions.length; column++, offset += type.bytes()) {
-                type.write(data, offset, type.encode(number(column, dtype)));
+        for (long at = 0; places.size() < count && rows.next(); at += width) {
+            if (dtype == DType.F32) {
+                rows.floats(0, width, floats, 0);
+                MemorySegment.copy(floats, 0, values.data(), JAVA_FLOAT_UNALIGNED, at * Float.BYTES, width);
+            } else {
+                for (int column = 0; column < width; column++) {
+                    values.set(at + column, rows.number(column, dtype));
+                }
             }
             if (idPosition >= 0) {
-                ids.add(cell(idPosition, 0));
+                ids.add(rows.id());
             }
+            places.add(rows.place());
         }
-        if (rowsRead >= rowCount) {
-            closePart();
+        rowsRead += count;
+        if (rowsRead == rowCount) {
+            cursor.closePart();
         }
         return new Rows(values, ids, at -> places.get(at).get());
     }
 
     @Override
     public Cursor cursor(DType dtype) {
-        return this;
-    }
-
-    @Override
-    public boolean next() {
-        for (row++; row >= rowsOfPart; row = 0) {
-            closePart();
-            if (nextPart == parts.size()) {
-                return false;
+        if (cursor == null) {
+            int[] slots = new int[header.size()];
+            for (int slot = 0; slot < readPositions.length; slot++) {
+                slots[readPositions[slot]] = slot;
             }
-            openPart(parts.get(nextPart++).get());
+            cursor = new ParquetCursor(
+                    parts.iterator(),
+                    new ParquetCursor.Choice(
+                            part -> placesIn(part, readPositions),
+                            IntStream.of(readPositions).map(this::widthOf).toArray(),
+                            IntStream.of(positions)
+                                    .map(position -> slots[position])
+                                    .toArray(),
+                            elements,
+                            idPosition < 0 ? -1 : slots[idPosition]),
+                    options.missingIsNaN(),
+                    range);
         }
-        rowsRead++;
-        for (int k = 0; k < readPositions.length; k++) {
-            ParquetColumn column = columns[readPositions[k]];
-            column.next();
-            if (column.length() != readWidths[k] && column.length() >= 0) {
-                throw new FormatException(
-                        place().get(),
-                        "column " + FormatException.quote(column.name()) + " has " + column.length()
-                                + " values, where the first row has " + readWidths[k]);
-            }
-        }
-        return true;
-    }
-
-    private void openPart(ParquetPart opened) {
-        part = opened;
-        rowsOfPart = part.rows();
-        columns = new ParquetColumn[header.size()];
-        int[] places = placesIn(part, readPositions);
-        for (int k = 0; k < places.length && rowsOfPart > 0; k++) {
-            columns[readPositions[k]] =
-                    part.open(places[k], Math.clamp(BATCH_VALUES / positions.length, 1, 1 << 14), range);
-        }
-    }
-
-    private void closePart() {
-        if (part != null) {
-            part.close();
-            part = null;
-        }
-    }
-
-    @Override
-    public double number(int column, DType dtype) {
-        ParquetColumn values = columns[positions[column]];
-        if (!values.isNull(elements[column])) {
-            return values.number(elements[column], dtype);
-        } else if (options.missingIsNaN()) {
-            return Double.NaN;
-        }
-        throw new FormatException(
-                place().get(),
-                "column " + FormatException.quote(values.name()) + " is null; --missing nan reads that as NaN");
-    }
-
-    @Override
-    public String text(int column) {
-        return Text.requireLegible(cell(positions[column], elements[column]), place());
-    }
-
-    @Override
-    public String id() {
-        return idPosition < 0 ? null : Text.requireLegible(cell(idPosition, 0), place());
-    }
-
-    private String cell(int position, int element) {
-        return columns[position].isNull(element) ? "" : columns[position].text(element);
-    }
-
-    @Override
-    public Supplier<String> place() {
-        String name = part.name();
-        long at = row;
-        return () -> name + ", row " + at;
+        return cursor;
     }
 }

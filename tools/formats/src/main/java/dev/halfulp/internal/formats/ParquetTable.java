@@ -9,6 +9,7 @@ import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RepetitionType;
 import dev.hardwood.schema.FileSchema;
 import dev.hardwood.writer.ColumnBatch;
+import dev.hardwood.writer.ColumnEncoding;
 import dev.hardwood.writer.ParquetFileWriter;
 import dev.hardwood.writer.WriterConfig;
 import java.io.IOException;
@@ -24,7 +25,7 @@ import java.util.stream.IntStream;
 /** A table as a Parquet file, compressed with Snappy. */
 public final class ParquetTable extends TableWriter {
     /** What is held in memory before it is written. */
-    private static final long ROW_GROUP_BYTES = 1 << 24;
+    private static final long ROW_GROUP_BYTES = 1 << 23;
 
     private static final int BATCH_CELLS = 1 << 15;
 
@@ -47,6 +48,8 @@ public final class ParquetTable extends TableWriter {
                 schema,
                 WriterConfig.builder()
                         .codec(CompressionCodec.SNAPPY)
+                        // Scores and ids seldom repeat, and trying a dictionary would double the time.
+                        .encoding(ColumnEncoding.PLAIN)
                         .rowGroupBufferTargetBytes(ROW_GROUP_BYTES)
                         .build());
         batchRows = Math.max(BATCH_CELLS / fields.size(), 1);
