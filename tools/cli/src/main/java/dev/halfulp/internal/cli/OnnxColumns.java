@@ -109,8 +109,7 @@ final class OnnxColumns {
         }
         List<Scored.Labels> given = labels.map(info -> labelColumns(outputs.get(info.name()), info, chunk.batch()))
                 .orElse(List.of());
-        return new Scored(
-                chunk.rows(), chunk.ids(), row -> chunk.places().get(row).get(), table::hasNaN, columns(given, table));
+        return new Scored(chunk.rows(), chunk.ids(), chunk::place, table::hasNaN, columns(given, table));
     }
 
     /** The columns as far as the model's file tells them. */
@@ -174,7 +173,8 @@ final class OnnxColumns {
     private static List<Scored.Labels> labelColumns(IntFunction<String> cells, TensorInfo info, int width) {
         Field.Kind kind = info.type() == ElementType.STRING ? Field.Kind.TEXT : Field.Kind.INTEGER;
         return IntStream.range(0, width)
-                .mapToObj(k -> new Scored.Labels(new Field(labelName(k, width), kind), row -> cells.apply(row * width + k)))
+                .mapToObj(k ->
+                        new Scored.Labels(new Field(labelName(k, width), kind), row -> cells.apply(row * width + k)))
                 .toList();
     }
 
@@ -200,7 +200,7 @@ final class OnnxColumns {
         for (int k = 0; k < chunk.rows() * table.width(); k++) {
             if (table.values()[k] < -SLACK || table.values()[k] > 1 + SLACK) {
                 throw new FormatException(
-                        chunk.places().get(k / table.width()).get(),
+                        chunk.place(k / table.width()),
                         "the model gives " + (float) table.values()[k]
                                 + ", which is no probability; --scores prints such values");
             }

@@ -2,11 +2,14 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.Device;
 import dev.halfulp.internal.formats.Field;
+import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.ModelFeed;
 import dev.halfulp.internal.formats.RowFile;
 import dev.halfulp.onnx.Model;
+import dev.halfulp.onnx.Tensor;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Scores the rows of a file with an ONNX model. */
@@ -46,7 +49,32 @@ final class OnnxPredictor implements Predictor {
         return new Pipeline<>(
                 Pipeline.scorersOn(device),
                 () -> Optional.of(feed.read()).filter(chunk -> chunk.rows() > 0),
-                chunk -> columns.of(chunk, model.run(chunk.tensors())));
+                chunk -> columns.of(chunk, run(chunk)));
+    }
+
+    private Map<String, Tensor> run(ModelFeed.Chunk chunk) {
+        try {
+            return model.run(chunk.tensors(chunk.rows()));
+        } catch (IllegalArgumentException fault) {
+            throw atFirstBadRow(chunk, fault);
+        }
+    }
+
+    /** Finds by bisection the row that a model refuses, such as one with an unknown category. */
+    private FormatException atFirstBadRow(ModelFeed.Chunk chunk, IllegalArgumentException ofAll) {
+        IllegalArgumentException fault = ofAll;
+        int good = 0;
+        for (int bad = chunk.rows(); bad - good > 1; ) {
+            int middle = (good + bad) / 2;
+            try {
+                model.run(chunk.tensors(middle));
+                good = middle;
+            } catch (IllegalArgumentException earlier) {
+                fault = earlier;
+                bad = middle;
+            }
+        }
+        return new FormatException(chunk.place(good), fault.getMessage());
     }
 
     @Override

@@ -193,6 +193,15 @@ class OnnxPredictTest {
     }
 
     @Test
+    void aRowThatTheModelRefusesIsNamed() throws IOException {
+        String good = "pear,9.9,5.6/";
+        Cli.assertRefused(
+                2,
+                "rows.csv, line 9: 'kiwi' is not one of the model's categories",
+                command(RIPENESS, table("fruit,sugar,firmness/" + good.repeat(7) + "kiwi,1,2/" + good + "fig,1,2")));
+    }
+
+    @Test
     void aModelThatMixesRowsIsRefused() throws IOException {
         String model = model(
                 DataType.F32,

@@ -28,15 +28,57 @@ public final class ModelFeed {
 
     private boolean ended;
 
-    /**
-     * Some rows.
-     *
-     * @param batch the rows of the tensors, which for a model that fixes their number may end with copies of the last row
-     * @param ids one for each row, or none
-     */
-    public record Chunk(Map<String, Tensor> tensors, int batch, List<String> ids, List<Supplier<String>> places) {
+    /** Some rows. */
+    public final class Chunk {
+        private final List<TensorBuilder> builders = inputs.stream()
+                .map(input -> new TensorBuilder(input.info(), ended ? 0 : chunkRows * input.width()))
+                .toList();
+        private final List<String> ids = new ArrayList<>();
+        private final List<Supplier<String>> places = new ArrayList<>();
+
+        private Chunk() {}
+
+        private void addRow() {
+            for (int k = 0; k < inputs.size(); k++) {
+                builders.get(k).add(cursor, inputs.get(k).first(), inputs.get(k).width());
+            }
+            String id = cursor.id();
+            if (id != null) {
+                ids.add(id);
+            }
+            places.add(cursor.place());
+        }
+
         public int rows() {
             return places.size();
+        }
+
+        /** The rows of the tensors, which for a model that fixes their number may end with copies of the last row. */
+        public int batch() {
+            return fixed ? chunkRows : rows();
+        }
+
+        /** One for each row, or none. */
+        public List<String> ids() {
+            return ids;
+        }
+
+        /** The file, and the line or row there. */
+        public String place(int row) {
+            return places.get(row).get();
+        }
+
+        /** The model's inputs for the first rows, of which there must be some. */
+        public Map<String, Tensor> tensors(int count) {
+            int batch = fixed ? chunkRows : count;
+            var tensors = new HashMap<String, Tensor>();
+            for (int k = 0; k < inputs.size(); k++) {
+                InputColumns input = inputs.get(k);
+                TensorBuilder builder =
+                        count == chunkRows ? builders.get(k) : builders.get(k).head(count, input.width(), batch);
+                tensors.put(input.info().name(), builder.build(input.shape(batch)));
+            }
+            return tensors;
         }
     }
 
@@ -74,33 +116,13 @@ public final class ModelFeed {
 
     /** The next rows. There are none only at the end. */
     public Chunk read() {
-        List<TensorBuilder> builders = inputs.stream()
-                .map(input -> new TensorBuilder(input.info(), ended ? 0 : chunkRows * input.width()))
-                .toList();
-        var ids = new ArrayList<String>();
-        var places = new ArrayList<Supplier<String>>();
-        while (!ended && places.size() < chunkRows) {
+        var chunk = new Chunk();
+        while (!ended && chunk.rows() < chunkRows) {
             ended = !cursor.next();
             if (!ended) {
-                for (int k = 0; k < inputs.size(); k++) {
-                    builders.get(k)
-                            .add(cursor, inputs.get(k).first(), inputs.get(k).width());
-                }
-                String id = cursor.id();
-                if (id != null) {
-                    ids.add(id);
-                }
-                places.add(cursor.place());
+                chunk.addRow();
             }
         }
-        int batch = fixed && !places.isEmpty() ? chunkRows : places.size();
-        var tensors = new HashMap<String, Tensor>();
-        for (int k = 0; k < inputs.size(); k++) {
-            builders.get(k).repeatLast(inputs.get(k).width(), batch - places.size());
-            tensors.put(
-                    inputs.get(k).info().name(),
-                    builders.get(k).build(inputs.get(k).shape(batch)));
-        }
-        return new Chunk(tensors, batch, ids, places);
+        return chunk;
     }
 }

@@ -84,11 +84,14 @@ final class TensorBuilder {
                         + (cell.isEmpty() ? "none may be missing" : FormatException.quote(cell) + " is not one"));
     }
 
-    /** Adds copies of the last row, for which there must be room. */
-    void repeatLast(int width, int copies) {
-        for (int copy = 0; copy < copies; copy++, length += width) {
-            System.arraycopy(values, length - width, values, length, width);
+    /** A builder that holds the first rows of this one, and then copies of the last of them. */
+    TensorBuilder head(int rows, int width, int rowsInAll) {
+        var head = new TensorBuilder(input, rowsInAll * width);
+        System.arraycopy(values, 0, head.values, 0, rows * width);
+        for (head.length = rows * width; head.length < head.capacity; head.length += width) {
+            System.arraycopy(values, (rows - 1) * width, head.values, head.length, width);
         }
+        return head;
     }
 
     private void resize(int size) {
