@@ -3,26 +3,19 @@ package dev.halfulp.internal.bench.cold;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.halfulp.DType;
-import dev.halfulp.internal.formats.ArrayFile;
 import dev.halfulp.internal.formats.ArrayWriter;
-import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.NdArray;
-import dev.halfulp.internal.formats.ReadOptions;
 import dev.halfulp.internal.formats.WholeFile;
 import dev.halfulp.internal.report.Section;
 import dev.halfulp.internal.toolchain.ToolException;
 import dev.halfulp.internal.toolchain.Workspace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Whole commands, from the start of the process to its exit, beside the NumPy scripts that do the same. */
@@ -65,7 +58,7 @@ public final class WholeJobs implements AutoCloseable {
         write("queries.npy", List.of(256L, 768L), -1, 1);
         WholeFile.write(
                 workspace.path("table.csv"), new ArrayWriter(random(List.of(2 * rows, 30L), -4, 4), false)::writeText);
-        flush(workspace.path("table.csv"));
+        JobFiles.flush(workspace.path("table.csv"));
         String peer;
         boolean present = true;
         try {
@@ -129,7 +122,12 @@ public final class WholeJobs implements AutoCloseable {
         double time = Run.median(ours, Run::seconds);
         if (withNumpy) {
             double peer = Run.median(theirs, Run::seconds);
-            section.add(job.name(), time, peer, time / peer, agreement(read("ours.npy"), read("theirs.npy")));
+            section.add(
+                    job.name(),
+                    time,
+                    peer,
+                    time / peer,
+                    JobFiles.agreement(workspace.path("ours.npy"), workspace.path("theirs.npy")));
         } else {
             section.add(job.name(), time, Section.ABSENT, Section.ABSENT, Section.ABSENT);
         }
@@ -139,18 +137,10 @@ public final class WholeJobs implements AutoCloseable {
     private void prepare(String output, Job job) {
         try {
             if (job.replaces()) {
-                flush(workspace.path(output));
+                JobFiles.flush(workspace.path(output));
             } else {
                 Files.deleteIfExists(workspace.path(output));
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static void flush(Path file) {
-        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
-            channel.force(false);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -167,7 +157,7 @@ public final class WholeJobs implements AutoCloseable {
 
     private void write(String name, List<Long> shape, double least, double most) {
         WholeFile.write(workspace.path(name), new ArrayWriter(random(shape, least, most), false)::writeNpy);
-        flush(workspace.path(name));
+        JobFiles.flush(workspace.path(name));
     }
 
     private static NdArray random(List<Long> shape, double least, double most) {
@@ -177,20 +167,6 @@ public final class WholeJobs implements AutoCloseable {
             array.data().setAtIndex(JAVA_FLOAT, i, (float) random.nextDouble(least, most));
         }
         return array;
-    }
-
-    private NdArray read(String name) {
-        try (Input input = Input.open(workspace.path(name).toString())) {
-            ArrayFile file = ArrayFile.of(input, ReadOptions.detect(_ -> {}));
-            return file.read(file.naturalType().orElseThrow());
-        }
-    }
-
-    private static double agreement(NdArray ours, NdArray theirs) {
-        long close = LongStream.range(0, Math.min(ours.length(), theirs.length()))
-                .filter(i -> Math.abs(ours.get(i) - theirs.get(i)) <= 1e-4 * Math.max(Math.abs(ours.get(i)), 1))
-                .count();
-        return (double) close / (double) Math.max(ours.length(), theirs.length());
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.check.ModelRace;
 import dev.halfulp.internal.bench.check.PyTorchRace;
 import dev.halfulp.internal.bench.cold.FirstCalls;
+import dev.halfulp.internal.bench.cold.PredictJobs;
 import dev.halfulp.internal.bench.cold.WholeJobs;
 import dev.halfulp.internal.bench.machine.StaticSuite;
 import dev.halfulp.internal.bench.throughput.DenseRace;
@@ -49,6 +50,7 @@ final class BenchCommand implements Subcommand {
                 "index: loading, and searches that the prefilter cannot help.",
                 "pytorch: the public API beside PyTorch.",
                 "models: ONNX models beside ONNX Runtime.",
+                "predict: whole predict jobs beside Python.",
                 "cold: first calls and whole jobs, in new processes.",
                 "static: machine code; needs no GPU."
             })
@@ -59,14 +61,18 @@ final class BenchCommand implements Subcommand {
             paramLabel = "FN|FILE",
             description = {
                 "The functions for kernels or static. Default: all.",
-                "The files for models. Default: sample models."
+                "The files for models or predict. Default: sample models."
             })
     List<String> names = new ArrayList<>();
 
     @Option(names = "--quick", description = "Shorter runs and smaller sizes.")
     boolean quick;
 
-    @Option(names = "--sizes", split = ",", paramLabel = "N", description = "The sizes for kernels. Default: 1 to 64M.")
+    @Option(
+            names = "--sizes",
+            split = ",",
+            paramLabel = "N",
+            description = "The sizes for kernels, by default 1 to 64M, or the rows for predict.")
     List<Integer> sizes = new ArrayList<>();
 
     @Mixin
@@ -91,21 +97,25 @@ final class BenchCommand implements Subcommand {
                         "index",
                         "pytorch",
                         "models",
+                        "predict",
                         "cold",
                         "static")
                 .contains(suite);
         if (wave && MathFunction.named(suite).isEmpty()) {
             throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite)
-                    + "; use kernels, functions, dense, products, scoring, index, pytorch, models, cold, static,"
+                    + "; use kernels, functions, dense, products, scoring, index, pytorch, models, predict, cold, static,"
                     + " or a function such as logf");
         } else if (sizes.stream().anyMatch(size -> size < 1 || size > 1 << 30)) {
             throw new IllegalArgumentException("--sizes takes numbers from 1 to 2^30");
         }
-        if (suite.equals("models")) {
+        if (suite.equals("models") || suite.equals("predict")) {
             try (Testbed testbed = device.openTestbed()) {
                 List<Path> files = names.stream().map(Path::of).toList();
                 return report.publish(
-                        new ModelRace(testbed, device.threads, quick).run("python3", files, report.draft()), console);
+                        suite.equals("models")
+                                ? new ModelRace(testbed, device.threads, quick).run("python3", files, report.draft())
+                                : testbed.report(List.of(predict(testbed, files)), true),
+                        console);
             }
         }
         if (wave) {
@@ -134,6 +144,12 @@ final class BenchCommand implements Subcommand {
                             .toList()
                     : kernels(testbed, functions, candidates);
             return report.publish(testbed.report(sections, true), console);
+        }
+    }
+
+    private Section predict(Testbed testbed, List<Path> models) {
+        try (var jobs = new PredictJobs(NewProcess.halfulp(), testbed.device(), device.threads, "python3", quick)) {
+            return jobs.run(models, sizes);
         }
     }
 

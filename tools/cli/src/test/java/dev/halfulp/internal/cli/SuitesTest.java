@@ -62,6 +62,19 @@ class SuitesTest {
     }
 
     @Test
+    void thePredictSuiteTimesBothFormatsAndAgreesWithAnyPython() {
+        List<JsonObject> jobs = rows("predict_jobs", "bench", "predict", "--quick", "--device", "cpu", "--json");
+        assertEquals(
+                List.of("parquet", "csv"),
+                jobs.stream().map(job -> job.get("format").getAsString()).toList());
+        for (JsonObject job : jobs) {
+            assertTrue(job.get("halfulp").getAsDouble() > 0);
+            JsonElement agreement = job.get("agreement");
+            assertTrue(agreement.isJsonNull() || agreement.getAsDouble() == 1, job::toString);
+        }
+    }
+
+    @Test
     void aCandidateJoinsTheAccuracyTableAndItsNameStaysText() throws IOException {
         Needs.tools(Tool.POCL);
         Path page = folder.resolve("report.html");
