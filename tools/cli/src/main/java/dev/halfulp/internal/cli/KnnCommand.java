@@ -82,9 +82,6 @@ final class KnnCommand implements Subcommand {
     @Mixin
     FileOptions files;
 
-    /** Whether the base has ids, and not just positions. */
-    private boolean named;
-
     @Override
     public int run(Console console) {
         if (k < 1) {
@@ -117,7 +114,7 @@ final class KnnCommand implements Subcommand {
                 List.of(
                         new Field("query", Field.Kind.INTEGER),
                         new Field("rank", Field.Kind.INTEGER),
-                        new Field("id", named ? Field.Kind.TEXT : Field.Kind.INTEGER),
+                        new Field("id", search.hasIds() ? Field.Kind.TEXT : Field.Kind.INTEGER),
                         new Field("score", Field.Kind.F32)),
                 table -> IntStream.range(0, search.queries())
                         .forEach(query -> print(table, query, search.bestFirst(query), console)));

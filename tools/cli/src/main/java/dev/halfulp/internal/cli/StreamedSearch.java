@@ -32,6 +32,11 @@ final class StreamedSearch {
                 .toList();
     }
 
+    /** Whether the hits have the base's own ids, and not the numbers of its rows. */
+    boolean hasIds() {
+        return !ids.isEmpty();
+    }
+
     /** Searches the next rows, frees them, and gives their number. */
     int take(Base.Chunk chunk) {
         int count = chunk.segment().capacity();
