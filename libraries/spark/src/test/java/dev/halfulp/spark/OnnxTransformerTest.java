@@ -251,6 +251,11 @@ class OnnxTransformerTest {
         assertEquals(0, ROWS_READ.get());
         assertEquals(0f, wide.first().<Float>getAs("y"));
         assertTrue(ROWS_READ.get() < 20, ROWS_READ + " rows of a megabyte");
+        ROWS_READ.set(0);
+        identity(DataType.INT64, -1)
+                .transform(endless.selectExpr("if(x < 0, x, null) x"))
+                .first();
+        assertTrue(ROWS_READ.get() < 200_000, ROWS_READ + " narrow rows that fill no batch");
     }
 
     @Test
@@ -345,6 +350,18 @@ class OnnxTransformerTest {
         Dataset<Row> tooWide =
                 assembler.setInputCols(new String[] {"a", "b", "a"}).transform(rows);
         assertThrows(IllegalArgumentException.class, () -> stage.transform(tooWide));
+    }
+
+    @Test
+    void aStageInTheFirstStoredFormLoads() throws IOException {
+        Path saved = folder.resolve("stage");
+        Files.writeString(Files.createDirectories(saved.resolve("metadata")).resolve("part-00000"), """
+                {"class":"dev.halfulp.spark.OnnxTransformer","timestamp":0,"sparkVersion":"4.3.0","uid":"onnx_1",\
+                "paramMap":{"modelPath":"gone.onnx","inputCols":["a"],"outputCols":["y"],"batchSize":3},\
+                "defaultParamMap":{"batchSize":0}}
+                """);
+        Files.move(Path.of(SmallModels.identity(folder, DataType.F32, -1)), saved.resolve("model.onnx"));
+        assertEquals(List.of(2f), outputs(OnnxTransformer.load(saved.toString()), table("a int", row(2))));
     }
 
     @Test

@@ -41,6 +41,9 @@ final class ScoredRows implements Iterator<InternalRow> {
     /** A limit for the rows of a window as Spark holds them, with the columns that only pass through. */
     private static final long WINDOW_BYTES = 16 << 20;
 
+    /** About what the objects around a waiting row take, which for a narrow row is most of its memory. */
+    private static final int ROW_OVERHEAD = 160;
+
     private final Iterator<UnsafeRow> source;
     private final List<Feed> feeds;
     private final List<Result> results;
@@ -97,7 +100,7 @@ final class ScoredRows implements Iterator<InternalRow> {
             UnsafeRow row = source.next().copy();
             var outputs = new Object[results.size()];
             window.add(new JoinedRow(row, new GenericInternalRow(outputs)));
-            bytes += row.getSizeInBytes();
+            bytes += row.getSizeInBytes() + ROW_OVERHEAD;
             if (!measure(row, widths)) {
                 continue;
             } else if (batch == null || !Arrays.equals(batch.widths, widths)) {
