@@ -8,6 +8,12 @@ import dev.halfulp.internal.ir.Contraction;
  * output overlaps a factor.
  */
 public record Factors(Factor left, Factor right, int batches, int rows, int depth, int columns) {
+    /** The factors of the transposed product. */
+    public Factors transposed() {
+        return new Factors(
+                /* left= */ right, /* right= */ left, batches, /* rows= */ columns, depth, /* columns= */ rows);
+    }
+
     /**
      * Where a factor's elements are, counted in elements. One of the two strides within a matrix is 1.
      *

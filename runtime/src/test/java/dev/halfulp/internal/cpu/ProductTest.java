@@ -44,7 +44,8 @@ class ProductTest {
         {1, 2, 40, 1100},
         {1, 490, 70, 80},
         {1, 1, 300, 130},
-        {1, 9, 65, 2}
+        {1, 9, 65, 2},
+        {2, 17, 70, 500}
     };
 
     static Stream<Object[]> typesAndOrders() {

@@ -7,6 +7,7 @@ import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.StoredValues;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Factors;
+import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -24,6 +25,7 @@ final class Epilogue {
     private final Scratch scratch;
     private final Type type;
     private final int firstOutput;
+    private final SharedLoops loops;
 
     Epilogue(
             Contraction contraction,
@@ -36,6 +38,7 @@ final class Epilogue {
         this.factors = factors;
         this.arguments = arguments;
         this.scratch = scratch;
+        this.loops = loops;
         type = contraction.sumType();
         operands = new Operands(own.kernel, loops);
         operands.bind(arguments, scratch);
@@ -72,6 +75,17 @@ final class Epilogue {
 
     long stride() {
         return (long) factors.columns() * type.bytes();
+    }
+
+    /** Takes the sums of a rectangle of the transposed result, whose rows are the result's columns. */
+    void runTransposed(int batch, int column, int width, int row, int rows, MemorySegment sums, long stride) {
+        // With the padding of the columns, they fill the squares of a transposition.
+        int padded = (int) (stride / type.bytes());
+        long rowBytes = (long) width * type.bytes();
+        MemorySegment target = scratch.area(Scratch.Area.TRANSPOSED_SUMS, padded * rowBytes);
+        var columns = new Factors.Factor(new HostMemory(sums, () -> {}), 0, 1, padded, 0);
+        new Packer(columns, type, loops, scratch).lines(0, padded, width, target, width);
+        run(batch, row, rows, column, width, target, 0, rowBytes);
     }
 
     /** Takes the sums of a rectangle of one product's result. Their offset and stride are in bytes. */

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.cpu.schedule;
 
 import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Factors;
 import dev.halfulp.internal.spi.Multiplier;
@@ -45,8 +46,21 @@ final class ProductSchedule implements Multiplier {
         epilogue.close();
     }
 
+    /**
+     * Whether {@code A B} is better computed as the transpose of {@code B' A'}, as a linear model's is. Then a few rows are packed
+     * in place of many columns, which sums in lanes would have to transpose and reorder, and those are read where they lie.
+     */
+    private boolean isBetterSwapped(Factors factors) {
+        return contraction.order() == Contraction.Order.LANES
+                && factors.right().depthStride() == 1
+                && factors.depth() >= Summation.LANES
+                && factors.rows() <= Math.min(factors.depth(), factors.columns()) / 4;
+    }
+
     private final class Run implements Workers.Job {
+        private final Factors given;
         private final Factors factors;
+        private final ProductWorker.Route route;
         private final Arguments arguments;
         private final int strip;
         private final int strips;
@@ -55,8 +69,15 @@ final class ProductSchedule implements Multiplier {
         private final long pieces;
         private final int parts;
 
-        Run(Factors factors, Arguments arguments) {
-            this.factors = factors;
+        Run(Factors given, Arguments arguments) {
+            this.given = given;
+            if (isBetterSwapped(given)) {
+                route = ProductWorker.Route.SWAPPED;
+                factors = given.transposed();
+            } else {
+                route = storesSums ? ProductWorker.Route.DIRECT : ProductWorker.Route.PLAIN;
+                factors = given;
+            }
             this.arguments = arguments;
             double work = (double) factors.batches()
                     * (factors.rows() + COST_OF_READING)
@@ -66,13 +87,15 @@ final class ProductSchedule implements Multiplier {
             int widest = ProductWorker.widestStrip(contraction, factors, loops.emitter);
             long whole = (long) factors.batches() * Math.ceilDiv(factors.columns(), widest);
             int wanted = threads == 1 ? 1 : (int) Math.ceilDiv(2L * threads, whole);
-            int ofRows = Math.clamp(factors.rows() / LEAST_BAND, 1, wanted);
+            int panel = TileGrid.panelWidth(contraction.operands().arithmetic(), loops.emitter);
+            // A lower band is still better than a thread with no work.
+            int fewest = (int) Math.ceilDiv(threads, (long) factors.batches() * Math.ceilDiv(factors.columns(), panel));
+            int ofRows = Math.max(Math.clamp(factors.rows() / LEAST_BAND, 1, wanted), fewest);
             band = Math.ceilDiv(factors.rows(), ofRows * Tile.ROWS) * Tile.ROWS;
             bands = Math.ceilDiv(factors.rows(), band);
             // Each thread is to get as many pieces as the others.
             int even = (int) Math.ceilDiv(threads, (long) factors.batches() * bands);
             int ofColumns = Math.ceilDiv(Math.ceilDiv(factors.columns(), widest), even) * even;
-            int panel = TileGrid.panelWidth(contraction.operands().arithmetic(), loops.emitter);
             strip = Math.ceilDiv(Math.ceilDiv(factors.columns(), ofColumns), panel) * panel;
             strips = Math.ceilDiv(factors.columns(), strip);
             pieces = (long) factors.batches() * strips * bands;
@@ -81,8 +104,8 @@ final class ProductSchedule implements Multiplier {
 
         @Override
         public void run(int index, Scratch scratch) {
-            var results = new Epilogue(contraction, epilogue, loops, factors, arguments, scratch);
-            var worker = new ProductWorker(contraction, factors, results, storesSums, loops, scratch);
+            var results = new Epilogue(contraction, epilogue, loops, given, arguments, scratch);
+            var worker = new ProductWorker(contraction, factors, results, route, loops, scratch);
             for (long piece = pieces * index / parts; piece < pieces * (index + 1) / parts; piece++) {
                 int row = (int) (piece % bands) * band;
                 int column = (int) (piece / bands % strips) * strip;

@@ -6,8 +6,8 @@ import dev.halfulp.internal.spi.Factors;
 import java.lang.foreign.MemorySegment;
 
 /**
- * One thread's part of a matrix product. For each slab of terms it takes a packed strip of the right factor, and runs the left rows past
- * that a batch at a time. Those are read in place wherever their layout and type allow.
+ * One thread's part of a matrix product. For each slab of terms it takes a packed strip of the right factor, and runs the left
+ * rows past that a batch at a time. Those are read in place wherever their layout and type allow.
  */
 final class ProductWorker {
     /** The most bytes of packed panels, for each byte of a vector. Processors with wider vectors have larger caches. */
@@ -25,7 +25,7 @@ final class ProductWorker {
 
     private final Factors factors;
     private final Epilogue epilogue;
-    private final boolean storesSums;
+    private final Route route;
     private final SharedLoops loops;
     private final Scratch scratch;
     private final Type stored;
@@ -52,17 +52,26 @@ final class ProductWorker {
     private long rowsOffset;
     private long rowsStride;
 
-    /** With {@code storesSums}, tiles of whole vectors add up their sums in the result itself, and the epilogue is left out. */
+    /** What becomes of the sums. */
+    enum Route {
+        /** They go to the epilogue. */
+        PLAIN,
+        /** Tiles of whole vectors add them up in the result itself, and the epilogue is left out. */
+        DIRECT,
+        /** The factors of sums in lanes have changed places, so the sums are transposed for the epilogue. */
+        SWAPPED
+    }
+
     ProductWorker(
             Contraction contraction,
             Factors factors,
             Epilogue epilogue,
-            boolean storesSums,
+            Route route,
             SharedLoops loops,
             Scratch scratch) {
         this.factors = factors;
         this.epilogue = epilogue;
-        this.storesSums = storesSums;
+        this.route = route;
         this.loops = loops;
         this.scratch = scratch;
         stored = contraction.operands();
@@ -85,7 +94,9 @@ final class ProductWorker {
         }
         Type type = contraction.operands().arithmetic();
         int panel = TileGrid.panelWidth(type, emitter);
-        int fitting = PANEL_BYTES
+        // Columns that lie in one piece are read as quickly in a narrow strip, which is all that a few rows need.
+        boolean narrow = factors.rows() <= BATCH && factors.right().outerStride() != 1;
+        int fitting = (narrow ? PANEL_BYTES / 8 : PANEL_BYTES)
                 * Math.min(emitter.vectorBytes(), 64)
                 / Math.min(factors.depth(), Panels.SLAB)
                 / type.bytes();
@@ -100,7 +111,9 @@ final class ProductWorker {
         }
         int padded = fold != null ? width : panels.padded(width);
         int waiting = Math.ceilDiv(SUMS_BYTES / padded / (inLanes ? 4 * Double.BYTES : type.bytes()), BATCH) * BATCH;
-        int most = factors.depth() > Panels.SLAB ? waiting : inLanes ? BATCH : rowCount;
+        int most = factors.depth() > Panels.SLAB
+                ? waiting
+                : inLanes ? rowsFilling((long) padded * Double.BYTES) : rowCount;
         for (int row = firstRow; row < firstRow + rowCount; row += Math.min(most, firstRow + rowCount - row)) {
             int count = Math.min(most, firstRow + rowCount - row);
             if (inLanes) {
@@ -111,14 +124,17 @@ final class ProductWorker {
         }
     }
 
+    /** The whole batches of rows whose sums take about {@link #BATCH_BYTES}. */
+    private static int rowsFilling(long rowBytes) {
+        return Math.max((int) (BATCH_BYTES / rowBytes) / BATCH, 1) * BATCH;
+    }
+
     private void inChains(int batch, int row, int rowCount, int column, int width, int padded) {
-        boolean direct = storesSums && width == padded;
+        boolean direct = route == Route.DIRECT && width == padded;
         boolean wait = direct || factors.depth() > Panels.SLAB;
         long stride = direct ? epilogue.stride() : (long) padded * type.bytes();
         // Rows are batched so that what is made of them, a copy or their sums, is still in the cache when it is used.
-        int most = !readsLeftInPlace()
-                ? BATCH
-                : direct ? rowCount : Math.max((int) (BATCH_BYTES / stride) / BATCH, 1) * BATCH;
+        int most = !readsLeftInPlace() ? BATCH : direct ? rowCount : rowsFilling(stride);
         MemorySegment sums = direct
                 ? epilogue.results()
                 : scratch.area(Scratch.Area.SUMS, (wait ? rowCount : Math.min(most, rowCount)) * stride);
@@ -195,7 +211,18 @@ final class ProductWorker {
             sums.push();
         }
         sums.finish();
-        epilogue.run(batch, row, rowCount, column, width, sums.memory(), 0, stride);
+        if (route == Route.SWAPPED) {
+            epilogue.runTransposed(
+                    batch,
+                    /* column= */ row,
+                    /* width= */ rowCount,
+                    /* row= */ column,
+                    /* rows= */ width,
+                    sums.memory(),
+                    stride);
+        } else {
+            epilogue.run(batch, row, rowCount, column, width, sums.memory(), 0, stride);
+        }
     }
 
     private void foldEach(int count, int width, int terms, MemorySegment sums, long offset) {

@@ -20,6 +20,7 @@ public final class Scratch implements AutoCloseable {
         TERMS,
         LANES,
         SUMS,
+        TRANSPOSED_SUMS,
         PANELS,
         STAGED_PANEL,
         ROWS,
