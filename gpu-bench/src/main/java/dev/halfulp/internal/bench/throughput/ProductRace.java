@@ -7,34 +7,51 @@ import dev.halfulp.Matrix;
 import dev.halfulp.internal.bench.Inputs;
 import dev.halfulp.internal.bench.OpenBlas;
 import dev.halfulp.internal.bench.Testbed;
+import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.engine.Storage;
+import dev.halfulp.internal.report.Measurement;
 import dev.halfulp.internal.report.Section;
 import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.toolchain.Tool;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** Matrix products on the CPU beside OpenBLAS, on one thread and on all. */
 public final class ProductRace {
     private static final List<Case> CASES = List.of(
-            new Case(DType.F32, 1024, 1024, 1024, false),
-            new Case(DType.F32, 1000, 384, 1536, false),
-            new Case(DType.F32, 4096, 64, 128, false),
-            new Case(DType.F32, 1, 2048, 2048, false),
-            new Case(DType.F32, 16, 384, 1536, false),
-            new Case(DType.F32, 1000, 384, 1536, true),
-            new Case(DType.F32, 1, 2048, 2048, true),
-            new Case(DType.F16, 1024, 1024, 1024, false),
-            new Case(DType.F64, 1024, 1024, 1024, false));
+            new Case(DType.F32, 1024, 1024, 1024, Right.PLAIN),
+            new Case(DType.F32, 1000, 384, 1536, Right.PLAIN),
+            new Case(DType.F32, 4096, 64, 128, Right.PLAIN),
+            new Case(DType.F32, 1, 2048, 2048, Right.PLAIN),
+            new Case(DType.F32, 16, 384, 1536, Right.PLAIN),
+            new Case(DType.F32, 16, 384, 1536, Right.CONSTANT),
+            new Case(DType.F32, 1000, 384, 1536, Right.CONSTANT),
+            new Case(DType.F32, 1000, 384, 1536, Right.TRANSPOSED),
+            new Case(DType.F32, 1, 2048, 2048, Right.TRANSPOSED),
+            new Case(DType.F16, 1024, 1024, 1024, Right.PLAIN),
+            new Case(DType.F64, 1024, 1024, 1024, Right.PLAIN));
 
-    private static final List<Case> QUICK_CASES =
-            List.of(new Case(DType.F32, 100, 384, 200, false), new Case(DType.F16, 1, 300, 200, true));
+    private static final List<Case> QUICK_CASES = List.of(
+            new Case(DType.F32, 100, 384, 200, Right.CONSTANT), new Case(DType.F16, 1, 300, 200, Right.TRANSPOSED));
 
-    /** A product, whose right factor may be a transposed view. */
-    private record Case(DType type, int rows, int depth, int columns, boolean transposed) {
+    /** What the right factor is. A constant one is packed once, as a model's weights are, which OpenBLAS cannot do. */
+    private enum Right {
+        PLAIN,
+        TRANSPOSED,
+        CONSTANT
+    }
+
+    private record Case(DType type, int rows, int depth, int columns, Right right) {
         String name() {
-            return rows + " x " + depth + " x " + columns + (transposed ? ", transposed" : "");
+            return rows + " x " + depth + " x " + columns
+                    + (right == Right.PLAIN ? "" : ", " + right.name().toLowerCase(Locale.ROOT));
+        }
+
+        boolean transposed() {
+            return right == Right.TRANSPOSED;
         }
     }
 
@@ -106,17 +123,17 @@ public final class ProductRace {
         double products = (double) product.rows() * product.depth() * product.columns();
         List<Stopwatch.Timing> timings = stopwatch.compare(rivals, (long) products / Long.SIZE);
         for (int k = 0; k < devices.size(); k++) {
-            double nanos = timings.get(k).nanos();
-            double peerNanos = timings.get(rivals.size() - 1 - k).nanos();
+            Measurement nanos = timings.get(k).time();
+            Measurement peerNanos = timings.get(rivals.size() - 1 - k).time();
             section.add(
                     product.type().toString(),
                     product.name(),
                     k == 0 ? 1 : threads,
-                    nanos / 1e6,
-                    2 * products / nanos,
-                    k == 0 ? Section.ABSENT : timings.getFirst().nanos() / nanos,
-                    peer.isPresent() ? peerNanos / 1e6 : Section.ABSENT,
-                    peer.isPresent() ? nanos / peerNanos : Section.ABSENT);
+                    nanos.over(1e6),
+                    2 * products / nanos.value(),
+                    k == 0 ? Section.ABSENT : timings.getFirst().time().over(nanos),
+                    peer.isPresent() ? peerNanos.over(1e6) : Section.ABSENT,
+                    peer.isPresent() ? nanos.over(peerNanos) : Section.ABSENT);
         }
     }
 
@@ -126,6 +143,9 @@ public final class ProductRace {
                 ? sample(device, product.type(), product.columns(), product.depth())
                         .transpose()
                 : sample(device, product.type(), product.depth(), product.columns());
+        if (product.right() == Right.CONSTANT) {
+            ((Storage) Internals.value(b.buffer())).freeze();
+        }
         Matrix c = sample(device, product.type(), product.rows(), product.columns());
         return () -> c.assign(a.matmul(b));
     }
