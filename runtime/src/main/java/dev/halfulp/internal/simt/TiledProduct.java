@@ -146,10 +146,11 @@ final class TiledProduct {
             Consumer<Node> takeSet = set -> {
                 sums.forEach(sum -> code.set(sum, sum.like(0)));
                 Node next = code.compute(set.add(1));
-                Node reversed = next.and(1)
-                        .shiftLeft(2)
-                        .or(next.and(2))
-                        .or(next.shiftRight(2).and(1));
+                // Each digit is its place with three bits reversed. Of shifts, LLVM would make an intrinsic that
+                // Oclgrind lacks.
+                Node reversed = integer(0x73516240)
+                        .apply(Op.SHIFT_RIGHT, next.and(7).shiftLeft(2))
+                        .and(7);
                 // A filled tile has one block, and no guard that would stop it from fetching ahead into a second.
                 Node nextBlock = tile.filled() ? block : block.add(next.shiftRight(3));
                 multiply(nextBlock.mul(Summation.BLOCK).add(reversed.mul(tile.slices())));
