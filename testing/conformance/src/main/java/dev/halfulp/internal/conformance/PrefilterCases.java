@@ -56,6 +56,7 @@ final class PrefilterCases {
             }
         }
         if (scale == Scale.NORMAL) {
+            cases.add(new Case("prefiltered search for many queries", buffers -> manyQueries(buffers.device), false));
             cases.add(new Case(
                     "prefiltered search of long rows",
                     buffers -> search(
@@ -99,6 +100,26 @@ final class PrefilterCases {
         return best.stream().map(Selection::bestFirst).toList();
     }
 
+    /** They have more scores than a GPU holds at a time. */
+    private static void manyQueries(Device device) {
+        int rows = 17_000;
+        var format = new RowFormat(64, DType.F16, false, false);
+        float[] queries = HardRows.GAUSSIAN.sample(DType.F32, format.queryBatch(), format.dimension(), 2);
+        try (Segment segment = Segment.allocate(device, format, 0, rows)) {
+            format.store(HardRows.GAUSSIAN.sample(DType.F16, rows, format.dimension(), 1), 0, rows, segment, 0);
+            List<List<Selection.Hit>> expected = scan(segment, format, null, queries, 5);
+            if (hasPrefilter(device)) {
+                segment.copy().extend(segment, format, rows);
+                Expect.that(expected.equals(scan(segment, format, null, queries, 5)), "the prefilter changes no hit");
+            }
+            float[] last = Arrays.copyOfRange(queries, queries.length - format.stride(), queries.length);
+            Expect.that(
+                    expected.getLast()
+                            .equals(scan(segment, format, null, last, 5).getFirst()),
+                    "a query has the same hits alone");
+        }
+    }
+
     /** Behind the copy's back, a late row becomes the query itself. Only a scan that reads that row finds it. */
     private static void unreadRows(Device device, Metric metric) {
         if (!hasPrefilter(device)) {
@@ -131,10 +152,10 @@ final class PrefilterCases {
         }
     }
 
-    /** Its segments are a small one, which has no copy, and large ones. Some rows are removed. A GPU takes all the queries in two stretches. */
+    /** Its segments are a small one, which has no copy, and large ones. Some rows are removed. */
     private static void large(Device device) {
         int dimension = 256;
-        float[] queries = HardRows.EMBEDDINGS.sample(DType.F32, 240, dimension, 0);
+        float[] queries = HardRows.EMBEDDINGS.sample(DType.F32, 12, dimension, 0);
         try (VectorIndex index = VectorIndex.create(device, dimension, DType.F32, Metric.COSINE)) {
             for (int rows : new int[] {100, 40_001, 35_000}) {
                 index.add(HardRows.EMBEDDINGS.sample(DType.F32, rows, dimension, rows));
