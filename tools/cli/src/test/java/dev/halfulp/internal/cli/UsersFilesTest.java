@@ -187,6 +187,30 @@ class UsersFilesTest {
     }
 
     @Test
+    void aLastRowOfTotalsIsNoted() throws IOException {
+        write("x", "name,a\nx,1.5\ny,2\nTotal,3.5\n");
+        assertPrints("7.0\n", "took line 4 as data, but it may be a row of totals", "eval sum(x) x=~x --columns a");
+        write("x", "name,a\ntotal,1.5\ntotality,2\n");
+        assertPrints("3.5\n", "", "eval sum(x) x=~x --columns a --header yes");
+    }
+
+    @Test
+    void aColumnIsFoundInAnotherLetterCaseUnlessThatIsAGuess() throws IOException {
+        write("x", "NAME,Ab,aB,C\nx,1.5,2,4\n");
+        assertEquals("6.0\n", run("eval sum(x) x=~x --columns aB,c").out());
+        assertRefused("no column is named 'ab'", "eval x x=~x --columns ab");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"a,b\n6.5,1\n\"1,250.25\",2\n", "a;b\n6,5;1\n1.250,25;2\n7,5;3\n8,5;4\n", "a;b\n6,5;1\n1 250;2\n"
+            })
+    void groupedThousandsAreRefusedAsSuch(String text) throws IOException {
+        write("x", text);
+        assertRefused("without marks between their thousands", "eval x x=~x");
+    }
+
+    @Test
     void rowLabelsCanBeAskedFor() throws IOException {
         write("base", ",a,b\n5,1.5,2.5\n7,3.5,4.5\n");
         assertEquals("24.0\n", run("eval sum(x) x=~base --columns 0-2").out());

@@ -94,6 +94,10 @@ final class Columns {
         }
         Matcher range = RANGE.matcher(choice);
         if (!range.matches()) {
+            Optional<int[]> inAnotherCase = named(List.of(choice), names);
+            if (inAnotherCase.isPresent()) {
+                return IntStream.of(inAnotherCase.get());
+            }
             String known = names.isEmpty()
                     ? "it has no header"
                     : "its header is " + FormatException.quote(String.join(",", names))

@@ -120,7 +120,12 @@ final class Preamble {
             }
             following.clear();
         }
-        throw new FormatException(file, "it holds no numbers");
+        throw new FormatException(
+                file,
+                "it holds no numbers"
+                        + (options.missingIsNaN() && options.header().isEmpty() && !skipped.isEmpty()
+                                ? "; pass --header no if every line is a row"
+                                : ""));
     }
 
     /**

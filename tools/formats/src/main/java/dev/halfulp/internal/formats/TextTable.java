@@ -12,12 +12,19 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Delimited text as people save it, read a row at a time. No line is passed over in silence but blanks and comments. */
 final class TextTable {
+    /** How a spreadsheet's last row is labelled when it sums the others. */
+    private static final Pattern TOTAL = Pattern.compile("((grand )?totals?|sum):?", Pattern.CASE_INSENSITIVE);
+
+    /** A number whose thousands are set apart. */
+    private static final Pattern GROUPED = Pattern.compile("[+-]?\\d{1,3}([,.' \u202f]\\d{3})++([.,]\\d++)?");
+
     private final String file;
     private final ReadOptions options;
     private final TextLayout layout;
@@ -133,6 +140,7 @@ final class TextTable {
 
     /** Moves to the next row, if there is one. */
     boolean next() {
+        Row previous = current;
         current = nextLine();
         while (current != null && current.comment() && !hasTheShapeOfARow(current)) {
             if (current.line() > firstLine) {
@@ -141,6 +149,13 @@ final class TextTable {
             current = nextLine();
         }
         if (current == null) {
+            if (previous != null
+                    && !previous.fields().isEmpty()
+                    && TOTAL.matcher(previous.fields().getFirst()).matches()) {
+                options.notes()
+                        .accept(file + ": took line " + previous.line()
+                                + " as data, but it may be a row of totals; if so, remove it");
+            }
             return false;
         }
         // Empty fields at the end of a row have been dropped, so a short row is a fault only if it lacks a chosen
@@ -217,6 +232,12 @@ final class TextTable {
                 return Double.NaN;
             } else if (Numbers.isTruthValue(field)) {
                 return field.equalsIgnoreCase("true") ? 1 : 0;
+            } else if (GROUPED.matcher(field).matches()) {
+                throw new FormatException(
+                        file,
+                        current.line(),
+                        "column " + position + " holds " + FormatException.quote(field)
+                                + "; save the numbers without marks between their thousands, or pass --decimal if that marks decimals");
             }
             String fault = field.isEmpty()
                     ? " is empty"
