@@ -44,7 +44,7 @@ class MissingValuesTest {
     void aTransformFillsTheGapsOfALinearModel() throws IOException {
         String weights = folder.resolve("w.npy").toString();
         Cli.output("eval", "w", "w=" + file("w.csv", "1/10"), "-o", weights);
-        String data = "--data=" + file("x.csv", "id,a,b/p,,/q,2,/r,1,2/#s,,1");
+        String data = "--data=" + file("x.csv", "id,a,b/p,,/,,/q,2,/r,1,2/#s,,1");
         Cli.assertRefused(
                 2,
                 "--missing nan",

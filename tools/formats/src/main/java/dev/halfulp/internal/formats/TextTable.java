@@ -166,13 +166,13 @@ final class TextTable {
         return true;
     }
 
-    /** A line of empty cells is blank, unless values may be missing and it has a cell for each column. */
+    /** A line of empty cells is blank, unless it may be a row of missing values whose result is known only by its place. */
     private Row nextLine() {
         while (true) {
             Row row = ahead.isEmpty() ? read() : ahead.remove();
             if (row == null || !row.fields().isEmpty()) {
                 return row;
-            } else if (options.missingIsNaN() && row.cells() >= width) {
+            } else if (options.missingIsNaN() && row.cells() >= width && chosen.id < 0) {
                 options.notes().accept(file + ": took line " + row.line() + " as a row whose values are all missing");
                 return row;
             }
