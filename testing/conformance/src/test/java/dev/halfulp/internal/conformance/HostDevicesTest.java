@@ -6,6 +6,7 @@ import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.cpu.CpuBackend;
 import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
+import dev.halfulp.internal.cpu.bytecode.Jvm;
 import dev.halfulp.internal.cpu.schedule.Emitter;
 import dev.halfulp.internal.cpu.x86.InstructionSet;
 import dev.halfulp.internal.cpu.x86.Processor;
@@ -84,6 +85,20 @@ class HostDevicesTest {
     void theOtherFunctionsAreCorrectlyRoundedForEveryFloat(MathFunction function) {
         try (Backend device = Backends.open("cpu", 2, _ -> {})) {
             assertEquals(Digests.CORRECT.get(function), Digests.of(device, function));
+        }
+    }
+
+    /** The code that the device does not choose where it has AVX-512. */
+    @Tag("full")
+    @ParameterizedTest
+    @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+    @EnumSource(names = {"LOG", "EXP"})
+    void avx2AndBytecodeGiveTheSameDigests(MathFunction function) {
+        for (Emitter emitter :
+                List.of(new X86Emitter(InstructionSet.AVX2), new BytecodeEmitter(Jvm.vectorBits(512), false))) {
+            try (Backend device = new CpuBackend(emitter, 2)) {
+                assertEquals(Digests.CORRECT.get(function), Digests.of(device, function), device.description());
+            }
         }
     }
 
