@@ -64,7 +64,7 @@ final class FoldEmitter {
         TypeKind bits = LoopCode.storageKindOf(type);
         loop.push(totals.getFirst());
         vectors.reinterpret(kind, bits);
-        vectors.firstLane(bits);
+        vectors.lane(bits, 0);
         loop.code.conversion(bits, TypeKind.LONG);
     }
 
@@ -101,12 +101,20 @@ final class FoldEmitter {
         TypeKind bits = LoopCode.storageKindOf(type);
         for (int half = lanes / 2; half > 0; half /= 2) {
             vectors.pushSpecies(bits);
-            loop.pushColumn(partners(half), 0, lanes);
-            loop.code.iconst_0();
-            vectors.fromArray(bits);
-            loop.push(totals.getFirst());
-            vectors.reinterpret(kind, bits);
-            vectors.call(bits, "selectFrom", 2);
+            if (lanes == 2) {
+                // The JIT for x86-64 cannot permute two lanes.
+                loop.push(totals.getFirst());
+                vectors.reinterpret(kind, bits);
+                vectors.lane(bits, 1);
+                vectors.broadcast(bits);
+            } else {
+                loop.pushColumn(partners(half), 0, lanes);
+                loop.code.iconst_0();
+                vectors.fromArray(bits);
+                loop.push(totals.getFirst());
+                vectors.reinterpret(kind, bits);
+                vectors.call(bits, "selectFrom", 2);
+            }
             vectors.reinterpret(bits, kind);
             take(totals.getFirst(), 1);
         }

@@ -34,6 +34,11 @@ public final class Jvm {
         }
     }
 
+    /** On x86-64 the JIT has no instructions for a mask of two lanes, and a loop that has one stays boxed. */
+    static boolean compilesMasks(int lanes) {
+        return lanes > 2 || !System.getProperty("os.arch").matches("amd64|x86_64");
+    }
+
     /** The value of one of HotSpot's options, or an empty text in a JVM that does not tell. */
     private static String option(String name) {
         if (ModuleLayer.boot().findModule("jdk.management").isEmpty()) {

@@ -41,7 +41,7 @@ final class Pass {
 
     private static Form form(VectorRoutine source, BytecodeEmitter emitter) {
         int lanes = source.lanes(emitter.vectorBits);
-        if (lanes == 0) {
+        if (lanes == 0 || !(emitter.warmer.eager || Jvm.compilesMasks(lanes))) {
             return null;
         }
         Function<MemorySegment, Frame> madeUp = zeros -> {

@@ -107,8 +107,8 @@ final class VectorCode {
     }
 
     /** Vector. */
-    void firstLane(TypeKind kind) {
-        code.iconst_0().invokevirtual(vector(kind), "lane", MethodTypeDesc.of(kind.upperBound(), CD_int));
+    void lane(TypeKind kind, int index) {
+        code.loadConstant(index).invokevirtual(vector(kind), "lane", MethodTypeDesc.of(kind.upperBound(), CD_int));
     }
 
     /** Pushes the vector that starts {@code ahead} past the current element of an array. Halves widen to ints. */

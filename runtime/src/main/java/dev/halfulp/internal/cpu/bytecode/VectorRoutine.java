@@ -21,15 +21,19 @@ record VectorRoutine(Routine routine, List<Node> unfinished) {
     /**
      * Takes a routine with no calls and no operation on halves.
      *
-     * @param specialInputs whether to compute special inputs in the lanes too, which costs every element something
+     * @param specialInputs whether to compute special inputs in the lanes too, which costs every element something. Those that need
+     *     a wider type than the rest stay out: a loop with vectors of two sizes soon outgrows what the JIT will inline
      */
     static VectorRoutine of(Routine source, boolean specialInputs) {
         var conditions = new ArrayList<Node>();
+        int widest = widestOnCommonPath(source.outputs());
         Routine flat = source.rewrite(node -> {
             if (!(node instanceof Node.Rare rare)) {
                 return node;
             }
-            return specialInputs && rare.rarity() == Rarity.SPECIAL_INPUT
+            return specialInputs
+                            && rare.rarity() == Rarity.SPECIAL_INPUT
+                            && widestOnCommonPath(List.of(rare.exception())) <= widest
                     ? rare.condition().select(rare.exception(), rare.usual())
                     : rare;
         });
@@ -47,6 +51,14 @@ record VectorRoutine(Routine routine, List<Node> unfinished) {
             }
         }
         return new VectorRoutine(flat.withOutputs(Graphs.valuesOf(flat.outputs(), replaced)), conditions);
+    }
+
+    private static int widestOnCommonPath(List<Node> roots) {
+        int widest = Integer.BYTES;
+        for (Node node : Graphs.inOrder(roots, Node::commonOperands)) {
+            widest = Math.max(widest, node.type().bytes());
+        }
+        return widest;
     }
 
     /** The outputs, then those conditions. */
