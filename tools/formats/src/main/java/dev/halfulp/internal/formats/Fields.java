@@ -8,14 +8,20 @@ import java.util.RandomAccess;
 
 /** The fields of a line as places in its text, so that reading a number makes no string. */
 final class Fields extends AbstractList<String> implements RandomAccess {
-    private final String text;
+    static final char NO_BREAK_SPACE = '\u00a0';
+
+    private final char[] text;
 
     /** The start and the end of each field in turn. */
     private final int[] bounds;
 
-    Fields(String text, int[] bounds) {
+    /** Whether a no-break space is read as a plain one. */
+    private final boolean plainSpaces;
+
+    Fields(char[] text, int[] bounds, boolean plainSpaces) {
         this.text = text;
         this.bounds = bounds;
+        this.plainSpaces = plainSpaces;
     }
 
     /** What lies between the spaces and tabs of a line. */
@@ -33,7 +39,7 @@ final class Fields extends AbstractList<String> implements RandomAccess {
                 bounds[count++] = at;
             }
         }
-        return new Fields(line, Arrays.copyOf(bounds, count));
+        return new Fields(line.toCharArray(), Arrays.copyOf(bounds, count), false);
     }
 
     @Override
@@ -44,14 +50,20 @@ final class Fields extends AbstractList<String> implements RandomAccess {
     @Override
     public String get(int position) {
         Objects.checkIndex(position, size());
-        return text.substring(bounds[2 * position], bounds[2 * position + 1]);
+        var field = new String(text, bounds[2 * position], bounds[2 * position + 1] - bounds[2 * position]);
+        return plainSpaces ? field.replace(NO_BREAK_SPACE, ' ') : field;
+    }
+
+    /** About the memory that it holds. */
+    long bytes() {
+        return 128 + (long) Character.BYTES * text.length + (long) Integer.BYTES * bounds.length;
     }
 
     /** The same with the first few fields, and the text between them, as one. */
     Fields joinFirst(int count) {
         int[] joined = Arrays.copyOfRange(bounds, 2 * (count - 1), bounds.length);
         joined[0] = bounds[0];
-        return new Fields(text, joined);
+        return new Fields(text, joined, plainSpaces);
     }
 
     /** As {@link Numbers#parseDigits}, and NaN for a position beyond the last field. */

@@ -17,13 +17,13 @@ public final class Numbers {
 
     /** Whether text is a decimal or hexadecimal float, an infinity or NaN. */
     public static boolean isNumber(String text) {
-        return !Double.isNaN(parseDigits(text, 0, text.length(), DType.F32))
+        return !Double.isNaN(parseDigits(text.toCharArray(), 0, text.length(), DType.F32))
                 || SPECIAL.matcher(text).matches();
     }
 
     /** Rounds text for which {@link #isNumber} holds to a type, once. Any other text gives NaN. */
     public static double parse(String text, DType dtype) {
-        double value = parseDigits(text, 0, text.length(), dtype);
+        double value = parseDigits(text.toCharArray(), 0, text.length(), dtype);
         if (Double.isNaN(value) && SPECIAL.matcher(text).matches() && !text.endsWith("n") && !text.endsWith("N")) {
             return text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
         }
@@ -31,16 +31,16 @@ public final class Numbers {
     }
 
     /** Rounds a decimal or hexadecimal float to a type, once. Any other text gives NaN, even the name of an infinity. */
-    static double parseDigits(String text, int start, int end, DType dtype) {
+    static double parseDigits(char[] text, int start, int end, DType dtype) {
         // Java's syntax would also take spaces around a number, and the suffixes f and d.
         if (start == end
-                || !(isDigitOrPoint(text.charAt(start)) || text.charAt(start) == '-' || text.charAt(start) == '+')
-                || !isDigitOrPoint(text.charAt(end - 1))) {
+                || !(isDigitOrPoint(text[start]) || text[start] == '-' || text[start] == '+')
+                || !isDigitOrPoint(text[end - 1])) {
             return Double.NaN;
         }
         try {
             return switch (dtype) {
-                case F16 -> parseHalf(text.substring(start, end));
+                case F16 -> parseHalf(new String(text, start, end - start));
                 case F32 -> JavaFloatParser.parseFloat(text, start, end - start);
                 case F64 -> JavaDoubleParser.parseDouble(text, start, end - start);
             };

@@ -9,7 +9,6 @@ import java.util.Arrays;
 /** Strips the cells that FastCSV finds, and makes a row of them. A comment becomes one field, its {@code #} included. */
 final class RowHandler extends AbstractBaseCsvCallbackHandler<Row> {
     private static final int MAX_LENGTH = 1 << 29;
-    private static final char NO_BREAK_SPACE = '\u00a0';
 
     /** Whether the delimiter is a run of spaces and tabs, so that no field is empty. */
     private final boolean spaced;
@@ -68,7 +67,7 @@ final class RowHandler extends AbstractBaseCsvCallbackHandler<Row> {
 
     private static boolean isSpace(char character) {
         return (character <= ' ' || character > '~')
-                && (character == NO_BREAK_SPACE || Character.isWhitespace(character));
+                && (character == Fields.NO_BREAK_SPACE || Character.isWhitespace(character));
     }
 
     @Override
@@ -103,7 +102,7 @@ final class RowHandler extends AbstractBaseCsvCallbackHandler<Row> {
         }
         return new Row(
                 getStartingLineNumber(),
-                new Fields(new String(text, 0, length).replace(NO_BREAK_SPACE, ' '), Arrays.copyOf(bounds, kept)),
+                new Fields(Arrays.copyOf(text, length), Arrays.copyOf(bounds, kept), true),
                 (count - kept) / 2,
                 getRecordType() == RecordType.COMMENT);
     }

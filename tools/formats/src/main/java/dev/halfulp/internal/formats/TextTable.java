@@ -44,7 +44,10 @@ final class TextTable {
         this.options = options;
         LayoutDetector.Detected detected = LayoutDetector.detect(input, options);
         layout = detected.layout();
-        rows = layout.lines(Text.of(input, options.charset())).iterator();
+        // Cutting lines into fields takes as long as reading their numbers, so the two overlap.
+        rows = new ReadAhead<>(
+                layout.lines(Text.of(input, options.charset())).iterator(),
+                row -> row.fields().bytes());
         var empty = new ArrayList<Row>();
         preamble = new Preamble(file, options, detected, () -> {
             Row row = read();
