@@ -33,7 +33,7 @@ public final class PredictJobs implements AutoCloseable {
     private final List<String> halfulp;
     private final Device device;
     private final int threads;
-    private final String python;
+    private String python;
     private final boolean quick;
 
     /** Takes the words that start our command, and the Python to look for the peer in. */
@@ -71,6 +71,7 @@ public final class PredictJobs implements AutoCloseable {
         String peer;
         boolean present = true;
         try {
+            python = Interpreter.behind(python, workspace.path("log"));
             peer = theirs().output().strip();
         } catch (ToolException absence) {
             peer = "ONNX Runtime and pyarrow (absent: " + absence.getMessage() + ")";

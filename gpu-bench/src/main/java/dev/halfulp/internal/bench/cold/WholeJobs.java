@@ -36,7 +36,7 @@ public final class WholeJobs implements AutoCloseable {
     private final Workspace workspace = new Workspace();
     private final List<String> halfulp;
     private final List<String> deviceOptions;
-    private final String python;
+    private String python;
     private final Map<String, String> environment;
     private final boolean quick;
 
@@ -62,6 +62,7 @@ public final class WholeJobs implements AutoCloseable {
         String peer;
         boolean present = true;
         try {
+            python = Interpreter.behind(python, workspace.path("log"));
             peer = "NumPy " + numpy("print(np.__version__)").output().strip();
         } catch (ToolException absence) {
             peer = "NumPy (absent: " + absence.getMessage() + ")";
