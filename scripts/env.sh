@@ -47,10 +47,8 @@ is_built() {
 # The command works without its cache, and only starts more slowly.
 mark_built() {
   local folder=$root/tools/cli/target
-  local picocli=("$folder"/lib/picocli-*.jar)
   {
-    "$JAVA_HOME/bin/java" -cp "$folder/halfulp.jar" dev.halfulp.internal.cli.StackMaps "${picocli[0]}" "$folder/picocli.jar" &&
-      mv "$folder/picocli.jar" "${picocli[0]}"
+    "$JAVA_HOME/bin/java" -cp "$folder/halfulp.jar" dev.halfulp.internal.cli.LibraryPatches "$folder/lib"
     make_cache "$JAVA_HOME/bin/java" "$folder"
   } &>"$folder/cache.log" || true
   touch "$stamp"

@@ -42,6 +42,8 @@ launch() {
   shift 2
   # A small young generation is used again and again, where a large one would fault in every page once.
   local flags=("${jvm_flags[@]}" -XX:NewSize=32m)
+  # The build has unpacked the native library of Parquet's usual codec.
+  flags+=("-Dorg.xerial.snappy.lib.path=$folder/lib")
   # JMH, in the benchmarks, uses sun.misc.Unsafe.
   flags+=(--sun-misc-unsafe-memory-access=allow)
   # Lucene, a peer, uses the Vector API only if the JVM starts with it. The cold suite starts the command anew.

@@ -27,6 +27,12 @@ import picocli.CommandLine.Command;
             "%nExit status: 0 done, 1 a check failed, 2 bad input or usage, 3 device failure."
         })
 final class Halfulp {
+    static {
+        // picocli would search every jar for Groovy, and load converters for types that no option has.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    }
+
     private Halfulp() {}
 
     static final class Version implements CommandLine.IVersionProvider {
