@@ -42,6 +42,9 @@ final class LayoutDetector {
         Detected best = null;
         long bestScore = -1;
         for (char delimiter : delimiters()) {
+            if (bestScore >= Text.SAMPLE_BYTES && isTable(best) && !occurs(delimiter)) {
+                continue;
+            }
             List<Row> sample = sample(delimiter);
             for (char decimal : options.decimal().map(List::of).orElse(List.of('.', ','))) {
                 var candidate = new Detected(new TextLayout(delimiter, decimal), sample);
@@ -58,6 +61,16 @@ final class LayoutDetector {
         return best;
     }
 
+    /** Whether each of the later rows has three fields or more. No such line is one number, so a delimiter that it lacks must lose. */
+    private static boolean isTable(Detected candidate) {
+        List<Row> rows = candidate.sample();
+        return rows.stream().skip(rows.size() / 2).allMatch(row -> row.fields().size() > 2);
+    }
+
+    private boolean occurs(char delimiter) {
+        return start.indexOf(delimiter) >= 0 || (delimiter == ' ' && start.indexOf('\t') >= 0);
+    }
+
     /** In order of preference. */
     private List<Character> delimiters() {
         if (options.delimiter().isPresent()) {
@@ -65,7 +78,7 @@ final class LayoutDetector {
         } else if (options.format().equals(Optional.of(Format.TSV))) {
             return List.of('\t');
         }
-        List<Row> lines = sample('\1');
+        List<Row> lines = start.indexOf('=') < 0 ? List.of() : sample('\1');
         Matcher declared = DECLARATION.matcher(
                 lines.isEmpty() ? "" : lines.getFirst().fields().getFirst());
         if (declared.matches() && declared.group(1).matches("[,;|]?")) {
