@@ -18,6 +18,11 @@ final class MachineCode implements Loop {
 
     private static final int PREFETCHED_ROWS = 16;
 
+    /** Next rows that take this much together would flush the first-level cache, so their loop looks only a little way along each. */
+    private static final int CROWDING_BYTES = 32 << 10;
+
+    private static final int CROWDED_PREFETCH_BYTES = 512;
+
     private final byte[] code;
     private final int frameBytes;
     private final Footprint footprint;
@@ -102,11 +107,13 @@ final class MachineCode implements Loop {
             words[0] = rows;
             words[1] = length;
             int arrays = segments.length;
+            boolean crowded = rows > 1 && bytesOfNextRows(length) >= CROWDING_BYTES;
             for (int array = 0; array < arrays; array++) {
                 words[Program.HEADER_WORDS + array] = segments[array].address() + offsets[array];
                 words[Program.HEADER_WORDS + arrays + array] = strides[array];
-                words[Program.HEADER_WORDS + 2 * arrays + array] =
-                        ahead(footprint.rowBytes(array, length), strides[array], rows);
+                words[Program.HEADER_WORDS + 2 * arrays + array] = crowded
+                        ? CROWDED_PREFETCH_BYTES
+                        : ahead(footprint.rowBytes(array, length), strides[array], rows);
             }
             System.arraycopy(
                     scalars, 0, words, Program.HEADER_WORDS + Program.WORDS_OF_AN_ARRAY * arrays, scalars.length);
@@ -118,6 +125,16 @@ final class MachineCode implements Loop {
                 lease = scratch.lease();
             }
             Native.call(function, frame.address(), 0, 0, 0, 0);
+        }
+
+        /** Of the arrays whose prefetches would reach across a gap to a later row. */
+        private long bytesOfNextRows(long length) {
+            long total = 0;
+            for (int array = 0; array < strides.length; array++) {
+                long rowBytes = footprint.rowBytes(array, length);
+                total += strides[array] > rowBytes && rowBytes <= 4 * PREFETCHED_BYTES ? rowBytes : 0;
+            }
+            return total;
         }
 
         @Override

@@ -37,6 +37,7 @@ final class TileLoop {
     private static final Register REST = Program.INDEX;
 
     private static final int LINE = Assembler.CACHE_LINE;
+    private static final int WAY_BYTES = 4096;
     private static final int UNROLLED = 8;
     private static final int LEVELS = 6;
 
@@ -104,11 +105,7 @@ final class TileLoop {
     private void chains() {
         Address termsLeft = program.newSlot();
         Address adds = program.newSlot();
-        code.loadAddress(NEXT_ROWS[0], new Address(STRIDE, 0).indexed(STRIDE, 2));
-        code.apply(Arithmetic.ADD, NEXT_ROWS[0], NEXT_ROWS[0]);
-        for (int k = 1; k < NEXT_ROWS.length; k++) {
-            code.loadAddress(NEXT_ROWS[k], new Address(NEXT_ROWS[k - 1], 0).indexed(STRIDE, 1));
-        }
+        aimAtNextRows();
         code.load(FIRST_ROW, program.pointer(Tile.LEFT));
         start();
         code.load(Program.TEMPORARY, program.scalar(Tile.ADDS));
@@ -134,6 +131,25 @@ final class TileLoop {
         code.bind(done);
         replaceNaNs();
         forEachSum(false);
+    }
+
+    /**
+     * Rows that lie whole ways apart share one set of the first-level cache, which in most processors without AVX-512 holds eight
+     * lines. The next tile's rows would evict this one's, so then the prefetches name this one's.
+     */
+    private void aimAtNextRows() {
+        var aimed = new Label();
+        if (!code.set.hasMasks()) {
+            code.move(NEXT_ROWS[0], STRIDE);
+            code.apply(Arithmetic.AND, NEXT_ROWS[0], WAY_BYTES - 1);
+            code.jump(Jump.JE, aimed);
+        }
+        code.loadAddress(NEXT_ROWS[0], new Address(STRIDE, 0).indexed(STRIDE, 2));
+        code.apply(Arithmetic.ADD, NEXT_ROWS[0], NEXT_ROWS[0]);
+        code.bind(aimed);
+        for (int k = 1; k < NEXT_ROWS.length; k++) {
+            code.loadAddress(NEXT_ROWS[k], new Address(NEXT_ROWS[k - 1], 0).indexed(STRIDE, 1));
+        }
     }
 
     private void replaceNaNs() {
