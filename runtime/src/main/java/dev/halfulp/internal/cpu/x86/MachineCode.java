@@ -18,6 +18,9 @@ final class MachineCode implements Loop {
 
     private static final int PREFETCHED_ROWS = 16;
 
+    /** The same along a stream without AVX-512, where the first-level cache is smaller, and two streams would evict each other. */
+    private static final int NEARER_BYTES = 1536;
+
     /** Next rows that take this much together would flush the first-level cache, so their loop looks only a little way along each. */
     private static final int CROWDING_BYTES = 32 << 10;
 
@@ -25,6 +28,7 @@ final class MachineCode implements Loop {
 
     private final byte[] code;
     private final int frameBytes;
+    private final int streamAhead;
     private final Footprint footprint;
     private final int scalars;
 
@@ -38,6 +42,7 @@ final class MachineCode implements Loop {
     MachineCode(Program program, Footprint footprint, int scalars, Set<MachineCode> mapped) {
         this.code = program.finish();
         this.frameBytes = program.frameBytes();
+        this.streamAhead = program.code.set.hasMasks() ? PREFETCHED_BYTES : NEARER_BYTES;
         this.footprint = footprint;
         this.scalars = scalars;
         this.mapped = mapped;
@@ -77,9 +82,9 @@ final class MachineCode implements Loop {
     }
 
     /** What lies beyond a short row is wanted only if it is the next row. */
-    private static long ahead(long rowBytes, long stride, long rows) {
+    private long ahead(long rowBytes, long stride, long rows) {
         if (rowBytes == 0 || rows == 1 || stride == rowBytes || (stride > 0 && rowBytes > 4 * PREFETCHED_BYTES)) {
-            return PREFETCHED_BYTES;
+            return streamAhead;
         }
         // A shift, since a division would show in the time of a short run.
         int fitting = PREFETCHED_BYTES >> (Long.SIZE - Long.numberOfLeadingZeros(rowBytes - 1));
