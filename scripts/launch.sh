@@ -52,7 +52,8 @@ launch() {
   # The packaged JVM lacks the compiler interface that TornadoVM needs.
   if [[ -n ${TORNADOVM_HOME:-} && ! -d $folder/jvm ]]; then
     add_tornado_flags
-  elif [[ -f $folder/halfulp.aot ]]; then
+  elif [[ -f $folder/halfulp.aot && ${1:-} != bench ]]; then
+    # With a module added the JVM would refuse the cache, and its own as well.
     flags+=("-XX:AOTCache=$folder/halfulp.aot")
   fi
   # In the C locale the JVM could not open a file whose name is not ASCII.
