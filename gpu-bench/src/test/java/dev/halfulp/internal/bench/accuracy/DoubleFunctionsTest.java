@@ -25,6 +25,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The f64 functions against MPFR. */
 class DoubleFunctionsTest {
+    private static final int PARTS = Runtime.getRuntime().availableProcessors();
+
     @ParameterizedTest
     @EnumSource(MathFunction.class)
     void seededInputs(MathFunction function) {
@@ -84,19 +86,25 @@ class DoubleFunctionsTest {
         double[] exact = compute(function, Accuracy.EXACT, x, y);
         double[] fast = compute(function, Accuracy.FAST, x, y);
         boolean correctlyRounded = function.isExactInDouble();
-        var mpfr = new Mpfr(bits);
-        double largest = 0;
-        for (int i = 0; i < x.length; i++) {
-            int at = i;
-            Supplier<String> where =
-                    () -> function + " of " + Double.toHexString(x[at]) + ", " + Double.toHexString(y[at]);
-            mpfr.of(function, x[i], y[i]);
-            assertEquals(correctlyRounded ? mpfr.toDouble() : fast[i], exact[i], where);
-            double error = mpfr.ulpsFrom(fast[i]);
-            assertTrue(error < 1, where);
-            largest = Math.max(largest, error);
-        }
-        return largest;
+        return IntStream.range(0, PARTS)
+                .parallel()
+                .mapToDouble(part -> {
+                    var mpfr = new Mpfr(bits);
+                    double largest = 0;
+                    for (int i = part; i < x.length; i += PARTS) {
+                        int at = i;
+                        Supplier<String> where =
+                                () -> function + " of " + Double.toHexString(x[at]) + ", " + Double.toHexString(y[at]);
+                        mpfr.of(function, x[i], y[i]);
+                        assertEquals(correctlyRounded ? mpfr.toDouble() : fast[i], exact[i], where);
+                        double error = mpfr.ulpsFrom(fast[i]);
+                        assertTrue(error < 1, where);
+                        largest = Math.max(largest, error);
+                    }
+                    return largest;
+                })
+                .max()
+                .orElseThrow();
     }
 
     private static double[] compute(MathFunction function, Accuracy accuracy, double[] x, double[] y) {

@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("full")
 class HalfPairsTest {
     private static final int COUNT = 1 << 16;
+    private static final int PARTS = 16;
 
     /** Far more than the relative error of a reference, and than that of its rounding to f32. */
     private static final double MARGIN = 0x1p-22;
@@ -31,13 +32,17 @@ class HalfPairsTest {
     @EnumSource(names = {"HYPOT", "POW", "ATAN2"})
     void everyPairIsCorrectlyRounded(MathFunction function) {
         Needs.tools(Tool.MPFR);
+        IntStream.range(0, PARTS).parallel().forEach(part -> check(function, part));
+    }
+
+    private static void check(MathFunction function, int part) {
         DoubleBinaryOperator reference = Descriptor.of(function).reference().inDouble();
         var mpfr = new Mpfr(100);
         var halves = new short[COUNT];
         IntStream.range(0, COUNT).forEach(bits -> halves[bits] = (short) bits);
-        try (Device cpu = Device.open("cpu")) {
+        try (Device cpu = Device.open("cpu", 1, Long.MAX_VALUE)) {
             Buffer first = cpu.uploadHalf(halves);
-            for (int second = 0; second < COUNT; second++) {
+            for (int second = part; second < COUNT; second += PARTS) {
                 Arrays.fill(halves, (short) second);
                 short[] results;
                 try (Buffer result = cpu.uploadHalf(halves)) {
