@@ -12,9 +12,13 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** A table of numbers as a {@code .npy} matrix of f64. Its header counts the rows, so they wait in a temporary file. */
 final class NpyTable extends TableWriter {
+    /** A double may not hold one of these exactly. */
+    private static final Pattern LONG_INTEGER = Pattern.compile("[+-]?\\d{16,}");
+
     private final OutputStream out;
     private final FileChannel spool;
     private final OutputStream spooled;
@@ -37,7 +41,7 @@ final class NpyTable extends TableWriter {
     void put(int position, String cell) {
         if (!cell.isEmpty()
                 && (!Numbers.isNumber(cell)
-                        || (cell.matches("[+-]?\\d{16,}")
+                        || (LONG_INTEGER.matcher(cell).matches()
                                 && new BigDecimal(cell).compareTo(new BigDecimal(Double.parseDouble(cell))) != 0))) {
             throw new IllegalArgumentException(
                     "a .npy file cannot hold " + FormatException.quote(cell) + "; write a .csv or .parquet file");
