@@ -54,7 +54,6 @@
       <artifactId>zstd-jni</artifactId>
       <version>1.5.7-9</version>
       <classifier>${zstd.platform}</classifier>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>at.yawk.lz4</groupId>
@@ -66,7 +65,6 @@
       <groupId>com.aayushatharva.brotli4j</groupId>
       <artifactId>brotli4j</artifactId>
       <version>1.23.0</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.halfulp</groupId>

@@ -6,15 +6,19 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.testing.Subprocess;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command as a process of its own, on a machine that lets it down. */
 class SurroundingsTest {
@@ -38,6 +42,22 @@ class SurroundingsTest {
                 folder.toString()));
         command.addAll(Subprocess.javaCommand(all, Main.class));
         return Subprocess.run(Map.of("LC_ALL", "C"), command);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"zstd", "brotli"})
+    void aCodecThatCannotBeUnpackedIsNotBlamedOnTheFile(String codec) throws IOException {
+        try (InputStream sample = getClass().getResourceAsStream("/parquet/" + codec + ".parquet")) {
+            Files.copy(sample, folder.resolve("x.parquet"));
+        }
+        assertEquals(
+                new Subprocess(
+                        2,
+                        "",
+                        "halfulp: x.parquet: its codec " + codec.toUpperCase(Locale.ROOT)
+                                + " cannot run from the temporary folder /proc; name another with"
+                                + " HALFULP_JAVA_OPTIONS=-Djava.io.tmpdir=FOLDER\n"),
+                shell("halfulp eval x x=x.parquet --device cpu", "-Djava.io.tmpdir=/proc"));
     }
 
     @Test

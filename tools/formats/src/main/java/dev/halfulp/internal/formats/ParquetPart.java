@@ -1,7 +1,10 @@
 package dev.halfulp.internal.formats;
 
+import com.aayushatharva.brotli4j.Brotli4jLoader;
+import com.github.luben.zstd.util.Native;
 import dev.hardwood.HardwoodContext;
 import dev.hardwood.InputFile;
+import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.reader.ParquetFileReader;
 import dev.hardwood.schema.ColumnSchema;
 import java.io.IOException;
@@ -115,6 +118,7 @@ final class ParquetPart implements AutoCloseable {
                     "column " + FormatException.quote(nameOf(schema))
                             + " holds lists of lists; --columns picks columns");
         }
+        decode(name, () -> codecsOf(position)).forEach(this::load);
         return new ParquetColumn(
                 name,
                 nameOf(schema),
@@ -124,6 +128,30 @@ final class ParquetPart implements AutoCloseable {
                                 .batchSize(batchRows)
                                 .build()),
                 range);
+    }
+
+    private List<CompressionCodec> codecsOf(int position) {
+        return reader.getFileMetaData().rowGroups().stream()
+                .map(group -> group.columns().get(position).metaData().codec())
+                .distinct()
+                .toList();
+    }
+
+    /** Left to the threads that decode, a codec that cannot start would look like a damaged file. */
+    private void load(CompressionCodec codec) {
+        try {
+            switch (codec) {
+                case ZSTD -> Native.load();
+                case BROTLI -> Brotli4jLoader.ensureAvailability();
+                default -> {}
+            }
+        } catch (LinkageError _) {
+            throw new FormatException(
+                    name,
+                    "its codec " + codec + " cannot run from the temporary folder "
+                            + System.getProperty("java.io.tmpdir")
+                            + "; name another with HALFULP_JAVA_OPTIONS=-Djava.io.tmpdir=FOLDER");
+        }
     }
 
     /** Closes its columns too. */
