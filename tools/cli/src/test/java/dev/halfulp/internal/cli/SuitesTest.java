@@ -53,7 +53,7 @@ class SuitesTest {
         assertEquals(
                 6,
                 searches.stream()
-                        .filter(row -> row.get("contender").getAsString().equals("halfulp f16"))
+                        .filter(row -> row.get("contender").getAsString().equals("halfulp F16"))
                         .count());
         List<JsonObject> costs = rows("index", "bench", "index", "--quick", "--device", "cpu", "--json");
         assertEquals(
