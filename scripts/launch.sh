@@ -57,7 +57,7 @@ launch() {
     flags+=("-XX:AOTCache=$folder/halfulp.aot")
     # Inlining these into each of their callers costs the JIT more time than a job ever wins back.
     flags+=(-XX:CompileCommand=quiet "-XX:CompileCommand=dontinline,java.lang.foreign.MemorySegment::copy")
-    flags+=("-XX:CompileCommand=dontinline,dev.halfulp.internal.cpu.x86.MachineCode\$Call::run")
+    flags+=("-XX:CompileCommand=dontinline,dev.halfulp.internal.cpu.codegen.MachineCode\$Call::run")
   fi
   # In the C locale the JVM could not open a file whose name is not ASCII.
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac

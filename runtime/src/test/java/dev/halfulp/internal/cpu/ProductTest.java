@@ -9,9 +9,9 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
-import dev.halfulp.internal.cpu.x86.InstructionSet;
-import dev.halfulp.internal.cpu.x86.Processor;
-import dev.halfulp.internal.cpu.x86.X86Emitter;
+import dev.halfulp.internal.cpu.codegen.x86.InstructionSet;
+import dev.halfulp.internal.cpu.codegen.x86.Processor;
+import dev.halfulp.internal.cpu.codegen.x86.X86Emitter;
 import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Routine;

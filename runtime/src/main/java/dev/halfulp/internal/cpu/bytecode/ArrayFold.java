@@ -1,7 +1,7 @@
 package dev.halfulp.internal.cpu.bytecode;
 
-import dev.halfulp.internal.cpu.schedule.Invocation;
-import dev.halfulp.internal.cpu.schedule.Scratch;
+import dev.halfulp.internal.cpu.loop.Invocation;
+import dev.halfulp.internal.cpu.loop.Scratch;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;

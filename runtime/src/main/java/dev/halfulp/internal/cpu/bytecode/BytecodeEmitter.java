@@ -1,9 +1,9 @@
 package dev.halfulp.internal.cpu.bytecode;
 
-import dev.halfulp.internal.cpu.schedule.Emitter;
-import dev.halfulp.internal.cpu.schedule.Loop;
-import dev.halfulp.internal.cpu.schedule.Move;
-import dev.halfulp.internal.cpu.schedule.Tile;
+import dev.halfulp.internal.cpu.loop.Emitter;
+import dev.halfulp.internal.cpu.loop.Loop;
+import dev.halfulp.internal.cpu.loop.Move;
+import dev.halfulp.internal.cpu.loop.Tile;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;

@@ -3,9 +3,9 @@ package dev.halfulp.internal.cpu.bytecode;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 
-import dev.halfulp.internal.cpu.schedule.Invocation;
-import dev.halfulp.internal.cpu.schedule.Scratch;
-import dev.halfulp.internal.cpu.schedule.Tile;
+import dev.halfulp.internal.cpu.loop.Invocation;
+import dev.halfulp.internal.cpu.loop.Scratch;
+import dev.halfulp.internal.cpu.loop.Tile;
 import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;

@@ -1,8 +1,8 @@
 package dev.halfulp.internal.cpu.bytecode;
 
-import dev.halfulp.internal.cpu.schedule.Invocation;
-import dev.halfulp.internal.cpu.schedule.Move;
-import dev.halfulp.internal.cpu.schedule.Scratch;
+import dev.halfulp.internal.cpu.loop.Invocation;
+import dev.halfulp.internal.cpu.loop.Move;
+import dev.halfulp.internal.cpu.loop.Scratch;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.MemorySegment;

@@ -3,7 +3,7 @@ package dev.halfulp.internal.cpu.bytecode;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 
-import dev.halfulp.internal.cpu.schedule.Tile;
+import dev.halfulp.internal.cpu.loop.Tile;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;

@@ -1,7 +1,7 @@
 package dev.halfulp.internal.cpu.bytecode;
 
 import dev.halfulp.internal.cpu.bytecode.LoopCode.Local;
-import dev.halfulp.internal.cpu.schedule.Tile;
+import dev.halfulp.internal.cpu.loop.Tile;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Table;

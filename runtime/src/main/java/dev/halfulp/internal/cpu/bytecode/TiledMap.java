@@ -3,8 +3,8 @@ package dev.halfulp.internal.cpu.bytecode;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
-import dev.halfulp.internal.cpu.schedule.Invocation;
-import dev.halfulp.internal.cpu.schedule.Scratch;
+import dev.halfulp.internal.cpu.loop.Invocation;
+import dev.halfulp.internal.cpu.loop.Scratch;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;

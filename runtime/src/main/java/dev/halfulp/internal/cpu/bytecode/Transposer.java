@@ -4,8 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
-import dev.halfulp.internal.cpu.schedule.Invocation;
-import dev.halfulp.internal.cpu.schedule.Scratch;
+import dev.halfulp.internal.cpu.loop.Invocation;
+import dev.halfulp.internal.cpu.loop.Scratch;
 import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
 

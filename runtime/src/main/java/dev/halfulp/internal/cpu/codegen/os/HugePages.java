@@ -1,0 +1,25 @@
+package dev.halfulp.internal.cpu.codegen.os;
+
+import dev.halfulp.internal.spi.HostMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Memory for large buffers, straight from Linux and with the advice to use pages of 2 MiB. Touching it for the first time then
+ * takes one fault in place of 512. It needs what native access.
+ */
+public final class HugePages implements HostMemory.Source {
+    /** Less is not worth a mapping of its own. */
+    public static final long LEAST_BYTES = 4 << 20;
+
+    private static final long PAGE = 2 << 20;
+
+    @Override
+    @SuppressWarnings("restricted")
+    public MemorySegment allocate(Arena arena, long bytes) {
+        MemorySegment mapping = Native.mapWritable(bytes + PAGE);
+        MemorySegment aligned = mapping.asSlice(Math.floorMod(-mapping.address(), PAGE), bytes);
+        Native.adviseHugePages(aligned);
+        return aligned.reinterpret(arena, _ -> Native.unmap(mapping));
+    }
+}

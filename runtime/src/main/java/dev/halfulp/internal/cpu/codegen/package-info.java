@@ -1,0 +1,2 @@
+/** The parts of the code generator that know no processor. */
+package dev.halfulp.internal.cpu.codegen;

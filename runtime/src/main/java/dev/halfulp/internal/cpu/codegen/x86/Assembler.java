@@ -1,0 +1,376 @@
+package dev.halfulp.internal.cpu.codegen.x86;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Encodes instructions. Code that seldom runs goes to a section of its own, after the rest, and constants come last. Operations
+ * on general registers are 64 bits wide.
+ */
+final class Assembler {
+    /** Stands for a vector register or an immediate byte that an instruction does not have. */
+    static final int NONE = -1;
+
+    static final int CACHE_LINE = 64;
+    private static final int TRAP = 0xcc;
+
+    /** The integer operations that share one pattern of opcodes. */
+    enum Arithmetic {
+        ADD(0),
+        AND(4),
+        SUB(5),
+        XOR(6),
+        CMP(7);
+
+        private final int code;
+
+        Arithmetic(int code) {
+            this.code = code;
+        }
+    }
+
+    /** The jumps. Their conditions are those of signed numbers. */
+    enum Jump {
+        JE(0x0f84),
+        JNE(0x0f85),
+        JL(0x0f8c),
+        JGE(0x0f8d),
+        JLE(0x0f8e),
+        JG(0x0f8f),
+        JMP(0xe9),
+        CALL(0xe8);
+
+        private final int code;
+
+        Jump(int code) {
+            this.code = code;
+        }
+    }
+
+    /** The instructions without operands. */
+    enum Plain {
+        RET(0xc3),
+        CPUID(0x0fa2),
+        XGETBV(0x0f01d0),
+        VZEROUPPER(0xc5f877);
+
+        private final int code;
+
+        Plain(int code) {
+            this.code = code;
+        }
+    }
+
+    /** The instructions whose one operand is in memory. */
+    enum OnMemory {
+        LDMXCSR(0x0fae, 2, 4),
+        STMXCSR(0x0fae, 3, 4),
+        PREFETCHT0(0x0f18, 1, 1),
+        PREFETCHT1(0x0f18, 2, 1),
+        SETNE(0x0f95, 0, 1);
+
+        private final int code;
+        private final int extension;
+        private final int bytes;
+
+        OnMemory(int code, int extension, int bytes) {
+            this.code = code;
+            this.extension = extension;
+            this.bytes = bytes;
+        }
+    }
+
+    /** Four bytes that are to hold the distance from their end to a label. */
+    private record Reference(Section section, int offset, Label target) {}
+
+    final InstructionSet set;
+    final Section constants = new Section();
+    private final Section hot = new Section();
+    private final Section cold = new Section();
+    private final List<Reference> references = new ArrayList<>();
+    private final Listing listing;
+    private Section out = hot;
+
+    /** Takes a listing to write each instruction to, or null. */
+    Assembler(InstructionSet set, Listing listing) {
+        this.set = set;
+        this.listing = listing;
+    }
+
+    boolean isCold() {
+        return out == cold;
+    }
+
+    void setCold(boolean seldomRun) {
+        out = seldomRun ? cold : hot;
+    }
+
+    Label bind(Label label) {
+        label.section = out;
+        label.offset = out.length();
+        return label;
+    }
+
+    Label here() {
+        return bind(new Label());
+    }
+
+    /** The code, which starts with the first instruction of the hot section. */
+    byte[] finish() {
+        cold.start = hot.length();
+        constants.start = (cold.start + cold.length() + CACHE_LINE - 1) & -CACHE_LINE;
+        for (Reference each : references) {
+            int end = each.section().start + each.offset() + Integer.BYTES;
+            each.section().setInt(each.offset(), each.target().address() - end);
+        }
+        var code = new byte[constants.start + constants.length()];
+        Arrays.fill(code, cold.start + cold.length(), constants.start, (byte) TRAP);
+        hot.copyTo(code);
+        cold.copyTo(code);
+        constants.copyTo(code);
+        if (listing != null) {
+            listing.finish(code, cold.start + cold.length(), constants.start);
+        }
+        return code;
+    }
+
+    void jump(Jump jump, Label target) {
+        list(jump, target, null);
+        opcode(jump.code);
+        refer(target);
+    }
+
+    void plain(Plain instruction) {
+        list(instruction, null, null);
+        opcode(instruction.code);
+    }
+
+    void onMemory(OnMemory instruction, Address address) {
+        list(instruction, sized(address, instruction.bytes), null);
+        general(false, instruction.code, instruction.extension, null, address);
+    }
+
+    void push(Register register) {
+        list("push", register, null);
+        inOpcode(0x50, register);
+    }
+
+    void pop(Register register) {
+        list("pop", register, null);
+        inOpcode(0x58, register);
+    }
+
+    void move(Register target, Register source) {
+        list("mov", target, source);
+        general(true, 0x8b, target.number(), source, null);
+    }
+
+    void move(Register target, int value) {
+        list("mov", target, value);
+        general(true, 0xc7, 0, target, null);
+        out.add(value, Integer.BYTES);
+    }
+
+    void load(Register target, Address source) {
+        list("mov", target, sized(source, Long.BYTES));
+        general(true, 0x8b, target.number(), null, source);
+    }
+
+    /** Loads 32 bits, and extends their sign. */
+    void loadInt(Register target, Address source) {
+        list("movsxd", target, sized(source, Integer.BYTES));
+        general(true, 0x63, target.number(), null, source);
+    }
+
+    void store(Address target, Register source) {
+        list("mov", sized(target, Long.BYTES), source);
+        general(true, 0x89, source.number(), null, target);
+    }
+
+    void loadAddress(Register target, Address address) {
+        list("lea", target, sized(address, 0));
+        general(true, 0x8d, target.number(), null, address);
+    }
+
+    /** Points a register at the first constant. */
+    void loadAddressOfConstants(Register target) {
+        var first = new Label();
+        first.section = constants;
+        list("lea", target, first);
+        out.add(0x48 | (target.number() >> 3) << 2);
+        out.add(0x8d);
+        out.add((target.number() & 7) << 3 | 5);
+        refer(first);
+    }
+
+    void apply(Arithmetic operation, Register target, Register source) {
+        list(operation, target, source);
+        general(true, operation.code << 3 | 3, target.number(), source, null);
+    }
+
+    void apply(Arithmetic operation, Register target, Address source) {
+        list(operation, target, sized(source, Long.BYTES));
+        general(true, operation.code << 3 | 3, target.number(), null, source);
+    }
+
+    void apply(Arithmetic operation, Address target, Register source) {
+        list(operation, sized(target, Long.BYTES), source);
+        general(true, operation.code << 3 | 1, source.number(), null, target);
+    }
+
+    void apply(Arithmetic operation, Register target, int value) {
+        list(operation, target, value);
+        withImmediate(operation, target, null, value);
+    }
+
+    void apply(Arithmetic operation, Address target, int value) {
+        list(operation, sized(target, Long.BYTES), value);
+        withImmediate(operation, null, target, value);
+    }
+
+    void compareByte(Address address, int value) {
+        list("cmp", sized(address, 1), value);
+        general(false, 0x80, Arithmetic.CMP.code, null, address);
+        out.add(value);
+    }
+
+    /** A vector instruction on whole registers, with no mask and no immediate byte. */
+    void vector(Opcode opcode, int target, int first, int second) {
+        vector(opcode, set.vectorBytes, target, first, second, null, NONE, 0);
+    }
+
+    /** The same with the second source in memory. */
+    void vector(Opcode opcode, int target, int first, Address second) {
+        vector(opcode, set.vectorBytes, target, first, NONE, second, NONE, 0);
+    }
+
+    void storeVector(Address target, int source) {
+        vector(Opcode.VMOVUPS_STORE, set.vectorBytes, NONE, NONE, source, target, NONE, 0);
+    }
+
+    /**
+     * Any vector instruction.
+     *
+     * @param bytes the vector length
+     * @param memory if not null, takes the place of the second source or, in a form that stores, of the target
+     * @param mask the mask register, or 0 for none. A load under a mask clears the other lanes.
+     */
+    void vector(Opcode opcode, int bytes, int target, int first, int second, Address memory, int immediate, int mask) {
+        if (!opcode.existsIn(set)) {
+            throw new IllegalArgumentException(set.title + " has no " + opcode);
+        }
+        Form form = opcode.form;
+        boolean zeroing = mask != 0 && form == Form.UNARY;
+        if (listing != null) {
+            listing.at(out)
+                    .vector(set, opcode, bytes, new int[] {target, first, second}, memory, immediate, mask, zeroing);
+        }
+        int reg = form == Form.SHIFT ? opcode.extension : form.stores ? second : target;
+        int vvvv = form == Form.SHIFT ? target : first == NONE ? 0 : first;
+        int rm = form.stores ? target : second;
+        int b = (memory == null ? rm : memory.base().number()) >> 3 & 1;
+        int x = memory == null
+                ? rm >> 4
+                : memory.index() == null ? 0 : memory.index().number() >> 3;
+        int invertedRxb = (~((reg >> 3 & 1) << 2 | x << 1 | b) & 7) << 5;
+        boolean evex = set.hasMasks() && !opcode.isOnMasks();
+        int wVvvvPp = (opcode.setsW(evex) ? 0x80 : 0) | (~vvvv & 15) << 3 | opcode.prefix;
+        int unit = 1;
+        if (evex) {
+            out.add(0x62);
+            out.add(invertedRxb | (~reg & 16) | opcode.map);
+            out.add(wVvvvPp | 4);
+            out.add((zeroing ? 0x80 : 0) | (bytes >> 5) << 5 | (~vvvv & 16) >> 1 | mask);
+            unit = (form.stores ? form.target : form.second).bytes(bytes, opcode.elementBytes);
+        } else {
+            int length = (opcode.isOnMasks() ? form == Form.MASK_BINARY : bytes == 32) ? 4 : 0;
+            if (opcode.map == 1 && (x | b) == 0 && wVvvvPp < 0x80) {
+                out.add(0xc5);
+                out.add((invertedRxb & 0x80) | wVvvvPp | length);
+            } else {
+                out.add(0xc4);
+                out.add(invertedRxb | opcode.map);
+                out.add(wVvvvPp | length);
+            }
+        }
+        out.add(opcode.code);
+        operands(reg, rm, memory, unit);
+        if (immediate != NONE) {
+            out.add(form == Form.BLEND ? immediate << 4 : immediate);
+        }
+    }
+
+    private void withImmediate(Arithmetic operation, Register register, Address memory, int value) {
+        boolean small = value == (byte) value;
+        general(true, small ? 0x83 : 0x81, operation.code, register, memory);
+        out.add(value, small ? 1 : Integer.BYTES);
+    }
+
+    private void general(boolean wide, int code, int reg, Register register, Address memory) {
+        int rm = (memory == null ? register : memory.base()).number();
+        int index =
+                memory == null || memory.index() == null ? 0 : memory.index().number();
+        int rex = (wide ? 8 : 0) | (reg >> 3) << 2 | (index >> 3) << 1 | rm >> 3;
+        if (rex != 0) {
+            out.add(0x40 | rex);
+        }
+        opcode(code);
+        operands(reg, rm, memory, 1);
+    }
+
+    private void inOpcode(int code, Register register) {
+        if (register.number() >= 8) {
+            out.add(0x41);
+        }
+        out.add(code | (register.number() & 7));
+    }
+
+    private void opcode(int code) {
+        for (int shift = 16; shift >= 0; shift -= 8) {
+            if (code >> shift != 0) {
+                out.add(code >> shift);
+            }
+        }
+    }
+
+    /** The ModRM byte, any SIB byte and any displacement. EVEX counts a short displacement in units of the operand. */
+    private void operands(int reg, int rm, Address memory, int unit) {
+        if (memory == null) {
+            out.add(0xc0 | (reg & 7) << 3 | (rm & 7));
+            return;
+        }
+        int base = memory.base().number() & 7;
+        int displacement = memory.displacement();
+        int units = displacement / unit;
+        // With no displacement, the number of rbp and r13 would mean that there is no base.
+        int mod = displacement == 0 && base != 5 ? 0 : units * unit == displacement && units == (byte) units ? 1 : 2;
+        if (memory.index() == null && base != 4) {
+            out.add(mod << 6 | (reg & 7) << 3 | base);
+        } else {
+            int index = memory.index() == null ? 4 : memory.index().number() & 7;
+            out.add(mod << 6 | (reg & 7) << 3 | 4);
+            out.add(Integer.numberOfTrailingZeros(memory.scale()) << 6 | index << 3 | base);
+        }
+        if (mod == 1) {
+            out.add(units);
+        } else if (mod == 2) {
+            out.add(displacement, Integer.BYTES);
+        }
+    }
+
+    private void refer(Label target) {
+        references.add(new Reference(out, out.length(), target));
+        out.add(0, Integer.BYTES);
+    }
+
+    private String sized(Address address, int bytes) {
+        return listing == null ? null : Listing.memory(address, bytes);
+    }
+
+    private void list(Object mnemonic, Object first, Object second) {
+        if (listing != null) {
+            listing.at(out).general(mnemonic, first, second);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package dev.halfulp.internal.cpu.codegen.x86;
+
+import static dev.halfulp.internal.cpu.codegen.x86.Assembler.NONE;
+
+import dev.halfulp.internal.cpu.codegen.x86.Assembler.Arithmetic;
+import dev.halfulp.internal.cpu.codegen.x86.Assembler.Jump;
+import dev.halfulp.internal.cpu.codegen.x86.Assembler.OnMemory;
+import dev.halfulp.internal.cpu.loop.BoundLoops;
+import dev.halfulp.internal.prefilter.CodedQuery;
+import dev.halfulp.internal.spi.Codes;
+
+/**
+ * Writes a micro-kernel of {@link BoundLoops}. A lane has a row, and each step multiplies four of its bytes by four of each query.
+ * The sums of as many rows as fit stay in registers, and a panel takes as many passes as that needs.
+ */
+final class BoundLoop {
+    private static final Register PANEL = Program.spare(0);
+    private static final Register QUERIES = Program.spare(1);
+    private static final Register FLOORS = Program.spare(2);
+    private static final Register MARKS = Program.spare(3);
+    private static final Register ROW_WORD = Program.spare(4);
+    private static final Register QUERY_WORD = Program.spare(5);
+    private static final Register AHEAD = Program.spare(6);
+    private static final Register PACE = Program.spare(7);
+    private static final int SPARES = 8;
+
+    private static final int LINE_OF_PANEL = Codes.PANEL * Integer.BYTES;
+
+    /** The vector registers that hold neither sums nor rows. */
+    private static final int OTHERS = 3;
+
+    private final Assembler code;
+    private final Program program;
+    private final int queries;
+    private final boolean vnni;
+    private final int vectorBytes;
+
+    /** The vectors of rows in a pass. */
+    private final int vectors;
+
+    // Vector registers, after those of the sums.
+    private final int firstRows;
+    private final int broadcast;
+    private final int temporary;
+    private final int ones;
+
+    private BoundLoop(Assembler code, int queries, boolean vnni) {
+        this.code = code;
+        this.program = new Program(code, BoundLoops.ARRAYS, BoundLoops.SCALARS, SPARES);
+        this.queries = queries;
+        this.vnni = vnni;
+        vectorBytes = code.set.vectorBytes;
+        vectors = Math.min(
+                Integer.highestOneBit((code.set.registers - OTHERS) / (queries + 1)), LINE_OF_PANEL / vectorBytes);
+        firstRows = queries * vectors;
+        broadcast = firstRows + vectors;
+        temporary = broadcast + 1;
+        ones = broadcast + 2;
+    }
+
+    /** So many leave room for a cache line of rows in AVX2, and a whole panel in AVX-512. */
+    static int mostQueries(InstructionSet set) {
+        return set.hasMasks() ? 6 : 5;
+    }
+
+    /** Without VNNI, two products are first added in 16 bits with saturation, and 2 * 255 * 64 is the most that fits. */
+    static int levels(boolean vnni) {
+        return vnni ? Codes.LEVELS : 64;
+    }
+
+    static Program emit(Assembler code, int queries, boolean vnni) {
+        var loop = new BoundLoop(code, queries, vnni);
+        loop.emit();
+        return loop.program;
+    }
+
+    private void emit() {
+        code.load(PANEL, program.pointer(BoundLoops.PANELS));
+        code.load(QUERIES, program.pointer(BoundLoops.QUERIES));
+        code.load(FLOORS, program.pointer(BoundLoops.FLOORS));
+        code.load(MARKS, program.pointer(BoundLoops.MARKS));
+        code.load(PACE, program.scalar(BoundLoops.PACE));
+        code.load(AHEAD, program.scalar(BoundLoops.AHEAD));
+        code.apply(Arithmetic.ADD, AHEAD, PANEL);
+        code.vector(Opcode.VMOVUPS, ones, NONE, program.constants.repeated(1, Short.BYTES));
+        Label panel = code.here();
+        for (int line = 0; line < Codes.TERMS * LINE_OF_PANEL; line += Assembler.CACHE_LINE) {
+            prefetch();
+        }
+        for (int column = 0; column < LINE_OF_PANEL; column += vectors * vectorBytes) {
+            multiply(column);
+            for (int vector = 0; vector < vectors; vector++) {
+                mark(vector, column + vector * vectorBytes);
+            }
+        }
+        code.apply(Arithmetic.ADD, PANEL, program.stride(BoundLoops.PANELS));
+        code.apply(Arithmetic.ADD, MARKS, program.stride(BoundLoops.MARKS));
+        code.apply(Arithmetic.SUB, Program.ROWS, 1);
+        code.jump(Jump.JG, panel);
+    }
+
+    private void prefetch() {
+        code.onMemory(OnMemory.PREFETCHT1, new Address(AHEAD, 0));
+        code.apply(Arithmetic.ADD, AHEAD, PACE);
+    }
+
+    /** Sums the rows from some byte of the panel's lines on. */
+    private void multiply(int column) {
+        for (int sum = 0; sum < firstRows; sum++) {
+            code.vector(Opcode.VPBROADCASTD, sum, NONE, header(sum / vectors, CodedQuery.WEIGHTS));
+        }
+        code.loadAddress(ROW_WORD, new Address(PANEL, Codes.TERMS * LINE_OF_PANEL + column));
+        code.loadAddress(QUERY_WORD, header(queries, 0));
+        code.load(Program.INDEX, Program.LENGTH);
+        Label step = code.here();
+        for (int vector = 0; vector < vectors; vector++) {
+            code.vector(Opcode.VMOVUPS, firstRows + vector, NONE, new Address(ROW_WORD, vector * vectorBytes));
+            if (vector * vectorBytes % Assembler.CACHE_LINE == 0) {
+                prefetch();
+            }
+        }
+        for (int query = 0; query < queries; query++) {
+            code.vector(Opcode.VPBROADCASTD, broadcast, NONE, new Address(QUERY_WORD, query * Integer.BYTES));
+            for (int vector = 0; vector < vectors; vector++) {
+                addProducts(query * vectors + vector, firstRows + vector);
+            }
+        }
+        code.apply(Arithmetic.ADD, ROW_WORD, LINE_OF_PANEL);
+        code.apply(Arithmetic.ADD, QUERY_WORD, queries * Integer.BYTES);
+        code.apply(Arithmetic.SUB, Program.INDEX, 1);
+        code.jump(Jump.JG, step);
+    }
+
+    private void addProducts(int sum, int rows) {
+        if (vnni) {
+            code.vector(Opcode.VPDPBUSD, sum, rows, broadcast);
+        } else {
+            code.vector(Opcode.VPMADDUBSW, temporary, rows, broadcast);
+            code.vector(Opcode.VPMADDWD, temporary, temporary, ones);
+            code.vector(Opcode.VPADDD, sum, sum, temporary);
+        }
+    }
+
+    /** A bound is below a floor if their difference has its sign set. It is never NaN, since floors are finite. */
+    private void mark(int vector, int column) {
+        int marks = firstRows;
+        int bound = temporary;
+        code.vector(Opcode.VXORPS, marks, marks, marks);
+        for (int query = 0; query < queries; query++) {
+            int sum = query * vectors + vector;
+            code.vector(Opcode.VCVTDQ2PS, sum, NONE, sum);
+            code.vector(Opcode.VMULPS, sum, sum, term(Codes.STEP, column));
+            code.vector(Opcode.VPBROADCASTD, bound, NONE, header(query, CodedQuery.CONSTANT));
+            for (int term = 0; term < Codes.TERMS; term++) {
+                code.vector(Opcode.VPBROADCASTD, broadcast, NONE, header(query, term));
+                if (term == Codes.STEP) {
+                    code.vector(Opcode.VFMADD231PS, bound, broadcast, sum);
+                } else {
+                    code.vector(Opcode.VFMADD231PS, bound, broadcast, term(term, column));
+                }
+            }
+            code.vector(Opcode.VPBROADCASTD, broadcast, NONE, new Address(FLOORS, query * Float.BYTES));
+            code.vector(Opcode.VSUBPS, bound, bound, broadcast);
+            code.vector(Opcode.VPSRLD, vectorBytes, bound, NONE, bound, null, Integer.SIZE - 1, 0);
+            code.vector(Opcode.VPADDD, marks, marks, marks);
+            code.vector(Opcode.VPADDD, marks, marks, bound);
+        }
+        code.storeVector(new Address(MARKS, column), marks);
+    }
+
+    private static Address term(int term, int column) {
+        return new Address(PANEL, term * LINE_OF_PANEL + column);
+    }
+
+    private static Address header(int query, int word) {
+        return new Address(QUERIES, (query * BoundLoops.HEADER + word) * Integer.BYTES);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.halfulp.internal.cpu.codegen.x86;
+
+import java.util.Arrays;
+
+/** A run of bytes that grows at its end. Numbers are little-endian. */
+final class Section {
+    private byte[] bytes = new byte[4096];
+    private int length;
+
+    /** Where it lies in the finished code. */
+    int start;
+
+    int length() {
+        return length;
+    }
+
+    void add(int value) {
+        if (length == bytes.length) {
+            bytes = Arrays.copyOf(bytes, 2 * length);
+        }
+        bytes[length++] = (byte) value;
+    }
+
+    void add(long value, int count) {
+        for (int k = 0; k < count; k++) {
+            add((int) (value >> (8 * k)));
+        }
+    }
+
+    void setInt(int offset, int value) {
+        for (int k = 0; k < Integer.BYTES; k++) {
+            bytes[offset + k] = (byte) (value >> (8 * k));
+        }
+    }
+
+    void copyTo(byte[] code) {
+        System.arraycopy(bytes, 0, code, start, length);
+    }
+}

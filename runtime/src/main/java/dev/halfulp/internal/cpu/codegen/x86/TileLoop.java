@@ -1,0 +1,340 @@
+package dev.halfulp.internal.cpu.codegen.x86;
+
+import static dev.halfulp.internal.cpu.codegen.x86.Assembler.NONE;
+
+import dev.halfulp.internal.cpu.codegen.x86.Assembler.Arithmetic;
+import dev.halfulp.internal.cpu.codegen.x86.Assembler.Jump;
+import dev.halfulp.internal.cpu.codegen.x86.Assembler.OnMemory;
+import dev.halfulp.internal.cpu.loop.Tile;
+import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Summation;
+import dev.halfulp.internal.ir.Type;
+import java.util.function.IntConsumer;
+
+/**
+ * Writes the micro-kernel of a {@link Tile}. Its sums stay in registers: each step loads a row of the panel, and multiplies it
+ * by one element of each left row in turn. That takes nearly all registers, so they are assigned by hand.
+ */
+final class TileLoop {
+    private static final Register PANEL = Program.spare(0);
+    private static final Register SUMS = Program.spare(1);
+    private static final Register AHEAD = Program.spare(2);
+
+    /** The left rows are addressed from the first and the fourth, by their stride. */
+    private static final Register FIRST_ROW = Program.spare(3);
+
+    private static final Register FOURTH_ROW = Program.spare(4);
+    private static final Register STRIDE = Program.spare(5);
+    private static final Register TURN = Program.spare(6);
+    private static final Register STACK = Program.spare(7);
+    private static final Register FIRST_OF_PANEL = Program.spare(8);
+    private static final int SPARES = 10;
+
+    /** A chain has no turns and no stack. It keeps 6, 7 and 8 times the stride in these. */
+    private static final Register[] NEXT_ROWS = {Program.spare(9), TURN, STACK};
+
+    /** The elements of the left rows that are still to come. */
+    private static final Register REST = Program.INDEX;
+
+    private static final int LINE = Assembler.CACHE_LINE;
+    private static final int WAY_BYTES = 4096;
+    private static final int UNROLLED = 8;
+    private static final int LEVELS = 6;
+
+    private final Assembler code;
+    private final Program program;
+    private final Tile tile;
+    private final Type type;
+    private final int vectorBytes;
+    private final int sums;
+    private final int rowOfPanel;
+
+    private TileLoop(Assembler code, Tile tile) {
+        this.code = code;
+        this.program = new Program(code, Tile.ARRAYS, Tile.SCALARS, SPARES);
+        this.tile = tile;
+        type = tile.type();
+        vectorBytes = code.set.vectorBytes;
+        sums = tile.rows() * tile.vectors();
+        rowOfPanel = tile.vectors() * vectorBytes;
+    }
+
+    static Program emit(Assembler code, Tile tile) {
+        var loop = new TileLoop(code, tile);
+        loop.emit();
+        return loop.program;
+    }
+
+    private void emit() {
+        Address panelsLeft = program.newSlot();
+        code.load(AHEAD, program.pointer(Tile.AHEAD));
+        code.load(STRIDE, program.stride(Tile.LEFT));
+        Label nextTile = code.here();
+        code.load(SUMS, program.pointer(Tile.SUMS));
+        code.load(FIRST_OF_PANEL, program.pointer(Tile.PANELS));
+        code.load(Program.TEMPORARY, Program.ROWS);
+        code.store(panelsLeft, Program.TEMPORARY);
+        Label nextPanel = code.here();
+        code.move(PANEL, FIRST_OF_PANEL);
+        if (tile.order() == Tile.Order.CHAIN) {
+            chains();
+        } else {
+            lanes();
+            addEarlierSums(program.scalar(Tile.ADDS));
+            forEachSum(false);
+        }
+        code.apply(Arithmetic.ADD, FIRST_OF_PANEL, program.stride(Tile.PANELS));
+        code.apply(Arithmetic.ADD, SUMS, rowOfPanel);
+        code.apply(Arithmetic.SUB, panelsLeft, 1);
+        code.jump(Jump.JG, nextPanel);
+        skipRows(Tile.LEFT);
+        skipRows(Tile.SUMS);
+        skipRows(Tile.RESULTS);
+        code.apply(Arithmetic.SUB, program.scalar(Tile.TILES), 1);
+        code.jump(Jump.JG, nextTile);
+    }
+
+    private void skipRows(int array) {
+        code.load(Program.TEMPORARY, program.pointer(array));
+        for (int row = 0; row < tile.rows(); row++) {
+            code.apply(Arithmetic.ADD, Program.TEMPORARY, program.stride(array));
+        }
+        code.store(program.pointer(array), Program.TEMPORARY);
+    }
+
+    private void chains() {
+        Address termsLeft = program.newSlot();
+        Address adds = program.newSlot();
+        aimAtNextRows();
+        code.load(FIRST_ROW, program.pointer(Tile.LEFT));
+        start();
+        code.load(Program.TEMPORARY, program.scalar(Tile.ADDS));
+        code.store(adds, Program.TEMPORARY);
+        prefetchResults();
+
+        Label block = code.here();
+        var shorter = new Label();
+        code.store(termsLeft, REST);
+        code.apply(Arithmetic.CMP, REST, Contraction.BLOCK);
+        code.jump(Jump.JLE, shorter);
+        code.move(REST, Contraction.BLOCK);
+        code.bind(shorter);
+        chain();
+        addEarlierSums(adds);
+        var done = new Label();
+        code.load(REST, termsLeft);
+        code.apply(Arithmetic.SUB, REST, Contraction.BLOCK);
+        code.jump(Jump.JLE, done);
+        forEachSum(false);
+        code.apply(Arithmetic.ADD, adds, 1);
+        code.jump(Jump.JMP, block);
+        code.bind(done);
+        replaceNaNs();
+        forEachSum(false);
+    }
+
+    /**
+     * Rows that lie whole ways apart share one set of the first-level cache, which in most processors without AVX-512 holds eight
+     * lines. The next tile's rows would evict this one's, so then the prefetches name this one's.
+     */
+    private void aimAtNextRows() {
+        var aimed = new Label();
+        if (!code.set.hasMasks()) {
+            code.move(NEXT_ROWS[0], STRIDE);
+            code.apply(Arithmetic.AND, NEXT_ROWS[0], WAY_BYTES - 1);
+            code.jump(Jump.JE, aimed);
+        }
+        code.loadAddress(NEXT_ROWS[0], new Address(STRIDE, 0).indexed(STRIDE, 2));
+        code.apply(Arithmetic.ADD, NEXT_ROWS[0], NEXT_ROWS[0]);
+        code.bind(aimed);
+        for (int k = 1; k < NEXT_ROWS.length; k++) {
+            code.loadAddress(NEXT_ROWS[k], new Address(NEXT_ROWS[k - 1], 0).indexed(STRIDE, 1));
+        }
+    }
+
+    private void replaceNaNs() {
+        int canonical = sums;
+        int isNaN = code.set.hasMasks() ? 1 : sums + 1;
+        code.vector(Opcode.VMOVUPS, canonical, NONE, program.constants.repeated(type.encode(Double.NaN), type.bytes()));
+        for (int sum = 0; sum < sums; sum++) {
+            code.vector(of(Opcode.VCMPPS, Opcode.VCMPPD), vectorBytes, isNaN, sum, sum, null, Operations.UNEQUAL, 0);
+            if (code.set.hasMasks()) {
+                code.vector(
+                        of(Opcode.VBLENDMPS, Opcode.VBLENDMPD), vectorBytes, sum, sum, canonical, null, NONE, isNaN);
+            } else {
+                code.vector(Opcode.VBLENDVPS, vectorBytes, sum, sum, canonical, null, isNaN, 0);
+            }
+        }
+    }
+
+    private void prefetchResults() {
+        code.load(Program.TEMPORARY, program.pointer(Tile.RESULTS));
+        code.apply(Arithmetic.ADD, Program.TEMPORARY, SUMS);
+        code.apply(Arithmetic.SUB, Program.TEMPORARY, program.pointer(Tile.SUMS));
+        for (int row = 0; row < tile.rows(); row++) {
+            for (int at = 0; at < rowOfPanel; at += LINE) {
+                code.onMemory(OnMemory.PREFETCHT1, new Address(Program.TEMPORARY, at));
+            }
+            code.apply(Arithmetic.ADD, Program.TEMPORARY, program.stride(Tile.RESULTS));
+        }
+    }
+
+    /** The sums of one block. The loop prefetches the stream that it has been given, or else the rows of the next tile. */
+    private void chain() {
+        for (int sum = 0; sum < sums; sum++) {
+            code.vector(Opcode.VXORPS, sum, sum, sum);
+        }
+        var noStream = new Label();
+        code.load(Program.TEMPORARY, program.stride(Tile.AHEAD));
+        code.apply(Arithmetic.CMP, Program.TEMPORARY, 0);
+        code.jump(Jump.JE, noStream);
+        steps(UNROLLED, 1, _ -> {
+            for (int line = 0; line < Tile.streamedBytes(vectorBytes) / LINE; line++) {
+                code.onMemory(OnMemory.PREFETCHT1, new Address(AHEAD, line * LINE));
+            }
+            code.apply(Arithmetic.ADD, AHEAD, Program.TEMPORARY);
+        });
+        code.bind(noStream);
+        steps(UNROLLED, 1, row -> {
+            if (row < Tile.ROWS) {
+                Address next = new Address(row < 3 ? FIRST_ROW : FOURTH_ROW, 0).indexed(NEXT_ROWS[row % 3], 1);
+                code.onMemory(OnMemory.PREFETCHT1, next);
+            }
+        });
+        steps(1, 1, _ -> {});
+    }
+
+    /** The 64 lanes are summed one after another, in the order in which they fold, and join on a stack as they finish. */
+    private void lanes() {
+        var offsets = new long[Summation.LANES];
+        for (int turn = 0; turn < offsets.length; turn++) {
+            offsets[turn] = (long) Tile.lane(turn) * type.bytes();
+        }
+        Address firstOfLane = program.constants.list(offsets).indexed(TURN, Long.BYTES);
+        int level = sums * vectorBytes;
+        code.loadAddress(STACK, program.newSlots(LEVELS * sums));
+        code.apply(Arithmetic.XOR, TURN, TURN);
+        Label turn = code.here();
+        code.load(FIRST_ROW, program.pointer(Tile.LEFT));
+        code.apply(Arithmetic.ADD, FIRST_ROW, firstOfLane);
+        start();
+        for (int line = 0; line < Tile.ROWS; line++) {
+            code.onMemory(OnMemory.PREFETCHT1, new Address(AHEAD, line * LINE));
+        }
+        code.apply(Arithmetic.ADD, AHEAD, program.stride(Tile.AHEAD));
+        // A product in place of an fma with +0 can change only the sign of a zero, which the last addition drops.
+        step(0, 0, true);
+        advance(1, Summation.LANES);
+        steps(1, Summation.LANES, _ -> {});
+
+        // Each trailing one of the turn stands for a finished subtree that is waiting for this one.
+        var push = new Label();
+        var done = new Label();
+        for (int bit = 1; bit < Summation.LANES; bit *= 2) {
+            code.move(Program.TEMPORARY, TURN);
+            code.apply(Arithmetic.AND, Program.TEMPORARY, bit);
+            code.jump(Jump.JE, push);
+            code.apply(Arithmetic.SUB, STACK, level);
+            for (int sum = 0; sum < sums; sum++) {
+                code.vector(of(Opcode.VADDPS, Opcode.VADDPD), sum, sum, new Address(STACK, sum * vectorBytes));
+            }
+        }
+        code.jump(Jump.JMP, done);
+        code.bind(push);
+        for (int sum = 0; sum < sums; sum++) {
+            code.storeVector(new Address(STACK, sum * vectorBytes), sum);
+        }
+        code.apply(Arithmetic.ADD, STACK, level);
+        code.apply(Arithmetic.ADD, TURN, 1);
+        code.jump(Jump.JMP, turn);
+        code.bind(done);
+    }
+
+    private void start() {
+        code.loadAddress(FOURTH_ROW, new Address(FIRST_ROW, 0).indexed(STRIDE, 2));
+        code.apply(Arithmetic.ADD, FOURTH_ROW, STRIDE);
+        code.load(REST, Program.LENGTH);
+    }
+
+    /** A loop that takes some steps at a time for as long as that many are left. The steps are some elements apart. */
+    private void steps(int together, int apart, IntConsumer afterStep) {
+        var end = new Label();
+        code.apply(Arithmetic.CMP, REST, together * apart);
+        code.jump(Jump.JL, end);
+        Label top = code.here();
+        for (int k = 0; k < together; k++) {
+            step(k * rowOfPanel, k * apart * type.bytes(), false);
+            afterStep.accept(k);
+        }
+        advance(together, apart);
+        code.apply(Arithmetic.CMP, REST, together * apart);
+        code.jump(Jump.JGE, top);
+        code.bind(end);
+    }
+
+    private void advance(int steps, int apart) {
+        code.apply(Arithmetic.ADD, PANEL, steps * rowOfPanel);
+        code.apply(Arithmetic.ADD, FIRST_ROW, steps * apart * type.bytes());
+        code.apply(Arithmetic.ADD, FOURTH_ROW, steps * apart * type.bytes());
+        code.apply(Arithmetic.SUB, REST, steps * apart);
+    }
+
+    private void step(int inPanel, int inRow, boolean first) {
+        int element = sums + tile.vectors();
+        int difference = element + 1;
+
+        for (int vector = 0; vector < tile.vectors(); vector++) {
+            code.vector(Opcode.VMOVUPS, sums + vector, NONE, new Address(PANEL, inPanel + vector * vectorBytes));
+        }
+        for (int row = 0; row < tile.rows(); row++) {
+            var address = new Address(row < 3 ? FIRST_ROW : FOURTH_ROW, inRow);
+            code.vector(
+                    Block.broadcasting(type), element, NONE, row % 3 == 0 ? address : address.indexed(STRIDE, row % 3));
+            for (int vector = 0; vector < tile.vectors(); vector++) {
+                int x = element;
+                int y = sums + vector;
+                if (tile.order() == Tile.Order.LANES_OF_DIFFERENCES) {
+                    code.vector(of(Opcode.VSUBPS, Opcode.VSUBPD), difference, x, y);
+                    x = difference;
+                    y = difference;
+                }
+                Opcode opcode = first ? of(Opcode.VMULPS, Opcode.VMULPD) : of(Opcode.VFMADD231PS, Opcode.VFMADD231PD);
+                code.vector(opcode, row * tile.vectors() + vector, x, y);
+            }
+        }
+    }
+
+    private void addEarlierSums(Address adds) {
+        var replace = new Label();
+        var added = new Label();
+        code.apply(Arithmetic.CMP, adds, 0);
+        code.jump(Jump.JE, replace);
+        forEachSum(true);
+        code.jump(Jump.JMP, added);
+        code.bind(replace);
+        code.vector(Opcode.VXORPS, sums, sums, sums);
+        for (int sum = 0; sum < sums; sum++) {
+            code.vector(of(Opcode.VADDPS, Opcode.VADDPD), sum, sum, sums);
+        }
+        code.bind(added);
+    }
+
+    private void forEachSum(boolean adds) {
+        code.move(Program.TEMPORARY, SUMS);
+        for (int sum = 0; sum < sums; sum++) {
+            var address = new Address(Program.TEMPORARY, sum % tile.vectors() * vectorBytes);
+            if (adds) {
+                code.vector(of(Opcode.VADDPS, Opcode.VADDPD), sum, sum, address);
+            } else {
+                code.storeVector(address, sum);
+            }
+            if ((sum + 1) % tile.vectors() == 0) {
+                code.apply(Arithmetic.ADD, Program.TEMPORARY, program.stride(Tile.SUMS));
+            }
+        }
+    }
+
+    private Opcode of(Opcode forFloats, Opcode forDoubles) {
+        return Operations.of(type, forFloats, forDoubles);
+    }
+}

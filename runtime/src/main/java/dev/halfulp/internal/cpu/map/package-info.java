@@ -1,0 +1,2 @@
+/** Maps, reductions and scatters on the CPU. */
+package dev.halfulp.internal.cpu.map;

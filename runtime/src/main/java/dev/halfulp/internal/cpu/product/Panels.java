@@ -1,0 +1,144 @@
+package dev.halfulp.internal.cpu.product;
+
+import dev.halfulp.internal.cpu.loop.Scratch;
+import dev.halfulp.internal.cpu.loop.SharedLoops;
+import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.ir.Summation;
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.spi.Factors;
+import dev.halfulp.internal.spi.HostMemory;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * One thread's supply of a product's right factor in the panels of a {@link Tile}, a slab of terms and a strip of columns at a time.
+ * A frozen factor is packed whole at its first use, and keeps that copy. Any other is packed as its strips are asked for.
+ */
+final class Panels {
+    /** The most terms at a time: one block of a sum in lanes, or four of a matrix product. */
+    static final int SLAB = Summation.BLOCK;
+
+    private final Factors factors;
+    private final Packer packer;
+    private final Scratch scratch;
+    private final Type type;
+    private final boolean inTurns;
+    private final int lanes;
+    private final int panelWidth;
+
+    /** Batch after batch, slab after slab and panel after panel; or null. */
+    private final MemorySegment whole;
+
+    /** Where the strip in the scratch memory starts in the factor, and its columns and terms. */
+    private long packed = -1;
+
+    private int packedWidth;
+    private int packedTerms;
+
+    /** Where the strip at hand lies, in bytes. */
+    private MemorySegment memory;
+
+    private long offset;
+    private long panelBytes;
+
+    Panels(Contraction contraction, Factors factors, SharedLoops loops, Scratch scratch) {
+        this.factors = factors;
+        this.scratch = scratch;
+        Factors.Factor factor = factors.right();
+        packer = new Packer(factor, contraction.operands(), loops, scratch);
+        type = contraction.operands().arithmetic();
+        inTurns = contraction.order() == Contraction.Order.LANES;
+        lanes = loops.emitter.vectorBytes() / type.bytes();
+        panelWidth = TileGrid.panelWidth(type, loops.emitter);
+        var source = (HostMemory) factor.memory();
+        int batches = isShared() ? 1 : factors.batches();
+        whole = source.isFrozen()
+                ? source.copy(
+                        List.of(
+                                contraction.order(),
+                                lanes,
+                                panelWidth,
+                                factor.offset(),
+                                factor.outerStride(),
+                                factor.depthStride(),
+                                factor.batchStride(),
+                                factor.groupSize(),
+                                factor.groupStride(),
+                                batches,
+                                factors.depth(),
+                                factors.columns()),
+                        inWhole(batches, 0, 0),
+                        target -> packWhole(batches, target))
+                : null;
+    }
+
+    /** Whether the strips come from main memory, and not from packing, which leaves them in the cache. */
+    boolean arePrepacked() {
+        return whole != null;
+    }
+
+    /** Some columns, with the zeros that fill their last vector. */
+    int padded(int width) {
+        return Math.ceilDiv(width, lanes) * lanes;
+    }
+
+    /** Some terms, with the zeros that fill the lanes of a sum. */
+    int length(int terms) {
+        return inTurns ? Math.ceilDiv(terms, Summation.LANES) * Summation.LANES : terms;
+    }
+
+    /** Makes ready the slab from a term on, of a strip that starts with a panel and ends with one or with the factor. */
+    void select(int batch, int start, int column, int width) {
+        int terms = terms(start);
+        panelBytes = (long) panelWidth * length(terms) * type.bytes();
+        if (whole != null) {
+            memory = whole;
+            offset = inWhole(isShared() ? 0 : batch, start, column);
+            return;
+        }
+        long position = factors.right().position(batch, column, start);
+        if (position != packed || width != packedWidth || terms != packedTerms) {
+            packed = position;
+            packedWidth = width;
+            packedTerms = terms;
+            memory = scratch.area(Scratch.Area.PANELS, (long) padded(width) * length(terms) * type.bytes());
+            packer.panels(position, width, padded(width), terms, memory, length(terms), inTurns);
+        }
+    }
+
+    /** Points some tiles at columns of that strip, from the start of a panel on. */
+    void point(TileGrid tiles, int first, int padded) {
+        long start = offset + first / panelWidth * panelBytes;
+        tiles.panels(memory, start, panelBytes, start + padded / panelWidth * panelBytes);
+    }
+
+    /** Has the tiles of some rows prefetch the panel after the one that starts at a column of the strip. */
+    void prefetchNext(TileGrid tiles, int first, int rows) {
+        tiles.ahead(memory, offset + (first / panelWidth + 1) * panelBytes, panelBytes / rows);
+    }
+
+    /** Whether all products of the batch have the same matrix. */
+    private boolean isShared() {
+        return factors.right().batchStride() == 0 && factors.right().groupStride() == 0;
+    }
+
+    private int terms(int start) {
+        return Math.min(factors.depth() - start, SLAB);
+    }
+
+    private long inWhole(int batch, int start, int column) {
+        long earlier = (long) batch * length(factors.depth()) + start;
+        return (earlier * padded(factors.columns()) + (long) column * length(terms(start))) * type.bytes();
+    }
+
+    private void packWhole(int batches, MemorySegment target) {
+        int columns = factors.columns();
+        for (int batch = 0; batch < batches; batch++) {
+            for (int start = 0; start < factors.depth(); start += SLAB) {
+                long position = factors.right().position(batch, 0, start);
+                MemorySegment slab = target.asSlice(inWhole(batch, start, 0));
+                packer.panels(position, columns, padded(columns), terms(start), slab, length(terms(start)), inTurns);
+            }
+        }
+    }
+}

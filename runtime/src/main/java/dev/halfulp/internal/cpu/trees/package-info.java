@@ -1,0 +1,2 @@
+/** Decision trees on the CPU. */
+package dev.halfulp.internal.cpu.trees;

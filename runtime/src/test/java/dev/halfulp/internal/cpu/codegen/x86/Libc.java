@@ -1,0 +1,36 @@
+package dev.halfulp.internal.cpu.codegen.x86;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.halfulp.internal.cpu.codegen.os.Native;
+import java.lang.foreign.Arena;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+
+/** What the tests of running code ask of the system. */
+@SuppressWarnings("restricted")
+final class Libc {
+    static final int PAGE = 4096;
+
+    private Libc() {}
+
+    /** Skips a test, by the name of the set, on a processor that lacks it. */
+    static X86Emitter emitter(InstructionSet set) {
+        assumeTrue(set.compareTo(Processor.widest()) <= 0, "this processor has no " + set.title);
+        return new X86Emitter(set);
+    }
+
+    static long call(String name, long first, long second, long third) {
+        return Native.call(Linker.nativeLinker().defaultLookup().findOrThrow(name), first, second, third, 0, 0);
+    }
+
+    /** Some pages between two that may not be touched. */
+    static MemorySegment guarded(Arena arena, int pages) {
+        long bytes = (pages + 2L) * PAGE;
+        long start = Native.call(Linker.nativeLinker().defaultLookup().findOrThrow("mmap"), 0, bytes, 0, 0x22, -1);
+        assertEquals(0, (int) call("mprotect", start + PAGE, (long) pages * PAGE, 3));
+        return MemorySegment.ofAddress(start + PAGE)
+                .reinterpret((long) pages * PAGE, arena, _ -> call("munmap", start, bytes, 0));
+    }
+}
