@@ -21,12 +21,12 @@
     <module>kernels-opencl</module>
     <module>kernels-ptx</module>
     <module>gpu-bench</module>
+    <module>libraries/formats</module>
     <module>libraries/onnx</module>
     <module>libraries/scoring</module>
     <module>libraries/spark</module>
     <module>tools/cli</module>
     <module>tools/coefficients</module>
-    <module>tools/formats</module>
     <module>tools/toolchain</module>
     <module>testing/conformance</module>
     <module>testing/ptx-simulator</module>

@@ -1,9 +1,10 @@
 package dev.halfulp.internal.bench.cold;
 
-import dev.halfulp.internal.formats.ArrayFile;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.ReadOptions;
+import dev.halfulp.internal.formats.files.DataFiles;
+import dev.halfulp.internal.formats.table.ArrayFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -36,7 +37,7 @@ final class JobFiles {
 
     private static NdArray read(Path path) {
         try (Input input = Input.open(path.toString())) {
-            ArrayFile file = ArrayFile.of(input, ReadOptions.detect(_ -> {}));
+            ArrayFile file = DataFiles.array(input, ReadOptions.detect(_ -> {}));
             return file.read(file.naturalType().orElseThrow());
         }
     }

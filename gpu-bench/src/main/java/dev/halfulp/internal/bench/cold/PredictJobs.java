@@ -2,10 +2,11 @@ package dev.halfulp.internal.bench.cold;
 
 import dev.halfulp.Device;
 import dev.halfulp.internal.conformance.SampleModels;
-import dev.halfulp.internal.formats.Field;
 import dev.halfulp.internal.formats.Format;
-import dev.halfulp.internal.formats.TableWriter;
 import dev.halfulp.internal.formats.WholeFile;
+import dev.halfulp.internal.formats.files.DataFiles;
+import dev.halfulp.internal.formats.table.Field;
+import dev.halfulp.internal.formats.table.TableWriter;
 import dev.halfulp.internal.report.Measurement;
 import dev.halfulp.internal.report.Section;
 import dev.halfulp.internal.toolchain.ToolException;
@@ -178,7 +179,7 @@ public final class PredictJobs implements AutoCloseable {
         }
         WholeFile.write(file, out -> {
             var random = new SplittableRandom(1);
-            try (TableWriter table = TableWriter.of(out, format, fields)) {
+            try (TableWriter table = DataFiles.writer(out, format, fields)) {
                 for (int row = 0; row < rows; row++) {
                     table.text(Integer.toString(row));
                     for (int column = 0; column < features; column++) {

@@ -3,9 +3,9 @@ package dev.halfulp.internal.bench.cold;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.halfulp.DType;
-import dev.halfulp.internal.formats.ArrayWriter;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.WholeFile;
+import dev.halfulp.internal.formats.files.ArrayWriter;
 import dev.halfulp.internal.report.Section;
 import dev.halfulp.internal.toolchain.ToolException;
 import dev.halfulp.internal.toolchain.Workspace;

@@ -1,7 +1,7 @@
 package dev.halfulp.internal.cli;
 
 import dev.halfulp.Device;
-import dev.halfulp.internal.formats.RowFile;
+import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.scoring.Origin;
 import dev.halfulp.internal.scoring.RowFormat;
 import dev.halfulp.internal.scoring.Segment;

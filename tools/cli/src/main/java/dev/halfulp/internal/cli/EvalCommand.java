@@ -2,11 +2,12 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
-import dev.halfulp.internal.formats.ArrayFile;
-import dev.halfulp.internal.formats.ArrayWriter;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.ReadOptions;
+import dev.halfulp.internal.formats.files.ArrayWriter;
+import dev.halfulp.internal.formats.files.DataFiles;
+import dev.halfulp.internal.formats.table.ArrayFile;
 import dev.halfulp.internal.formula.Evaluator;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -66,7 +67,7 @@ final class EvalCommand implements Subcommand {
             var opened = new LinkedHashMap<String, ArrayFile>();
             for (String file : new LinkedHashSet<>(fileOfName.values())) {
                 inputs.add(Input.open(file));
-                opened.put(file, ArrayFile.of(inputs.getLast(), options));
+                opened.put(file, DataFiles.array(inputs.getLast(), options));
             }
             DType widest = opened.values().stream()
                     .flatMap(array -> array.naturalType().stream())

@@ -4,10 +4,11 @@ import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
-import dev.halfulp.internal.formats.LibsvmRows;
 import dev.halfulp.internal.formats.ReadOptions;
-import dev.halfulp.internal.formats.RowFile;
-import dev.halfulp.internal.formats.Rows;
+import dev.halfulp.internal.formats.files.DataFiles;
+import dev.halfulp.internal.formats.table.RowFile;
+import dev.halfulp.internal.formats.table.Rows;
+import dev.halfulp.internal.formats.text.LibsvmRows;
 import dev.halfulp.internal.scoring.Origin;
 import dev.halfulp.internal.scoring.RowFormat;
 import dev.halfulp.internal.scoring.Segment;
@@ -41,7 +42,7 @@ final class FileBase implements Base {
         this.storage = storage;
         input = Input.open(name);
         try {
-            rows = RowFile.of(input, options);
+            rows = DataFiles.rows(input, options);
             chosen = rows.choose(options.columns(), idColumn);
         } catch (RuntimeException e) {
             input.close();
@@ -55,7 +56,7 @@ final class FileBase implements Base {
             throw new FormatException(file, "a pipe cannot be read twice, as a LIBSVM file must be to find its width");
         }
         try (Input again = Input.open(file)) {
-            return Math.max(((LibsvmRows) RowFile.of(again, options)).widthNeeded(), 1);
+            return Math.max(((LibsvmRows) DataFiles.rows(again, options)).widthNeeded(), 1);
         }
     }
 

@@ -2,12 +2,13 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.Accuracy;
 import dev.halfulp.DType;
-import dev.halfulp.internal.formats.ArrayFile;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.Numbers;
 import dev.halfulp.internal.formats.ReadOptions;
+import dev.halfulp.internal.formats.files.DataFiles;
+import dev.halfulp.internal.formats.table.ArrayFile;
 import dev.halfulp.internal.formula.Formula;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -64,7 +65,7 @@ final class FormulaArguments {
             return NdArray.scalar(dtype, Numbers.parse(text, dtype));
         }
         try (Input input = Input.open(text)) {
-            ArrayFile file = ArrayFile.of(input, ReadOptions.detect(notes));
+            ArrayFile file = DataFiles.array(input, ReadOptions.detect(notes));
             file.alignWith(names);
             return file.read(dtype);
         }

@@ -2,7 +2,7 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.FormatException;
-import dev.halfulp.internal.formats.Rows;
+import dev.halfulp.internal.formats.table.Rows;
 import dev.halfulp.internal.scoring.Block;
 import dev.halfulp.internal.scoring.IndexWriter;
 import dev.halfulp.internal.scoring.RowFormat;

@@ -2,12 +2,13 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
-import dev.halfulp.internal.formats.Field;
 import dev.halfulp.internal.formats.Input;
-import dev.halfulp.internal.formats.LibsvmRows;
 import dev.halfulp.internal.formats.ReadOptions;
-import dev.halfulp.internal.formats.RowFile;
-import dev.halfulp.internal.formats.TableWriter;
+import dev.halfulp.internal.formats.files.DataFiles;
+import dev.halfulp.internal.formats.table.Field;
+import dev.halfulp.internal.formats.table.RowFile;
+import dev.halfulp.internal.formats.table.TableWriter;
+import dev.halfulp.internal.formats.text.LibsvmRows;
 import dev.halfulp.internal.scoring.RowFormat;
 import dev.halfulp.scoring.Metric;
 import dev.halfulp.scoring.Scaling;
@@ -97,7 +98,7 @@ final class KnnCommand implements Subcommand {
         try (Base rows = openBase(options);
                 Input queryInput = Input.open(queries);
                 Device opened = device.open()) {
-            RowFile asked = RowFile.of(queryInput, options);
+            RowFile asked = DataFiles.rows(queryInput, options);
             RowFormat format = rows.format(choose(rows, asked, options));
             if (scaling != null && scaling.metric() != SavedBase.metricOf(format)) {
                 throw new IllegalArgumentException("--scaling " + scaling + " needs --metric " + scaling.metric());

@@ -2,13 +2,14 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
-import dev.halfulp.internal.formats.Field;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
-import dev.halfulp.internal.formats.LibsvmRows;
 import dev.halfulp.internal.formats.NdArray;
-import dev.halfulp.internal.formats.RowFile;
-import dev.halfulp.internal.formats.Rows;
+import dev.halfulp.internal.formats.files.DataFiles;
+import dev.halfulp.internal.formats.table.Field;
+import dev.halfulp.internal.formats.table.RowFile;
+import dev.halfulp.internal.formats.table.Rows;
+import dev.halfulp.internal.formats.text.LibsvmRows;
 import dev.halfulp.internal.formula.Evaluator;
 import dev.halfulp.scoring.Predictions;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ final class LinearPredictor implements Predictor {
             throw new IllegalArgumentException("--probabilities needs a logistic or softmax model");
         }
         int features = named.model().features();
-        file = RowFile.of(data, options.files.forReading(console));
+        file = DataFiles.rows(data, options.files.forReading(console));
         if (file instanceof LibsvmRows sparse) {
             sparse.setWidth(features, true);
         }

@@ -4,14 +4,14 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
-import dev.halfulp.internal.formats.ArrayFile;
 import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
-import dev.halfulp.internal.formats.LiblinearModel;
-import dev.halfulp.internal.formats.ModelFormats;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.ReadOptions;
+import dev.halfulp.internal.formats.files.DataFiles;
+import dev.halfulp.internal.formats.model.ModelFormats;
+import dev.halfulp.internal.formats.text.LiblinearModel;
 import dev.halfulp.scoring.LinearModel;
 import dev.halfulp.scoring.Link;
 import dev.halfulp.scoring.Predictions;
@@ -62,7 +62,7 @@ final class ModelOptions {
             return ofWeights(
                     device,
                     dtype,
-                    ArrayFile.of(input, ReadOptions.detect(notes)).read(DType.F64),
+                    DataFiles.array(input, ReadOptions.detect(notes)).read(DType.F64),
                     notes);
         } else if (bias != null || link != null) {
             throw new IllegalArgumentException("--bias and --link are for .npy weights; a LIBLINEAR model has its own");

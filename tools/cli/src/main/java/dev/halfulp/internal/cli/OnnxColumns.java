@@ -1,9 +1,9 @@
 package dev.halfulp.internal.cli;
 
-import dev.halfulp.internal.formats.Field;
 import dev.halfulp.internal.formats.FormatException;
-import dev.halfulp.internal.formats.ModelFeed;
 import dev.halfulp.internal.formats.NdArray;
+import dev.halfulp.internal.formats.model.ModelFeed;
+import dev.halfulp.internal.formats.table.Field;
 import dev.halfulp.onnx.ElementType;
 import dev.halfulp.onnx.Model;
 import dev.halfulp.onnx.Tensor;

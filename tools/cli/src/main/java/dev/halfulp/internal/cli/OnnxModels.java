@@ -3,7 +3,7 @@ package dev.halfulp.internal.cli;
 import dev.halfulp.Device;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
-import dev.halfulp.internal.formats.ModelFormats;
+import dev.halfulp.internal.formats.model.ModelFormats;
 import dev.halfulp.onnx.Model;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,11 +1,12 @@
 package dev.halfulp.internal.cli;
 
 import dev.halfulp.Device;
-import dev.halfulp.internal.formats.Field;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
-import dev.halfulp.internal.formats.ModelFeed;
-import dev.halfulp.internal.formats.RowFile;
+import dev.halfulp.internal.formats.files.DataFiles;
+import dev.halfulp.internal.formats.model.ModelFeed;
+import dev.halfulp.internal.formats.table.Field;
+import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.onnx.Model;
 import dev.halfulp.onnx.Tensor;
 import java.util.List;
@@ -29,7 +30,7 @@ final class OnnxPredictor implements Predictor {
         this.device = device;
         this.model = model;
         columns = new OnnxColumns(model, options.probabilities, options.scores, console::remark);
-        file = RowFile.of(data, options.files.forModel(console));
+        file = DataFiles.rows(data, options.files.forModel(console));
         feed = new ModelFeed(
                 data.name(),
                 file,

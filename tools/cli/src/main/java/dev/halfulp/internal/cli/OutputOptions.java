@@ -1,12 +1,12 @@
 package dev.halfulp.internal.cli;
 
-import dev.halfulp.internal.formats.ArrayWriter;
-import dev.halfulp.internal.formats.Field;
 import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
-import dev.halfulp.internal.formats.ParquetTable;
-import dev.halfulp.internal.formats.TableWriter;
 import dev.halfulp.internal.formats.WholeFile;
+import dev.halfulp.internal.formats.files.ArrayWriter;
+import dev.halfulp.internal.formats.files.DataFiles;
+import dev.halfulp.internal.formats.table.Field;
+import dev.halfulp.internal.formats.table.TableWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,7 +48,7 @@ final class OutputOptions {
                 console,
                 switch (format()) {
                     case NPY -> array::writeNpy;
-                    case PARQUET -> out -> ParquetTable.write(array, out);
+                    case PARQUET -> array::writeParquet;
                     default -> array::writeText;
                 });
     }
@@ -56,7 +56,7 @@ final class OutputOptions {
     void writeTable(Console console, List<Field> header, Consumer<TableWriter> rows) {
         Format format = format();
         write(console, out -> {
-            try (TableWriter table = TableWriter.of(out, format, header)) {
+            try (TableWriter table = DataFiles.writer(out, format, header)) {
                 rows.accept(table);
                 table.finish();
             } catch (UncheckedIOException e) {

@@ -1,7 +1,7 @@
 package dev.halfulp.internal.cli;
 
-import dev.halfulp.internal.formats.Field;
-import dev.halfulp.internal.formats.RowFile;
+import dev.halfulp.internal.formats.table.Field;
+import dev.halfulp.internal.formats.table.RowFile;
 import java.util.List;
 
 /** A model that has been bound to the columns of a file. */

@@ -1,10 +1,10 @@
 package dev.halfulp.internal.cli;
 
 import dev.halfulp.DType;
-import dev.halfulp.internal.formats.ArrayWriter;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.WholeFile;
+import dev.halfulp.internal.formats.files.ArrayWriter;
 import dev.halfulp.internal.onnx.graph.ModelWriter;
 import dev.halfulp.internal.onnx.tensor.DataType;
 import dev.halfulp.internal.toolchain.Workspace;

@@ -3,7 +3,7 @@ package dev.halfulp.internal.cli;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.internal.formats.FormatException;
-import dev.halfulp.internal.formats.RowFile;
+import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.scoring.Block;
 import dev.halfulp.internal.scoring.IndexReader;
 import dev.halfulp.internal.scoring.Origin;

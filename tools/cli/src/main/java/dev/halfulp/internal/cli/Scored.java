@@ -1,6 +1,6 @@
 package dev.halfulp.internal.cli;
 
-import dev.halfulp.internal.formats.Field;
+import dev.halfulp.internal.formats.table.Field;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;

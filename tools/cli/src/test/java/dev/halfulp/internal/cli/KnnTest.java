@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.DType;
-import dev.halfulp.internal.formats.ArrayWriter;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.WholeFile;
+import dev.halfulp.internal.formats.files.ArrayWriter;
 import dev.halfulp.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,12 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
-import dev.halfulp.internal.formats.ArrayFile;
-import dev.halfulp.internal.formats.ArrayWriter;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.ReadOptions;
 import dev.halfulp.internal.formats.WholeFile;
+import dev.halfulp.internal.formats.files.ArrayWriter;
+import dev.halfulp.internal.formats.files.DataFiles;
 import dev.halfulp.scoring.Hits;
 import dev.halfulp.scoring.Metric;
 import dev.halfulp.scoring.VectorIndex;
@@ -65,7 +65,7 @@ class LargeFilesTest {
             most = Math.max(most, (float) row.get(i));
         }
         try (Input input = Input.open(file)) {
-            NdArray result = ArrayFile.of(input, ReadOptions.detect(_ -> {})).read(DType.F32);
+            NdArray result = DataFiles.array(input, ReadOptions.detect(_ -> {})).read(DType.F32);
             assertEquals(x.shape(), result.shape());
             for (long i = 0; i < x.length(); i++) {
                 float value = (float) x.get(i);

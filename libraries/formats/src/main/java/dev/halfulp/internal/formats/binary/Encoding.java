@@ -1,0 +1,89 @@
+package dev.halfulp.internal.formats.binary;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.halfulp.DType;
+import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.formats.NdArray;
+import dev.halfulp.internal.formats.Numbers;
+import dev.halfulp.internal.formats.RangeWatch;
+import dev.halfulp.internal.ir.Type;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.util.List;
+
+/**
+ * How a binary file stores a number.
+ *
+ * @param kind NumPy's letter: f for a float, i for a signed and u for an unsigned integer, b for a boolean, and U for a string of UTF-32
+ */
+record Encoding(char kind, int bytes, ByteOrder order) {
+    /** The float type that holds such numbers best. */
+    DType naturalType() {
+        return kind != 'f' || bytes == Double.BYTES ? DType.F64 : bytes == Float.BYTES ? DType.F32 : DType.F16;
+    }
+
+    /** Stored numbers as an array of a type, each rounded once. Nothing is copied if they are in that form already. */
+    NdArray decode(MemorySegment stored, List<Long> shape, DType dtype, RangeWatch range) {
+        boolean sameType = kind == 'f' && dtype == naturalType();
+        if (sameType && order.equals(ByteOrder.nativeOrder())) {
+            return new NdArray(shape, dtype, stored);
+        }
+        NdArray array = NdArray.allocate(shape, dtype);
+        Type type = Internals.type(dtype);
+        for (long i = 0; i < array.length(); i++) {
+            long bits = bits(stored, i * bytes);
+            if (!sameType) {
+                double value = value(bits, dtype);
+                bits = type.encode(value);
+                range.check(value, type.decode(bits), dtype);
+            }
+            type.write(array.data(), i * type.bytes(), bits);
+        }
+        return array;
+    }
+
+    /** One stored number, rounded once. */
+    double number(MemorySegment stored, long offset, DType dtype, RangeWatch range) {
+        return range.round(value(bits(stored, offset), dtype), dtype);
+    }
+
+    /** A stored number as an id: a whole one has no point, and every digit. */
+    String text(MemorySegment stored, long offset) {
+        long bits = bits(stored, offset);
+        if (kind != 'f') {
+            return kind == 'u' ? Long.toUnsignedString(bits) : Long.toString(bits << unusedBits() >> unusedBits());
+        }
+        return Numbers.printPlain(value(bits, DType.F64), naturalType());
+    }
+
+    private long bits(MemorySegment stored, long offset) {
+        if (kind == 'b') {
+            return stored.get(JAVA_BYTE, offset) == 0 ? 0 : 1;
+        }
+        long bits = switch (bytes) {
+            case 1 -> Byte.toUnsignedLong(stored.get(JAVA_BYTE, offset));
+            case 2 -> Type.F16.read(stored, offset);
+            case 4 -> Type.I32.read(stored, offset);
+            default -> Type.I64.read(stored, offset);
+        };
+        return order.equals(ByteOrder.nativeOrder()) ? bits : Long.reverseBytes(bits) >>> unusedBits();
+    }
+
+    private double value(long bits, DType dtype) {
+        if (kind == 'f') {
+            return Internals.type(naturalType()).decode(bits);
+        }
+        // A long goes straight to a float: by way of a double it would round twice.
+        if (kind == 'u' && bits < 0) {
+            long half = (bits >>> 1) | (bits & 1);
+            return 2 * (dtype == DType.F64 ? (double) half : (float) half);
+        }
+        long integer = kind == 'u' ? bits : bits << unusedBits() >> unusedBits();
+        return dtype == DType.F64 ? (double) integer : (float) integer;
+    }
+
+    private int unusedBits() {
+        return Long.SIZE - Byte.SIZE * bytes;
+    }
+}

@@ -1,0 +1,2 @@
+/** Parquet files. */
+package dev.halfulp.internal.formats.parquet;

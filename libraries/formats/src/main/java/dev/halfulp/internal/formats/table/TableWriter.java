@@ -1,0 +1,56 @@
+package dev.halfulp.internal.formats.table;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/** Writes a table of results a cell at a time, row after row. */
+public abstract class TableWriter implements AutoCloseable {
+    public final List<Field> fields;
+
+    /** That of the next cell. */
+    private int column;
+
+    public TableWriter(List<Field> fields) {
+        this.fields = fields;
+    }
+
+    /** Adds a cell of text or of an integer's digits. An empty one is a missing value. */
+    public final TableWriter text(String cell) {
+        put(column, cell);
+        return advance();
+    }
+
+    /** Adds a number that its field's type holds exactly. */
+    public final TableWriter number(double value) {
+        put(column, value);
+        return advance();
+    }
+
+    private TableWriter advance() {
+        if (++column == fields.size()) {
+            column = 0;
+            try {
+                endRow();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return this;
+    }
+
+    protected abstract void put(int position, String cell);
+
+    protected void put(int position, double value) {
+        put(position, fields.get(position).kind().print(value));
+    }
+
+    protected abstract void endRow() throws IOException;
+
+    /** Writes what is still held. */
+    public abstract void finish() throws IOException;
+
+    /** Frees what the writer holds, whether or not it has finished. */
+    @Override
+    public void close() throws IOException {}
+}
