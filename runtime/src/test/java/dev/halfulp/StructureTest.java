@@ -37,7 +37,7 @@ class StructureTest {
 
     @Test
     void theEngineAndTheBackEndsMeetOnlyInTheSpi() {
-        String[] backEnds = {"..cpu..", "..simt..", "..reference.."};
+        String[] backEnds = {"..cpu..", "..gpu..", "..reference.."};
         noClasses()
                 .that()
                 .resideInAPackage("..engine..")

@@ -4,10 +4,10 @@ import dev.halfulp.Accuracy;
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.bridge.PublicFunctions;
+import dev.halfulp.internal.gpu.device.FrameworkFunction;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.MathFunction;
-import dev.halfulp.internal.simt.FrameworkFunction;
 import dev.halfulp.internal.spi.Workload;
 import java.util.Locale;
 

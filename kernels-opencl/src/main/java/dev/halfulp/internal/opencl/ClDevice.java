@@ -2,8 +2,8 @@ package dev.halfulp.internal.opencl;
 
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.cost.AmdTarget;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.Schedules;
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.WorkGroups;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -76,8 +76,8 @@ record ClDevice(cl_platform_id platform, cl_device_id id) {
         if (!text(CL.CL_DEVICE_EXTENSIONS).contains("cl_khr_fp64")) {
             throw new DeviceException("it has no f64 arithmetic, which sums and correct rounding need");
         }
-        if (number(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE) < Schedules.GROUP) {
-            throw new DeviceException("its work-groups hold fewer than " + Schedules.GROUP + " threads");
+        if (number(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE) < WorkGroups.SIZE) {
+            throw new DeviceException("its work-groups hold fewer than " + WorkGroups.SIZE + " threads");
         }
         if ((number(CL.CL_DEVICE_ENDIAN_LITTLE) != 0) != ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)) {
             throw new DeviceException("its byte order differs from the host's");

@@ -1,6 +1,6 @@
 package dev.halfulp.internal.opencl;
 
-import dev.halfulp.internal.simt.Driver;
+import dev.halfulp.internal.gpu.device.Driver;
 import java.util.List;
 import org.jocl.CL;
 import org.jocl.Pointer;

@@ -1,8 +1,8 @@
 package dev.halfulp.internal.opencl;
 
 import dev.halfulp.DeviceException;
-import dev.halfulp.internal.simt.Driver;
-import dev.halfulp.internal.simt.StagedQueue;
+import dev.halfulp.internal.gpu.device.Driver;
+import dev.halfulp.internal.gpu.device.StagedQueue;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

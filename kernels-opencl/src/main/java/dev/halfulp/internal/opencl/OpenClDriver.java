@@ -1,10 +1,10 @@
 package dev.halfulp.internal.opencl;
 
 import dev.halfulp.DeviceException;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.Driver;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.Wave;
+import dev.halfulp.internal.gpu.device.Driver;
+import dev.halfulp.internal.gpu.device.Wave;
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.Program;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

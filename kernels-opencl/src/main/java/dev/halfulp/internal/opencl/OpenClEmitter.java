@@ -1,11 +1,11 @@
 package dev.halfulp.internal.opencl;
 
+import dev.halfulp.internal.gpu.program.Program;
+import dev.halfulp.internal.gpu.program.Region;
+import dev.halfulp.internal.gpu.program.Statement;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.Region;
-import dev.halfulp.internal.simt.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

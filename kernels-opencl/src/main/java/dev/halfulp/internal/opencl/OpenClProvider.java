@@ -1,8 +1,8 @@
 package dev.halfulp.internal.opencl;
 
 import dev.halfulp.DeviceException;
-import dev.halfulp.internal.simt.ArithmeticProbe;
-import dev.halfulp.internal.simt.GpuBackend;
+import dev.halfulp.internal.gpu.ArithmeticProbe;
+import dev.halfulp.internal.gpu.GpuBackend;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.spi.Provider;

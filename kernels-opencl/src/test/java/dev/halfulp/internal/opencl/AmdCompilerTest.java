@@ -8,11 +8,11 @@ import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.conformance.Suite;
 import dev.halfulp.internal.cost.AmdTarget;
+import dev.halfulp.internal.gpu.map.KernelPrograms;
+import dev.halfulp.internal.gpu.map.Variant;
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.search.BoundSchedule;
 import dev.halfulp.internal.ir.Kernel;
-import dev.halfulp.internal.simt.BoundSchedule;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.Schedules;
-import dev.halfulp.internal.simt.Variant;
 import dev.halfulp.internal.toolchain.MachineCode;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.internal.toolchain.ToolException;
@@ -71,6 +71,6 @@ class AmdCompilerTest {
 
     private static String source(Kernel kernel, String architecture) {
         return OpenClEmitter.emit(
-                Schedules.program(kernel, Variant.plain(kernel), Dialect.of(AmdTarget.like(architecture))));
+                KernelPrograms.program(kernel, Variant.plain(kernel), Dialect.of(AmdTarget.like(architecture))));
     }
 }

@@ -6,11 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.internal.conformance.ArithmeticSample;
 import dev.halfulp.internal.cost.AmdTarget;
+import dev.halfulp.internal.gpu.ArithmeticProbe;
+import dev.halfulp.internal.gpu.map.KernelPrograms;
+import dev.halfulp.internal.gpu.map.Variant;
+import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.ir.Kernel;
-import dev.halfulp.internal.simt.ArithmeticProbe;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.Schedules;
-import dev.halfulp.internal.simt.Variant;
 import dev.halfulp.internal.toolchain.MachineCode;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
@@ -106,8 +106,8 @@ class AmdRewritesTest {
     @Test
     void theProbeInvitesTheRewritesThatTheBarrierPrevents() {
         Kernel probe = ArithmeticProbe.kernel();
-        String source = OpenClEmitter.emit(
-                Schedules.program(probe, new Variant(false, Variant.plain(probe).pointers()), Dialect.OPENCL));
+        String source = OpenClEmitter.emit(KernelPrograms.program(
+                probe, new Variant(false, Variant.plain(probe).pointers()), Dialect.OPENCL));
         String unguarded = compile(source.replace("__AMDGCN__", "NEVER"));
         assertTrue(unguarded.contains("v_div_fixup_f16"), unguarded);
         assertTrue(

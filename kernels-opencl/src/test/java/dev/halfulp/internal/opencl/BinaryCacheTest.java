@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.halfulp.Buffer;
 import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
-import dev.halfulp.internal.simt.GpuBackend;
+import dev.halfulp.internal.gpu.GpuBackend;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.halfulp.internal.ptx;
 
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.Driver;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.Wave;
+import dev.halfulp.internal.gpu.device.Driver;
+import dev.halfulp.internal.gpu.device.Wave;
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.spi.DeviceInfo;
 
 /** One NVIDIA card, in its primary context. */

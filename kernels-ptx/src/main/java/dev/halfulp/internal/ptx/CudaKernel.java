@@ -4,8 +4,8 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.halfulp.internal.simt.Driver;
-import dev.halfulp.internal.simt.Program;
+import dev.halfulp.internal.gpu.device.Driver;
+import dev.halfulp.internal.gpu.program.Program;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 

@@ -1,6 +1,6 @@
 package dev.halfulp.internal.ptx;
 
-import dev.halfulp.internal.simt.Driver;
+import dev.halfulp.internal.gpu.device.Driver;
 
 /** An allocation on a card. */
 record CudaMemory(Cuda cuda, long address) implements Driver.Resource {

@@ -1,7 +1,7 @@
 package dev.halfulp.internal.ptx;
 
 import dev.halfulp.DeviceException;
-import dev.halfulp.internal.simt.GpuBackend;
+import dev.halfulp.internal.gpu.GpuBackend;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.spi.Provider;

@@ -2,8 +2,8 @@ package dev.halfulp.internal.ptx;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.halfulp.internal.simt.Driver;
-import dev.halfulp.internal.simt.StagedQueue;
+import dev.halfulp.internal.gpu.device.Driver;
+import dev.halfulp.internal.gpu.device.StagedQueue;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;

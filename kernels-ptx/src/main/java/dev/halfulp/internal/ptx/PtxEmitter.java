@@ -3,15 +3,15 @@ package dev.halfulp.internal.ptx;
 import static dev.halfulp.internal.ptx.PtxInstructions.bits;
 import static dev.halfulp.internal.ptx.PtxInstructions.operand;
 
+import dev.halfulp.internal.gpu.program.Program;
+import dev.halfulp.internal.gpu.program.ProgramBuilder;
+import dev.halfulp.internal.gpu.program.Region;
+import dev.halfulp.internal.gpu.program.Statement;
+import dev.halfulp.internal.gpu.program.WorkGroups;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.ProgramBuilder;
-import dev.halfulp.internal.simt.Region;
-import dev.halfulp.internal.simt.Schedules;
-import dev.halfulp.internal.simt.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -46,7 +46,7 @@ public final class PtxEmitter {
      * @param dataOffset how many bytes into each array the elements start
      */
     public static String emitForTornado(Program program, String entry, int dataOffset) {
-        if (program.groupSize() > Schedules.GROUP) {
+        if (program.groupSize() > WorkGroups.SIZE) {
             throw new IllegalArgumentException("TornadoVM may shrink a group of " + program.groupSize() + " threads");
         }
         var emitter = new PtxEmitter(program);

@@ -1,7 +1,7 @@
 package dev.halfulp.internal.ptx;
 
 import dev.halfulp.DeviceException;
-import dev.halfulp.internal.simt.Dialect;
+import dev.halfulp.internal.gpu.program.Dialect;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;

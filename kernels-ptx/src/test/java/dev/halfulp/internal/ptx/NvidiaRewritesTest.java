@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.halfulp.internal.conformance.ArithmeticSample;
-import dev.halfulp.internal.simt.Dialect;
+import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.toolchain.MachineCode;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;

@@ -7,10 +7,10 @@ import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.conformance.Suite;
+import dev.halfulp.internal.gpu.map.KernelPrograms;
+import dev.halfulp.internal.gpu.map.Variant;
+import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.ir.Kernel;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.Schedules;
-import dev.halfulp.internal.simt.Variant;
 import dev.halfulp.internal.toolchain.MachineCode;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.internal.toolchain.Workspace;
@@ -64,15 +64,15 @@ class ToolkitTest {
 
     private static String source(Kernel kernel, boolean aligned, String architecture) {
         var variant = new Variant(aligned, Variant.plain(kernel).pointers());
-        return PtxEmitter.emit(Schedules.program(kernel, variant, Dialect.PTX), PtxTarget.parse(architecture));
+        return PtxEmitter.emit(KernelPrograms.program(kernel, variant, Dialect.PTX), PtxTarget.parse(architecture));
     }
 
     @Test
     void whatACardIsGivenAssemblesForIt() {
         Needs.tools(Tool.PTXAS, Tool.NVDISASM);
         Kernel kernel = Suite.sampleKernels().getFirst();
-        String ptx =
-                PtxEmitter.emit(Schedules.program(kernel, Variant.plain(kernel), Dialect.PTX), PtxTarget.forCard(120));
+        String ptx = PtxEmitter.emit(
+                KernelPrograms.program(kernel, Variant.plain(kernel), Dialect.PTX), PtxTarget.forCard(120));
         assertEquals(0, MachineCode.ofPtx(ptx, "sm_120").stackBytes());
     }
 
@@ -80,7 +80,7 @@ class ToolkitTest {
     void whatTornadoVmIsGivenAssemblesUnderItsHeader() {
         Needs.tools(Tool.PTXAS);
         Suite.sampleKernels().parallelStream().forEach(kernel -> {
-            var program = Schedules.program(kernel, Variant.plain(kernel), Dialect.TORNADO_PTX);
+            var program = KernelPrograms.program(kernel, Variant.plain(kernel), Dialect.TORNADO_PTX);
             String ptx =
                     ".version 7.6\n.target sm_86\n.address_size 64\n" + PtxEmitter.emitForTornado(program, "task", 128);
             assertTrue(MachineCode.usageOfPtx(ptx, "sm_90").registers() > 0);

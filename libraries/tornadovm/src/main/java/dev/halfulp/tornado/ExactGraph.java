@@ -4,13 +4,14 @@ import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Expr;
 import dev.halfulp.internal.bridge.Tracer;
+import dev.halfulp.internal.gpu.map.KernelLaunch;
+import dev.halfulp.internal.gpu.map.KernelPrograms;
+import dev.halfulp.internal.gpu.map.Variant;
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.ProgramBuilder;
+import dev.halfulp.internal.gpu.program.WorkGroups;
 import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.opencl.SignalHandlers;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.KernelLaunch;
-import dev.halfulp.internal.simt.ProgramBuilder;
-import dev.halfulp.internal.simt.Schedules;
-import dev.halfulp.internal.simt.Variant;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.tornado.Language;
 import dev.halfulp.internal.tornado.PrebuiltTask;
@@ -100,9 +101,9 @@ public final class ExactGraph extends TaskGraph {
         arrays.add(words);
         super.transferToDevice(DataTransferMode.FIRST_EXECUTION, words);
         // A map is the same program in both languages.
-        kernel = new PrebuiltTask(this, Schedules.program(launch.kernel(), variant, Dialect.TORNADO), arrays, (int)
+        kernel = new PrebuiltTask(this, KernelPrograms.program(launch.kernel(), variant, Dialect.TORNADO), arrays, (int)
                 TornadoNativeArray.ARRAY_HEADER);
-        kernel.resize(Schedules.mapGroups(launch.kernel(), variant, arguments.length()));
+        kernel.resize(KernelPrograms.mapGroups(launch.kernel(), variant, arguments.length()));
         hasKernel = true;
     }
 
@@ -111,7 +112,7 @@ public final class ExactGraph extends TaskGraph {
             TornadoNativeArray output,
             List<? extends TornadoNativeArray> inputs,
             Function<List<Expr>, Expr> function) {
-        if (output.getSize() < 1 || output.getSize() > Schedules.MAX_LAUNCH) {
+        if (output.getSize() < 1 || output.getSize() > WorkGroups.MAX_LAUNCH) {
             throw new IllegalArgumentException("a graph takes 1 to 2^30 elements, not " + output.getSize());
         }
         List<Tracer.Launch> launches = Tracer.launchesOf(device -> {

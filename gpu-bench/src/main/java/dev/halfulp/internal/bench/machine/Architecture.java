@@ -3,12 +3,12 @@ package dev.halfulp.internal.bench.machine;
 import dev.halfulp.internal.bench.Contender;
 import dev.halfulp.internal.bench.Contenders;
 import dev.halfulp.internal.cost.AmdTarget;
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.opencl.OpenClEmitter;
 import dev.halfulp.internal.ptx.PtxEmitter;
 import dev.halfulp.internal.ptx.PtxTarget;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.Program;
 import dev.halfulp.internal.toolchain.MachineCode;
 import java.util.Locale;
 

@@ -3,13 +3,13 @@ package dev.halfulp.internal.bench.machine;
 import dev.halfulp.DType;
 import dev.halfulp.Matrix;
 import dev.halfulp.internal.bridge.Tracer;
+import dev.halfulp.internal.gpu.product.GroupTile;
+import dev.halfulp.internal.gpu.product.ProductProgram;
+import dev.halfulp.internal.gpu.program.Program;
+import dev.halfulp.internal.gpu.search.RowScore;
+import dev.halfulp.internal.gpu.search.ScoreSchedule;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.report.Section;
-import dev.halfulp.internal.simt.ProductSchedule;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.RowScore;
-import dev.halfulp.internal.simt.ScoreSchedule;
-import dev.halfulp.internal.simt.Tile;
 import dev.halfulp.internal.toolchain.ControlFlow;
 import dev.halfulp.internal.toolchain.MachineCode;
 import dev.halfulp.internal.toolchain.ToolException;
@@ -68,11 +68,11 @@ final class ProductLoops {
                     device.allocate(DType.F32, (long) size * size).assign(a.matmul(a));
                 })
                 .getFirst();
-        return ProductSchedule.program(launch.contraction(), launch.factors(), launch.arguments(), target.dialect());
+        return ProductProgram.program(launch.contraction(), launch.factors(), launch.arguments(), target.dialect());
     }
 
     static Program scoring(int dimension, Architecture target) {
-        Tile tile = Tile.ofLanes(Type.F32, target.dialect(), dimension);
+        GroupTile tile = GroupTile.ofLanes(Type.F32, target.dialect(), dimension);
         return new ScoreSchedule(new RowScore(Type.F32, false, false, 1), tile).program(target.dialect());
     }
 }

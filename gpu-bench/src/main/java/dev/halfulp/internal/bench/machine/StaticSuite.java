@@ -4,6 +4,10 @@ import dev.halfulp.internal.bench.Candidate;
 import dev.halfulp.internal.bench.Contender;
 import dev.halfulp.internal.bench.Contenders;
 import dev.halfulp.internal.bench.OrdinaryInputs;
+import dev.halfulp.internal.gpu.program.Program;
+import dev.halfulp.internal.gpu.program.ProgramBuilder;
+import dev.halfulp.internal.gpu.program.Region;
+import dev.halfulp.internal.gpu.program.WorkGroups;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
@@ -12,10 +16,6 @@ import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.reference.Interpreter;
 import dev.halfulp.internal.report.Report;
 import dev.halfulp.internal.report.Section;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.ProgramBuilder;
-import dev.halfulp.internal.simt.Region;
-import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.toolchain.ControlFlow;
 import dev.halfulp.internal.toolchain.MachineCode;
 import dev.halfulp.internal.toolchain.ToolException;
@@ -115,7 +115,7 @@ public final class StaticSuite {
     /** The last argument is stored too, so that the copy loads as much as the call does. */
     private static Program program(Routine function, Architecture target) {
         int arity = function.inputs().size();
-        var code = new ProgramBuilder(target.dialect(), Schedules.GROUP, 2 * arity, 0);
+        var code = new ProgramBuilder(target.dialect(), WorkGroups.SIZE, 2 * arity, 0);
         Node index = code.globalThread();
         List<Node.Variable> arguments = IntStream.range(0, arity)
                 .mapToObj(k -> code.load(Region.global(k, Type.F32), index, 1).getFirst())

@@ -1,8 +1,8 @@
 package dev.halfulp.internal.bench.wave;
 
+import dev.halfulp.internal.gpu.GpuBackend;
+import dev.halfulp.internal.gpu.device.Wave;
 import dev.halfulp.internal.ir.Routine;
-import dev.halfulp.internal.simt.GpuBackend;
-import dev.halfulp.internal.simt.Wave;
 import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.List;

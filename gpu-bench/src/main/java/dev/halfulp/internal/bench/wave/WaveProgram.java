@@ -1,16 +1,16 @@
 package dev.halfulp.internal.bench.wave;
 
-import static dev.halfulp.internal.simt.ProgramBuilder.integer;
+import static dev.halfulp.internal.gpu.program.ProgramBuilder.integer;
 
+import dev.halfulp.internal.gpu.device.Wave;
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.Program;
+import dev.halfulp.internal.gpu.program.ProgramBuilder;
+import dev.halfulp.internal.gpu.program.Region;
+import dev.halfulp.internal.gpu.program.Statement;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.ProgramBuilder;
-import dev.halfulp.internal.simt.Region;
-import dev.halfulp.internal.simt.Statement;
-import dev.halfulp.internal.simt.Wave;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -8,25 +8,25 @@ import dev.halfulp.DType;
 import dev.halfulp.Matrix;
 import dev.halfulp.internal.bridge.PublicFunctions;
 import dev.halfulp.internal.bridge.Tracer;
+import dev.halfulp.internal.gpu.map.KernelPrograms;
+import dev.halfulp.internal.gpu.map.Variant;
+import dev.halfulp.internal.gpu.product.GroupTile;
+import dev.halfulp.internal.gpu.product.ProductProgram;
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.Program;
+import dev.halfulp.internal.gpu.search.BoundSchedule;
+import dev.halfulp.internal.gpu.search.PairSchedule;
+import dev.halfulp.internal.gpu.search.QueryCodeSchedule;
+import dev.halfulp.internal.gpu.search.RowScore;
+import dev.halfulp.internal.gpu.search.ScoreSchedule;
+import dev.halfulp.internal.gpu.search.SelectSchedule;
+import dev.halfulp.internal.gpu.search.SurvivorSchedule;
+import dev.halfulp.internal.gpu.search.ThresholdSchedule;
+import dev.halfulp.internal.gpu.trees.ForestPrograms;
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.MathFunction;
-import dev.halfulp.internal.simt.BoundSchedule;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.ForestSchedule;
-import dev.halfulp.internal.simt.PairSchedule;
-import dev.halfulp.internal.simt.ProductSchedule;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.QueryCodeSchedule;
-import dev.halfulp.internal.simt.RowScore;
-import dev.halfulp.internal.simt.Schedules;
-import dev.halfulp.internal.simt.ScoreSchedule;
-import dev.halfulp.internal.simt.SelectSchedule;
-import dev.halfulp.internal.simt.SurvivorSchedule;
-import dev.halfulp.internal.simt.ThresholdSchedule;
-import dev.halfulp.internal.simt.Tile;
-import dev.halfulp.internal.simt.Variant;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
 import java.util.Collections;
@@ -47,8 +47,8 @@ class SpillTest {
         requireNoSpills(
                 target,
                 Stream.of(
-                        new ScoreSchedule(cosines, Tile.ofLanes(Type.F32, dialect, 768)).program(dialect),
-                        new ScoreSchedule(longest, Tile.ofLanes(Type.F32, dialect, 1 << 24)).program(dialect),
+                        new ScoreSchedule(cosines, GroupTile.ofLanes(Type.F32, dialect, 768)).program(dialect),
+                        new ScoreSchedule(longest, GroupTile.ofLanes(Type.F32, dialect, 1 << 24)).program(dialect),
                         new ScoreSchedule(new RowScore(Type.F16, false, false, 1), null).program(dialect),
                         SelectSchedule.RANKS.program(dialect),
                         SelectSchedule.CANDIDATES.program(dialect),
@@ -75,15 +75,15 @@ class SpillTest {
         });
         List<Program> programs = products.stream()
                 .map(each ->
-                        ProductSchedule.program(each.contraction(), each.factors(), each.arguments(), target.dialect()))
+                        ProductProgram.program(each.contraction(), each.factors(), each.arguments(), target.dialect()))
                 .toList();
         requireNoSpills(
                 target,
                 Stream.concat(
                         programs.stream(),
                         Stream.of(
-                                ForestSchedule.walk(Type.F32, target.dialect()),
-                                ForestSchedule.combine(Forest.Aggregate.SUM, target.dialect()))));
+                                ForestPrograms.walk(Type.F32, target.dialect()),
+                                ForestPrograms.combine(Forest.Aggregate.SUM, target.dialect()))));
     }
 
     @Tag("full")
@@ -102,7 +102,8 @@ class SpillTest {
         });
         requireNoSpills(
                 target,
-                kernels.stream().map(kernel -> Schedules.program(kernel, Variant.plain(kernel), target.dialect())));
+                kernels.stream()
+                        .map(kernel -> KernelPrograms.program(kernel, Variant.plain(kernel), target.dialect())));
     }
 
     private static void requireNoSpills(Architecture target, Stream<Program> programs) {

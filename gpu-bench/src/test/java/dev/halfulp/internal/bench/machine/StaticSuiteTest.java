@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Accuracy;
 import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.gpu.map.KernelPrograms;
+import dev.halfulp.internal.gpu.map.Variant;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
@@ -12,8 +14,6 @@ import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.math.MathFunction;
-import dev.halfulp.internal.simt.Schedules;
-import dev.halfulp.internal.simt.Variant;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
 import org.junit.jupiter.api.Test;
@@ -40,7 +40,7 @@ class StaticSuiteTest {
         assertTrue(common <= most, common + " instructions");
         var map = new Kernel(Kernel.Kind.MAP, Routine.of(Type.F32, routine::call));
         int registers = Architecture.SM_90
-                .compile(Schedules.program(map, Variant.plain(map), Architecture.SM_90.dialect()))
+                .compile(KernelPrograms.program(map, Variant.plain(map), Architecture.SM_90.dialect()))
                 .registers();
         assertTrue(registers <= 64, registers + " registers");
     }

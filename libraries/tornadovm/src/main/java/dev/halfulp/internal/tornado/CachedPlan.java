@@ -1,6 +1,6 @@
 package dev.halfulp.internal.tornado;
 
-import dev.halfulp.internal.simt.Program;
+import dev.halfulp.internal.gpu.program.Program;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.halfulp.internal.tornado;
 
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.opencl.OpenClEmitter;
 import dev.halfulp.internal.ptx.PtxEmitter;
-import dev.halfulp.internal.simt.Program;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ref.Cleaner;

@@ -1,14 +1,14 @@
 package dev.halfulp.internal.tornado;
 
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.gpu.ArithmeticProbe;
+import dev.halfulp.internal.gpu.GpuBackend;
+import dev.halfulp.internal.gpu.device.BlockingDriver;
+import dev.halfulp.internal.gpu.device.FrameworkFunction;
+import dev.halfulp.internal.gpu.device.Wave;
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.opencl.SignalHandlers;
-import dev.halfulp.internal.simt.ArithmeticProbe;
-import dev.halfulp.internal.simt.BlockingDriver;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.FrameworkFunction;
-import dev.halfulp.internal.simt.GpuBackend;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.Wave;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.spi.DeviceInfo;

@@ -1,6 +1,6 @@
 package dev.halfulp.internal.tornado;
 
-import dev.halfulp.internal.simt.FrameworkFunction;
+import dev.halfulp.internal.gpu.device.FrameworkFunction;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.spi.Workload;
 import java.lang.foreign.MemorySegment;

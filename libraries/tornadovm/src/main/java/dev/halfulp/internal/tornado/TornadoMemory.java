@@ -4,9 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.halfulp.DeviceException;
 import dev.halfulp.DeviceMemoryException;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.ProgramBuilder;
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.Program;
+import dev.halfulp.internal.gpu.program.ProgramBuilder;
 import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -1,12 +1,12 @@
 package dev.halfulp.internal.tornado;
 
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.Program;
+import dev.halfulp.internal.gpu.program.ProgramBuilder;
+import dev.halfulp.internal.gpu.program.Region;
+import dev.halfulp.internal.gpu.program.WorkGroups;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Type;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.ProgramBuilder;
-import dev.halfulp.internal.simt.Region;
-import dev.halfulp.internal.simt.Schedules;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
@@ -45,7 +45,7 @@ final class Transfers {
     /** Fills a range of the first array from the second, or with zeros. Every element is a whole number of shorts. */
     private void run(List<Object> arrays, long offset, long bytes) {
         Program program = programs.computeIfAbsent(arrays.size() == 1 ? "halfulp_clear" : "halfulp_write", name -> {
-            var code = new ProgramBuilder(Dialect.TORNADO, Schedules.GROUP, arrays.size(), 2);
+            var code = new ProgramBuilder(Dialect.TORNADO, WorkGroups.SIZE, arrays.size(), 2);
             Node index = code.globalThread();
             code.when(
                     index.isLess(code.word(1, Type.I32)),
@@ -59,6 +59,6 @@ final class Transfers {
         });
         long count = bytes / Short.BYTES;
         driver.plan(program, arrays, 2)
-                .run((int) Math.ceilDiv(count, Schedules.GROUP), new long[] {offset / Short.BYTES, count}, false);
+                .run((int) Math.ceilDiv(count, WorkGroups.SIZE), new long[] {offset / Short.BYTES, count}, false);
     }
 }

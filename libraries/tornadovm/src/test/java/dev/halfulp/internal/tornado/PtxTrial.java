@@ -17,7 +17,7 @@ import dev.halfulp.Expr;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.conformance.Scale;
 import dev.halfulp.internal.conformance.Suite;
-import dev.halfulp.internal.simt.GpuBackend;
+import dev.halfulp.internal.gpu.GpuBackend;
 import dev.halfulp.simulator.SimulatedLibrary;
 import dev.halfulp.tornado.ExactGraph;
 import dev.halfulp.tornado.GraphChain;

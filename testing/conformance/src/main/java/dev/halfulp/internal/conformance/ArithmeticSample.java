@@ -5,16 +5,16 @@ import dev.halfulp.DType;
 import dev.halfulp.Expr;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.bridge.Tracer;
+import dev.halfulp.internal.gpu.map.KernelPrograms;
+import dev.halfulp.internal.gpu.map.Variant;
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.math.MathFunction;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.Schedules;
-import dev.halfulp.internal.simt.Variant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,7 +59,7 @@ public record ArithmeticSample(Group group, DType stored, Kernel kernel) {
 
     /** Operations are compiled both in pairs and singly. Functions are long, and are compiled for one element. */
     public Program program(Dialect dialect) {
-        return Schedules.program(
+        return KernelPrograms.program(
                 kernel,
                 new Variant(group != Group.FUNCTIONS, Variant.plain(kernel).pointers()),
                 dialect);

@@ -1,17 +1,17 @@
 package dev.halfulp.internal.conformance;
 
+import dev.halfulp.internal.gpu.GpuBackend;
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.Program;
+import dev.halfulp.internal.gpu.program.ProgramBuilder;
+import dev.halfulp.internal.gpu.program.Region;
+import dev.halfulp.internal.gpu.program.WorkGroups;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.math.MathFunction;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.GpuBackend;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.ProgramBuilder;
-import dev.halfulp.internal.simt.Region;
-import dev.halfulp.internal.simt.Schedules;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Executable;
@@ -57,7 +57,7 @@ public final class Digests {
     }
 
     private static long onDevice(GpuBackend device, Routine function, long inputs) {
-        var partials = new long[GROUPS * Schedules.GROUP];
+        var partials = new long[GROUPS * WorkGroups.SIZE];
         try (Memory sums = device.allocate((long) partials.length * Long.BYTES)) {
             sums.clear((long) partials.length * Long.BYTES);
             long steps = Math.min(INPUTS_PER_THREAD, inputs / partials.length);
@@ -73,13 +73,13 @@ public final class Digests {
 
     /** Each thread adds the terms of some inputs to a sum of its own. The words are the launch's first input and a thread's count. */
     public static Program program(Routine function, Dialect dialect) {
-        var code = new ProgramBuilder(dialect, Schedules.GROUP, 1, 2);
+        var code = new ProgramBuilder(dialect, WorkGroups.SIZE, 1, 2);
         Region sums = Region.global(0, Type.I64);
         Node thread = code.globalThread();
         Node first = code.compute(code.word(0, Type.I32).add(thread));
         Node.Variable sum = code.load(sums, thread, 1).getFirst();
         code.rolledLoop(code.word(1, Type.I32), step -> {
-            Node input = code.compute(first.add(step.mul(GROUPS * Schedules.GROUP)));
+            Node input = code.compute(first.add(step.mul(GROUPS * WorkGroups.SIZE)));
             Node result = function.call(input.bitcast(Type.F32));
             code.set(
                     sum,

@@ -9,14 +9,14 @@ import dev.halfulp.internal.cpu.codegen.x86.X86Emitter;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formula.Evaluator;
+import dev.halfulp.internal.gpu.map.KernelPrograms;
+import dev.halfulp.internal.gpu.map.Variant;
+import dev.halfulp.internal.gpu.product.ProductProgram;
+import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.opencl.OpenClEmitter;
 import dev.halfulp.internal.ptx.PtxEmitter;
 import dev.halfulp.internal.ptx.PtxTarget;
-import dev.halfulp.internal.simt.Dialect;
-import dev.halfulp.internal.simt.ProductSchedule;
-import dev.halfulp.internal.simt.Program;
-import dev.halfulp.internal.simt.Schedules;
-import dev.halfulp.internal.simt.Variant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
@@ -87,8 +87,8 @@ final class EmitCommand implements Subcommand {
 
     private static Program program(Tracer.Launch launch, Dialect dialect) {
         return launch.contraction() == null
-                ? Schedules.program(launch.kernel(), Variant.plain(launch.kernel()), dialect)
-                : ProductSchedule.program(launch.contraction(), launch.factors(), launch.arguments(), dialect);
+                ? KernelPrograms.program(launch.kernel(), Variant.plain(launch.kernel()), dialect)
+                : ProductProgram.program(launch.contraction(), launch.factors(), launch.arguments(), dialect);
     }
 
     private String assembly(Tracer.Launch launch) {

@@ -1,0 +1,2 @@
+/** GPU schedules of matrix products. */
+package dev.halfulp.internal.gpu.product;

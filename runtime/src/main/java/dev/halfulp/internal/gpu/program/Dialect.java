@@ -1,0 +1,46 @@
+package dev.halfulp.internal.gpu.program;
+
+import dev.halfulp.internal.cost.AmdTarget;
+import dev.halfulp.internal.cost.CostModel;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Op;
+import dev.halfulp.internal.ir.Type;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a target can do, as far as the schedules care.
+ *
+ * @param shuffles whether threads can exchange values within warps of 32
+ * @param fixedArguments whether a launch can change neither parameters passed by value nor name a buffer twice
+ * @param paired the types of which one instruction adds or multiplies two
+ * @param byteDots whether one instruction adds up four products of bytes
+ */
+public record Dialect(boolean shuffles, boolean fixedArguments, Set<Type> paired, boolean byteDots) {
+    public static final Dialect PTX = new Dialect(true, false, Set.of(Type.F16), true);
+    public static final Dialect OPENCL = new Dialect(false, false, Set.of(), false);
+    public static final Dialect TORNADO = new Dialect(false, true, Set.of(), false);
+
+    /** TornadoVM picks the architecture, which may be one with no pairs and no byte dots. */
+    public static final Dialect TORNADO_PTX = new Dialect(true, true, Set.of(), false);
+
+    /** OpenCL, packed as the cost model advises. */
+    public static Dialect of(AmdTarget target) {
+        var model = new CostModel(target, CostModel.Kind.THROUGHPUT);
+        return new Dialect(
+                false,
+                false,
+                Stream.of(Type.F16, Type.F32)
+                        .filter(type -> model.packWidth(type) == 2)
+                        .collect(Collectors.toSet()),
+                target != AmdTarget.GENERIC);
+    }
+
+    /** Whether an operation has a form on pairs that keeps its bits. */
+    boolean pairs(Node node) {
+        return node instanceof Node.Apply apply
+                && paired.contains(apply.type())
+                && Set.of(Op.ADD, Op.SUB, Op.MUL, Op.FMA).contains(apply.op());
+    }
+}

@@ -1,0 +1,2 @@
+/** GPU schedules of decision trees. */
+package dev.halfulp.internal.gpu.trees;
