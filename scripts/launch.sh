@@ -46,13 +46,14 @@ launch() {
   flags+=("-Dorg.xerial.snappy.lib.path=$folder/lib")
   # JMH, in the benchmarks, uses sun.misc.Unsafe.
   flags+=(--sun-misc-unsafe-memory-access=allow)
-  # Lucene, a peer, uses the Vector API only if the JVM starts with it. The cold suite starts the command anew.
-  [[ ${1:-} == bench ]] && flags+=(--add-modules=jdk.incubator.vector "-Dhalfulp.launcher=$0")
+  # The Vector API is a peer of these two commands. The cold suite starts the command anew.
+  local compares=
+  case ${1:-} in accuracy | bench) compares=1 && flags+=(--add-modules=jdk.incubator.vector "-Dhalfulp.launcher=$0") ;; esac
   [[ -t 2 ]] && flags+=(-Dhalfulp.terminal=true)
   # The packaged JVM lacks the compiler interface that TornadoVM needs.
   if [[ -n ${TORNADOVM_HOME:-} && ! -d $folder/jvm ]]; then
     add_tornado_flags
-  elif [[ -f $folder/halfulp.aot && ${1:-} != bench ]]; then
+  elif [[ -f $folder/halfulp.aot && -z $compares ]]; then
     # With a module added the JVM would refuse the cache, and its own as well.
     flags+=("-XX:AOTCache=$folder/halfulp.aot")
     # Inlining these into each of their callers costs the JIT more time than a job ever wins back.

@@ -60,8 +60,7 @@ class DeviceTest {
     /** The JVM counts a container's quota as that many processors. */
     @Test
     void aQuotaOfOneProcessorMeansOneThreadAndTheSameResult() {
-        Subprocess result = Subprocess.java(
-                Map.of(), List.of("--add-modules=jdk.incubator.vector", "-XX:ActiveProcessorCount=1"), Described.class);
+        Subprocess result = Subprocess.java(Map.of(), List.of("-XX:ActiveProcessorCount=1"), Described.class);
         assertTrue(result.out().endsWith(" 1 thread\n" + SumOfLogs.on("cpu") + "\n"), result.out());
     }
 
@@ -77,10 +76,9 @@ class DeviceTest {
     }
 
     @Test
-    void bytecodeWithoutTheVectorModuleGivesOneWarningAndTheSameResult() {
+    void bytecodeGivesNoWarningAndTheSameResult() {
         Subprocess result = Subprocess.java(Map.of(), List.of("-Dhalfulp.cpu.code=bytecode"), SumOfLogs.class);
-        assertEquals(1, result.err().lines().count(), result.err());
-        assertTrue(result.err().contains("--add-modules=jdk.incubator.vector"));
+        assertEquals("", result.err());
         assertEquals(SumOfLogs.on("reference") + "\n", result.out());
     }
 

@@ -32,11 +32,7 @@ class GrowthTest {
 
     @Test
     void tenThousandExpressionsFitInASmallJvm() {
-        List<String> flags = List.of(
-                "--add-modules=jdk.incubator.vector",
-                "-Xmx48m",
-                "-XX:MaxMetaspaceSize=32m",
-                "-XX:MaxDirectMemorySize=96m");
+        List<String> flags = List.of("-Xmx48m", "-XX:MaxMetaspaceSize=32m", "-XX:MaxDirectMemorySize=96m");
         Subprocess result = Subprocess.java(Map.of(), flags, ManyExpressions.class);
         assertEquals(0, result.status(), result.err());
         assertEquals("10000\n", result.out());
@@ -45,7 +41,7 @@ class GrowthTest {
     static final class ManyExpressions {
         private ManyExpressions() {}
 
-        /** Prints how many are right. Some are long enough to ask for vector loops, far faster than those can be compiled. */
+        /** Prints how many are right. */
         static void main() {
             try (Device device = Device.open("cpu")) {
                 Buffer zeros = device.allocate(DType.F32, 1 << 18);

@@ -32,7 +32,7 @@ class PrefilterTest {
 
     private static Device open(int threads, long limit) {
         Device device = Device.open("cpu", threads, limit);
-        assumeTrue(device.description().contains("vectors in AVX"), "bytecode has no prefilter");
+        assumeTrue(device.description().contains("machine code"), "bytecode has no prefilter");
         return device;
     }
 

@@ -2,7 +2,6 @@ package dev.halfulp.internal.cpu;
 
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
-import dev.halfulp.internal.cpu.bytecode.Jvm;
 import dev.halfulp.internal.cpu.codegen.os.HugePages;
 import dev.halfulp.internal.cpu.codegen.x86.InstructionSet;
 import dev.halfulp.internal.cpu.codegen.x86.Processor;
@@ -70,10 +69,11 @@ public final class CpuBackend implements Backend {
                 reason = e.getMessage();
             }
         }
-        return new CpuBackend(new BytecodeEmitter(Jvm.vectorBits(cap), false), " (" + reason + ")", threads);
+        BytecodeEmitter.warnIfSlow();
+        return new CpuBackend(new BytecodeEmitter(), " (" + reason + ")", threads);
     }
 
-    /** Whether {@link #open} would take machine code, and so has no use for the Vector API. */
+    /** Whether {@link #open} would take machine code. */
     public static boolean takesMachineCode() {
         try {
             instructionSet(bitsCap());

@@ -1,14 +1,12 @@
 package dev.halfulp.internal.cpu;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Expr;
-import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
 import dev.halfulp.internal.cpu.codegen.x86.InstructionSet;
@@ -22,14 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 class CpuBackendTest {
-    private static final String VECTOR_MODULE = "--add-modules=jdk.incubator.vector";
-
     @Test
     @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
     void theDescriptionSaysWhichCodeRunsAndWhy() {
@@ -37,16 +34,19 @@ class CpuBackendTest {
                 "256-bit vectors in AVX2 machine code, ",
                 describe(true, "-Dhalfulp.cpu.bits=256", "-Dhalfulp.cpu.code=x86"));
         assertDescribed(
-                "128-bit vectors in bytecode (machine code needs 256 bits, and halfulp.cpu.bits is 128)",
-                describe(true, VECTOR_MODULE, "-Dhalfulp.cpu.bits=128"));
-        assertDescribed(
-                "vectors in bytecode (halfulp.cpu.code is bytecode)",
-                describe(true, VECTOR_MODULE, "-Dhalfulp.cpu.code=bytecode"));
-        assertDescribed(
-                "vectors in bytecode (machine code needs --enable-native-access)", describe(false, VECTOR_MODULE));
-        assertTrue(describe(false, "-Dhalfulp.cpu.code=x86")
+                "scalar code in bytecode (machine code needs 256 bits, and halfulp.cpu.bits is 128)",
+                describe(true, "-Dhalfulp.cpu.bits=128"));
+        assertDescribed("in bytecode (halfulp.cpu.code is bytecode)", describe(true, "-Dhalfulp.cpu.code=bytecode"));
+    }
+
+    @Test
+    @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+    void machineCodeNeedsNoFlagUnlessNativeAccessIsDenied() {
+        assertDescribed("machine code, ", describe(false));
+        assertDescribed("in bytecode (the JVM denies native access", describe(false, "--illegal-native-access=deny"));
+        assertTrue(describe(false, "--illegal-native-access=deny", "-Dhalfulp.cpu.code=x86")
                 .err()
-                .contains("halfulp.cpu.code is x86, but machine code needs --enable-native-access"));
+                .contains("halfulp.cpu.code is x86, but the JVM denies native access"));
     }
 
     @Test
@@ -59,15 +59,10 @@ class CpuBackendTest {
 
     @Test
     void bytecodeWithoutFmaWarnsOnce() {
-        Subprocess result = describe(false, "-XX:-UseFMA");
+        Subprocess result = describe(true, "-XX:-UseFMA", "-Dhalfulp.cpu.code=bytecode");
         assertDescribed("scalar code in bytecode", result);
         assertEquals(1, result.err().lines().count(), result.err());
         assertTrue(result.err().contains("no FMA"), result.err());
-    }
-
-    @Test
-    void withoutTheOptimizingCompilerNoVectorCodeIsWarmed() {
-        assertDescribed("scalar code in bytecode", describe(false, VECTOR_MODULE, "-XX:TieredStopAtLevel=1"));
     }
 
     private static void assertDescribed(String words, Subprocess result) {
@@ -93,28 +88,32 @@ class CpuBackendTest {
     }
 
     @Test
-    void closingADeviceEndsItsWarming() {
-        Subprocess result =
-                Subprocess.java(Map.of(), List.of(VECTOR_MODULE, "-XX:TieredStopAtLevel=1"), ClosedWhileWarming.class);
-        assertEquals(0, result.status(), result.err());
+    void workOnAVirtualThreadLeavesItsCarrierFree() {
+        List<String> oneCarrier = List.of("-Djdk.virtualThreadScheduler.maxPoolSize=1");
+        Subprocess result = Subprocess.java(Map.of(), oneCarrier, OnVirtualThreads.class);
+        assertEquals("true\ntrue\n", result.out(), result.err());
     }
 
-    /** In this JVM the loops would never be compiled, so the warmer would go on for half a minute with each. */
-    static final class ClosedWhileWarming {
-        private ClosedWhileWarming() {}
+    /** Prints whether a second virtual thread ran while the first was at work: on long jobs, and then on short ones. */
+    static final class OnVirtualThreads {
+        private OnVirtualThreads() {}
 
         static void main() throws InterruptedException {
-            Thread warmer;
-            try (Device device = Internals.device(new CpuBackend(new BytecodeEmitter(128, false), 1))) {
-                Buffer x = device.allocate(DType.F32, 1 << 19);
-                assertEquals(0, x.sum() + x.dot(x) + x.abs().sum());
-                warmer = Thread.getAllStackTraces().keySet().stream()
-                        .filter(thread -> thread.getName().equals("halfulp-warmer"))
-                        .findAny()
-                        .orElseThrow();
+            try (Device device = Device.open("cpu", 1, Long.MAX_VALUE)) {
+                for (int length : new int[] {1 << 22, 100}) {
+                    Buffer x = device.allocate(DType.F32, length);
+                    assertEquals(length, x.exp().sum());
+                    Thread.startVirtualThread(() -> {
+                                var ran = new AtomicBoolean();
+                                Thread.startVirtualThread(() -> ran.set(true));
+                                for (long done = 0; done < 1 << 26 && !ran.get(); done += length) {
+                                    assertEquals(length, x.exp().sum());
+                                }
+                                System.out.println(ran.get());
+                            })
+                            .join();
+                }
             }
-            warmer.join(20_000);
-            assertFalse(warmer.isAlive());
         }
     }
 
@@ -169,7 +168,7 @@ class CpuBackendTest {
         });
         assertEquals(2, kernels.size());
         var compilation = new FutureTask<>(() -> {
-            for (Emitter emitter : List.of(new X86Emitter(InstructionSet.AVX2), new BytecodeEmitter(256, false))) {
+            for (Emitter emitter : List.of(new X86Emitter(InstructionSet.AVX2), new BytecodeEmitter())) {
                 try (var scheduler = new Scheduler(emitter, 1)) {
                     kernels.forEach(scheduler::emit);
                 }

@@ -54,7 +54,7 @@ class ProductTest {
     }
 
     private static List<Backend> cpus() {
-        var cpus = new ArrayList<Backend>(List.of(new CpuBackend(new BytecodeEmitter(0, true), 2)));
+        var cpus = new ArrayList<Backend>(List.of(new CpuBackend(new BytecodeEmitter(), 2)));
         try {
             cpus.addFirst(new CpuBackend(new X86Emitter(Processor.widest()), 3));
             cpus.addFirst(new CpuBackend(new X86Emitter(InstructionSet.AVX2), 1));

@@ -7,6 +7,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.opentest4j.TestAbortedException;
 
 /** Binds the conformance suite to JUnit. It is generic because the suite's own module is tested with it. */
 public final class DeviceTests {
@@ -19,6 +20,8 @@ public final class DeviceTests {
                 .map(each -> DynamicTest.dynamicTest(name.apply(each), () -> {
                     try {
                         run.accept(each, device);
+                    } catch (TestAbortedException e) {
+                        throw e;
                     } catch (RuntimeException | AssertionError e) {
                         throw new AssertionError(name.apply(each) + " on " + device + ": " + e, e);
                     }

@@ -2,6 +2,7 @@ package dev.halfulp.internal.bench.check;
 
 import dev.halfulp.DType;
 import dev.halfulp.internal.bench.Testbed;
+import dev.halfulp.internal.conformance.Case;
 import dev.halfulp.internal.report.Report;
 import dev.halfulp.internal.report.Section;
 import java.util.ArrayList;
@@ -50,6 +51,8 @@ final class Checklist {
             var cells = new ArrayList<>(item.cells().get());
             cells.addFirst(item.name());
             section.add(cells.toArray());
+        } catch (Case.Skipped e) {
+            section.addNote("skipped: " + e.getMessage(), item.name());
         } catch (RuntimeException | AssertionError e) {
             section.addNote(FAILED + e, item.name());
         }

@@ -1,11 +1,7 @@
 package dev.halfulp.internal.cpu.bytecode;
 
-/** A generated method. Vector code works on the frame's segments, and scalar code on its {@link Staging}. */
+/** A generated loop. */
 interface Body {
-    /**
-     * Runs over the first elements of a tile, of which vector code takes whole vectors only; or over the first blocks of a fold.
-     *
-     * @return the number of bits that it set in {@link Staging#unfinished}
-     */
-    int run(Frame frame, int count);
+    /** Runs over the first elements of the frame's arrays. */
+    void run(Frame frame, int count);
 }

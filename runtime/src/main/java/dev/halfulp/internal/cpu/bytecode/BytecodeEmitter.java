@@ -1,59 +1,63 @@
 package dev.halfulp.internal.cpu.bytecode;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.halfulp.internal.cpu.loop.Emitter;
 import dev.halfulp.internal.cpu.loop.Loop;
 import dev.halfulp.internal.cpu.loop.Move;
 import dev.halfulp.internal.cpu.loop.Tile;
+import dev.halfulp.internal.ir.HalfArithmetic;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.BoundedCache;
+import java.lang.management.ManagementFactory;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Emits loops as hidden classes, which the JVM unloads once nothing uses them. */
 public final class BytecodeEmitter implements Emitter {
     private static final int CACHED_PASSES = 512;
 
-    /** 128, 256 or 512, or 0 for scalar code. */
-    final int vectorBits;
+    /** The row of a micro-kernel's panel. The JIT makes a few of the processor's vectors of it. */
+    private static final int PANEL_BYTES = 128;
 
-    final Warmer warmer;
+    private static final AtomicBoolean WARNED_OF_FMA = new AtomicBoolean();
 
-    /** The device's kernels share their passes, folds and micro-kernels, so that each is warmed once. */
-    private final BoundedCache<String, Pass> passes = new BoundedCache<>(CACHED_PASSES);
+    /** The device's kernels share their passes, so that the JIT compiles each once. */
+    private final BoundedCache<String, Body> bodies = new BoundedCache<>(CACHED_PASSES);
 
-    private final Map<List<Object>, LazyBody> bodies = new ConcurrentHashMap<>();
-
-    /** With {@code eager}, vector code runs even before the JIT has compiled it, which is slow but lets tests reach it. */
-    public BytecodeEmitter(int vectorBits, boolean eager) {
-        this.vectorBits = vectorBits;
-        this.warmer = new Warmer(eager);
+    /** Says once, on standard error, if the JVM does each fma in software. */
+    public static void warnIfSlow() {
+        if (option("UseFMA").equals("false") && !WARNED_OF_FMA.getAndSet(true)) {
+            System.err.println(
+                    "halfulp: this JVM has no FMA instruction to use, so functions on cpu are about 100 times slower");
+        }
     }
 
-    /** Whether any vector code is still waiting for the JIT, so that scalar code stands in for it. */
-    public boolean isWarmingUp() {
-        return warmer.isBusy();
-    }
-
-    /** How many vector loops the JIT has failed to compile well, so that scalar code does their work for good. */
-    public int loopsLeftScalar() {
-        return warmer.givenUp();
+    /** The value of one of HotSpot's options, or an empty text in a JVM that does not tell. */
+    private static String option(String name) {
+        if (ModuleLayer.boot().findModule("jdk.management").isEmpty()) {
+            return "";
+        }
+        try {
+            return ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                    .getVMOption(name)
+                    .getValue();
+        } catch (IllegalArgumentException _) {
+            return "";
+        }
     }
 
     @Override
     public String description() {
-        return (vectorBits == 0 ? "scalar code" : vectorBits + "-bit vectors") + " in bytecode";
+        return "scalar code in bytecode";
     }
 
     @Override
     public Loop map(Routine routine, BitSet perRow) {
-        WideHalves wide = WideHalves.of(routine);
-        Plan plan = Planner.plan(wide.routine(), this);
-        return () -> new TiledMap(routine, perRow, wide, plan);
+        List<Pass> passes = Planner.plan(routine.rewrite(HalfArithmetic::lower), this);
+        return () -> new TiledMap(routine, perRow, passes);
     }
 
     @Override
@@ -63,7 +67,7 @@ public final class BytecodeEmitter implements Emitter {
 
     @Override
     public Loop fold(Routine routine, BitSet perRow) {
-        return () -> new ArrayFold(routine, this);
+        return () -> new ArrayFold(routine);
     }
 
     @Override
@@ -81,10 +85,9 @@ public final class BytecodeEmitter implements Emitter {
         return 1;
     }
 
-    /** A micro-kernel is two of the processor's vectors wide. They count as one, so that there is only one width to warm. */
     @Override
     public int vectorBytes() {
-        return 2 * (vectorBits == 0 ? 256 : vectorBits) / Byte.SIZE;
+        return PANEL_BYTES;
     }
 
     @Override
@@ -94,20 +97,15 @@ public final class BytecodeEmitter implements Emitter {
 
     @Override
     public Loop tile(Tile tile) {
-        return () -> new MicroKernel(tile, this);
+        return () -> new ScalarTile(tile, PANEL_BYTES);
     }
 
-    Pass pass(Routine routine) {
-        return passes.get(routine.fingerprint(), _ -> new Pass(routine.inlinedOnce(), this));
-    }
-
-    LazyBody shared(List<Object> key, Function<List<Object>, LazyBody> maker) {
-        return bodies.computeIfAbsent(key, maker);
+    Body body(Routine pass) {
+        return bodies.get(pass.fingerprint(), _ -> ScalarEmitter.generate(pass.inlinedOnce()));
     }
 
     @Override
     public void close() {
-        warmer.close();
-        passes.clear();
+        bodies.clear();
     }
 }

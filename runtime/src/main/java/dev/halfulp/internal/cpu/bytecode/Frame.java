@@ -1,45 +1,24 @@
 package dev.halfulp.internal.cpu.bytecode;
 
-import dev.halfulp.internal.ir.Summation;
-import java.lang.foreign.MemorySegment;
-
-/** The operands of one {@link Body}. Generated code reads the fields directly. */
+/** One thread's operands of a {@link Body}. Generated code reads the fields directly. */
 final class Frame {
-    /** The elements in a tile, which is also a block of a sum. */
-    static final int TILE = Summation.BLOCK;
-
-    static final int TILE_BYTES = TILE * Double.BYTES;
-
-    /** The most blocks that one call of a fold takes. */
-    static final int BLOCKS = 64;
-
-    /** The inputs, then the outputs. */
-    final MemorySegment[] segments;
-
-    /** Where the tile starts in each segment, in bytes. */
-    final long[] offsets;
-
-    /** For a fold, the bytes from each block of an array to the next, and the result of each block. */
-    final long[] strides;
-
-    long[] folded;
-
-    /** For a micro-kernel, each left row as an array of floats or of doubles. */
-    Object[] rows;
+    /** The inputs and then the outputs, as {@link Staging} holds them. */
+    final Object[] arrays;
 
     final long[] scalars;
-    final Staging staging;
 
-    Frame(int arrays, int scalarCount, Staging staging) {
-        this.segments = new MemorySegment[arrays];
-        this.offsets = new long[arrays];
-        this.strides = new long[arrays];
+    private Frame inner;
+
+    Frame(Object[] arrays, int scalarCount) {
+        this.arrays = arrays;
         this.scalars = new long[scalarCount];
-        this.staging = staging;
     }
 
-    void point(int array, MemorySegment segment, long offset) {
-        segments[array] = segment;
-        offsets[array] = offset;
+    /** The frame of a {@link RareCall}: two arguments and a result. */
+    Frame inner() {
+        if (inner == null) {
+            inner = new Frame(new Object[] {new long[1], new long[1], new long[1]}, 0);
+        }
+        return inner;
     }
 }

@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** The bytecode of one {@link Body}: what scalar and vector loops have in common. */
+/** The bytecode of one {@link Body}: its class, its loop, and its access to the {@link Frame}. */
 final class LoopCode {
     static final ClassDesc FRAME = describe(Frame.class);
 
@@ -45,7 +45,7 @@ final class LoopCode {
         this.tables = tables;
     }
 
-    /** Defines a loop as a hidden class, which is unloaded once nothing uses it. The body leaves its result on the stack. */
+    /** Defines a loop as a hidden class, which is unloaded once nothing uses it. */
     static Body define(String name, Consumer<LoopCode> body) {
         var tables = new ArrayList<Object>();
         var noArguments = MethodTypeDesc.of(CD_void);
@@ -61,9 +61,12 @@ final class LoopCode {
                                                 .invokespecial(CD_Object, "<init>", noArguments)
                                                 .return_())
                                 .withMethodBody(
-                                        "run", MethodTypeDesc.of(CD_int, FRAME, CD_int), ClassFile.ACC_PUBLIC, code -> {
+                                        "run",
+                                        MethodTypeDesc.of(CD_void, FRAME, CD_int),
+                                        ClassFile.ACC_PUBLIC,
+                                        code -> {
                                             body.accept(new LoopCode(code, tables));
-                                            code.ireturn();
+                                            code.return_();
                                         }));
         try {
             return MethodHandles.lookup()
@@ -111,12 +114,8 @@ final class LoopCode {
         return code.loadLocal(local.kind(), local.slot());
     }
 
-    CodeBuilder pushField(String name, ClassDesc type) {
+    private CodeBuilder pushField(String name, ClassDesc type) {
         return code.aload(FRAME_SLOT).getfield(FRAME, name, type);
-    }
-
-    boolean isInLoop() {
-        return index != null;
     }
 
     CodeBuilder pushIndex() {
@@ -125,11 +124,9 @@ final class LoopCode {
 
     /** Pushes the {@link Staging} copy of an array. */
     CodeBuilder pushStaged(int array, Type type) {
-        ClassDesc staging = describe(Staging.class);
-        return pushField("staging", staging)
+        return pushField("arrays", CD_Object.arrayType())
                 .loadConstant(array)
-                .loadConstant(type.bytes())
-                .invokevirtual(staging, "copy", MethodTypeDesc.of(CD_Object, CD_int, CD_int))
+                .aaload()
                 .checkcast(storageKindOf(type).upperBound().arrayType());
     }
 
@@ -171,12 +168,11 @@ final class LoopCode {
     }
 
     /**
-     * Pushes the bits of a table's column as an int or long array, repeated to fill at least the given length. Call it
+     * Pushes the bits of a table's column as an int or long array. Call it
      * ahead of any branch: the JIT refuses a method with a constant that has never been loaded.
      */
-    void pushColumn(Table table, int column, int minimumLength) {
-        LongStream bits =
-                IntStream.range(0, Math.max(minimumLength, table.rows())).mapToLong(row -> table.bits(row, column));
+    void pushColumn(Table table, int column) {
+        LongStream bits = IntStream.range(0, table.rows()).mapToLong(row -> table.bits(row, column));
         boolean wide = table.type().bytes() == Long.BYTES;
         pushConstant(
                 wide ? bits.toArray() : bits.mapToInt(entry -> (int) entry).toArray(),
@@ -194,43 +190,14 @@ final class LoopCode {
         return code.aload(FRAME_SLOT);
     }
 
-    /** Emits code whose index is a local. */
-    void at(Local position, Runnable body) {
-        Local outer = index;
-        index = position;
-        body.run();
-        index = outer;
-    }
-
-    /** Emits a loop over a fixed count, or if that is 0 over the one that {@link Body#run} was given. */
-    void forEach(int step, int fixedCount, Runnable body) {
-        Local outer = index;
+    /** Emits the loop over the count that {@link Body#run} was given. */
+    void forEach(Runnable body) {
         code.iconst_0();
         index = keep(TypeKind.INT);
         var end = code.newLabel();
         var start = code.newBoundLabel();
-        pushIndex();
-        (fixedCount > 0 ? code.loadConstant(fixedCount) : code.iload(COUNT_SLOT)).if_icmpge(end);
+        pushIndex().iload(COUNT_SLOT).if_icmpge(end);
         body.run();
-        code.iinc(index.slot(), step).goto_(start).labelBinding(end);
-        index = outer;
-    }
-
-    /**
-     * Emits a loop over whole steps of at most a tile, whose index is masked so that the JIT does not unroll it. Unrolled,
-     * its loads may be put out of order, and then the processor does not prefetch for them.
-     */
-    void forEachInOrder(int step, int count, Runnable body) {
-        code.iconst_0();
-        Local position = keep(TypeKind.INT);
-        var start = code.newBoundLabel();
-        at(position, body);
-        push(position)
-                .loadConstant(step)
-                .iadd()
-                .loadConstant(2 * Frame.TILE - 1)
-                .iand();
-        pop(position);
-        push(position).loadConstant(count).if_icmpne(start);
+        code.iinc(index.slot(), 1).goto_(start).labelBinding(end);
     }
 }

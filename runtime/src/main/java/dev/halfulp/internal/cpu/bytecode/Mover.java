@@ -25,7 +25,7 @@ final class Mover extends Invocation {
         target = move == Move.COPY || move == Move.SPREAD ? 1 : Move.TARGET;
     }
 
-    static void fill(Type type, MemorySegment memory, long offset, long bits, long count) {
+    private static void fill(Type type, MemorySegment memory, long offset, long bits, long count) {
         long written = Math.min(count, WRITES);
         for (long i = 0; i < written; i++) {
             type.write(memory, offset + i * type.bytes(), bits);

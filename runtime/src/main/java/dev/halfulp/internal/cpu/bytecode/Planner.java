@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 
 /** Cuts a routine into passes that the JIT compiles well. A call is never cut, so its rare elements stay its own. */
 final class Planner {
-    /** About the most instructions in a pass. Longer loops run out of registers, and in the end are not inlined. */
+    /** About the most instructions in a pass. Longer loops run out of registers, and in the end are not compiled. */
     private static final int BUDGET = 32;
 
     private final Routine routine;
@@ -37,11 +37,11 @@ final class Planner {
         this.firstScratch = routine.inputs().size() + routine.outputs().size();
     }
 
-    static Plan plan(Routine routine, BytecodeEmitter emitter) {
+    static List<Pass> plan(Routine routine, BytecodeEmitter emitter) {
         return new Planner(routine, emitter).plan();
     }
 
-    private Plan plan() {
+    private List<Pass> plan() {
         List<Node> work = Graphs.inOrder(routine.outputs()).stream()
                 .filter(Planner::canBeStored)
                 .toList();
@@ -52,7 +52,7 @@ final class Planner {
             }
         }
         routine.outputs().forEach(output -> lastUses.put(output, work.size()));
-        var steps = new ArrayList<Plan.Step>();
+        var steps = new ArrayList<Pass>();
         int start = 0;
         int spent = 0;
         for (int i = 0; i < work.size(); i++) {
@@ -67,7 +67,7 @@ final class Planner {
         steps.add(step(
                 routine.outputs(),
                 IntStream.range(routine.inputs().size(), firstScratch).boxed().toList()));
-        return new Plan(List.copyOf(steps), scratchTiles);
+        return List.copyOf(steps);
     }
 
     /** Leaves and conditions are made again by each pass that needs them. */
@@ -87,14 +87,14 @@ final class Planner {
     }
 
     /** Makes a pass of some nodes, which stores those that later nodes or the outputs need. */
-    private Plan.Step cut(List<Node> nodes, int end) {
+    private Pass cut(List<Node> nodes, int end) {
         List<Node> stored =
                 nodes.stream().filter(node -> lastUses.get(node) >= end).toList();
         var targets = new ArrayList<Integer>();
         for (int k = 0; k < stored.size(); k++) {
             targets.add(freePlaces.isEmpty() ? firstScratch + scratchTiles++ : freePlaces.pop());
         }
-        Plan.Step step = step(stored, targets);
+        Pass step = step(stored, targets);
         for (Node earlier : List.copyOf(places.keySet())) {
             if (lastUses.get(earlier) < end) {
                 freePlaces.push(places.remove(earlier));
@@ -107,7 +107,7 @@ final class Planner {
     }
 
     /** Makes the pass that computes the results from the inputs and from what is stored. */
-    private Plan.Step step(List<Node> results, List<Integer> targets) {
+    private Pass step(List<Node> results, List<Integer> targets) {
         var arrays = new ArrayList<Integer>();
         var inputTypes = new ArrayList<Type>();
         var slots = new ArrayList<Integer>();
@@ -126,6 +126,6 @@ final class Planner {
         }
         arrays.addAll(targets);
         var body = new Routine(inputTypes, scalarTypes, Graphs.rewrite(results, leaves, UnaryOperator.identity()));
-        return new Plan.Step(emitter.pass(body), arrays, slots);
+        return new Pass(emitter.body(body), arrays, body.arrayTypes(), slots);
     }
 }

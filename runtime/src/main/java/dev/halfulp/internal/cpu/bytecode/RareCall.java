@@ -19,10 +19,10 @@ final class RareCall {
         if (loop == null) {
             loop = ScalarEmitter.generate(function);
         }
-        Frame frame = caller.staging.inner();
-        ((long[]) frame.staging.copy(0, Long.BYTES))[0] = Double.doubleToRawLongBits(x);
-        ((long[]) frame.staging.copy(1, Long.BYTES))[0] = Double.doubleToRawLongBits(y);
+        Frame frame = caller.inner();
+        ((long[]) frame.arrays[0])[0] = Double.doubleToRawLongBits(x);
+        ((long[]) frame.arrays[1])[0] = Double.doubleToRawLongBits(y);
         loop.run(frame, 1);
-        return Double.longBitsToDouble(((long[]) frame.staging.copy(2, Long.BYTES))[0]);
+        return Double.longBitsToDouble(((long[]) frame.arrays[2])[0]);
     }
 }

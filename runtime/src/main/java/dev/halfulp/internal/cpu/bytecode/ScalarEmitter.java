@@ -1,6 +1,9 @@
 package dev.halfulp.internal.cpu.bytecode;
 
+import static java.lang.constant.ConstantDescs.CD_Float;
 import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_float;
+import static java.lang.constant.ConstantDescs.CD_short;
 
 import dev.halfulp.internal.cpu.bytecode.LoopCode.Local;
 import dev.halfulp.internal.ir.Graphs;
@@ -21,7 +24,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Generates the scalar form of a pass. It finishes every element, the rare ones behind branches. */
+/** Generates the loop of a pass. Rare elements are behind branches. */
 final class ScalarEmitter extends Linearizer<Local> {
     private static final ClassDesc MATH = ClassDesc.of(Math.class.getName());
 
@@ -37,7 +40,7 @@ final class ScalarEmitter extends Linearizer<Local> {
         this.code = loop.code;
     }
 
-    /** Takes a routine with no operation on halves, and no call but a {@link RareCall}. */
+    /** Takes a routine with no operation on f16 but conversions and bit casts, and no call but a {@link RareCall}. */
     static Body generate(Routine routine) {
         return LoopCode.define("ScalarBody", loop -> new ScalarEmitter(loop).emitLoop(routine));
     }
@@ -49,14 +52,14 @@ final class ScalarEmitter extends Linearizer<Local> {
         }
         for (Node node : Graphs.inOrder(routine.outputs())) {
             if (node instanceof Node.Lookup lookup) {
-                loop.pushColumn(lookup.table(), lookup.column(), 1);
+                loop.pushColumn(lookup.table(), lookup.column());
                 fetched.put(node, loop.keep(TypeKind.REFERENCE));
             } else if (node instanceof Node.Call call) {
                 loop.pushConstant(new RareCall(call.function()), RARE_CALL);
                 fetched.put(node, loop.keep(TypeKind.REFERENCE));
             }
         }
-        loop.forEach(1, 0, () -> {
+        loop.forEach(() -> {
             List<Local> results = linearize(routine.outputs());
             for (int k = 0; k < results.size(); k++) {
                 Type type = routine.outputs().get(k).type();
@@ -67,7 +70,6 @@ final class ScalarEmitter extends Linearizer<Local> {
                 code.arrayStore(LoopCode.storageKindOf(type));
             }
         });
-        code.iconst_0();
     }
 
     @Override
@@ -139,12 +141,25 @@ final class ScalarEmitter extends Linearizer<Local> {
             case NOT_EQUAL -> compare(kind, "NE");
             case LESS -> compare(kind, "LT");
             case LESS_OR_EQUAL -> compare(kind, "LE");
-            case CONVERT -> code.conversion(kind, LoopCode.kindOf(to));
+            case CONVERT -> convert(from, to);
             case BITCAST -> {
                 loop.toBits(from);
                 loop.fromBits(to);
+                if (from == Type.F16) {
+                    code.i2c();
+                }
             }
             case SELECT -> throw new IllegalArgumentException("a select is a branch");
+        }
+    }
+
+    private void convert(Type from, Type to) {
+        if (from == Type.F16) {
+            code.i2s().invokestatic(CD_Float, "float16ToFloat", MethodTypeDesc.of(CD_float, CD_short));
+        } else if (to == Type.F16) {
+            code.invokestatic(CD_Float, "floatToFloat16", MethodTypeDesc.of(CD_short, CD_float));
+        } else {
+            code.conversion(LoopCode.kindOf(from), LoopCode.kindOf(to));
         }
     }
 

@@ -3,32 +3,75 @@ package dev.halfulp.internal.cpu.bytecode;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 
+import dev.halfulp.internal.cpu.loop.Invocation;
+import dev.halfulp.internal.cpu.loop.Scratch;
 import dev.halfulp.internal.cpu.loop.Tile;
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 
-/** What a {@link TileEmitter} generates, in plain Java for cold work. Its inner loops are such as the JIT vectorizes. */
-final class ScalarTile {
+/** One thread's running of a {@link Tile}, in plain Java. Its inner loops are such as the JIT vectorizes. */
+final class ScalarTile extends Invocation {
     private final Tile tile;
     private final int width;
 
-    ScalarTile(Tile tile, int width) {
+    /** Each left row of the tile at hand, as an array of floats or of doubles. */
+    private final Object[] rows;
+
+    /** The offsets of the panel at hand, and of its first row of sums. */
+    private long panel;
+
+    private long firstSums;
+
+    ScalarTile(Tile tile, int rowBytes) {
+        super(Tile.ARRAYS, Tile.SCALARS);
         this.tile = tile;
-        this.width = width;
+        width = rowBytes / tile.type().bytes();
+        rows = tile.type() == Type.F32
+                ? new float[tile.rows()][Summation.BLOCK]
+                : new double[tile.rows()][Summation.BLOCK];
     }
 
-    void run(Frame frame, int length) {
-        if (tile.type() == Type.F32) {
-            ofFloats(frame, length);
-        } else {
-            ofDoubles(frame, length);
+    @Override
+    public void run(long panels, long length, Scratch scratch) {
+        long block = tile.order() == Tile.Order.CHAIN ? Contraction.BLOCK : length;
+        for (long start = 0; start < length; start += block) {
+            for (long k = 0; k < scalars[Tile.TILES]; k++) {
+                runTile(k * tile.rows(), panels, start, (int) Math.min(block, length - start));
+            }
         }
     }
 
+    private void runTile(long first, long panels, long start, int length) {
+        ValueLayout layout = tile.type() == Type.F32 ? JAVA_FLOAT_UNALIGNED : JAVA_DOUBLE_UNALIGNED;
+        long rowBytes = width * layout.byteSize();
+        firstSums = offsets[Tile.SUMS] + first * strides[Tile.SUMS];
+        for (int row = 0; row < tile.rows(); row++) {
+            long from = offsets[Tile.LEFT] + (first + row) * strides[Tile.LEFT] + start * layout.byteSize();
+            MemorySegment.copy(segments[Tile.LEFT], layout, from, rows[row], 0, length);
+            if (scalars[Tile.ADDS] == 0 && start == 0) {
+                segments[Tile.SUMS].asSlice(sumsOf(row), panels * rowBytes).fill((byte) 0);
+            }
+        }
+        for (long k = 0; k < panels; k++, firstSums += rowBytes) {
+            panel = offsets[Tile.PANELS] + k * strides[Tile.PANELS] + start * rowBytes;
+            if (tile.type() == Type.F32) {
+                ofFloats(length);
+            } else {
+                ofDoubles(length);
+            }
+        }
+    }
+
+    private long sumsOf(int row) {
+        return firstSums + row * strides[Tile.SUMS];
+    }
+
     /** A chain is one lane with all the terms. */
-    private void ofFloats(Frame frame, int length) {
+    private void ofFloats(int length) {
         int lanes = tile.order() == Tile.Order.CHAIN ? 1 : Summation.LANES;
         int steps = length / lanes;
         var ofPanel = new float[width];
@@ -39,10 +82,10 @@ final class ScalarTile {
                 Arrays.fill(sums, 0);
             }
             for (int step = 0; step < steps; step++) {
-                long at = frame.offsets[TileEmitter.PANEL] + (long) (turn * steps + step) * width * Float.BYTES;
-                MemorySegment.copy(frame.segments[TileEmitter.PANEL], JAVA_FLOAT_UNALIGNED, at, ofPanel, 0, width);
+                long at = panel + (long) (turn * steps + step) * width * Float.BYTES;
+                MemorySegment.copy(segments[Tile.PANELS], JAVA_FLOAT_UNALIGNED, at, ofPanel, 0, width);
                 for (int row = 0; row < tile.rows(); row++) {
-                    take(stack[depth][row], ((float[]) frame.rows[row])[Tile.lane(turn) + step * lanes], ofPanel);
+                    take(stack[depth][row], ((float[]) rows[row])[Tile.lane(turn) + step * lanes], ofPanel);
                 }
             }
             for (int carries = turn; (carries & 1) != 0; carries >>>= 1, depth--) {
@@ -52,10 +95,9 @@ final class ScalarTile {
             }
         }
         for (int row = 0; row < tile.rows(); row++) {
-            int array = TileEmitter.SUMS + row;
-            MemorySegment.copy(frame.segments[array], JAVA_FLOAT_UNALIGNED, frame.offsets[array], ofPanel, 0, width);
+            MemorySegment.copy(segments[Tile.SUMS], JAVA_FLOAT_UNALIGNED, sumsOf(row), ofPanel, 0, width);
             add(ofPanel, stack[0][row]);
-            MemorySegment.copy(ofPanel, 0, frame.segments[array], JAVA_FLOAT_UNALIGNED, frame.offsets[array], width);
+            MemorySegment.copy(ofPanel, 0, segments[Tile.SUMS], JAVA_FLOAT_UNALIGNED, sumsOf(row), width);
         }
     }
 
@@ -84,17 +126,17 @@ final class ScalarTile {
     }
 
     /** Only scans have differences, and those are of floats. */
-    private void ofDoubles(Frame frame, int length) {
+    private void ofDoubles(int length) {
         int lanes = tile.order() == Tile.Order.CHAIN ? 1 : Summation.LANES;
         int steps = length / lanes;
         var others = new double[width];
         var ofLanes = new double[lanes][tile.rows()][width];
         for (int step = 0; step < length; step++) {
-            long at = frame.offsets[TileEmitter.PANEL] + (long) step * width * Double.BYTES;
-            MemorySegment.copy(frame.segments[TileEmitter.PANEL], JAVA_DOUBLE_UNALIGNED, at, others, 0, width);
+            long at = panel + (long) step * width * Double.BYTES;
+            MemorySegment.copy(segments[Tile.PANELS], JAVA_DOUBLE_UNALIGNED, at, others, 0, width);
             int lane = Tile.lane(step / steps);
             for (int row = 0; row < tile.rows(); row++) {
-                take(ofLanes[lane][row], ((double[]) frame.rows[row])[lane + step % steps * lanes], others);
+                take(ofLanes[lane][row], ((double[]) rows[row])[lane + step % steps * lanes], others);
             }
         }
         for (int half = lanes / 2; half > 0; half /= 2) {
@@ -104,10 +146,9 @@ final class ScalarTile {
         }
         double[][] sums = ofLanes[0];
         for (int row = 0; row < sums.length; row++) {
-            int array = TileEmitter.SUMS + row;
-            MemorySegment.copy(frame.segments[array], JAVA_DOUBLE_UNALIGNED, frame.offsets[array], others, 0, width);
+            MemorySegment.copy(segments[Tile.SUMS], JAVA_DOUBLE_UNALIGNED, sumsOf(row), others, 0, width);
             take(others, 1, sums[row]);
-            MemorySegment.copy(others, 0, frame.segments[array], JAVA_DOUBLE_UNALIGNED, frame.offsets[array], width);
+            MemorySegment.copy(others, 0, segments[Tile.SUMS], JAVA_DOUBLE_UNALIGNED, sumsOf(row), width);
         }
     }
 }

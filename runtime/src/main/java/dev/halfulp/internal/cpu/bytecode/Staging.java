@@ -4,90 +4,48 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import dev.halfulp.internal.ir.Summation;
+import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 
 /**
- * One thread's copies of a tile's arrays, as the bits in short, int or long arrays. Scalar loops work on these: an
- * access to a segment is a deep stack of calls, which is slow to interpret and slow to compile.
+ * Copies of elements, as their bits in short, int or long arrays. Loops work on these, because an access to a segment is a deep stack
+ * of calls, which is slow to interpret and slow to compile.
  */
 final class Staging {
-    /** For each vector of a tile, a bit for each lane that the vector loop could not finish. */
-    final short[] unfinished = new short[Frame.TILE / 2];
+    /** The elements of a copy, which is also a block of a sum. */
+    static final int TILE = Summation.BLOCK;
 
-    /** Which elements have been gathered. */
-    final int[] elements = new int[Frame.TILE];
+    private Staging() {}
 
-    private Object[] copies = new Object[0];
-    private Frame inner;
-
-    /** The frame of a {@link RareCall}. */
-    Frame inner() {
-        if (inner == null) {
-            inner = new Frame(0, 0, new Staging());
-        }
-        return inner;
+    static Object allocate(Type type) {
+        return switch (type.bytes()) {
+            case Short.BYTES -> new short[TILE];
+            case Integer.BYTES -> new int[TILE];
+            default -> new long[TILE];
+        };
     }
 
-    /** The copy of one of a frame's arrays. Generated code calls this. */
-    Object copy(int array, int elementBytes) {
-        int index = 3 * array + elementBytes / Integer.BYTES;
-        if (index >= copies.length) {
-            copies = Arrays.copyOf(copies, index + 1);
-        }
-        if (copies[index] == null) {
-            copies[index] = switch (elementBytes) {
-                case Short.BYTES -> new short[Frame.TILE];
-                case Integer.BYTES -> new int[Frame.TILE];
-                default -> new long[Frame.TILE];
-            };
-        }
-        return copies[index];
+    static void read(Type type, MemorySegment source, long offset, Object copy, int count) {
+        MemorySegment.copy(source, layout(type), offset, copy, 0, count);
     }
 
-    /** Copies a range of an array of the tile to the start of its copy. */
-    Object read(Frame frame, int array, int bytes, int from, int count) {
-        Object copy = copy(array, bytes);
-        long offset = frame.offsets[array] + (long) from * bytes;
-        MemorySegment.copy(frame.segments[array], layout(bytes), offset, copy, 0, count);
-        return copy;
+    static void write(Type type, Object copy, MemorySegment target, long offset, int count) {
+        MemorySegment.copy(copy, 0, target, layout(type), offset, count);
     }
 
-    void write(Frame frame, int array, int bytes, int from, int count) {
-        long offset = frame.offsets[array] + (long) from * bytes;
-        MemorySegment.copy(copy(array, bytes), 0, frame.segments[array], layout(bytes), offset, count);
-    }
-
-    /** Copies the first few {@link #elements} of an array of the tile to the start of its copy. */
-    void gather(Frame frame, int array, int bytes, int count) {
-        Object copy = copy(array, bytes);
-        MemorySegment segment = frame.segments[array];
-        for (int i = 0; i < count; i++) {
-            long offset = frame.offsets[array] + (long) elements[i] * bytes;
-            switch (bytes) {
-                case Short.BYTES -> ((short[]) copy)[i] = segment.get(JAVA_SHORT_UNALIGNED, offset);
-                case Integer.BYTES -> ((int[]) copy)[i] = segment.get(JAVA_INT_UNALIGNED, offset);
-                default -> ((long[]) copy)[i] = segment.get(JAVA_LONG_UNALIGNED, offset);
-            }
+    static void fill(Object copy, long bits, int count) {
+        switch (copy) {
+            case short[] shorts -> Arrays.fill(shorts, 0, count, (short) bits);
+            case int[] ints -> Arrays.fill(ints, 0, count, (int) bits);
+            default -> Arrays.fill((long[]) copy, 0, count, bits);
         }
     }
 
-    void scatter(Frame frame, int array, int bytes, int count) {
-        Object copy = copy(array, bytes);
-        MemorySegment segment = frame.segments[array];
-        for (int i = 0; i < count; i++) {
-            long offset = frame.offsets[array] + (long) elements[i] * bytes;
-            switch (bytes) {
-                case Short.BYTES -> segment.set(JAVA_SHORT_UNALIGNED, offset, ((short[]) copy)[i]);
-                case Integer.BYTES -> segment.set(JAVA_INT_UNALIGNED, offset, ((int[]) copy)[i]);
-                default -> segment.set(JAVA_LONG_UNALIGNED, offset, ((long[]) copy)[i]);
-            }
-        }
-    }
-
-    private static ValueLayout layout(int bytes) {
-        return switch (bytes) {
+    private static ValueLayout layout(Type type) {
+        return switch (type.bytes()) {
             case Short.BYTES -> JAVA_SHORT_UNALIGNED;
             case Integer.BYTES -> JAVA_INT_UNALIGNED;
             default -> JAVA_LONG_UNALIGNED;

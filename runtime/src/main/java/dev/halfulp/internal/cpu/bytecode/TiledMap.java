@@ -1,145 +1,85 @@
 package dev.halfulp.internal.cpu.bytecode;
 
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-
 import dev.halfulp.internal.cpu.loop.Invocation;
 import dev.halfulp.internal.cpu.loop.Scratch;
-import dev.halfulp.internal.ir.Graphs;
-import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
-import dev.halfulp.internal.spi.HostMemory;
-import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
 
-/** One thread's running of a map: the passes of its {@link Plan} over one tile after another. */
+/** One thread's running of a map: its passes over one tile after another. */
 final class TiledMap extends Invocation {
-    /** A line more than a tile, because a load waits for any store whose address has the same low 12 bits. */
-    private static final long PLACE_BYTES = Frame.TILE_BYTES + HostMemory.ALIGNMENT;
-
-    private final Type[] types;
+    private final List<Type> types;
     private final BitSet perRow;
-    private final BitSet narrowed;
     private final int inputs;
-    private final int firstOutput;
-
-    /** The inputs of f16 that the routine reads as floats. */
-    private final int[] widened;
-
-    private final Plan.Step[] steps;
+    private final List<Pass> passes;
     private final Frame[] frames;
-    private final int[] streaks;
 
-    /** Where each place of the plan lies for the tile at hand. */
-    private final Frame places;
+    /** The copy of each input and output. An input that nothing reads has none. */
+    private final Object[] copies;
 
-    private final short[] halves;
-    private final float[] floats;
-
-    TiledMap(Routine source, BitSet perRow, WideHalves wide, Plan plan) {
-        super(source.arrayTypes().size(), source.scalars().size());
-        Routine routine = wide.routine();
+    TiledMap(Routine routine, BitSet perRow, List<Pass> passes) {
+        super(routine.arrayTypes().size(), routine.scalars().size());
         this.perRow = perRow;
-        types = source.arrayTypes().toArray(new Type[0]);
-        narrowed = wide.narrowed();
-        inputs = source.inputs().size();
-        firstOutput = routine.inputs().size();
-        widened = Graphs.inOrder(routine.outputs()).stream()
-                .mapToInt(node -> node instanceof Node.Input input ? input.slot() - inputs : -1)
-                .filter(slot -> slot >= 0)
-                .distinct()
-                .toArray();
-        steps = plan.steps().toArray(new Plan.Step[0]);
-        streaks = new int[steps.length];
-        frames = new Frame[steps.length];
-        var staging = new Staging();
-        Arrays.setAll(frames, k -> new Frame(steps[k].places.length, steps[k].scalarSlots.length, staging));
-        places = new Frame(routine.arrayTypes().size() + plan.scratchTiles(), 0, null);
-        halves = new short[narrowed.isEmpty() ? 0 : Frame.TILE];
-        floats = new float[narrowed.isEmpty() && widened.length == 0 ? 0 : Frame.TILE];
+        this.passes = passes;
+        types = routine.arrayTypes();
+        inputs = routine.inputs().size();
+        copies = new Object[types.size()];
+        frames = new Frame[passes.size()];
+        var places = new HashMap<List<Object>, Object>();
+        for (int k = 0; k < frames.length; k++) {
+            Pass pass = passes.get(k);
+            var arrays = new Object[pass.places().size()];
+            for (int array = 0; array < arrays.length; array++) {
+                int place = pass.places().get(array);
+                Type type = pass.types().get(array);
+                arrays[array] = places.computeIfAbsent(List.of(place, type), _ -> Staging.allocate(type));
+                if (place < copies.length) {
+                    copies[place] = arrays[array];
+                }
+            }
+            frames[k] = new Frame(arrays, pass.scalarSlots().size());
+        }
     }
 
     @Override
     public void run(long rows, long length, Scratch scratch) {
-        MemorySegment tiles = scratch.area(Scratch.Area.EMITTER, places.segments.length * PLACE_BYTES);
-        for (int place = 0; place < places.segments.length; place++) {
-            places.point(place, tiles, place * PLACE_BYTES);
+        for (int k = 0; k < frames.length; k++) {
+            for (int scalar = 0; scalar < frames[k].scalars.length; scalar++) {
+                frames[k].scalars[scalar] = scalars[passes.get(k).scalarSlots().get(scalar)];
+            }
         }
-        bindScalars();
-        boolean aside = steps[steps.length - 1].pass.rereadsInputs() && writesAnInput();
         for (long row = 0; row < rows; row++) {
             for (int input = perRow.nextSetBit(0); input >= 0; input = perRow.nextSetBit(input + 1)) {
-                long bits = types[input].read(segments[input], address(input, row, 0));
-                Mover.fill(types[input], tiles, input * PLACE_BYTES, bits, Math.min(length, Frame.TILE));
-            }
-            for (long start = 0; start < length; start += Frame.TILE) {
-                runTile(row, start, (int) Math.min(length - start, Frame.TILE), aside);
-            }
-        }
-    }
-
-    /** The slots after the routine's own scalars stand for those of f16, as floats. */
-    private void bindScalars() {
-        for (int k = 0; k < steps.length; k++) {
-            for (int scalar = 0; scalar < steps[k].scalarSlots.length; scalar++) {
-                int slot = steps[k].scalarSlots[scalar];
-                frames[k].scalars[scalar] = slot < scalars.length
-                        ? scalars[slot]
-                        : Type.F32.encode(Type.F16.decode(scalars[slot - scalars.length]));
-            }
-        }
-    }
-
-    private boolean writesAnInput() {
-        for (int output = inputs; output < types.length; output++) {
-            for (int input = 0; input < inputs; input++) {
-                if (segments[input].address() + offsets[input] == segments[output].address() + offsets[output]) {
-                    return true;
+                if (copies[input] != null) {
+                    long bits = types.get(input).read(segments[input], address(input, row, 0));
+                    Staging.fill(copies[input], bits, (int) Math.min(length, Staging.TILE));
                 }
             }
-        }
-        return false;
-    }
-
-    private void runTile(long row, long start, int count, boolean aside) {
-        for (int array = 0; array < types.length; array++) {
-            if (array < inputs ? !perRow.get(array) : !aside && !narrowed.get(array - inputs)) {
-                places.point(place(array), segments[array], address(array, row, start));
-            }
-        }
-        for (int input : widened) {
-            HalfTiles.widen(places.segments[input], places.offsets[input], floats, count);
-            MemorySegment.copy(
-                    floats, 0, places.segments[inputs + input], JAVA_FLOAT, places.offsets[inputs + input], count);
-        }
-        for (int k = 0; k < steps.length; k++) {
-            int[] wanted = steps[k].places;
-            for (int array = 0; array < wanted.length; array++) {
-                frames[k].point(array, places.segments[wanted[array]], places.offsets[wanted[array]]);
-            }
-            streaks[k] = steps[k].pass.run(frames[k], count, streaks[k]);
-        }
-        for (int array = inputs; array < types.length; array++) {
-            MemorySegment tile = places.segments[place(array)];
-            long from = places.offsets[place(array)];
-            if (narrowed.get(array - inputs)) {
-                MemorySegment.copy(tile, JAVA_FLOAT, from, floats, 0, count);
-                HalfTiles.narrow(floats, halves, count);
-                MemorySegment.copy(halves, 0, segments[array], JAVA_SHORT_UNALIGNED, address(array, row, start), count);
-            } else if (aside) {
-                MemorySegment.copy(
-                        tile, from, segments[array], address(array, row, start), (long) count * types[array].bytes());
+            for (long start = 0; start < length; start += Staging.TILE) {
+                runTile(row, start, (int) Math.min(length - start, Staging.TILE));
             }
         }
     }
 
-    private int place(int array) {
-        return array < inputs ? array : firstOutput + array - inputs;
+    private void runTile(long row, long start, int count) {
+        for (int input = 0; input < inputs; input++) {
+            if (copies[input] != null && !perRow.get(input)) {
+                Staging.read(types.get(input), segments[input], address(input, row, start), copies[input], count);
+            }
+        }
+        for (int k = 0; k < frames.length; k++) {
+            passes.get(k).body().run(frames[k], count);
+        }
+        for (int output = inputs; output < copies.length; output++) {
+            Staging.write(types.get(output), copies[output], segments[output], address(output, row, start), count);
+        }
     }
 
     private long address(int array, long row, long element) {
-        return offsets[array] + row * strides[array] + element * types[array].bytes();
+        return offsets[array]
+                + row * strides[array]
+                + element * types.get(array).bytes();
     }
 }

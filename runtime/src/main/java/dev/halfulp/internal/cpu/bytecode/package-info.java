@@ -1,7 +1,7 @@
 /**
- * The CPU's loops as JVM bytecode that calls the Vector API, for wherever machine code cannot run.
+ * The CPU's loops as scalar JVM bytecode, for other processors and for a JVM that denies native access.
  *
- * <p>A map runs a tile of 1,024 elements at a time, as a few short passes, because the JIT compiles long vector loops badly. Every
- * loop also has a scalar form with the same bits, which takes cold work, ragged ends and rare elements.
+ * <p>A map is generated, and runs a tile of 1,024 elements at a time as a few short passes, because the JIT does not compile a long
+ * method. The other loops are plain Java.
  */
 package dev.halfulp.internal.cpu.bytecode;

@@ -1,12 +1,15 @@
 package dev.halfulp.internal.cpu.loop;
 
 import java.util.ArrayDeque;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 
 /** Shares numbered jobs between the calling thread and a pool. The caller never waits for a pool thread to start. */
 public final class Workers implements AutoCloseable {
@@ -15,6 +18,8 @@ public final class Workers implements AutoCloseable {
 
     /** How long a thread spins before it sleeps. Waking it takes about as long, and one kernel often follows another at once. */
     private static final long SPIN_NANOS = 50_000;
+
+    private static final long SLICE_NANOS = 2_000_000;
 
     /** Work in numbered parts. */
     public interface Job {
@@ -31,6 +36,7 @@ public final class Workers implements AutoCloseable {
     private final ThreadPoolExecutor pool;
     private final ArrayDeque<Scratch> idle = new ArrayDeque<>();
     private boolean closed;
+    private volatile long lastYield = System.nanoTime();
 
     public Workers(int threads, Emitter emitter) {
         this.emitter = emitter;
@@ -53,15 +59,22 @@ public final class Workers implements AutoCloseable {
         pool.allowCoreThreadTimeOut(true);
     }
 
+    /**
+     * How many threads a job should be cut for. A virtual thread is told of at least two, so that any long job of its has several parts.
+     */
     public int threads() {
-        return helpers + 1;
+        return helpers == 0 && Thread.currentThread().isVirtual() ? 2 : helpers + 1;
     }
 
     /** Runs every part of a job, and returns when all have ended, even if interrupted: they use the caller's buffers. */
     public void run(int parts, Job job) {
-        if (parts == 1 || helpers == 0) {
+        boolean virtual = Thread.currentThread().isVirtual();
+        if (parts == 1 || (helpers == 0 && !virtual)) {
             for (int index = 0; index < parts; index++) {
                 runPart(job, index);
+            }
+            if (virtual) {
+                yieldNowAndThen();
             }
             return;
         }
@@ -69,15 +82,28 @@ public final class Workers implements AutoCloseable {
         for (int i = 0; i < Math.min(helpers, parts - 1); i++) {
             pool.execute(shared);
         }
-        shared.run();
-        for (long start = System.nanoTime(); shared.finished.availablePermits() < parts && maySpin(start); ) {
-            Thread.onSpinWait();
+        if (virtual) {
+            StandIns.POOL.execute(shared);
+        } else {
+            shared.run();
+            for (long start = System.nanoTime(); shared.finished.availablePermits() < parts && maySpin(start); ) {
+                Thread.onSpinWait();
+            }
         }
         shared.finished.acquireUninterruptibly(parts);
         if (shared.failure instanceof RuntimeException e) {
             throw e;
         } else if (shared.failure instanceof Error e) {
             throw e;
+        }
+    }
+
+    /** A job of one part is too short to hand over, but a run of many would hold a carrier for as long as a large one. */
+    private void yieldNowAndThen() {
+        long now = System.nanoTime();
+        if (now - lastYield > SLICE_NANOS) {
+            lastYield = now;
+            LockSupport.parkNanos(1);
         }
     }
 
@@ -124,6 +150,11 @@ public final class Workers implements AutoCloseable {
         while (!idle.isEmpty()) {
             idle.pop().close();
         }
+    }
+
+    /** Platform threads that do the share of virtual ones, whose carriers are then free. They start as they are needed. */
+    private static final class StandIns {
+        static final Executor POOL = new ForkJoinPool(8 * Runtime.getRuntime().availableProcessors());
     }
 
     private final class Shared implements Runnable {

@@ -13,6 +13,15 @@ public record Case(String name, Consumer<Buffers> body, boolean core) {
         this(name, body, true);
     }
 
+    /** What a case throws on a device that lacks what it checks. It has then neither passed nor failed. */
+    public static final class Skipped extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Skipped(String reason) {
+            super(reason);
+        }
+    }
+
     public void run(Device device) {
         try (var buffers = new Buffers(device)) {
             body.accept(buffers);

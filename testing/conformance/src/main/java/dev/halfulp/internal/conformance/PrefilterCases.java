@@ -68,14 +68,14 @@ final class PrefilterCases {
         return cases;
     }
 
-    private static boolean hasPrefilter(Device device) {
-        return Internals.engine(device).backend().prefilters(Integer.MAX_VALUE, Integer.MAX_VALUE, 1 << 12);
+    private static void requirePrefilter(Device device) {
+        if (!Internals.engine(device).backend().prefilters(Integer.MAX_VALUE, Integer.MAX_VALUE, 1 << 12)) {
+            throw new Case.Skipped("this device has no prefilter");
+        }
     }
 
     private static void search(Device device, RowFormat format, HardRows kind, int rows, int count) {
-        if (!hasPrefilter(device)) {
-            return;
-        }
+        requirePrefilter(device);
         float[] queries = format.queries(kind.sample(DType.F32, count, format.dimension(), 2), 0, count);
         int[] most = IntStream.range(3, rows).filter(row -> row % 7 != 0).toArray();
         try (Segment segment = Segment.allocate(device, format, 0, rows)) {
@@ -108,23 +108,20 @@ final class PrefilterCases {
         try (Segment segment = Segment.allocate(device, format, 0, rows)) {
             format.store(HardRows.GAUSSIAN.sample(DType.F16, rows, format.dimension(), 1), 0, rows, segment, 0);
             List<List<Selection.Hit>> expected = scan(segment, format, null, queries, 5);
-            if (hasPrefilter(device)) {
-                segment.copy().extend(segment, format, rows);
-                Expect.that(expected.equals(scan(segment, format, null, queries, 5)), "the prefilter changes no hit");
-            }
             float[] last = Arrays.copyOfRange(queries, queries.length - format.stride(), queries.length);
             Expect.that(
                     expected.getLast()
                             .equals(scan(segment, format, null, last, 5).getFirst()),
                     "a query has the same hits alone");
+            requirePrefilter(device);
+            segment.copy().extend(segment, format, rows);
+            Expect.that(expected.equals(scan(segment, format, null, queries, 5)), "the prefilter changes no hit");
         }
     }
 
     /** Behind the copy's back, a late row becomes the query itself. Only a scan that reads that row finds it. */
     private static void unreadRows(Device device, Metric metric) {
-        if (!hasPrefilter(device)) {
-            return;
-        }
+        requirePrefilter(device);
         int rows = 6000;
         var format = new RowFormat(256, DType.F32, metric == Metric.COSINE, metric == Metric.L2);
         float[] query = HardRows.EMBEDDINGS.sample(DType.F32, 1, format.dimension(), 2);
@@ -154,6 +151,7 @@ final class PrefilterCases {
 
     /** Its segments are a small one, which has no copy, and large ones. Some rows are removed. */
     private static void large(Device device) {
+        requirePrefilter(device);
         int dimension = 256;
         float[] queries = HardRows.EMBEDDINGS.sample(DType.F32, 12, dimension, 0);
         try (VectorIndex index = VectorIndex.create(device, dimension, DType.F32, Metric.COSINE)) {
@@ -164,7 +162,7 @@ final class PrefilterCases {
             long withCopies = device.bytesInUse();
             List<String> filtered = searches(index, queries);
             index.setPrefilter(false);
-            Expect.that(hasPrefilter(device) == (device.bytesInUse() < withCopies), "the copies are freed");
+            Expect.that(device.bytesInUse() < withCopies, "the copies are freed");
             Expect.that(filtered.equals(searches(index, queries)), "the prefilter changes no hit");
         }
     }

@@ -6,7 +6,6 @@ import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.cpu.CpuBackend;
 import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
-import dev.halfulp.internal.cpu.bytecode.Jvm;
 import dev.halfulp.internal.cpu.codegen.x86.InstructionSet;
 import dev.halfulp.internal.cpu.codegen.x86.Processor;
 import dev.halfulp.internal.cpu.codegen.x86.X86Emitter;
@@ -55,26 +54,30 @@ class HostDevicesTest {
                         : suite(new X86Emitter(set), set == Processor.widest() ? 3 : 1, _ -> true));
     }
 
-    /** Eager, so that the vector code runs; a width that the hardware lacks runs in the API's own Java code. */
     @TestFactory
-    Stream<DynamicNode> everyWidthOfBytecode() {
-        return Stream.of(0, 128, 256, 512)
-                .map(bits -> suite(new BytecodeEmitter(bits, true), bits % 256 == 0 ? 1 : 3, Case::core));
+    DynamicNode bytecode() {
+        return suite(new BytecodeEmitter(), 3, Case::core);
     }
 
     @Tag("full")
     @TestFactory
-    Stream<DynamicNode> everyWidthOfBytecodeInFull() {
-        return Stream.of(0, 128, 256, 512)
-                .flatMap(bits ->
-                        Stream.of(1, 3).map(threads -> suite(new BytecodeEmitter(bits, true), threads, _ -> true)));
+    Stream<DynamicNode> bytecodeInFull() {
+        return Stream.of(1, 3).map(threads -> suite(new BytecodeEmitter(), threads, _ -> true));
+    }
+
+    private static void runOrSkip(Case each, Device device) {
+        try {
+            each.run(device);
+        } catch (Case.Skipped e) {
+            Assumptions.abort(e.getMessage());
+        }
     }
 
     private static DynamicNode suite(Emitter emitter, int threads, Predicate<Case> wanted) {
         Device device = Internals.device(new CpuBackend(emitter, threads));
         List<Case> cases = Suite.cases(Scale.SMALL).stream().filter(wanted).toList();
         return DynamicContainer.dynamicContainer(
-                device.description(), DeviceTests.of(device, cases, Case::name, Case::run));
+                device.description(), DeviceTests.of(device, cases, Case::name, HostDevicesTest::runOrSkip));
     }
 
     @Tag("full")
@@ -94,8 +97,7 @@ class HostDevicesTest {
     @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
     @EnumSource(names = {"LOG", "EXP"})
     void avx2AndBytecodeGiveTheSameDigests(MathFunction function) {
-        for (Emitter emitter :
-                List.of(new X86Emitter(InstructionSet.AVX2), new BytecodeEmitter(Jvm.vectorBits(512), false))) {
+        for (Emitter emitter : List.of(new X86Emitter(InstructionSet.AVX2), new BytecodeEmitter())) {
             try (Backend device = new CpuBackend(emitter, 2)) {
                 assertEquals(Digests.CORRECT.get(function), Digests.of(device, function), device.description());
             }
@@ -122,7 +124,7 @@ class HostDevicesTest {
     }
 
     private static Stream<DynamicTest> suite(Device device, Scale scale) {
-        return DeviceTests.of(device, Suite.cases(scale), Case::name, Case::run);
+        return DeviceTests.of(device, Suite.cases(scale), Case::name, HostDevicesTest::runOrSkip);
     }
 
     @Test

@@ -2,7 +2,6 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.Device;
 import dev.halfulp.internal.bench.Testbed;
-import dev.halfulp.internal.cpu.CpuBackend;
 import dev.halfulp.internal.devices.Backends;
 import picocli.CommandLine.Option;
 
@@ -18,9 +17,6 @@ final class DeviceOptions {
     int threads = Runtime.getRuntime().availableProcessors();
 
     Device open() {
-        if (!CpuBackend.takesMachineCode()) {
-            VectorModule.load();
-        }
         return Device.open(name, threads, Long.MAX_VALUE);
     }
 

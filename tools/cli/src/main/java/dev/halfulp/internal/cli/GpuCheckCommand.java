@@ -90,13 +90,12 @@ final class GpuCheckCommand implements Subcommand {
         }
     }
 
-    /** The words that start another process like this one. */
+    /** The words that start another process like this one, with the Vector API, which is a contender on cpu. */
     private static List<String> thisCommand() {
         var words = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         words.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        words.addAll(List.of(
-                "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED", "--enable-native-access=ALL-UNNAMED"));
+        words.addAll(List.of("--add-modules=jdk.incubator.vector", "--enable-native-access=ALL-UNNAMED"));
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
         return words;
     }

@@ -10,16 +10,14 @@ public final class Main {
     /** Formulas are walked by recursion, and a long chain of operators is a deep tree. */
     private static final long STACK_BYTES = 64 << 20;
 
-    /** The commands that users wait for. They load the Vector API only if their device turns out to need it. */
+    /** The commands that users wait for. */
     private static final Set<String> JOBS = Set.of("eval", "index", "knn", "predict", "run");
 
     private Main() {}
 
     public static void main(String[] args) {
         boolean rehearses = Boolean.getBoolean(Rehearsal.PROPERTY);
-        if (!rehearses && (args.length == 0 || !JOBS.contains(args[0]))) {
-            VectorModule.load();
-        } else {
+        if (rehearses || (args.length > 0 && JOBS.contains(args[0]))) {
             // Linking the first native call takes as long as reading the command line, so the two overlap.
             // Opening the device reports whatever fails here.
             Thread.ofPlatform().daemon().uncaughtExceptionHandler((_, _) -> {}).start(CpuBackend::takesMachineCode);

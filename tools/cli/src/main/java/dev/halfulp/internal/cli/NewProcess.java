@@ -8,12 +8,11 @@ import java.util.stream.Stream;
 final class NewProcess {
     private NewProcess() {}
 
-    /** A JVM with the flags that the manual asks a program for, up to its main class. */
+    /** A JVM with the flag that the manual asks a program for, up to its main class. */
     static List<String> java() {
         return List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--enable-native-access=ALL-UNNAMED",
-                "--add-modules=jdk.incubator.vector",
                 "-cp",
                 System.getProperty("java.class.path"));
     }

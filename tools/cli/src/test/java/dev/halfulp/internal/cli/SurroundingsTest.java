@@ -32,8 +32,7 @@ class SurroundingsTest {
 
     /** Runs a line of bash in the folder, where {@code halfulp} is the command. */
     private Subprocess shell(String line, String... flags) {
-        var all =
-                new ArrayList<>(List.of("--add-exports=java.base/jdk.internal.module=ALL-UNNAMED", "-XX:-UsePerfData"));
+        var all = new ArrayList<>(List.of("-XX:-UsePerfData"));
         all.addAll(List.of(flags));
         var command = new ArrayList<>(List.of(
                 "bash",

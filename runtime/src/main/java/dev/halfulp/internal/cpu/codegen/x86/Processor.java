@@ -45,15 +45,24 @@ public final class Processor {
         if (!System.getProperty("os.arch").equals("amd64")
                 || !System.getProperty("os.name").equals("Linux")) {
             throw new DeviceException("machine code needs Linux on x86-64");
-        } else if (!Processor.class.getModule().isNativeAccessEnabled()) {
-            throw new DeviceException("machine code needs --enable-native-access");
         }
+        requireNativeAccess();
         MemorySegment probe = Native.map(probe(new Assembler(InstructionSet.AVX2, null)));
         try {
             boolean basics = has(ask(probe, 1, ECX), BASICS) && ask(probe, 0, EAX) >= 7;
             return choose(basics ? ask(probe, 7, EBX) : 0, basics ? ask(probe, 0, XCR0) : 0);
         } finally {
             Native.unmap(probe);
+        }
+    }
+
+    /** A JVM that has not been told either way allows it, with a warning. */
+    @SuppressWarnings("restricted")
+    private static void requireNativeAccess() {
+        try {
+            MemorySegment.NULL.reinterpret(0);
+        } catch (IllegalCallerException e) {
+            throw new DeviceException("the JVM denies native access; add --enable-native-access", e);
         }
     }
 

@@ -13,7 +13,7 @@ import dev.halfulp.DeviceException;
 import dev.halfulp.Expr;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.cpu.CpuBackend;
-import dev.halfulp.internal.cpu.bytecode.Jvm;
+import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
 import dev.halfulp.internal.cpu.codegen.os.HugePages;
 import dev.halfulp.internal.cpu.codegen.os.Native;
 import dev.halfulp.internal.cpu.loop.Invocation;
@@ -185,7 +185,7 @@ class MachineCodeTest {
     }
 
     @Test
-    void itNeedsNoVectorModuleAndNoThreadInTheBackground() {
+    void itNeedsNoVectorsInTheJvmAndNoThreadInTheBackground() {
         Subprocess result = Subprocess.java(Map.of(), List.of("-XX:UseAVX=0"), Described.class);
         assertEquals("", result.err());
         assertTrue(result.out().contains("machine code, 1 thread\n"), result.out());
@@ -220,7 +220,7 @@ class MachineCodeTest {
         static void main() {
             // The JVM's own stubs for native calls, and its libraries, must be in place first.
             Processor.widest();
-            Jvm.vectorBits(0);
+            BytecodeEmitter.warnIfSlow();
             if ((int) Libc.call("prctl", PR_SET_MDWE, 1, 0) != 0) {
                 System.out.println("unsupported");
                 return;
