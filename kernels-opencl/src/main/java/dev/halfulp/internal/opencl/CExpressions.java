@@ -15,6 +15,8 @@ final class CExpressions {
             case BOOL -> "bool";
             case I32 -> "uint";
             case I64 -> "ulong";
+            case I8 -> "char";
+            case U8 -> "uchar";
             case F16 -> "ushort";
             case F32 -> "float";
             case F64 -> "double";

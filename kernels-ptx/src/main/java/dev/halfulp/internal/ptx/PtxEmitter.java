@@ -271,7 +271,8 @@ public final class PtxEmitter {
 
     private static String access(Region region, List<Node.Variable> values) {
         int parts = carriers(values).size();
-        return space(region) + (parts > 1 ? ".v" + parts : "") + "." + (inPairs(values) ? "b32" : bits(region.type()));
+        return space(region) + (parts > 1 ? ".v" + parts : "") + "." + "b"
+                + (inPairs(values) ? Integer.SIZE : 8 * region.type().bytes());
     }
 
     private static String space(Region region) {

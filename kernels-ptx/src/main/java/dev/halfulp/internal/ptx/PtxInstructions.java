@@ -13,12 +13,19 @@ final class PtxInstructions {
 
     /** The type of the register that holds a value. */
     static String bits(Type type) {
-        return type == Type.BOOL ? "pred" : "b" + 8 * type.bytes();
+        return type == Type.BOOL ? "pred" : "b" + registerBits(type);
+    }
+
+    /** A byte lies in the low bits of the narrowest register, whose other bits mean nothing. */
+    private static int registerBits(Type type) {
+        return Math.max(8 * type.bytes(), Short.SIZE);
     }
 
     static String registerPrefix(Type type) {
         return switch (type) {
             case BOOL -> "%p";
+            case I8 -> "%sb";
+            case U8 -> "%ub";
             case I32 -> "%r";
             case I64 -> "%rd";
             case F16 -> "%h";
@@ -36,7 +43,7 @@ final class PtxInstructions {
             case F32 -> "0f" + HexFormat.of().withUpperCase().toHexDigits((int) pattern);
             case F64 -> "0d" + HexFormat.of().withUpperCase().toHexDigits(pattern);
             case I32 -> Integer.toString((int) pattern);
-            case BOOL, I64, F16 -> "0x" + Long.toHexString(pattern);
+            case BOOL, I8, U8, I64, F16 -> "0x" + Long.toHexString(pattern);
         };
     }
 
@@ -82,7 +89,8 @@ final class PtxInstructions {
                 // PTX demands a rounding mode exactly where a conversion could round.
                 boolean rounds =
                         node.type().isFloat() && (!from.isFloat() || node.type().bytes() < from.bytes());
-                yield (rounds ? "cvt.rn." : "cvt.") + number(node.type()) + type;
+                String source = from == Type.I8 ? ".s8" : from == Type.U8 ? ".u8" : type;
+                yield (rounds ? "cvt.rn." : "cvt.") + number(node.type()) + source;
             }
             case BITCAST ->
                 from.bytes() == node.type().bytes()
@@ -92,6 +100,6 @@ final class PtxInstructions {
     }
 
     private static String number(Type type) {
-        return (type.isFloat() ? "f" : "s") + 8 * type.bytes();
+        return (type.isFloat() ? "f" : "s") + registerBits(type);
     }
 }

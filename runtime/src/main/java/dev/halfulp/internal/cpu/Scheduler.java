@@ -61,7 +61,7 @@ public final class Scheduler implements AutoCloseable {
     /** The same for a product: its widest micro-kernel, and its epilogue. */
     public void emit(Contraction contraction) {
         Tile.Order order = contraction.order() == Contraction.Order.LANES ? Tile.Order.LANES : Tile.Order.CHAIN;
-        loops.tile(new Tile(contraction.operands().arithmetic(), Tile.ROWS, loops.emitter.tileVectors(), order));
+        loops.tile(new Tile(contraction.left().arithmetic(), Tile.ROWS, loops.emitter.tileVectors(), order));
         emit(contraction.epilogue());
     }
 

@@ -31,7 +31,7 @@ public enum Op {
     LESS_OR_EQUAL,
     /** The second operand if the first holds, else the third. */
     SELECT,
-    /** By value: between any two float types, between i32 and i64, and i32 to f32 or f64. */
+    /** By value: between any two float types, between i32 and i64 or a byte, and i32 to f32 or f64. An integer wraps. */
     CONVERT,
     /** By bits, between a float type and its {@link Type#bitsType}. An f16 pairs with an i32 below 2^16. */
     BITCAST

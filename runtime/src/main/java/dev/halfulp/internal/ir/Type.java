@@ -14,7 +14,10 @@ public enum Type {
     I64(8),
     F16(2),
     F32(4),
-    F64(8);
+    F64(8),
+    /** A signed byte. Bytes are only stored and multiplied in a {@link Contraction}; other arithmetic converts them to i32. */
+    I8(1),
+    U8(1);
 
     private final int bytes;
 
@@ -30,6 +33,10 @@ public enum Type {
         return this == F16 || this == F32 || this == F64;
     }
 
+    public boolean isByte() {
+        return this == I8 || this == U8;
+    }
+
     /** The integer type that holds this type's bits. */
     public Type bitsType() {
         return bytes == 8 ? I64 : I32;
@@ -41,7 +48,7 @@ public enum Type {
             case F16 -> Short.toUnsignedLong(Halves.fromDouble(value));
             case F32 -> Integer.toUnsignedLong(Float.floatToRawIntBits((float) value));
             case F64 -> Double.doubleToRawLongBits(value);
-            case BOOL, I32, I64 -> truncate((long) value);
+            case BOOL, I8, U8, I32, I64 -> truncate((long) value);
         };
     }
 
@@ -52,7 +59,8 @@ public enum Type {
             case F32 -> Float.intBitsToFloat((int) bits);
             case F64 -> Double.longBitsToDouble(bits);
             case I32 -> (int) bits;
-            case BOOL, I64 -> (double) bits;
+            case I8 -> (byte) bits;
+            case BOOL, U8, I64 -> (double) bits;
         };
     }
 
@@ -75,7 +83,7 @@ public enum Type {
     /** Reads one value of this type at a byte offset. */
     public long read(MemorySegment memory, long offset) {
         return switch (this) {
-            case BOOL -> memory.get(JAVA_BYTE, offset);
+            case BOOL, I8, U8 -> Byte.toUnsignedLong(memory.get(JAVA_BYTE, offset));
             case F16 -> Short.toUnsignedLong(memory.get(JAVA_SHORT_UNALIGNED, offset));
             case I32, F32 -> Integer.toUnsignedLong(memory.get(JAVA_INT_UNALIGNED, offset));
             case I64, F64 -> memory.get(JAVA_LONG_UNALIGNED, offset);
@@ -85,7 +93,7 @@ public enum Type {
     /** Writes one value of this type at a byte offset. */
     public void write(MemorySegment memory, long offset, long bits) {
         switch (this) {
-            case BOOL -> memory.set(JAVA_BYTE, offset, (byte) bits);
+            case BOOL, I8, U8 -> memory.set(JAVA_BYTE, offset, (byte) bits);
             case F16 -> memory.set(JAVA_SHORT_UNALIGNED, offset, (short) bits);
             case I32, F32 -> memory.set(JAVA_INT_UNALIGNED, offset, (int) bits);
             case I64, F64 -> memory.set(JAVA_LONG_UNALIGNED, offset, bits);
@@ -94,6 +102,6 @@ public enum Type {
 
     /** The type that sums and functions of this type are computed in. */
     public Type arithmetic() {
-        return this == F16 ? F32 : this;
+        return this == F16 ? F32 : isByte() ? I32 : this;
     }
 }

@@ -108,7 +108,8 @@ public enum MathFunction {
                             (form == Form.EXACT ? forms.exactInDouble() : Optional.<ExactDouble>empty())
                                     .map(exact -> exact.of(x))
                                     .orElseGet(() -> forms.inDouble(x, y));
-                        case BOOL, I32, I64 -> throw new IllegalArgumentException(this + " is not defined on " + type);
+                        case BOOL, I8, U8, I32, I64 ->
+                            throw new IllegalArgumentException(this + " is not defined on " + type);
                     };
                 }));
     }

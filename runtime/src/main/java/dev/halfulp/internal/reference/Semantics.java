@@ -23,7 +23,7 @@ final class Semantics {
     }
 
     static long signed(Type type, long bits) {
-        return type == Type.I32 ? (int) bits : bits;
+        return type == Type.I32 ? (int) bits : type == Type.I8 ? (byte) bits : bits;
     }
 
     /** A double has over twice the bits of a float, so going through one changes no result but that of an f32 fma. */

@@ -22,6 +22,7 @@ public record Factors(Factor left, Factor right, int batches, int rows, int dept
      * @param batchStride from one matrix to the next within a group, as the heads of one sentence's attention are
      * @param groupSize the matrices of a group
      * @param groupStride from one group to the next
+     * @param isCoded whether the memory holds what {@link Multiplier#code} wrote, for which no strides count
      */
     public record Factor(
             Memory memory,
@@ -30,10 +31,33 @@ public record Factors(Factor left, Factor right, int batches, int rows, int dept
             long depthStride,
             long batchStride,
             int groupSize,
-            long groupStride) {
+            long groupStride,
+            boolean isCoded) {
+        /** One whose elements lie at the strides. */
+        public Factor(
+                Memory memory,
+                long offset,
+                long outerStride,
+                long depthStride,
+                long batchStride,
+                int groupSize,
+                long groupStride) {
+            this(memory, offset, outerStride, depthStride, batchStride, groupSize, groupStride, false);
+        }
+
         /** One whose matrices are all in one group. */
         public Factor(Memory memory, long offset, long outerStride, long depthStride, long batchStride) {
             this(memory, offset, outerStride, depthStride, batchStride, Integer.MAX_VALUE, 0);
+        }
+
+        /** The right factor of every product of a batch, as {@link Multiplier#code} wrote it. */
+        public static Factor coded(Memory memory) {
+            return new Factor(memory, 0, 0, 0, 0, Integer.MAX_VALUE, 0, true);
+        }
+
+        /** Whether all products of a batch have the same matrix. */
+        public boolean isShared() {
+            return batchStride == 0 && groupStride == 0;
         }
 
         public long position(int batch, int outer, int k) {

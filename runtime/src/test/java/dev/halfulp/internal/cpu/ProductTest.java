@@ -50,7 +50,8 @@ class ProductTest {
 
     static Stream<Object[]> typesAndOrders() {
         return Stream.of(Type.F16, Type.F32, Type.F64)
-                .flatMap(type -> Stream.of(Contraction.Order.values()).map(order -> new Object[] {type, order}));
+                .flatMap(type -> Stream.of(Contraction.Order.CHAINS, Contraction.Order.LANES)
+                        .map(order -> new Object[] {type, order}));
     }
 
     private static List<Backend> cpus() {

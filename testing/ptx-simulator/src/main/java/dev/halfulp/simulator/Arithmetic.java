@@ -16,7 +16,7 @@ final class Arithmetic {
     private Arithmetic() {}
 
     static int bitsOf(String type) {
-        if (!type.matches("pred|[bsuf](16|32|64)")) {
+        if (!type.matches("pred|[bsu]8|[bsuf](16|32|64)")) {
             throw Fault.invalidPtx("unknown type ." + type);
         }
         return type.equals("pred") ? 1 : Integer.parseInt(type.substring(1));
@@ -131,8 +131,10 @@ final class Arithmetic {
             case "cvt.rn.f64.s32" -> of((a, _, _) -> pack(64, (int) a), 64, 32);
             case "cvt.s64.s32" -> of((a, _, _) -> (int) a, 64, 32);
             case "cvt.s32.s64" -> of((a, _, _) -> a, 32, 64);
+            case "cvt.s32.s8" -> of((a, _, _) -> (byte) a, 32, 16);
+            case "cvt.s32.u8" -> of((a, _, _) -> a & 0xff, 32, 16);
             case "cvt.u32.u16" -> of((a, _, _) -> a, 32, 16);
-            case "cvt.u16.u32" -> of((a, _, _) -> a, 16, 32);
+            case "cvt.u16.u32", "cvt.s16.s32" -> of((a, _, _) -> a, 16, 32);
             default -> throw unknown(opcode);
         };
     }

@@ -97,7 +97,7 @@ final class Decoder {
     private Consumer<Lane> access(Matcher opcode, List<String> operands) {
         boolean load = opcode.group(1).equals("ld");
         int bits = Arithmetic.bitsOf(opcode.group(4));
-        int[] values = slots(operands.get(load ? 0 : 1), bits);
+        int[] values = slots(operands.get(load ? 0 : 1), Math.max(bits, Short.SIZE));
         if (values.length != (opcode.group(3) == null ? 1 : Integer.parseInt(opcode.group(3)))
                 || values.length * bits > 128) {
             throw Fault.invalidPtx(opcode.group() + " does not fit its operands");
@@ -143,6 +143,7 @@ final class Decoder {
 
     private static long read(ByteBuffer memory, int bits) {
         return switch (bits) {
+            case 8 -> Byte.toUnsignedLong(memory.get());
             case 16 -> Short.toUnsignedLong(memory.getShort());
             case 32 -> Integer.toUnsignedLong(memory.getInt());
             default -> memory.getLong();
@@ -151,6 +152,7 @@ final class Decoder {
 
     static void write(ByteBuffer memory, int bits, long value) {
         switch (bits) {
+            case 8 -> memory.put((byte) value);
             case 16 -> memory.putShort((short) value);
             case 32 -> memory.putInt((int) value);
             default -> memory.putLong(value);

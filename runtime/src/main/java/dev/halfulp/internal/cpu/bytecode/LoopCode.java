@@ -83,7 +83,7 @@ final class LoopCode {
     /** The Java type that holds a value. Conditions and the bits of halves are ints. */
     static TypeKind kindOf(Type type) {
         return switch (type) {
-            case BOOL, I32, F16 -> TypeKind.INT;
+            case BOOL, I8, U8, I32, F16 -> TypeKind.INT;
             case I64 -> TypeKind.LONG;
             case F32 -> TypeKind.FLOAT;
             case F64 -> TypeKind.DOUBLE;
@@ -135,7 +135,7 @@ final class LoopCode {
         Type type = node.type();
         if (node instanceof Node.Constant constant) {
             switch (type) {
-                case BOOL, I32, F16 -> code.loadConstant((int) constant.pattern());
+                case BOOL, I8, U8, I32, F16 -> code.loadConstant((int) constant.pattern());
                 case I64 -> code.loadConstant(constant.pattern());
                 case F32 -> code.loadConstant(Float.intBitsToFloat((int) constant.pattern()));
                 case F64 -> code.loadConstant(Double.longBitsToDouble(constant.pattern()));

@@ -45,13 +45,13 @@ final class Panels {
         this.factors = factors;
         this.scratch = scratch;
         Factors.Factor factor = factors.right();
-        packer = new Packer(factor, contraction.operands(), loops, scratch);
-        type = contraction.operands().arithmetic();
+        packer = new Packer(factor, contraction.left(), loops, scratch);
+        type = contraction.left().arithmetic();
         inTurns = contraction.order() == Contraction.Order.LANES;
         lanes = loops.emitter.vectorBytes() / type.bytes();
         panelWidth = TileGrid.panelWidth(type, loops.emitter);
         var source = (HostMemory) factor.memory();
-        int batches = isShared() ? 1 : factors.batches();
+        int batches = factor.isShared() ? 1 : factors.batches();
         whole = source.isFrozen()
                 ? source.copy(
                         List.of(
@@ -93,7 +93,7 @@ final class Panels {
         panelBytes = (long) panelWidth * length(terms) * type.bytes();
         if (whole != null) {
             memory = whole;
-            offset = inWhole(isShared() ? 0 : batch, start, column);
+            offset = inWhole(factors.right().isShared() ? 0 : batch, start, column);
             return;
         }
         long position = factors.right().position(batch, column, start);
@@ -115,11 +115,6 @@ final class Panels {
     /** Has the tiles of some rows prefetch the panel after the one that starts at a column of the strip. */
     void prefetchNext(TileGrid tiles, int first, int rows) {
         tiles.ahead(memory, offset + (first / panelWidth + 1) * panelBytes, panelBytes / rows);
-    }
-
-    /** Whether all products of the batch have the same matrix. */
-    private boolean isShared() {
-        return factors.right().batchStride() == 0 && factors.right().groupStride() == 0;
     }
 
     private int terms(int start) {

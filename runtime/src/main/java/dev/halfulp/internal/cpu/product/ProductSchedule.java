@@ -92,7 +92,7 @@ public final class ProductSchedule implements Multiplier {
             int widest = ProductWorker.widestStrip(contraction, factors, loops.emitter);
             long whole = (long) factors.batches() * Math.ceilDiv(factors.columns(), widest);
             int wanted = threads == 1 ? 1 : (int) Math.ceilDiv(2L * threads, whole);
-            int panel = TileGrid.panelWidth(contraction.operands().arithmetic(), loops.emitter);
+            int panel = TileGrid.panelWidth(contraction.left().arithmetic(), loops.emitter);
             // A lower band is still better than a thread with no work.
             int fewest = (int) Math.ceilDiv(threads, (long) factors.batches() * Math.ceilDiv(factors.columns(), panel));
             int ofRows = Math.max(Math.clamp(factors.rows() / LEAST_BAND, 1, wanted), fewest);

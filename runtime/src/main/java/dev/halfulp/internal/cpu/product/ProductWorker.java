@@ -80,7 +80,7 @@ final class ProductWorker {
         this.route = route;
         this.loops = loops;
         this.scratch = scratch;
-        stored = contraction.operands();
+        stored = contraction.left();
         type = stored.arithmetic();
         inLanes = contraction.order() == Contraction.Order.LANES;
         left = new Packer(factors.left(), stored, loops, scratch);
@@ -98,7 +98,7 @@ final class ProductWorker {
         if (RowProduct.suits(contraction, factors)) {
             return RowProduct.STRIP;
         }
-        Type type = contraction.operands().arithmetic();
+        Type type = contraction.left().arithmetic();
         int panel = TileGrid.panelWidth(type, emitter);
         // Columns that lie in one piece are read as quickly in a narrow strip, which is all that a few rows need.
         boolean narrow = factors.rows() <= BATCH && factors.right().outerStride() != 1;

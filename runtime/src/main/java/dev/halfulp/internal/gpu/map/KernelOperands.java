@@ -103,7 +103,10 @@ public final class KernelOperands {
             return 1;
         }
         return ProgramBuilder.ACCESS_BYTES
-                / kernel.arrayTypes().stream().mapToInt(Type::bytes).max().orElse(4);
+                / kernel.arrayTypes().stream()
+                        .mapToInt(type -> type.isByte() ? Integer.BYTES : type.bytes())
+                        .max()
+                        .orElse(4);
     }
 
     Node extra(Extra extra) {

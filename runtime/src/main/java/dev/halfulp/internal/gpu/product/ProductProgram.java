@@ -69,7 +69,7 @@ public record ProductProgram(
                 new Variant(ofEpilogue.aligned() && factors.columns() % FactorReader.RUN == 0, ofEpilogue.pointers());
         var left = FactorReader.Layout.of(factors.left(), factors.rows(), factors.depth());
         var right = FactorReader.Layout.of(factors.right(), factors.columns(), factors.depth());
-        Type type = contraction.operands();
+        Type type = contraction.left();
         int few = Math.min(factors.rows(), factors.columns());
         if (contraction.order() == Contraction.Order.LANES) {
             return new ProductProgram(
@@ -143,7 +143,7 @@ public record ProductProgram(
                     : variant.pointers().getLast();
             readers.add(new FactorReader(
                     code,
-                    Region.global(pointer, contraction.operands()),
+                    Region.global(pointer, contraction.left()),
                     layout,
                     isLeft ? rows : columns,
                     depth,
@@ -177,9 +177,10 @@ public record ProductProgram(
                     (few, many, sum) -> sink.accept(fewColumns ? many : few, fewColumns ? few : many, List.of(sum)));
         } else {
             var product = new TiledProduct(tile, readers.getFirst(), readers.getLast(), index, false);
-            switch (contraction.order()) {
-                case CHAINS -> product.inChains(sink);
-                case LANES -> product.inLanes(levels, sink);
+            if (contraction.order() == Contraction.Order.LANES) {
+                product.inLanes(levels, sink);
+            } else {
+                product.inChains(sink);
             }
         }
         return code.build("halfulp_product");

@@ -162,7 +162,7 @@ class GuardPageTest {
     void products(InstructionSet set, Type type) {
         var random = new Random(2);
         try (Backend cpu = new CpuBackend(Libc.emitter(set), 1)) {
-            for (Contraction.Order order : Contraction.Order.values()) {
+            for (Contraction.Order order : List.of(Contraction.Order.CHAINS, Contraction.Order.LANES)) {
                 Type sum = order.sumType(type);
                 // The tiles store such sums themselves where the columns fill whole vectors.
                 var store = new Kernel(
