@@ -25,6 +25,7 @@
     <module>libraries/onnx</module>
     <module>libraries/scoring</module>
     <module>libraries/spark</module>
+    <module>libraries/text</module>
     <module>tools/cli</module>
     <module>tools/coefficients</module>
     <module>tools/toolchain</module>

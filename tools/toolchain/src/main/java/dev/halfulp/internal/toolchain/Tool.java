@@ -26,6 +26,7 @@ public enum Tool {
     LIBLINEAR_PREDICT("liblinear-predict", "bin/liblinear-predict"),
     ONNX_NODE_TESTS("ONNX's node tests", "onnx/lib/python3.11/site-packages/onnx/backend/test/data/node"),
     ONNX_RUNTIME("a Python with ONNX Runtime", "onnx/bin/python3.11"),
+    TOKENIZERS("Hugging Face's tokenizers", "onnx/lib/python3.11/site-packages/tokenizers"),
     PYSPARK("PySpark", "pyspark/bin/spark-submit"),
     OPENBLAS(
             "OpenBLAS",
