@@ -5,6 +5,7 @@ import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.onnx.CompiledModel;
 import dev.halfulp.internal.onnx.graph.Graph;
 import dev.halfulp.internal.onnx.graph.ModelFile;
+import dev.halfulp.internal.onnx.graph.ModelTraits;
 import dev.halfulp.internal.onnx.graph.Port;
 import dev.halfulp.internal.onnx.tensor.HostTensor;
 import java.io.IOException;
@@ -24,7 +25,11 @@ import java.util.Optional;
 public final class Model implements AutoCloseable {
     private final CompiledModel compiled;
 
+    /** The internal RowModel reads this field by its name. */
+    private final ModelTraits traits;
+
     private Model(Device device, Graph graph) {
+        this.traits = graph.traits();
         this.compiled = new CompiledModel(Internals.engine(device), graph);
     }
 
@@ -35,8 +40,8 @@ public final class Model implements AutoCloseable {
      *     supported; the message names them all
      */
     public static Model load(Device device, Path file) throws IOException {
-        try (Arena mappings = Arena.ofConfined()) {
-            return new Model(device, ModelFile.read(file, mappings));
+        try (Arena arena = Arena.ofShared()) {
+            return new Model(device, ModelFile.read(file, arena));
         }
     }
 
@@ -67,7 +72,7 @@ public final class Model implements AutoCloseable {
      * empty if the model names no classes.
      */
     public Optional<Tensor> classLabels() {
-        return compiled.classLabels().map(Tensor::new);
+        return traits.classLabels().map(Tensor::new);
     }
 
     /**

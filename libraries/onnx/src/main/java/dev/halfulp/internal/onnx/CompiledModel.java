@@ -2,7 +2,6 @@ package dev.halfulp.internal.onnx;
 
 import dev.halfulp.internal.engine.Engine;
 import dev.halfulp.internal.onnx.graph.Graph;
-import dev.halfulp.internal.onnx.graph.Node;
 import dev.halfulp.internal.onnx.graph.Port;
 import dev.halfulp.internal.onnx.plan.Residents;
 import dev.halfulp.internal.onnx.plan.Workspace;
@@ -15,18 +14,14 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A model on a device. Each run borrows a workspace, so threads share only the weights. */
 public final class CompiledModel implements AutoCloseable {
     private final Engine engine;
     private final List<Port> inputs;
     private final List<Port> outputs;
-    private final Optional<HostTensor> classLabels;
+
     private final Program program;
     private final Residents weights;
     private final Deque<Workspace> idle = new ArrayDeque<>();
@@ -38,7 +33,7 @@ public final class CompiledModel implements AutoCloseable {
         inputs = graph.inputs();
         outputs = graph.outputs();
         program = new Program(graph);
-        classLabels = classLabels(graph);
+
         weights = new Residents(engine);
         Workspace workspace = borrow();
         try {
@@ -51,32 +46,12 @@ public final class CompiledModel implements AutoCloseable {
         }
     }
 
-    /** Those that the last node names, or else the list that a network looks its best column up in. */
-    private static Optional<HostTensor> classLabels(Graph graph) {
-        List<Node> nodes = graph.nodes().reversed();
-        Set<String> positions = nodes.stream()
-                .filter(node -> node.operator.equals("ArgMax"))
-                .map(node -> node.outputs.getFirst())
-                .collect(Collectors.toSet());
-        Stream<HostTensor> named = nodes.stream()
-                .flatMap(node -> node.find("classlabels_int64s", "classlabels_ints", "classlabels_strings").stream());
-        Stream<HostTensor> lookedUp = nodes.stream()
-                .filter(node ->
-                        node.operator.equals("ArrayFeatureExtractor") && positions.contains(node.inputs.getLast()))
-                .flatMap(node -> Stream.ofNullable(graph.weights().get(node.inputs.getFirst())));
-        return Stream.concat(named, lookedUp).findFirst().map(labels -> labels.reshape(labels.length()));
-    }
-
     public List<Port> inputs() {
         return inputs;
     }
 
     public List<Port> outputs() {
         return outputs;
-    }
-
-    public Optional<HostTensor> classLabels() {
-        return classLabels;
     }
 
     public Map<String, HostTensor> run(Map<String, HostTensor> given) {

@@ -18,4 +18,5 @@ public record Graph(
         Map<String, HostTensor> weights,
         Map<String, RawTensor> bulk,
         List<Node> nodes,
-        Set<String> unsupported) {}
+        Set<String> unsupported,
+        ModelTraits traits) {}

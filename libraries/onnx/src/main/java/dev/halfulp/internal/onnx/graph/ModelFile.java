@@ -37,19 +37,18 @@ public final class ModelFile {
     private final Map<String, Long> opsets = new HashMap<>();
     private final TensorReader tensors;
 
-    private ModelFile(Path folder, Arena mappings) {
-        tensors = new TensorReader(folder, mappings, unsupported);
+    private ModelFile(Path folder, Arena arena) {
+        tensors = new TensorReader(folder, arena, unsupported);
     }
 
-    /** The graph can be used for as long as the arena is open, in which its external weights are mapped. */
-    public static Graph read(Path file, Arena mappings) throws IOException {
+    /** The graph can be used for as long as the arena is open, into which its external weights are read. It must be a shared one. */
+    public static Graph read(Path file, Arena arena) throws IOException {
         if (Files.size(file) > MAX_BYTES) {
             throw new IllegalArgumentException(
                     "an ONNX file is at most 2 GiB, and keeps larger weights in other files");
         }
         try {
-            return new ModelFile(file.toAbsolutePath().getParent().toRealPath(), mappings)
-                    .parse(Files.readAllBytes(file));
+            return new ModelFile(file.toAbsolutePath().getParent().toRealPath(), arena).parse(Files.readAllBytes(file));
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
@@ -74,14 +73,15 @@ public final class ModelFile {
                     "this is not an ONNX model, or it is cut short: it has no graph with outputs");
         }
         model.getOpsetImportList().forEach(opset -> opsets.put(domain(opset.getDomain()), opset.getVersion()));
-        return graph(model.getGraph());
+        return graph(model);
     }
 
     private static String domain(String name) {
         return name.equals("ai.onnx") ? "" : name;
     }
 
-    private Graph graph(GraphProto graph) {
+    private Graph graph(ModelProto model) {
+        GraphProto graph = model.getGraph();
         var weights = new HashMap<String, HostTensor>();
         var bulk = new HashMap<String, RawTensor>();
         var given = new LinkedHashSet<String>();
@@ -109,7 +109,15 @@ public final class ModelFile {
                 .toList();
         List<String> names =
                 Stream.concat(given.stream(), inputs.stream().map(Port::name)).toList();
-        return new Graph(inputs, outputs, weights, bulk, NodeOrder.sort(nodes, names, outputs), unsupported);
+        List<Node> sorted = NodeOrder.sort(nodes, names, outputs);
+        return new Graph(
+                inputs,
+                outputs,
+                weights,
+                bulk,
+                sorted,
+                unsupported,
+                ModelTraits.of(model, inputs, outputs, sorted, weights));
     }
 
     /** A sequence of maps from labels to probabilities stays the matrix that it is made from. */

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 /** Writes models for the conformance suite and the benchmarks. It checks nothing, so it can write faulty ones too. */
 public final class ModelWriter {
     private static final int IR_VERSION = 10;
-    private static final int OPSET = 21;
+    static final int OPSET = 21;
     private static final int ML_OPSET = 3;
 
     private final GraphProto.Builder graph = GraphProto.newBuilder().setName("graph");

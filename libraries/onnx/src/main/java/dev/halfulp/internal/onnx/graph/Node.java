@@ -59,6 +59,14 @@ public final class Node {
         return Optional.ofNullable(found);
     }
 
+    /** The first of some attributes that is there and not empty. It still counts as unread. */
+    Optional<HostTensor> peek(String... names) {
+        return Stream.of(names)
+                .map(attributes::get)
+                .filter(value -> value != null && value.length() > 0)
+                .findFirst();
+    }
+
     public HostTensor tensor(String... names) {
         return find(names)
                 .orElseThrow(

@@ -2,6 +2,7 @@ package dev.halfulp.internal.onnx.graph;
 
 import ai.onnx.proto.OnnxMl.TensorProto;
 import com.google.protobuf.ByteString;
+import dev.halfulp.internal.io.OpenFile;
 import dev.halfulp.internal.onnx.tensor.DataType;
 import dev.halfulp.internal.onnx.tensor.HostTensor;
 import dev.halfulp.internal.onnx.tensor.RawTensor;
@@ -11,7 +12,6 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -43,12 +43,12 @@ final class TensorReader {
     /** These two are null for a model that has no file. */
     private final Path folder;
 
-    private final Arena mappings;
+    private final Arena arena;
 
     private final Set<String> unsupported;
 
-    TensorReader(Path folder, Arena mappings, Set<String> unsupported) {
-        this.mappings = mappings;
+    TensorReader(Path folder, Arena arena, Set<String> unsupported) {
+        this.arena = arena;
         this.folder = folder;
         this.unsupported = unsupported;
     }
@@ -196,11 +196,11 @@ final class TensorReader {
         if (entries.containsKey("length")) {
             RawTensor.requireBytes(type, shape, Long.parseLong(entries.get("length")));
         }
-        try (FileChannel file = FileChannel.open(withinFolder(location))) {
+        try (var file = new OpenFile(withinFolder(location))) {
             if (offset < 0 || bytes > file.size() - offset) {
                 throw new IllegalArgumentException("'" + location + "' has no " + bytes + " bytes at offset " + offset);
             }
-            return file.map(FileChannel.MapMode.READ_ONLY, offset, bytes, mappings);
+            return file.read(offset, arena.allocate(bytes, Long.BYTES));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
