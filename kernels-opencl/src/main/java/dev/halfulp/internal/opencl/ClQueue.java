@@ -90,6 +90,10 @@ final class ClQueue extends StagedQueue {
                         queue, handle(memory), Pointer.to(ZEROS), width, 0, bytes, 0, null, event));
     }
 
+    /** The device's one queue is in order already. */
+    @Override
+    public void follow(Driver.Queue other) {}
+
     @Override
     protected MemorySegment staging() {
         return staging;

@@ -12,6 +12,7 @@ import dev.halfulp.testing.Subprocess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -66,8 +67,9 @@ class GuestTest {
     void aHomeThatCannotBeWrittenIsNamed() throws IOException {
         // Not even root can make a folder below a file.
         Path home = Files.createFile(folder.resolve("home"));
-        String said = Subprocess.java(Map.of("HOME", home.toString(), "XDG_CACHE_HOME", ""), List.of(), Sum.class)
-                .out();
+        var command = new ArrayList<>(List.of("env", "-u", "POCL_CACHE_DIR", "-u", "XDG_CACHE_HOME"));
+        command.addAll(Subprocess.javaCommand(List.of(), Sum.class));
+        String said = Subprocess.run(Map.of("HOME", home.toString()), command).out();
         assertTrue(said.contains("PoCL cannot write to its cache " + home) && said.contains("POCL_CACHE_DIR"), said);
     }
 

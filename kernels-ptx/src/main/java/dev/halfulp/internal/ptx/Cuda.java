@@ -19,12 +19,25 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Calls into the CUDA driver, and turns its errors into exceptions. */
 @SuppressWarnings("restricted")
 final class Cuda {
     private static final Executor PLATFORM_THREADS = Executors.newCachedThreadPool(
             Thread.ofPlatform().daemon().name("halfulp-cuda").factory());
+
+    private static final ScopedValue<Scope> SCOPE = ScopedValue.newInstance();
+
+    /** Work of one thread, during which a context stays current from its first call on. */
+    private static final class Scope {
+        final Cuda owner;
+        boolean pushed;
+
+        Scope(Cuda owner) {
+            this.owner = owner;
+        }
+    }
 
     private final Map<CudaFunction, MethodHandle> handles;
     private final SymbolLookup library;
@@ -49,6 +62,22 @@ final class Cuda {
     /** The same with a context current during each call. Whatever was current comes back, so other libraries are not disturbed. */
     Cuda within(MemorySegment other) {
         return new Cuda(library, handles, other);
+    }
+
+    /** Does some work whose calls share one push of the context, and one pop. */
+    <T> T inOneScope(Supplier<T> work) {
+        var scope = new Scope(this);
+        try {
+            return ScopedValue.where(SCOPE, scope).call(work::get);
+        } finally {
+            if (scope.pushed) {
+                invoke(CudaFunction.CTX_POP, popped);
+            }
+        }
+    }
+
+    boolean has(CudaFunction function) {
+        return library.find(function.symbol).isPresent();
     }
 
     /** The driver that is installed on this machine. */
@@ -103,15 +132,17 @@ final class Cuda {
             return CompletableFuture.supplyAsync(() -> attempt(function, shared), PLATFORM_THREADS)
                     .join();
         }
-        int status = invoke(CudaFunction.CTX_PUSH, context);
-        if (status != 0) {
-            return status;
+        Scope scope = SCOPE.isBound() && equals(SCOPE.get().owner) ? SCOPE.get() : null;
+        if (scope == null) {
+            return inOneScope(() -> attempt(function, arguments));
+        } else if (!scope.pushed) {
+            int status = invoke(CudaFunction.CTX_PUSH, context);
+            if (status != 0) {
+                return status;
+            }
+            scope.pushed = true;
         }
-        try {
-            return invoke(function, arguments);
-        } finally {
-            invoke(CudaFunction.CTX_POP, popped);
-        }
+        return invoke(function, arguments);
     }
 
     private int invoke(CudaFunction function, Object... arguments) {

@@ -5,6 +5,8 @@ import dev.halfulp.internal.gpu.device.Wave;
 import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.spi.DeviceInfo;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** One NVIDIA card, in its primary context. */
 final class CudaDriver implements Driver {
@@ -62,6 +64,16 @@ final class CudaDriver implements Driver {
     @Override
     public Queue newQueue() {
         return new CudaQueue(cuda);
+    }
+
+    @Override
+    public Graph graph(List<Launch> launches) {
+        return cuda.has(CudaFunction.GRAPH_INSTANTIATE) ? CudaGraph.of(cuda, launches) : Driver.super.graph(launches);
+    }
+
+    @Override
+    public <T> T enter(Supplier<T> work) {
+        return cuda.inOneScope(work);
     }
 
     @Override

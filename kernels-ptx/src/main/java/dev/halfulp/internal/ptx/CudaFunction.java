@@ -25,6 +25,7 @@ enum CudaFunction {
     CTX_SYNCHRONIZE("cuCtxSynchronize", ""),
     STREAM_CREATE("cuStreamCreate", "pi"),
     STREAM_SYNCHRONIZE("cuStreamSynchronize", "p"),
+    STREAM_WAIT_EVENT("cuStreamWaitEvent", "ppi"),
     STREAM_DESTROY("cuStreamDestroy_v2", "p"),
     EVENT_CREATE("cuEventCreate", "pi"),
     EVENT_RECORD("cuEventRecord", "pp"),
@@ -41,7 +42,14 @@ enum CudaFunction {
     MODULE_LOAD("cuModuleLoadDataEx", "ppipp"),
     MODULE_GET_FUNCTION("cuModuleGetFunction", "ppp"),
     MODULE_UNLOAD("cuModuleUnload", "p"),
-    LAUNCH_KERNEL("cuLaunchKernel", "piiiiiiippp");
+    LAUNCH_KERNEL("cuLaunchKernel", "piiiiiiippp"),
+    GRAPH_CREATE("cuGraphCreate", "pi"),
+    GRAPH_ADD_KERNEL_NODE("cuGraphAddKernelNode", "ppplp"),
+    GRAPH_DESTROY("cuGraphDestroy", "p"),
+    /** Drivers have it from CUDA 11.4. */
+    GRAPH_INSTANTIATE("cuGraphInstantiateWithFlags", "ppl"),
+    GRAPH_LAUNCH("cuGraphLaunch", "pp"),
+    GRAPH_EXEC_DESTROY("cuGraphExecDestroy", "p");
 
     final String symbol;
 

@@ -8,6 +8,7 @@ import dev.halfulp.internal.gpu.device.Driver;
 import dev.halfulp.internal.gpu.program.Program;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** PTX that the driver has compiled for its card, or has found in its own cache on disk. */
 final class CudaKernel implements Driver.Resource {
@@ -44,6 +45,21 @@ final class CudaKernel implements Driver.Resource {
             cuda.check(CudaFunction.MODULE_LOAD, status, log.getString(0).trim().replaceAll("\\s+", " "));
             return result.get(ADDRESS, 0);
         }
+    }
+
+    /** The arguments of a launch. Each is 64 bits wide, and the driver wants a pointer to each. */
+    static MemorySegment parameters(Arena arena, List<Driver.Resource> pointers, long[] words) {
+        int count = pointers.size() + words.length;
+        MemorySegment values = arena.allocate(JAVA_LONG, count);
+        MemorySegment parameters = arena.allocate(JAVA_LONG, count);
+        for (int k = 0; k < count; k++) {
+            values.setAtIndex(
+                    JAVA_LONG,
+                    k,
+                    k < pointers.size() ? ((CudaMemory) pointers.get(k)).address() : words[k - pointers.size()]);
+            parameters.setAtIndex(JAVA_LONG, k, values.address() + (long) k * Long.BYTES);
+        }
+        return parameters;
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.halfulp.internal.ptx;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.halfulp.internal.gpu.device.Driver;
 import dev.halfulp.internal.gpu.device.StagedQueue;
 import java.lang.foreign.Arena;
@@ -17,9 +15,12 @@ final class CudaQueue extends StagedQueue {
     /** What to release on closing, last first. */
     private final Deque<Runnable> owned = new ArrayDeque<>();
 
-    private final MemorySegment stream;
+    final MemorySegment stream;
     private final MemorySegment staging;
     private final List<MemorySegment> marks;
+
+    /** Recorded on the other streams that this one is to follow. */
+    private final MemorySegment handover;
 
     /** The events on either side of a timed launch. */
     private final MemorySegment start;
@@ -35,6 +36,8 @@ final class CudaQueue extends StagedQueue {
             staging = own(CudaFunction.MEM_ALLOC_HOST, (long) STAGING_BYTES, CudaFunction.MEM_FREE_HOST)
                     .reinterpret(STAGING_BYTES);
             marks = List.of(newEvent(), newEvent());
+            handover = own(
+                    CudaFunction.EVENT_CREATE, CudaConstant.CU_EVENT_DISABLE_TIMING.value, CudaFunction.EVENT_DESTROY);
             start = newEvent();
             end = newEvent();
         } catch (RuntimeException e) {
@@ -58,15 +61,8 @@ final class CudaQueue extends StagedQueue {
             Driver.Resource program, int groups, List<Driver.Resource> pointers, long[] words, boolean timed) {
         var kernel = (CudaKernel) program;
         try (Arena arena = Arena.ofConfined()) {
-            // Every parameter is 64 bits wide, and the driver wants a pointer to each.
-            int count = pointers.size() + words.length;
-            MemorySegment values = arena.allocate(JAVA_LONG, count);
-            MemorySegment parameters = arena.allocate(JAVA_LONG, count);
-            for (int k = 0; k < count; k++) {
-                values.setAtIndex(
-                        JAVA_LONG, k, k < pointers.size() ? address(pointers.get(k)) : words[k - pointers.size()]);
-                parameters.setAtIndex(JAVA_LONG, k, values.address() + (long) k * Long.BYTES);
-            }
+            MemorySegment parameters = CudaKernel.parameters(arena, pointers, words);
+
             if (timed) {
                 cuda.call(CudaFunction.EVENT_RECORD, start, stream);
             }
@@ -95,6 +91,13 @@ final class CudaQueue extends StagedQueue {
     @Override
     public void clear(Driver.Resource memory, long bytes) {
         cuda.call(CudaFunction.MEMSET_ASYNC, address(memory), (byte) 0, bytes, stream);
+    }
+
+    /** A wait is for the event as it was last recorded, so recording it again disturbs no earlier wait. */
+    @Override
+    public void follow(Driver.Queue other) {
+        cuda.call(CudaFunction.EVENT_RECORD, handover, ((CudaQueue) other).stream);
+        cuda.call(CudaFunction.STREAM_WAIT_EVENT, stream, handover, 0);
     }
 
     @Override

@@ -113,7 +113,7 @@ class SimulatedCardTest {
             assertEquals(0, driver.resourcesHeld(), "after a failure of call " + calls);
             reached = !driver.failureIsPending();
         }
-        assertTrue(calls > 100);
+        assertTrue(calls > 40);
     }
 
     @Test

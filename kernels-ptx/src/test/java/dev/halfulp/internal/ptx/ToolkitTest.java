@@ -92,6 +92,7 @@ class ToolkitTest {
         Needs.tools(Tool.CUDA_HEADER, Tool.CLANG);
         var source = new StringBuilder("""
             #include <cuda.h>
+                #include <stddef.h>
             template <class T> constexpr char letter() {
               return __is_pointer(T) ? 'p' : __is_floating_point(T) ? 'f' : "?b??i???l"[sizeof(T)];
             }
@@ -108,6 +109,10 @@ class ToolkitTest {
         for (CudaConstant constant : CudaConstant.values()) {
             source.append("static_assert(" + constant + " == " + constant.value + ");\n");
         }
+        CudaGraph.NODE.memberLayouts().stream()
+                .flatMap(member -> member.name().stream())
+                .forEach(field -> source.append("static_assert(offsetof(CUDA_KERNEL_NODE_PARAMS, " + field + ") == "
+                        + CudaGraph.offsetOf(field) + ");\n"));
         try (var workspace = new Workspace()) {
             workspace.write("check.cpp", source.toString());
             String include = "-I" + Tool.CUDA_HEADER.require().getParent();

@@ -87,6 +87,15 @@ public interface Backend extends AutoCloseable {
     /** Waits for what the caller's batch has queued so far. */
     default void finish() {}
 
+    /**
+     * Keeps some work for replaying, and does not run it. The work must make the same calls, with the same memory and numbers, each
+     * time that it is run, and that memory must stay open for as long as the recording does. It should only launch and clear: work that
+     * transfers data or waits for a result is run again in full at each replay.
+     */
+    default Recording record(Runnable work) {
+        return work::run;
+    }
+
     @Override
     void close();
 }

@@ -15,6 +15,9 @@ final class AddressSpace {
     private long next = 1L << 40;
     private long bytesInUse;
 
+    /** What is told of each access, or null. */
+    Footprint watcher;
+
     long allocate(long bytes) {
         var contents = new byte[Math.toIntExact(bytes)];
         Arrays.fill(contents, (byte) 0xcd);
@@ -48,11 +51,26 @@ final class AddressSpace {
                 .order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    /** The range of one instruction's access, which must be aligned to its whole size. */
+    /** As {@link #range}, for a copy or a fill on a stream. */
+    ByteBuffer watched(long address, long bytes, boolean writes) {
+        ByteBuffer range = range(address, bytes);
+        if (watcher != null) {
+            watcher.add(blocks.floorKey(address), address, address + bytes, writes);
+        }
+        return range;
+    }
+
+    /** The range that one instruction reads. */
     ByteBuffer access(long address, int bytes) {
+        return access(address, bytes, false);
+    }
+
+    /** The range of one instruction's access, which must be aligned to its whole size. */
+    ByteBuffer access(long address, int bytes, boolean writes) {
+
         if (address % bytes != 0) {
             throw new Fault(Fault.MISALIGNED_ADDRESS, "misaligned access of " + bytes + " bytes");
         }
-        return range(address, bytes);
+        return watched(address, bytes, writes);
     }
 }

@@ -107,7 +107,7 @@ final class Decoder {
         long offset = address.length > 1 ? Long.parseLong(address[1]) : 0;
         Function<Lane, AddressSpace> space = space(opcode.group(2));
         return lane -> {
-            ByteBuffer memory = space.apply(lane).access(lane.slots[base] + offset, values.length * bits / 8);
+            ByteBuffer memory = space.apply(lane).access(lane.slots[base] + offset, values.length * bits / 8, !load);
             for (int slot : values) {
                 if (load) {
                     lane.slots[slot] = read(memory, bits);
@@ -126,7 +126,7 @@ final class Decoder {
         int address = symbols.slot(inner(operands.get(1)), 64);
         int value = symbols.slot(operands.get(2), 32);
         return lane -> {
-            ByteBuffer memory = space.apply(lane).access(lane.slots[address], Integer.BYTES);
+            ByteBuffer memory = space.apply(lane).access(lane.slots[address], Integer.BYTES, true);
             int before = memory.getInt(0);
             memory.putInt(0, join.applyAsInt(before, (int) lane.slots[value]));
             lane.slots[target] = Integer.toUnsignedLong(before);

@@ -6,10 +6,10 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -23,6 +23,7 @@ final class DriverFunctions {
     private static final long CONTEXT = 0xc0de;
 
     private AddressSpace global = new AddressSpace();
+    private Streams streams = new Streams(global);
     private final Map<Long, Object> handles = new HashMap<>();
 
     private final Map<Thread, Integer> pushes = new HashMap<>();
@@ -35,11 +36,13 @@ final class DriverFunctions {
 
     private record Pinned(MemorySegment memory) {}
 
-    private record Stream(Deque<Runnable> work) {}
+    /** Launches, each of which must depend on the one before. */
+    private record Graph(List<Runnable> nodes) {}
+
+    private record ExecutableGraph(List<Runnable> nodes) {}
 
     private static final class Event {
-        Stream stream;
-        int pending;
+        Streams.Mark mark;
         long nanos;
     }
 
@@ -56,8 +59,8 @@ final class DriverFunctions {
     /** As when another library resets the card. */
     void destroyContext() {
         handles.clear();
-
         global = new AddressSpace();
+        streams = new Streams(global);
     }
 
     void requireContext() {
@@ -120,19 +123,21 @@ final class DriverFunctions {
     }
 
     void cuStreamCreate(MemorySegment result, int flags) {
-        put(result, register(new Stream(new ArrayDeque<>())));
+        put(result, register(streams.create()));
     }
 
     void cuStreamSynchronize(MemorySegment queue) {
         waits++;
-        Deque<Runnable> work = find(queue, Stream.class).work();
-        while (!work.isEmpty()) {
-            work.remove().run();
-        }
+        streams.runTo(streams.end(find(queue, Streams.Stream.class)));
+    }
+
+    void cuStreamWaitEvent(MemorySegment queue, MemorySegment event, int flags) {
+        require(flags == 0, Fault.INVALID_VALUE, "flags must be 0");
+        streams.follow(find(queue, Streams.Stream.class), find(event, Event.class).mark);
     }
 
     void cuStreamDestroy_v2(MemorySegment queue) {
-        unregister(queue, Stream.class);
+        unregister(queue, Streams.Stream.class);
     }
 
     void cuEventCreate(MemorySegment result, int flags) {
@@ -141,24 +146,17 @@ final class DriverFunctions {
 
     void cuEventRecord(MemorySegment handle, MemorySegment queue) {
         Event event = find(handle, Event.class);
-        event.pending++;
-        event.stream = find(queue, Stream.class);
-        enqueue(queue, () -> {
-            event.pending--;
-            event.nanos = System.nanoTime();
-        });
+        enqueue(queue, () -> event.nanos = System.nanoTime());
+        event.mark = streams.end(find(queue, Streams.Stream.class));
     }
 
     void cuEventSynchronize(MemorySegment handle) {
         waits++;
-        Event event = find(handle, Event.class);
-        while (event.pending > 0) {
-            event.stream.work().remove().run();
-        }
+        streams.runTo(find(handle, Event.class).mark);
     }
 
     void cuEventElapsedTime(MemorySegment millis, MemorySegment start, MemorySegment end) {
-        require(find(end, Event.class).pending == 0, Fault.INVALID_VALUE, "the event has not happened yet");
+        require(find(end, Event.class).mark.isReached(), Fault.INVALID_VALUE, "the event has not happened yet");
         put(millis, Float.floatToRawIntBits((float)
                 ((find(end, Event.class).nanos - find(start, Event.class).nanos) / 1e6)));
     }
@@ -190,15 +188,15 @@ final class DriverFunctions {
     }
 
     void cuMemsetD8Async(long address, byte value, long bytes, MemorySegment queue) {
-        enqueue(queue, () -> onCard(address, bytes).fill(value));
+        enqueue(queue, () -> onCard(address, bytes, true).fill(value));
     }
 
     void cuMemcpyHtoDAsync_v2(long address, MemorySegment host, long bytes, MemorySegment queue) {
-        enqueue(queue, () -> onCard(address, bytes).copyFrom(pinned(host, bytes)));
+        enqueue(queue, () -> onCard(address, bytes, true).copyFrom(pinned(host, bytes)));
     }
 
     void cuMemcpyDtoHAsync_v2(MemorySegment host, long address, long bytes, MemorySegment queue) {
-        enqueue(queue, () -> pinned(host, bytes).copyFrom(onCard(address, bytes)));
+        enqueue(queue, () -> pinned(host, bytes).copyFrom(onCard(address, bytes, false)));
     }
 
     void cuModuleLoadDataEx(
@@ -241,15 +239,74 @@ final class DriverFunctions {
             MemorySegment queue,
             MemorySegment parameters,
             MemorySegment extra) {
+        int[] shape = {gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes};
+        enqueue(queue, launch(function, shape, parameters, extra));
+        launches++;
+    }
+
+    /** Takes the three sizes of the grid, those of a block, and the bytes of shared memory. The arguments are copied now. */
+    private Runnable launch(MemorySegment function, int[] shape, MemorySegment parameters, MemorySegment extra) {
         PtxModule module = find(function, PtxModule.class);
-        boolean plain = gridY * gridZ * blockY * blockZ == 1 && sharedBytes == 0 && extra.address() == 0;
-        require(plain && gridX > 0 && blockX == module.groupSize, Fault.INVALID_VALUE, "a launch of the wrong shape");
+        require(
+                shape[0] > 0
+                        && Arrays.equals(shape, new int[] {shape[0], 1, 1, module.groupSize, 1, 1, 0})
+                        && extra.address() == 0,
+                Fault.INVALID_VALUE,
+                "a launch of the wrong shape");
         var arguments = new long[module.parameters.size()];
         MemorySegment pointers = parameters.reinterpret(8L * arguments.length);
         Arrays.setAll(
                 arguments, k -> pointers.getAtIndex(ADDRESS, k).reinterpret(8).get(JAVA_LONG, 0));
-        launches++;
-        enqueue(queue, () -> new Grid(find(function, PtxModule.class), global, arguments).run(gridX));
+        return () -> new Grid(find(function, PtxModule.class), global, arguments).run(shape[0]);
+    }
+
+    void cuGraphCreate(MemorySegment result, int flags) {
+        put(result, register(new Graph(new ArrayList<>())));
+    }
+
+    /** A node's handle is its place in the graph, from 1. */
+    void cuGraphAddKernelNode(
+            MemorySegment result,
+            MemorySegment graph,
+            MemorySegment dependencies,
+            long count,
+            MemorySegment parameters) {
+        List<Runnable> nodes = find(graph, Graph.class).nodes();
+        require(
+                nodes.isEmpty()
+                        ? count == 0
+                        : count == 1 && dependencies.reinterpret(8).get(JAVA_LONG, 0) == nodes.size(),
+                Fault.INVALID_VALUE,
+                "only chains of nodes are known");
+        MemorySegment node = parameters.reinterpret(56);
+        nodes.add(launch(
+                node.get(ADDRESS, 0),
+                node.asSlice(8, 28).toArray(JAVA_INT),
+                node.get(ADDRESS, 40),
+                node.get(ADDRESS, 48)));
+        put(result, (long) nodes.size());
+    }
+
+    void cuGraphDestroy(MemorySegment graph) {
+        unregister(graph, Graph.class);
+    }
+
+    void cuGraphInstantiateWithFlags(MemorySegment result, MemorySegment graph, long flags) {
+        put(
+                result,
+                register(
+                        new ExecutableGraph(List.copyOf(find(graph, Graph.class).nodes()))));
+    }
+
+    void cuGraphLaunch(MemorySegment graph, MemorySegment queue) {
+        for (Runnable node : find(graph, ExecutableGraph.class).nodes()) {
+            enqueue(queue, node);
+            launches++;
+        }
+    }
+
+    void cuGraphExecDestroy(MemorySegment graph) {
+        unregister(graph, ExecutableGraph.class);
     }
 
     private MemorySegment pinned(MemorySegment start, long bytes) {
@@ -263,12 +320,12 @@ final class DriverFunctions {
         throw new Fault(Fault.INVALID_VALUE, "not pinned memory");
     }
 
-    private MemorySegment onCard(long address, long bytes) {
-        return MemorySegment.ofBuffer(global.range(address, bytes));
+    private MemorySegment onCard(long address, long bytes, boolean writes) {
+        return MemorySegment.ofBuffer(global.watched(address, bytes, writes));
     }
 
     private void enqueue(MemorySegment queue, Runnable work) {
-        find(queue, Stream.class).work().add(work);
+        streams.enqueue(find(queue, Streams.Stream.class), work);
     }
 
     private long register(Object resource) {

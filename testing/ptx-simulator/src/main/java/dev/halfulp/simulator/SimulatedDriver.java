@@ -35,6 +35,7 @@ public final class SimulatedDriver implements SymbolLookup {
     private final List<String> complaints = new ArrayList<>();
     private int callsUntilFailure = -1;
     private int plannedStatus;
+    private int calls;
     private int stickyStatus;
     private boolean destroyed;
 
@@ -96,6 +97,12 @@ public final class SimulatedDriver implements SymbolLookup {
         return functions.waits;
     }
 
+    /** How often the driver has been called, for anything. */
+    public synchronized int calls() {
+        return calls;
+    }
+
+    /** The kernels that have been started, alone or in a graph. */
     public synchronized int launches() {
         return functions.launches;
     }
@@ -121,6 +128,7 @@ public final class SimulatedDriver implements SymbolLookup {
 
     /** Nothing may be thrown across the native boundary, so every failure becomes a status. */
     synchronized int dispatch(Method method, Object[] arguments) {
+        calls++;
         String name = method.getName();
         boolean pushes = name.startsWith("cuCtxPush");
         boolean releases = RELEASES.matcher(name).matches();

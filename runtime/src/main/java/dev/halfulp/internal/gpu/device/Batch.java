@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** The work of one call, on a queue of its own, and all that must stay as it is until that work has run. One thread uses it. */
 final class Batch implements AutoCloseable {
@@ -15,6 +16,9 @@ final class Batch implements AutoCloseable {
 
     long deviceNanos;
 
+    /** What takes the launches in place of a queue, or null. */
+    Recorder recorder;
+
     private final Queues queues;
     private final Set<Counted<?>> held = new HashSet<>();
 
@@ -24,6 +28,9 @@ final class Batch implements AutoCloseable {
     private final List<Runnable> afterwards = new ArrayList<>();
     private long awaitedBytes;
 
+    /** The memory that has the queue among its users. */
+    private final List<MemoryPool.Block> used = new ArrayList<>();
+
     /** Null while nothing is queued. */
     private Driver.Queue queue;
 
@@ -31,11 +38,50 @@ final class Batch implements AutoCloseable {
         this.queues = queues;
     }
 
-    Driver.Queue queue() {
+    /**
+     * Queues a step, behind any unfinished work of other calls that writes its memory, or that reads what it writes. So a call may
+     * hand memory to another thread as soon as it has queued what fills it.
+     */
+    void submit(List<Use> uses, Consumer<Driver.Queue> step) {
+        uses.forEach(use -> hold(use.block()));
         if (queue == null) {
-            queue = queues.take();
+            queue = queues.tryTake();
         }
-        return queue;
+        if (queue == null) {
+            queues.runNow(shared -> {
+                followOthers(shared, uses);
+                step.accept(shared);
+            });
+            return;
+        }
+        followOthers(queue, uses);
+        for (Use use : uses) {
+            MemoryPool.Block block = use.block().value;
+            if (block.users().putIfAbsent(queue, use.writes()) == null) {
+                used.add(block);
+            } else if (use.writes()) {
+                block.users().put(queue, true);
+            }
+        }
+        step.accept(queue);
+    }
+
+    private static void followOthers(Driver.Queue own, List<Use> uses) {
+        var others = new HashSet<Driver.Queue>();
+        for (Use use : uses) {
+            use.block().value.users().forEach((other, writes) -> {
+                if (writes || use.writes()) {
+                    others.add(other);
+                }
+            });
+        }
+        others.remove(own);
+        others.forEach(own::follow);
+    }
+
+    /** All that it holds now. */
+    List<Counted<?>> held() {
+        return List.copyOf(held);
     }
 
     /** Keeps something until the queued work has run. It says no if that is gone already. */
@@ -77,7 +123,7 @@ final class Batch implements AutoCloseable {
     void finish() {
         try {
             if (queue != null) {
-                queues.finishAndGive(queue);
+                finishQueue();
             }
             afterwards.forEach(Runnable::run);
         } finally {
@@ -87,6 +133,16 @@ final class Batch implements AutoCloseable {
             spare.clear();
             held.forEach(Counted::release);
             held.clear();
+        }
+    }
+
+    private void finishQueue() {
+        try {
+            queue.finish();
+        } finally {
+            used.forEach(block -> block.users().remove(queue));
+            used.clear();
+            queues.give(queue);
         }
     }
 

@@ -66,6 +66,9 @@ public abstract class BlockingDriver implements Driver {
             }
 
             @Override
+            public void follow(Queue other) {}
+
+            @Override
             public void finish() {}
 
             @Override

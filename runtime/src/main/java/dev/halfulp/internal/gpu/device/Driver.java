@@ -5,6 +5,7 @@ import dev.halfulp.internal.gpu.program.Program;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * The thin layer over a vendor's API. Any thread may call it, but only one at a time compiles. Failures are {@link
@@ -29,6 +30,16 @@ public interface Driver extends AutoCloseable {
 
     Queue newQueue();
 
+    /** Joins some launches, so that a vendor's API that has graphs can start them all with one call. */
+    default Graph graph(List<Launch> launches) {
+        return queue -> launches.forEach(launch -> launch.on(queue, false));
+    }
+
+    /** Does some work that may make many calls, so that what the vendor's API needs around each is done once. */
+    default <T> T enter(Supplier<T> work) {
+        return work.get();
+    }
+
     /** A function of the framework behind this driver, for benchmarks to compare with, if it has its own. */
     default Optional<FrameworkFunction> frameworkFunction(String name) {
         return Optional.empty();
@@ -43,6 +54,23 @@ public interface Driver extends AutoCloseable {
         void close();
     }
 
+    /** The arguments of {@link Queue#launch}. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    record Launch(Resource program, int groups, List<Resource> pointers, long[] words) {
+        long on(Queue queue, boolean timed) {
+            return queue.launch(program, groups, pointers, words, timed);
+        }
+    }
+
+    /** Launches that run in order. Their programs and memory outlive it. */
+    @FunctionalInterface
+    interface Graph extends Resource {
+        void launch(Queue queue);
+
+        @Override
+        default void close() {}
+    }
+
     /** Work that runs in order, perhaps later. One thread at a time uses a queue. Offsets and sizes are in bytes. */
     interface Queue extends Resource {
         /**
@@ -53,6 +81,9 @@ public interface Driver extends AutoCloseable {
         long launch(Resource program, int groups, List<Resource> pointers, long[] words, boolean timed);
 
         void clear(Resource memory, long bytes);
+
+        /** Makes later work wait, on the device, for all that is on another queue now. That one's thread may be using it. */
+        void follow(Queue other);
 
         /** The source may change as soon as this returns. */
         void write(Resource memory, long offset, MemorySegment source);

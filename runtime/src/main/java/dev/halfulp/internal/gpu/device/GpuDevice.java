@@ -6,9 +6,12 @@ import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.spi.Recording;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -16,7 +19,7 @@ import java.util.function.Supplier;
 
 /**
  * A device behind a {@link Driver}. The work of a call goes to a queue of its own as one {@link Batch}, so the host waits only
- * for results, and threads that share the device do not wait for each other.
+ * for results, and threads that share the device wait for each other only where one's work needs the other's.
  */
 public abstract class GpuDevice implements Backend {
     private static final int CACHED_PROGRAMS = 256;
@@ -28,9 +31,10 @@ public abstract class GpuDevice implements Backend {
     private final ReentrantLock compiling = new ReentrantLock();
     private final BoundedCache<Object, Counted<Compiled>> programs =
             new BoundedCache<>(CACHED_PROGRAMS, Counted::release);
+    private final Set<Recorded> recordings = ConcurrentHashMap.newKeySet();
     private volatile String lostBecause;
 
-    private record Compiled(Driver.Resource program, boolean wordsInMemory) {}
+    private record Compiled(Driver.Resource program, boolean wordsInMemory, Set<Integer> written) {}
 
     protected GpuDevice(Driver driver) {
         this.driver = driver;
@@ -70,7 +74,7 @@ public abstract class GpuDevice implements Backend {
         try {
             return pool.take(bytes);
         } catch (DeviceMemoryException e) {
-            if (!batch.hasSpareMemory()) {
+            if (!batch.hasSpareMemory() || batch.recorder != null) {
                 throw e;
             }
             batch.finish();
@@ -96,17 +100,38 @@ public abstract class GpuDevice implements Backend {
             } while (!batch.hold(compiled));
             boolean inMemory = compiled.value.wordsInMemory();
             try (Memory ofWords = inMemory ? upload(MemorySegment.ofArray(words)) : null) {
-                var all = new ArrayList<Driver.Resource>(pointers.size() + 1);
+                var uses = new ArrayList<Use>(pointers.size() + 1);
                 for (Memory memory : pointers) {
-                    all.add(((PooledMemory) memory).heldBy(batch));
+                    uses.add(use(memory, compiled.value.written().contains(uses.size())));
                 }
                 if (inMemory) {
-                    all.add(((PooledMemory) ofWords).heldBy(batch));
+                    uses.add(use(ofWords, false));
                 }
-                batch.deviceNanos += batch.queue()
-                        .launch(compiled.value.program(), groups, all, inMemory ? new long[0] : words, batch.timing);
+                submit(
+                        batch,
+                        uses,
+                        new Driver.Launch(
+                                compiled.value.program(),
+                                groups,
+                                uses.stream()
+                                        .map(use -> use.block().value.memory())
+                                        .toList(),
+                                inMemory ? new long[0] : words.clone()));
             }
         });
+    }
+
+    private static void submit(Batch batch, List<Use> uses, Driver.Launch launch) {
+        if (batch.recorder == null) {
+            batch.submit(uses, queue -> batch.deviceNanos += launch.on(queue, batch.timing));
+        } else {
+            uses.forEach(use -> batch.hold(use.block()));
+            batch.recorder.addLaunch(uses, launch);
+        }
+    }
+
+    private static Use use(Memory memory, boolean writes) {
+        return new Use(((PooledMemory) memory).block, writes);
     }
 
     private Counted<Compiled> compile(Program program, int pointers) {
@@ -115,35 +140,67 @@ public abstract class GpuDevice implements Backend {
             boolean wordsInMemory =
                     program.pointers() > pointers && !driver.dialect().fixedArguments();
             return new Counted<>(
-                    new Compiled(pool.makingRoom(() -> driver.compile(program)), wordsInMemory),
+                    new Compiled(
+                            pool.makingRoom(() -> driver.compile(program)), wordsInMemory, program.writtenPointers()),
                     compiled -> compiled.program().close());
         } finally {
             compiling.unlock();
         }
     }
 
+    /** New memory with a copy of some values. A recording sends them once, and not at each replay. */
     public Memory upload(MemorySegment values) {
-        Memory memory = allocate(Math.max(values.byteSize(), 1));
-        try {
-            memory.write(0, values);
-            return memory;
-        } catch (RuntimeException e) {
-            memory.close();
-            throw e;
-        }
+        return within(batch -> {
+            long bytes = Math.max(values.byteSize(), 1);
+            var memory = batch.recorder == null ? (PooledMemory) allocate(bytes) : constant(bytes, batch.recorder);
+            try {
+                memory.write(batch, 0, values);
+                return memory;
+            } catch (RuntimeException e) {
+                memory.close();
+                throw e;
+            }
+        });
+    }
+
+    private PooledMemory constant(long bytes, Recorder recorder) {
+        var block = new Counted<>(pool.take(bytes), pool::give);
+        recorder.addConstant(block);
+        return new PooledMemory(block);
     }
 
     /** Queues a read. The action runs once the target is filled, at the latest when the batch ends. */
     public void readLater(Memory memory, MemorySegment target, Runnable action) {
-        queue(batch -> {
-            batch.queue().read(((PooledMemory) memory).heldBy(batch), 0, target);
+        unrecorded(batch -> {
+            memory.readLater(0, target);
             batch.whenRead(target.byteSize(), action);
         });
     }
 
     @Override
     public void finish() {
-        queue(Batch::finish);
+        unrecorded(Batch::finish);
+    }
+
+    @Override
+    public Recording record(Runnable work) {
+        var recorder = new Recorder(launches -> pool.makingRoom(() -> driver.graph(launches)));
+        try {
+            List<Use> uses = inNewBatch(batch -> {
+                batch.recorder = recorder;
+                work.run();
+                return recorder.end(batch.held());
+            });
+            var recorded = new Recorded(work, uses, new Counted<>(recorder, Recorder::close));
+            recordings.add(recorded);
+            return recorded;
+        } catch (Recorder.NotReplayable _) {
+            recorder.close();
+            return () -> inBatch(work);
+        } catch (RuntimeException | Error e) {
+            recorder.close();
+            throw e;
+        }
     }
 
     /** The time that the kernels of some work take on the device, by its own events. */
@@ -157,17 +214,28 @@ public abstract class GpuDevice implements Backend {
 
     /** Does some work in the caller's batch, or else in one of its own, which is waited for also if the work fails halfway. */
     private <T> T within(Function<Batch, T> work) {
+        return current.isBound() && lostBecause == null ? work.apply(current.get()) : inNewBatch(work);
+    }
+
+    private <T> T inNewBatch(Function<Batch, T> work) {
         if (lostBecause != null) {
             throw new DeviceLostException(lostBecause);
-        } else if (current.isBound()) {
-            return work.apply(current.get());
         }
-        try (var batch = new Batch(queues)) {
-            return ScopedValue.where(current, batch).call(() -> work.apply(batch));
+        try {
+            return driver.enter(() -> {
+                try (var batch = new Batch(queues)) {
+                    return ScopedValue.where(current, batch).call(() -> work.apply(batch));
+                }
+            });
         } catch (DeviceLostException e) {
             lostBecause = e.getMessage();
             throw e;
         }
+    }
+
+    /** Does some work that is no part of the caller's batch or recording, and waits for it. */
+    public <T> T apart(Supplier<T> work) {
+        return inNewBatch(_ -> work.get());
     }
 
     /** As {@link #batch}, for work with no result. */
@@ -182,12 +250,56 @@ public abstract class GpuDevice implements Backend {
         });
     }
 
+    /** Queues a transfer or a wait, which no recording can hold. */
+    private void unrecorded(Consumer<Batch> work) {
+        queue(batch -> {
+            if (batch.recorder != null) {
+                throw new Recorder.NotReplayable();
+            }
+            work.accept(batch);
+        });
+    }
+
     @Override
     public void close() {
+        recordings.forEach(Recorded::close);
         programs.clear();
         pool.drain();
         queues.close();
         driver.close();
+    }
+
+    private final class Recorded implements Recording {
+        private final Runnable work;
+        private final List<Use> uses;
+        private final Counted<Recorder> steps;
+
+        Recorded(Runnable work, List<Use> uses, Counted<Recorder> steps) {
+            this.work = work;
+            this.uses = uses;
+            this.steps = steps;
+        }
+
+        /** Launches that are timed, or that join another recording, are made one by one. */
+        @Override
+        public void replay() {
+            queue(batch -> {
+                if (!recordings.contains(this) || !batch.hold(steps)) {
+                    throw new IllegalStateException("the recording is closed");
+                } else if (batch.timing || batch.recorder != null) {
+                    work.run();
+                } else {
+                    batch.submit(uses, steps.value::replay);
+                }
+            });
+        }
+
+        @Override
+        public void close() {
+            if (recordings.remove(this)) {
+                steps.release();
+            }
+        }
     }
 
     private final class PooledMemory implements Memory {
@@ -197,19 +309,26 @@ public abstract class GpuDevice implements Backend {
             this.block = block;
         }
 
-        Driver.Resource heldBy(Batch batch) {
-            batch.hold(block);
-            return block.value.memory();
-        }
-
         @Override
         public void clear(long bytes) {
-            queue(batch -> batch.queue().clear(heldBy(batch), bytes));
+            queue(batch -> {
+                Driver.Graph step = queue -> queue.clear(block.value.memory(), bytes);
+                if (batch.recorder == null) {
+                    batch.submit(List.of(use(this, true)), step::launch);
+                } else {
+                    batch.hold(block);
+                    batch.recorder.addStep(use(this, true), step);
+                }
+            });
         }
 
         @Override
         public void write(long offset, MemorySegment source) {
-            queue(batch -> batch.queue().write(heldBy(batch), offset, source));
+            unrecorded(batch -> write(batch, offset, source));
+        }
+
+        void write(Batch batch, long offset, MemorySegment source) {
+            batch.submit(List.of(use(this, true)), queue -> queue.write(block.value.memory(), offset, source));
         }
 
         @Override
@@ -222,7 +341,8 @@ public abstract class GpuDevice implements Backend {
 
         @Override
         public void readLater(long offset, MemorySegment target) {
-            queue(batch -> batch.queue().read(heldBy(batch), offset, target));
+            unrecorded(batch ->
+                    batch.submit(List.of(use(this, false)), queue -> queue.read(block.value.memory(), offset, target)));
         }
 
         /** This is allowed on a lost device too. */

@@ -3,6 +3,8 @@ package dev.halfulp.internal.gpu.device;
 import dev.halfulp.DeviceMemoryException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** Keeps freed device memory for reuse, because a driver's own allocation and release take far longer than a launch. */
@@ -10,8 +12,16 @@ final class MemoryPool {
     private static final long SMALLEST = 256;
     private static final int MAX_IDLE_BLOCKS = 256;
 
-    /** A driver's allocation and its size. */
-    record Block(Driver.Resource memory, long bytes) {}
+    /**
+     * A driver's allocation and its size.
+     *
+     * @param users each queue that has unfinished work on it, and whether any of that writes
+     */
+    record Block(Driver.Resource memory, long bytes, Map<Driver.Queue, Boolean> users) {
+        Block(Driver.Resource memory, long bytes) {
+            this(memory, bytes, new ConcurrentHashMap<>());
+        }
+    }
 
     private final Driver driver;
 

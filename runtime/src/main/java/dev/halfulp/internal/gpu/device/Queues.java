@@ -3,8 +3,13 @@ package dev.halfulp.internal.gpu.device;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 
-/** Lends a driver's queues to calls. Each has pinned memory of its own, so there are few, and further calls wait for one. */
+/**
+ * Lends a driver's queues to calls. Each has pinned memory of its own, so there are few. No call ever waits for another to give one
+ * back, since that one may be waiting for a lock or for memory that the first holds.
+ */
 final class Queues {
     private static final int MOST = 8;
 
@@ -12,12 +17,20 @@ final class Queues {
     private final Semaphore room = new Semaphore(MOST);
     private final Deque<Driver.Queue> idle = new ConcurrentLinkedDeque<>();
 
+    /** For the calls that find none free. Its holder waits for nothing but the device. */
+    private final ReentrantLock sharing = new ReentrantLock();
+
+    private Driver.Queue shared;
+
     Queues(Driver driver) {
         this.driver = driver;
     }
 
-    Driver.Queue take() {
-        room.acquireUninterruptibly();
+    /** A queue to keep until it is given back, or null if all are lent. */
+    Driver.Queue tryTake() {
+        if (!room.tryAcquire()) {
+            return null;
+        }
         try {
             Driver.Queue queue = idle.pollFirst();
             return queue != null ? queue : driver.newQueue();
@@ -27,17 +40,34 @@ final class Queues {
         }
     }
 
-    void finishAndGive(Driver.Queue queue) {
+    /** Takes back a queue that is empty. */
+    void give(Driver.Queue queue) {
+        idle.addFirst(queue);
+        room.release();
+    }
+
+    /** Runs one step of a call that has no queue, and waits for it. */
+    void runNow(Consumer<Driver.Queue> step) {
+        sharing.lock();
         try {
-            queue.finish();
+            if (shared == null) {
+                shared = driver.newQueue();
+            }
+            try {
+                step.accept(shared);
+            } finally {
+                shared.finish();
+            }
         } finally {
-            idle.addFirst(queue);
-            room.release();
+            sharing.unlock();
         }
     }
 
     /** Every queue must have been given back. */
     void close() {
         idle.forEach(Driver.Queue::close);
+        if (shared != null) {
+            shared.close();
+        }
     }
 }

@@ -36,7 +36,7 @@ final class ModelCases {
     }
 
     /** It gathers both rows and single elements. */
-    private static byte[] pipeline() {
+    static byte[] pipeline() {
         var writer = new ModelWriter();
         String x = writer.input("x", DataType.F32, -1, FEATURES);
         String scores = writer.node(

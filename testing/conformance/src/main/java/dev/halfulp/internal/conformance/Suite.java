@@ -34,6 +34,7 @@ public final class Suite {
                         PrefilterCases.all(scale),
                         MemoryCases.all(scale),
                         LifetimeCases.all(scale),
+                        FreshCases.all(scale),
                         RandomExpressions.all(scale))
                 .flatMap(List::stream)
                 .toList();
