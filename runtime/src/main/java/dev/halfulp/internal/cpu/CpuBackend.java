@@ -2,7 +2,9 @@ package dev.halfulp.internal.cpu;
 
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
+import dev.halfulp.internal.cpu.codegen.MachineEmitter;
 import dev.halfulp.internal.cpu.codegen.os.HugePages;
+import dev.halfulp.internal.cpu.codegen.os.OperatingSystem;
 import dev.halfulp.internal.cpu.codegen.x86.InstructionSet;
 import dev.halfulp.internal.cpu.codegen.x86.Processor;
 import dev.halfulp.internal.cpu.codegen.x86.X86Emitter;
@@ -49,7 +51,7 @@ public final class CpuBackend implements Backend {
 
         this.description = System.getProperty("os.arch") + ", " + emitter.description() + reason + ", " + threads
                 + (threads == 1 ? " thread" : " threads");
-        this.hugePages = emitter instanceof X86Emitter ? new HugePages() : null;
+        this.hugePages = emitter instanceof MachineEmitter && OperatingSystem.isLinux() ? new HugePages() : null;
         this.threads = threads;
         this.scheduler = new Scheduler(emitter, threads);
     }

@@ -51,7 +51,7 @@ class CpuBackendTest {
 
     @Test
     void otherProcessorsGetBytecodeAndOtherSettingsAreRefused() {
-        assertDescribed("in bytecode (machine code needs Linux on x86-64)", describe(true, "-Dos.arch=aarch64"));
+        assertDescribed("in bytecode (this processor is not x86-64)", describe(true, "-Dos.arch=riscv64"));
         assertTrue(describe(true, "-Dhalfulp.cpu.code=arm")
                 .err()
                 .contains("halfulp.cpu.code must be x86, bytecode or auto, not 'arm'"));

@@ -92,7 +92,7 @@ final class LoopCode {
 
     /** The Java type that holds a value's bits in memory. */
     static TypeKind storageKindOf(Type type) {
-        return type == Type.F16 ? TypeKind.SHORT : kindOf(type.bitsType());
+        return type.isByte() ? TypeKind.BYTE : type == Type.F16 ? TypeKind.SHORT : kindOf(type.bitsType());
     }
 
     static ClassDesc describe(Class<?> type) {

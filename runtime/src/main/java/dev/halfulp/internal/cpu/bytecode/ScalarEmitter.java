@@ -154,7 +154,11 @@ final class ScalarEmitter extends Linearizer<Local> {
     }
 
     private void convert(Type from, Type to) {
-        if (from == Type.F16) {
+        if (from == Type.I8) {
+            code.i2b();
+        } else if (from == Type.U8) {
+            code.loadConstant(0xff).iand();
+        } else if (from == Type.F16) {
             code.i2s().invokestatic(CD_Float, "float16ToFloat", MethodTypeDesc.of(CD_float, CD_short));
         } else if (to == Type.F16) {
             code.invokestatic(CD_Float, "floatToFloat16", MethodTypeDesc.of(CD_short, CD_float));

@@ -11,7 +11,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 
 /**
- * Copies of elements, as their bits in short, int or long arrays. Loops work on these, because an access to a segment is a deep stack
+ * Copies of elements, as their bits in byte, short, int or long arrays. Loops work on these, because an access to a segment is a deep stack
  * of calls, which is slow to interpret and slow to compile.
  */
 final class Staging {
@@ -22,6 +22,7 @@ final class Staging {
 
     static Object allocate(Type type) {
         return switch (type.bytes()) {
+            case 1 -> new byte[TILE];
             case Short.BYTES -> new short[TILE];
             case Integer.BYTES -> new int[TILE];
             default -> new long[TILE];
@@ -38,6 +39,7 @@ final class Staging {
 
     static void fill(Object copy, long bits, int count) {
         switch (copy) {
+            case byte[] bytes -> Arrays.fill(bytes, 0, count, (byte) bits);
             case short[] shorts -> Arrays.fill(shorts, 0, count, (short) bits);
             case int[] ints -> Arrays.fill(ints, 0, count, (int) bits);
             default -> Arrays.fill((long[]) copy, 0, count, bits);
@@ -46,6 +48,7 @@ final class Staging {
 
     private static ValueLayout layout(Type type) {
         return switch (type.bytes()) {
+            case 1 -> ValueLayout.JAVA_BYTE;
             case Short.BYTES -> JAVA_SHORT_UNALIGNED;
             case Integer.BYTES -> JAVA_INT_UNALIGNED;
             default -> JAVA_LONG_UNALIGNED;

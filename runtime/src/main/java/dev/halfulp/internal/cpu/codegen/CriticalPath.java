@@ -12,14 +12,14 @@ import java.util.Set;
  * List scheduling. A processor holds only about a hundred instructions that wait for operands, so it overlaps two chains only if
  * they are mixed in the code.
  */
-public final class CriticalPath implements Comparator<Node> {
+final class CriticalPath implements Comparator<Node> {
     /** For each node, the cycles from its start to the end of the longest chain that needs it. */
     private final IdentityHashMap<Node, Integer> heights = new IdentityHashMap<>();
 
     private CriticalPath() {}
 
     /** Takes nodes with operands first, and gives them so too, each as late as the longest chain allows. */
-    public static List<Node> order(List<Node> nodes) {
+    static List<Node> order(List<Node> nodes) {
         var path = new CriticalPath();
         for (Node node : nodes.reversed()) {
             int height = path.heights.getOrDefault(node, 0) + latency(node);
@@ -34,7 +34,7 @@ public final class CriticalPath implements Comparator<Node> {
     }
 
     /** The most values other than constants that are alive at once, when nodes are computed in an order. */
-    public static int pressure(List<Node> order) {
+    static int pressure(List<Node> order) {
         Set<Node> alive = Collections.newSetFromMap(new IdentityHashMap<>());
         int most = 0;
         for (Node node : order.reversed()) {

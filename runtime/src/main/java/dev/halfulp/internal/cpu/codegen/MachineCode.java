@@ -10,22 +10,22 @@ import java.lang.foreign.ValueLayout;
 import java.util.Set;
 
 /**
- * A finished function. It is mapped when it first runs, and unmapped once it is closed and every job that has
+ * A finished {@link Procedure}. It is mapped when it first runs, and unmapped once it is closed and every job that has
  * run it has ended. A job that still runs it after that maps it again for itself.
  */
-public final class MachineCode implements Loop {
+final class MachineCode implements Loop {
     /** A frame starts with the rows and their length. */
-    public static final int HEADER_WORDS = 2;
+    static final int HEADER_WORDS = 2;
 
     /** Each array has its address, its stride, and how far ahead to prefetch. */
-    public static final int WORDS_OF_AN_ARRAY = 3;
+    static final int WORDS_OF_AN_ARRAY = 3;
 
     /** How far ahead loops prefetch: in bytes, and at most in rows that have gaps between them. */
     private static final int PREFETCHED_BYTES = 4096;
 
     private static final int PREFETCHED_ROWS = 16;
 
-    /** The same along a stream without AVX-512, where the first-level cache is smaller, and two streams would evict each other. */
+    /** How far along a stream without AVX-512, where the first-level cache is smaller, and two streams would evict each other. */
     private static final int NEARER_BYTES = 1536;
 
     /** Next rows that take this much together would flush the first-level cache, so their loop looks only a little way along each. */
@@ -46,11 +46,10 @@ public final class MachineCode implements Loop {
     private int running;
     private boolean closed;
 
-    public MachineCode(
-            byte[] code, int frameBytes, boolean wide, Footprint footprint, int scalars, Set<MachineCode> mapped) {
-        this.code = code;
-        this.frameBytes = frameBytes;
-        this.streamAhead = wide ? PREFETCHED_BYTES : NEARER_BYTES;
+    MachineCode(Procedure procedure, Footprint footprint, int scalars, Set<MachineCode> mapped) {
+        this.code = procedure.finish();
+        this.frameBytes = procedure.frameBytes();
+        this.streamAhead = procedure.code.vectorBytes == Assembler.CACHE_LINE ? PREFETCHED_BYTES : NEARER_BYTES;
         this.footprint = footprint;
         this.scalars = scalars;
         this.mapped = mapped;

@@ -14,12 +14,15 @@ public final class HugePages implements HostMemory.Source {
 
     private static final long PAGE = 2 << 20;
 
+    private static final int MADV_HUGEPAGE = 14;
+
     @Override
     @SuppressWarnings("restricted")
     public MemorySegment allocate(Arena arena, long bytes) {
         MemorySegment mapping = Native.mapWritable(bytes + PAGE);
         MemorySegment aligned = mapping.asSlice(Math.floorMod(-mapping.address(), PAGE), bytes);
-        Native.adviseHugePages(aligned);
+        // A kernel without huge pages ignores the advice.
+        Native.call(Posix.function("madvise"), aligned.address(), bytes, MADV_HUGEPAGE, 0, 0);
         return aligned.reinterpret(arena, _ -> Native.unmap(mapping));
     }
 }

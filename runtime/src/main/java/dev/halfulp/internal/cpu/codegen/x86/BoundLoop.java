@@ -1,10 +1,15 @@
 package dev.halfulp.internal.cpu.codegen.x86;
 
-import static dev.halfulp.internal.cpu.codegen.x86.Assembler.NONE;
+import static dev.halfulp.internal.cpu.codegen.Assembler.NONE;
 
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.Arithmetic;
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.Jump;
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.OnMemory;
+import dev.halfulp.internal.cpu.codegen.Address;
+import dev.halfulp.internal.cpu.codegen.Assembler;
+import dev.halfulp.internal.cpu.codegen.Assembler.Arithmetic;
+import dev.halfulp.internal.cpu.codegen.Assembler.Jump;
+import dev.halfulp.internal.cpu.codegen.Label;
+import dev.halfulp.internal.cpu.codegen.Procedure;
+import dev.halfulp.internal.cpu.codegen.Register;
+import dev.halfulp.internal.cpu.codegen.x86.X86Assembler.OnMemory;
 import dev.halfulp.internal.cpu.loop.BoundLoops;
 import dev.halfulp.internal.prefilter.CodedQuery;
 import dev.halfulp.internal.spi.Codes;
@@ -14,14 +19,14 @@ import dev.halfulp.internal.spi.Codes;
  * The sums of as many rows as fit stay in registers, and a panel takes as many passes as that needs.
  */
 final class BoundLoop {
-    private static final Register PANEL = Program.spare(0);
-    private static final Register QUERIES = Program.spare(1);
-    private static final Register FLOORS = Program.spare(2);
-    private static final Register MARKS = Program.spare(3);
-    private static final Register ROW_WORD = Program.spare(4);
-    private static final Register QUERY_WORD = Program.spare(5);
-    private static final Register AHEAD = Program.spare(6);
-    private static final Register PACE = Program.spare(7);
+    private static final Register PANEL = X86Abi.spare(0);
+    private static final Register QUERIES = X86Abi.spare(1);
+    private static final Register FLOORS = X86Abi.spare(2);
+    private static final Register MARKS = X86Abi.spare(3);
+    private static final Register ROW_WORD = X86Abi.spare(4);
+    private static final Register QUERY_WORD = X86Abi.spare(5);
+    private static final Register AHEAD = X86Abi.spare(6);
+    private static final Register PACE = X86Abi.spare(7);
     private static final int SPARES = 8;
 
     private static final int LINE_OF_PANEL = Codes.PANEL * Integer.BYTES;
@@ -29,8 +34,8 @@ final class BoundLoop {
     /** The vector registers that hold neither sums nor rows. */
     private static final int OTHERS = 3;
 
-    private final Assembler code;
-    private final Program program;
+    private final X86Assembler code;
+    private final Procedure procedure;
     private final int queries;
     private final boolean vnni;
     private final int vectorBytes;
@@ -44,9 +49,9 @@ final class BoundLoop {
     private final int temporary;
     private final int ones;
 
-    private BoundLoop(Assembler code, int queries, boolean vnni) {
+    private BoundLoop(X86Assembler code, int queries, boolean vnni) {
         this.code = code;
-        this.program = new Program(code, BoundLoops.ARRAYS, BoundLoops.SCALARS, SPARES);
+        this.procedure = new Procedure(code, BoundLoops.ARRAYS, BoundLoops.SCALARS, SPARES);
         this.queries = queries;
         this.vnni = vnni;
         vectorBytes = code.set.vectorBytes;
@@ -68,21 +73,21 @@ final class BoundLoop {
         return vnni ? Codes.LEVELS : 64;
     }
 
-    static Program emit(Assembler code, int queries, boolean vnni) {
+    static Procedure emit(X86Assembler code, int queries, boolean vnni) {
         var loop = new BoundLoop(code, queries, vnni);
         loop.emit();
-        return loop.program;
+        return loop.procedure;
     }
 
     private void emit() {
-        code.load(PANEL, program.pointer(BoundLoops.PANELS));
-        code.load(QUERIES, program.pointer(BoundLoops.QUERIES));
-        code.load(FLOORS, program.pointer(BoundLoops.FLOORS));
-        code.load(MARKS, program.pointer(BoundLoops.MARKS));
-        code.load(PACE, program.scalar(BoundLoops.PACE));
-        code.load(AHEAD, program.scalar(BoundLoops.AHEAD));
+        code.load(PANEL, procedure.pointer(BoundLoops.PANELS));
+        code.load(QUERIES, procedure.pointer(BoundLoops.QUERIES));
+        code.load(FLOORS, procedure.pointer(BoundLoops.FLOORS));
+        code.load(MARKS, procedure.pointer(BoundLoops.MARKS));
+        code.load(PACE, procedure.scalar(BoundLoops.PACE));
+        code.load(AHEAD, procedure.scalar(BoundLoops.AHEAD));
         code.apply(Arithmetic.ADD, AHEAD, PANEL);
-        code.vector(Opcode.VMOVUPS, ones, NONE, program.constants.repeated(1, Short.BYTES));
+        code.vector(Opcode.VMOVUPS, ones, NONE, procedure.constants.repeated(1, Short.BYTES));
         Label panel = code.here();
         for (int line = 0; line < Codes.TERMS * LINE_OF_PANEL; line += Assembler.CACHE_LINE) {
             prefetch();
@@ -93,9 +98,9 @@ final class BoundLoop {
                 mark(vector, column + vector * vectorBytes);
             }
         }
-        code.apply(Arithmetic.ADD, PANEL, program.stride(BoundLoops.PANELS));
-        code.apply(Arithmetic.ADD, MARKS, program.stride(BoundLoops.MARKS));
-        code.apply(Arithmetic.SUB, Program.ROWS, 1);
+        code.apply(Arithmetic.ADD, PANEL, procedure.stride(BoundLoops.PANELS));
+        code.apply(Arithmetic.ADD, MARKS, procedure.stride(BoundLoops.MARKS));
+        code.apply(Arithmetic.SUB, X86Abi.ROWS, 1);
         code.jump(Jump.JG, panel);
     }
 
@@ -111,7 +116,7 @@ final class BoundLoop {
         }
         code.loadAddress(ROW_WORD, new Address(PANEL, Codes.TERMS * LINE_OF_PANEL + column));
         code.loadAddress(QUERY_WORD, header(queries, 0));
-        code.load(Program.INDEX, Program.LENGTH);
+        code.load(X86Abi.INDEX, X86Abi.LENGTH);
         Label step = code.here();
         for (int vector = 0; vector < vectors; vector++) {
             code.vector(Opcode.VMOVUPS, firstRows + vector, NONE, new Address(ROW_WORD, vector * vectorBytes));
@@ -127,7 +132,7 @@ final class BoundLoop {
         }
         code.apply(Arithmetic.ADD, ROW_WORD, LINE_OF_PANEL);
         code.apply(Arithmetic.ADD, QUERY_WORD, queries * Integer.BYTES);
-        code.apply(Arithmetic.SUB, Program.INDEX, 1);
+        code.apply(Arithmetic.SUB, X86Abi.INDEX, 1);
         code.jump(Jump.JG, step);
     }
 

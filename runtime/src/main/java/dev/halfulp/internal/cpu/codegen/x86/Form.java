@@ -11,6 +11,8 @@ enum Form {
     /** The target is in the vvvv field, since the reg field extends the opcode. */
     SHIFT(Kind.FULL, Kind.NONE, Kind.FULL, false),
     WIDEN(Kind.FULL, Kind.NONE, Kind.HALF, false),
+    WIDEN_BYTES(Kind.FULL, Kind.NONE, Kind.QUARTER, false),
+    EXTRACT_BYTES(Kind.QUARTER, Kind.NONE, Kind.FULL, true),
     NARROW(Kind.HALF, Kind.NONE, Kind.FULL, false),
     EXTRACT(Kind.HALF, Kind.NONE, Kind.FULL, true),
     INSERT(Kind.FULL, Kind.FULL, Kind.HALF, false),
@@ -28,6 +30,7 @@ enum Form {
         NONE,
         FULL,
         HALF,
+        QUARTER,
         ELEMENT,
         MASK,
         /** A mask with AVX-512, and otherwise a full vector. */
@@ -35,8 +38,8 @@ enum Form {
 
         /** Its size in memory. */
         int bytes(int vectorBytes, int elementBytes) {
-            if (this == HALF) {
-                return vectorBytes / 2;
+            if (this == HALF || this == QUARTER) {
+                return vectorBytes / (this == HALF ? 2 : 4);
             }
             return this == ELEMENT ? elementBytes : this == MASK ? Short.BYTES : vectorBytes;
         }

@@ -17,11 +17,6 @@ public enum InstructionSet {
         this.registers = registers;
     }
 
-    /** The 32-bit lanes of a register. */
-    int lanes() {
-        return vectorBytes / Integer.BYTES;
-    }
-
     /** Whether conditions have registers of their own. Otherwise they are vectors with all bits of a true lane set. */
     boolean hasMasks() {
         return this == AVX512;

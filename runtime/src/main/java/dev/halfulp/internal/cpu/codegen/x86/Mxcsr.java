@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cpu.codegen.x86;
 
+import dev.halfulp.internal.cpu.codegen.Address;
 import dev.halfulp.internal.cpu.codegen.os.Native;
 import java.lang.foreign.MemorySegment;
 
@@ -23,14 +24,15 @@ final class Mxcsr {
         static final MemorySegment EXCHANGE = Native.map(assemble());
 
         private static byte[] assemble() {
-            var code = new Assembler(InstructionSet.AVX2, null);
-            code.push(Register.RDI);
-            code.push(Register.RDI);
-            code.onMemory(Assembler.OnMemory.STMXCSR, new Address(Register.RSP, 0));
-            code.onMemory(Assembler.OnMemory.LDMXCSR, new Address(Register.RSP, Long.BYTES));
-            code.pop(Register.RAX);
-            code.pop(Register.RDI);
-            code.plain(Assembler.Plain.RET);
+            var code = new X86Assembler(InstructionSet.AVX2, null);
+            X86Abi.HOST.takeArguments(code);
+            code.push(X86Register.RDI);
+            code.push(X86Register.RDI);
+            code.onMemory(X86Assembler.OnMemory.STMXCSR, new Address(X86Register.RSP, 0));
+            code.onMemory(X86Assembler.OnMemory.LDMXCSR, new Address(X86Register.RSP, Long.BYTES));
+            code.pop(X86Register.RAX);
+            code.pop(X86Register.RDI);
+            X86Abi.HOST.returnToCaller(code);
             return code.finish();
         }
     }

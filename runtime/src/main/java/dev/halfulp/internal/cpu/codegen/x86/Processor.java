@@ -1,10 +1,12 @@
 package dev.halfulp.internal.cpu.codegen.x86;
 
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.cpu.codegen.Assembler.Arithmetic;
+import dev.halfulp.internal.cpu.codegen.Assembler.Jump;
+import dev.halfulp.internal.cpu.codegen.Label;
 import dev.halfulp.internal.cpu.codegen.os.Native;
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.Arithmetic;
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.Jump;
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.Plain;
+import dev.halfulp.internal.cpu.codegen.os.OperatingSystem;
+import dev.halfulp.internal.cpu.codegen.x86.X86Assembler.Plain;
 import java.lang.foreign.MemorySegment;
 
 /** Finds out which machine code this process can run. */
@@ -42,12 +44,11 @@ public final class Processor {
      * @throws DeviceException with the reason, if machine code cannot run here
      */
     public static InstructionSet widest() {
-        if (!System.getProperty("os.arch").equals("amd64")
-                || !System.getProperty("os.name").equals("Linux")) {
-            throw new DeviceException("machine code needs Linux on x86-64");
+        if (!isX86()) {
+            throw new DeviceException("this processor is not x86-64");
         }
-        requireNativeAccess();
-        MemorySegment probe = Native.map(probe(new Assembler(InstructionSet.AVX2, null)));
+        OperatingSystem.require();
+        MemorySegment probe = Native.map(probe(new X86Assembler(InstructionSet.AVX2, null)));
         try {
             boolean basics = has(ask(probe, 1, ECX), BASICS) && ask(probe, 0, EAX) >= 7;
             return choose(basics ? ask(probe, 7, EBX) : 0, basics ? ask(probe, 0, XCR0) : 0);
@@ -56,19 +57,14 @@ public final class Processor {
         }
     }
 
-    /** A JVM that has not been told either way allows it, with a warning. */
-    @SuppressWarnings("restricted")
-    private static void requireNativeAccess() {
-        try {
-            MemorySegment.NULL.reinterpret(0);
-        } catch (IllegalCallerException e) {
-            throw new DeviceException("the JVM denies native access; add --enable-native-access", e);
-        }
+    public static boolean isX86() {
+        String architecture = System.getProperty("os.arch");
+        return architecture.equals("amd64") || architecture.equals("x86_64");
     }
 
     /** Whether a set that the processor supports has the instruction for dot products of bytes. */
     public static boolean hasVnni(InstructionSet set) {
-        MemorySegment probe = Native.map(probe(new Assembler(InstructionSet.AVX2, null)));
+        MemorySegment probe = Native.map(probe(new X86Assembler(InstructionSet.AVX2, null)));
         try {
             return set.hasMasks()
                     ? has(ask(probe, 7, ECX), AVX512_VNNI)
@@ -95,26 +91,27 @@ public final class Processor {
     }
 
     /** A function of a leaf of cpuid, of what is wanted, and of a subleaf. */
-    static byte[] probe(Assembler code) {
+    static byte[] probe(X86Assembler code) {
         var done = new Label();
         var state = new Label();
-        code.push(Register.RBX);
-        code.move(Register.RCX, Register.RDX);
-        code.apply(Arithmetic.CMP, Register.RSI, XCR0);
+        X86Abi.HOST.takeArguments(code);
+        code.push(X86Register.RBX);
+        code.move(X86Register.RCX, X86Register.RDX);
+        code.apply(Arithmetic.CMP, X86Register.RSI, XCR0);
         code.jump(Jump.JE, state);
-        code.move(Register.RAX, Register.RDI);
+        code.move(X86Register.RAX, X86Register.RDI);
         code.plain(Plain.CPUID);
-        code.apply(Arithmetic.CMP, Register.RSI, EBX);
+        code.apply(Arithmetic.CMP, X86Register.RSI, EBX);
         code.jump(Jump.JL, done);
-        code.move(Register.RAX, Register.RBX);
+        code.move(X86Register.RAX, X86Register.RBX);
         code.jump(Jump.JE, done);
-        code.move(Register.RAX, Register.RCX);
+        code.move(X86Register.RAX, X86Register.RCX);
         code.jump(Jump.JMP, done);
         code.bind(state);
         code.plain(Plain.XGETBV);
         code.bind(done);
-        code.pop(Register.RBX);
-        code.plain(Plain.RET);
+        code.pop(X86Register.RBX);
+        X86Abi.HOST.returnToCaller(code);
         return code.finish();
     }
 }

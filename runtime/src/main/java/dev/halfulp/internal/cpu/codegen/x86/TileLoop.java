@@ -1,10 +1,15 @@
 package dev.halfulp.internal.cpu.codegen.x86;
 
-import static dev.halfulp.internal.cpu.codegen.x86.Assembler.NONE;
+import static dev.halfulp.internal.cpu.codegen.Assembler.NONE;
 
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.Arithmetic;
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.Jump;
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.OnMemory;
+import dev.halfulp.internal.cpu.codegen.Address;
+import dev.halfulp.internal.cpu.codegen.Assembler;
+import dev.halfulp.internal.cpu.codegen.Assembler.Arithmetic;
+import dev.halfulp.internal.cpu.codegen.Assembler.Jump;
+import dev.halfulp.internal.cpu.codegen.Label;
+import dev.halfulp.internal.cpu.codegen.Procedure;
+import dev.halfulp.internal.cpu.codegen.Register;
+import dev.halfulp.internal.cpu.codegen.x86.X86Assembler.OnMemory;
 import dev.halfulp.internal.cpu.loop.Tile;
 import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Summation;
@@ -16,42 +21,42 @@ import java.util.function.IntConsumer;
  * by one element of each left row in turn. That takes nearly all registers, so they are assigned by hand.
  */
 final class TileLoop {
-    private static final Register PANEL = Program.spare(0);
-    private static final Register SUMS = Program.spare(1);
-    private static final Register AHEAD = Program.spare(2);
+    private static final Register PANEL = X86Abi.spare(0);
+    private static final Register SUMS = X86Abi.spare(1);
+    private static final Register AHEAD = X86Abi.spare(2);
 
     /** The left rows are addressed from the first and the fourth, by their stride. */
-    private static final Register FIRST_ROW = Program.spare(3);
+    private static final Register FIRST_ROW = X86Abi.spare(3);
 
-    private static final Register FOURTH_ROW = Program.spare(4);
-    private static final Register STRIDE = Program.spare(5);
-    private static final Register TURN = Program.spare(6);
-    private static final Register STACK = Program.spare(7);
-    private static final Register FIRST_OF_PANEL = Program.spare(8);
+    private static final Register FOURTH_ROW = X86Abi.spare(4);
+    private static final Register STRIDE = X86Abi.spare(5);
+    private static final Register TURN = X86Abi.spare(6);
+    private static final Register STACK = X86Abi.spare(7);
+    private static final Register FIRST_OF_PANEL = X86Abi.spare(8);
     private static final int SPARES = 10;
 
     /** A chain has no turns and no stack. It keeps 6, 7 and 8 times the stride in these. */
-    private static final Register[] NEXT_ROWS = {Program.spare(9), TURN, STACK};
+    private static final Register[] NEXT_ROWS = {X86Abi.spare(9), TURN, STACK};
 
     /** The elements of the left rows that are still to come. */
-    private static final Register REST = Program.INDEX;
+    private static final Register REST = X86Abi.INDEX;
 
     private static final int LINE = Assembler.CACHE_LINE;
     private static final int WAY_BYTES = 4096;
     private static final int UNROLLED = 8;
     private static final int LEVELS = 6;
 
-    private final Assembler code;
-    private final Program program;
+    private final X86Assembler code;
+    private final Procedure procedure;
     private final Tile tile;
     private final Type type;
     private final int vectorBytes;
     private final int sums;
     private final int rowOfPanel;
 
-    private TileLoop(Assembler code, Tile tile) {
+    private TileLoop(X86Assembler code, Tile tile) {
         this.code = code;
-        this.program = new Program(code, Tile.ARRAYS, Tile.SCALARS, SPARES);
+        this.procedure = new Procedure(code, Tile.ARRAYS, Tile.SCALARS, SPARES);
         this.tile = tile;
         type = tile.type();
         vectorBytes = code.set.vectorBytes;
@@ -59,57 +64,57 @@ final class TileLoop {
         rowOfPanel = tile.vectors() * vectorBytes;
     }
 
-    static Program emit(Assembler code, Tile tile) {
+    static Procedure emit(X86Assembler code, Tile tile) {
         var loop = new TileLoop(code, tile);
         loop.emit();
-        return loop.program;
+        return loop.procedure;
     }
 
     private void emit() {
-        Address panelsLeft = program.newSlot();
-        code.load(AHEAD, program.pointer(Tile.AHEAD));
-        code.load(STRIDE, program.stride(Tile.LEFT));
+        Address panelsLeft = procedure.newSlot();
+        code.load(AHEAD, procedure.pointer(Tile.AHEAD));
+        code.load(STRIDE, procedure.stride(Tile.LEFT));
         Label nextTile = code.here();
-        code.load(SUMS, program.pointer(Tile.SUMS));
-        code.load(FIRST_OF_PANEL, program.pointer(Tile.PANELS));
-        code.load(Program.TEMPORARY, Program.ROWS);
-        code.store(panelsLeft, Program.TEMPORARY);
+        code.load(SUMS, procedure.pointer(Tile.SUMS));
+        code.load(FIRST_OF_PANEL, procedure.pointer(Tile.PANELS));
+        code.load(X86Abi.TEMPORARY, X86Abi.ROWS);
+        code.store(panelsLeft, X86Abi.TEMPORARY);
         Label nextPanel = code.here();
         code.move(PANEL, FIRST_OF_PANEL);
         if (tile.order() == Tile.Order.CHAIN) {
             chains();
         } else {
             lanes();
-            addEarlierSums(program.scalar(Tile.ADDS));
+            addEarlierSums(procedure.scalar(Tile.ADDS));
             forEachSum(false);
         }
-        code.apply(Arithmetic.ADD, FIRST_OF_PANEL, program.stride(Tile.PANELS));
+        code.apply(Arithmetic.ADD, FIRST_OF_PANEL, procedure.stride(Tile.PANELS));
         code.apply(Arithmetic.ADD, SUMS, rowOfPanel);
         code.apply(Arithmetic.SUB, panelsLeft, 1);
         code.jump(Jump.JG, nextPanel);
         skipRows(Tile.LEFT);
         skipRows(Tile.SUMS);
         skipRows(Tile.RESULTS);
-        code.apply(Arithmetic.SUB, program.scalar(Tile.TILES), 1);
+        code.apply(Arithmetic.SUB, procedure.scalar(Tile.TILES), 1);
         code.jump(Jump.JG, nextTile);
     }
 
     private void skipRows(int array) {
-        code.load(Program.TEMPORARY, program.pointer(array));
+        code.load(X86Abi.TEMPORARY, procedure.pointer(array));
         for (int row = 0; row < tile.rows(); row++) {
-            code.apply(Arithmetic.ADD, Program.TEMPORARY, program.stride(array));
+            code.apply(Arithmetic.ADD, X86Abi.TEMPORARY, procedure.stride(array));
         }
-        code.store(program.pointer(array), Program.TEMPORARY);
+        code.store(procedure.pointer(array), X86Abi.TEMPORARY);
     }
 
     private void chains() {
-        Address termsLeft = program.newSlot();
-        Address adds = program.newSlot();
+        Address termsLeft = procedure.newSlot();
+        Address adds = procedure.newSlot();
         aimAtNextRows();
-        code.load(FIRST_ROW, program.pointer(Tile.LEFT));
+        code.load(FIRST_ROW, procedure.pointer(Tile.LEFT));
         start();
-        code.load(Program.TEMPORARY, program.scalar(Tile.ADDS));
-        code.store(adds, Program.TEMPORARY);
+        code.load(X86Abi.TEMPORARY, procedure.scalar(Tile.ADDS));
+        code.store(adds, X86Abi.TEMPORARY);
         prefetchResults();
 
         Label block = code.here();
@@ -155,9 +160,10 @@ final class TileLoop {
     private void replaceNaNs() {
         int canonical = sums;
         int isNaN = code.set.hasMasks() ? 1 : sums + 1;
-        code.vector(Opcode.VMOVUPS, canonical, NONE, program.constants.repeated(type.encode(Double.NaN), type.bytes()));
+        code.vector(
+                Opcode.VMOVUPS, canonical, NONE, procedure.constants.repeated(type.encode(Double.NaN), type.bytes()));
         for (int sum = 0; sum < sums; sum++) {
-            code.vector(of(Opcode.VCMPPS, Opcode.VCMPPD), vectorBytes, isNaN, sum, sum, null, Operations.UNEQUAL, 0);
+            code.vector(of(Opcode.VCMPPS, Opcode.VCMPPD), vectorBytes, isNaN, sum, sum, null, X86Operations.UNEQUAL, 0);
             if (code.set.hasMasks()) {
                 code.vector(
                         of(Opcode.VBLENDMPS, Opcode.VBLENDMPD), vectorBytes, sum, sum, canonical, null, NONE, isNaN);
@@ -168,14 +174,14 @@ final class TileLoop {
     }
 
     private void prefetchResults() {
-        code.load(Program.TEMPORARY, program.pointer(Tile.RESULTS));
-        code.apply(Arithmetic.ADD, Program.TEMPORARY, SUMS);
-        code.apply(Arithmetic.SUB, Program.TEMPORARY, program.pointer(Tile.SUMS));
+        code.load(X86Abi.TEMPORARY, procedure.pointer(Tile.RESULTS));
+        code.apply(Arithmetic.ADD, X86Abi.TEMPORARY, SUMS);
+        code.apply(Arithmetic.SUB, X86Abi.TEMPORARY, procedure.pointer(Tile.SUMS));
         for (int row = 0; row < tile.rows(); row++) {
             for (int at = 0; at < rowOfPanel; at += LINE) {
-                code.onMemory(OnMemory.PREFETCHT1, new Address(Program.TEMPORARY, at));
+                code.onMemory(OnMemory.PREFETCHT1, new Address(X86Abi.TEMPORARY, at));
             }
-            code.apply(Arithmetic.ADD, Program.TEMPORARY, program.stride(Tile.RESULTS));
+            code.apply(Arithmetic.ADD, X86Abi.TEMPORARY, procedure.stride(Tile.RESULTS));
         }
     }
 
@@ -185,14 +191,14 @@ final class TileLoop {
             code.vector(Opcode.VXORPS, sum, sum, sum);
         }
         var noStream = new Label();
-        code.load(Program.TEMPORARY, program.stride(Tile.AHEAD));
-        code.apply(Arithmetic.CMP, Program.TEMPORARY, 0);
+        code.load(X86Abi.TEMPORARY, procedure.stride(Tile.AHEAD));
+        code.apply(Arithmetic.CMP, X86Abi.TEMPORARY, 0);
         code.jump(Jump.JE, noStream);
         steps(UNROLLED, 1, _ -> {
             for (int line = 0; line < Tile.streamedBytes(vectorBytes) / LINE; line++) {
                 code.onMemory(OnMemory.PREFETCHT1, new Address(AHEAD, line * LINE));
             }
-            code.apply(Arithmetic.ADD, AHEAD, Program.TEMPORARY);
+            code.apply(Arithmetic.ADD, AHEAD, X86Abi.TEMPORARY);
         });
         code.bind(noStream);
         steps(UNROLLED, 1, row -> {
@@ -210,18 +216,18 @@ final class TileLoop {
         for (int turn = 0; turn < offsets.length; turn++) {
             offsets[turn] = (long) Tile.lane(turn) * type.bytes();
         }
-        Address firstOfLane = program.constants.list(offsets).indexed(TURN, Long.BYTES);
+        Address firstOfLane = procedure.constants.list(offsets).indexed(TURN, Long.BYTES);
         int level = sums * vectorBytes;
-        code.loadAddress(STACK, program.newSlots(LEVELS * sums));
+        code.loadAddress(STACK, procedure.newSlots(LEVELS * sums));
         code.apply(Arithmetic.XOR, TURN, TURN);
         Label turn = code.here();
-        code.load(FIRST_ROW, program.pointer(Tile.LEFT));
+        code.load(FIRST_ROW, procedure.pointer(Tile.LEFT));
         code.apply(Arithmetic.ADD, FIRST_ROW, firstOfLane);
         start();
         for (int line = 0; line < Tile.ROWS; line++) {
             code.onMemory(OnMemory.PREFETCHT1, new Address(AHEAD, line * LINE));
         }
-        code.apply(Arithmetic.ADD, AHEAD, program.stride(Tile.AHEAD));
+        code.apply(Arithmetic.ADD, AHEAD, procedure.stride(Tile.AHEAD));
         // A product in place of an fma with +0 can change only the sign of a zero, which the last addition drops.
         step(0, 0, true);
         advance(1, Summation.LANES);
@@ -231,8 +237,8 @@ final class TileLoop {
         var push = new Label();
         var done = new Label();
         for (int bit = 1; bit < Summation.LANES; bit *= 2) {
-            code.move(Program.TEMPORARY, TURN);
-            code.apply(Arithmetic.AND, Program.TEMPORARY, bit);
+            code.move(X86Abi.TEMPORARY, TURN);
+            code.apply(Arithmetic.AND, X86Abi.TEMPORARY, bit);
             code.jump(Jump.JE, push);
             code.apply(Arithmetic.SUB, STACK, level);
             for (int sum = 0; sum < sums; sum++) {
@@ -253,7 +259,7 @@ final class TileLoop {
     private void start() {
         code.loadAddress(FOURTH_ROW, new Address(FIRST_ROW, 0).indexed(STRIDE, 2));
         code.apply(Arithmetic.ADD, FOURTH_ROW, STRIDE);
-        code.load(REST, Program.LENGTH);
+        code.load(REST, X86Abi.LENGTH);
     }
 
     /** A loop that takes some steps at a time for as long as that many are left. The steps are some elements apart. */
@@ -289,7 +295,10 @@ final class TileLoop {
         for (int row = 0; row < tile.rows(); row++) {
             var address = new Address(row < 3 ? FIRST_ROW : FOURTH_ROW, inRow);
             code.vector(
-                    Block.broadcasting(type), element, NONE, row % 3 == 0 ? address : address.indexed(STRIDE, row % 3));
+                    X86Transfers.broadcasting(type),
+                    element,
+                    NONE,
+                    row % 3 == 0 ? address : address.indexed(STRIDE, row % 3));
             for (int vector = 0; vector < tile.vectors(); vector++) {
                 int x = element;
                 int y = sums + vector;
@@ -320,21 +329,21 @@ final class TileLoop {
     }
 
     private void forEachSum(boolean adds) {
-        code.move(Program.TEMPORARY, SUMS);
+        code.move(X86Abi.TEMPORARY, SUMS);
         for (int sum = 0; sum < sums; sum++) {
-            var address = new Address(Program.TEMPORARY, sum % tile.vectors() * vectorBytes);
+            var address = new Address(X86Abi.TEMPORARY, sum % tile.vectors() * vectorBytes);
             if (adds) {
                 code.vector(of(Opcode.VADDPS, Opcode.VADDPD), sum, sum, address);
             } else {
                 code.storeVector(address, sum);
             }
             if ((sum + 1) % tile.vectors() == 0) {
-                code.apply(Arithmetic.ADD, Program.TEMPORARY, program.stride(Tile.SUMS));
+                code.apply(Arithmetic.ADD, X86Abi.TEMPORARY, procedure.stride(Tile.SUMS));
             }
         }
     }
 
     private Opcode of(Opcode forFloats, Opcode forDoubles) {
-        return Operations.of(type, forFloats, forDoubles);
+        return X86Operations.of(type, forFloats, forDoubles);
     }
 }

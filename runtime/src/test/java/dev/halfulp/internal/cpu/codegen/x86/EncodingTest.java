@@ -1,11 +1,15 @@
 package dev.halfulp.internal.cpu.codegen.x86;
 
-import static dev.halfulp.internal.cpu.codegen.x86.Assembler.NONE;
+import static dev.halfulp.internal.cpu.codegen.Assembler.NONE;
 import static dev.halfulp.internal.math.Form.EXACT;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.halfulp.internal.cpu.codegen.Address;
+import dev.halfulp.internal.cpu.codegen.Assembler;
+import dev.halfulp.internal.cpu.codegen.Label;
+import dev.halfulp.internal.cpu.codegen.Register;
 import dev.halfulp.internal.cpu.loop.BoundLoops;
 import dev.halfulp.internal.cpu.loop.Move;
 import dev.halfulp.internal.cpu.loop.Tile;
@@ -40,8 +44,8 @@ class EncodingTest {
     @ParameterizedTest
     @EnumSource
     void everyVectorInstructionWithEveryKindOfOperand(InstructionSet set) {
-        var listing = new Listing();
-        var code = new Assembler(set, listing);
+        var listing = new X86Listing();
+        var code = new X86Assembler(set, listing);
         for (Opcode opcode : Opcode.values()) {
             for (int k = 0; k < 200 && opcode.existsIn(set); k++) {
                 emit(code, opcode);
@@ -51,7 +55,7 @@ class EncodingTest {
         check(listing.toString());
     }
 
-    private void emit(Assembler code, Opcode opcode) {
+    private void emit(X86Assembler code, Opcode opcode) {
         Form form = opcode.form;
         InstructionSet set = code.set;
         String name = opcode.name();
@@ -62,7 +66,7 @@ class EncodingTest {
         int bytes = onElement ? 16 : moves && random.nextBoolean() ? set.vectorBytes / 2 : set.vectorBytes;
         boolean hasImmediate = form == Form.SHIFT
                 || name.matches(
-                        "VCMP.*|VPCMP[DQ]|VCVTPS2PH|VEXTRACT.*|VINSERT.*|VSHUF.*|VPERM2.*|VPERMQ|VPINSRW|VPEXTRW|KSHIFT.*");
+                        "VCMP.*|VPCMP[DQ]|VCVTPS2PH|VEXTRACT.*|VINSERT.*|VSHUF.*|VPERM2.*|VPERMQ|VPINSR.|VPEXTR.|KSHIFT.*");
         int immediate = form == Form.BLEND ? random.nextInt(set.registers) : hasImmediate ? random.nextInt(8) : NONE;
         int mask = set.hasMasks() && (moves || name.startsWith("VBLENDM")) ? random.nextInt(8) : 0;
         Address memory = needsMemory || (takesMemory && random.nextBoolean()) ? address() : null;
@@ -83,20 +87,22 @@ class EncodingTest {
     }
 
     private Register general() {
-        return List.of(Register.values()).get(random.nextInt(16));
+        return List.of(X86Register.values()).get(random.nextInt(16));
     }
 
     private Address address() {
         var address = new Address(general(), DISPLACEMENTS[random.nextInt(DISPLACEMENTS.length)]);
         Register index = general();
-        return index == Register.RSP || random.nextBoolean() ? address : address.indexed(index, 1 << random.nextInt(4));
+        return index == X86Register.RSP || random.nextBoolean()
+                ? address
+                : address.indexed(index, 1 << random.nextInt(4));
     }
 
     @ParameterizedTest
     @EnumSource
     void everyOtherInstruction(InstructionSet set) {
-        var listing = new Listing();
-        var code = new Assembler(set, listing);
+        var listing = new X86Listing();
+        var code = new X86Assembler(set, listing);
         for (int k = 0; k < 200; k++) {
             int number = DISPLACEMENTS[random.nextInt(DISPLACEMENTS.length)];
             Label back = code.here();
@@ -113,10 +119,10 @@ class EncodingTest {
                 code.apply(operation, general(), number);
                 code.apply(operation, address(), number);
             }
-            for (Assembler.OnMemory instruction : Assembler.OnMemory.values()) {
+            for (X86Assembler.OnMemory instruction : X86Assembler.OnMemory.values()) {
                 code.onMemory(instruction, address());
             }
-            List.of(Assembler.Plain.values()).forEach(code::plain);
+            List.of(X86Assembler.Plain.values()).forEach(code::plain);
             code.push(general());
             code.pop(general());
             code.move(general(), general());

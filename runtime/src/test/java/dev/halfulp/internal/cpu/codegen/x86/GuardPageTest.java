@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.halfulp.internal.cpu.CpuBackend;
+import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
+import dev.halfulp.internal.cpu.loop.Emitter;
 import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
@@ -77,6 +79,11 @@ class GuardPageTest {
                 .flatMap(set -> Stream.of(Type.F16, Type.F32, Type.F64).map(type -> new Object[] {set, type}));
     }
 
+    static Stream<Object[]> setsAndBytes() {
+        return Stream.of(InstructionSet.values())
+                .flatMap(set -> Stream.of(Type.I8, Type.U8).map(type -> new Object[] {set, type}));
+    }
+
     @AfterEach
     void unmap() {
         arena.close();
@@ -104,6 +111,36 @@ class GuardPageTest {
                         kind == Kind.SUM ? List.of(wide, y.convert(wide.type())) : List.of(OrderKeys.key(wide, true));
                 var kernel = new Kernel(kind, new Routine(List.of(type, type), List.of(), terms));
                 check(cpu, kernel, 1, n -> List.of(new Array(type, n), new Array(type, n)));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("setsAndBytes")
+    void mapsOfBytes(InstructionSet set, Type type) {
+        Node x = new Node.Input(type, 0);
+        Node y = new Node.Input(type, 1);
+        Node sum = x.convert(Type.I32).add(y.convert(Type.I32)).add(200);
+        for (Emitter emitter : List.of(Libc.emitter(set), new BytecodeEmitter())) {
+            try (Backend cpu = new CpuBackend(emitter, 1)) {
+                for (Node output :
+                        List.of(x, sum, sum.convert(type), sum.convert(type).convert(Type.I32))) {
+                    var routine = new Routine(List.of(type, type), List.of(), List.of(output));
+                    var kernel = new Kernel(Kind.MAP, Span.ALL, routine, List.of(Access.DENSE, Access.PER_ROW));
+                    check(
+                            cpu,
+                            kernel,
+                            2,
+                            n -> List.of(
+                                    new Array(type, 2L * n), new Array(type, 2), new Array(output.type(), 2L * n)));
+                }
+                var gathered = new Routine(List.of(Type.I32, type), List.of(), List.of(y));
+                var gather = new Kernel(Kind.MAP, Span.ALL, gathered, List.of(Access.DENSE, Access.GATHERED));
+                check(
+                        cpu,
+                        gather,
+                        1,
+                        n -> List.of(new Array(Type.I32, n), new Array(type, INDEXED), new Array(type, n)));
             }
         }
     }
@@ -308,7 +345,11 @@ class GuardPageTest {
             MemorySegment sample = arena.allocate((long) PAGES * Libc.PAGE);
             for (long at = 0; at < sample.byteSize(); at += type.bytes()) {
                 type.write(
-                        sample, at, type.isFloat() ? type.encode(random.nextDouble(-1, 3)) : random.nextInt(INDEXED));
+                        sample,
+                        at,
+                        type.isFloat()
+                                ? type.encode(random.nextDouble(-1, 3))
+                                : random.nextInt(type.isByte() ? 256 : INDEXED));
             }
             return sample;
         });

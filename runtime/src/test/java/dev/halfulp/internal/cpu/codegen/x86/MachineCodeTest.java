@@ -44,7 +44,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class MachineCodeTest {
     @Test
     void codeIsExecutableAndNotWritable() throws IOException {
-        MemorySegment pages = Native.map(Processor.probe(new Assembler(InstructionSet.AVX2, null)));
+        MemorySegment pages = Native.map(Processor.probe(new X86Assembler(InstructionSet.AVX2, null)));
         List<String> rights = Files.readAllLines(Path.of("/proc/self/maps")).stream()
                 .map(line -> line.split("[- ]", 3))
                 .filter(words -> Long.parseUnsignedLong(words[0], 16) <= pages.address()

@@ -1,7 +1,9 @@
 package dev.halfulp.internal.cpu.codegen.x86;
 
+import dev.halfulp.internal.cpu.codegen.Register;
+
 /** The general registers, in the order of their numbers. */
-enum Register {
+enum X86Register implements Register {
     RAX,
     RCX,
     RDX,
@@ -19,8 +21,9 @@ enum Register {
     R14,
     R15;
 
+    @Override
     @SuppressWarnings("EnumOrdinal")
-    int number() {
+    public int number() {
         return ordinal();
     }
 }

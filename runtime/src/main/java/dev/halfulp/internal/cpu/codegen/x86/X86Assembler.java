@@ -1,53 +1,15 @@
 package dev.halfulp.internal.cpu.codegen.x86;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
+import dev.halfulp.internal.cpu.codegen.Address;
+import dev.halfulp.internal.cpu.codegen.Assembler;
+import dev.halfulp.internal.cpu.codegen.Block;
+import dev.halfulp.internal.cpu.codegen.Label;
+import dev.halfulp.internal.cpu.codegen.Procedure;
+import dev.halfulp.internal.cpu.codegen.Register;
+import dev.halfulp.internal.ir.Type;
 
-/**
- * Encodes instructions. Code that seldom runs goes to a section of its own, after the rest, and constants come last. Operations
- * on general registers are 64 bits wide.
- */
-final class Assembler {
-    /** Stands for a vector register or an immediate byte that an instruction does not have. */
-    static final int NONE = -1;
-
-    static final int CACHE_LINE = 64;
-    private static final int TRAP = 0xcc;
-
-    /** The integer operations that share one pattern of opcodes. */
-    enum Arithmetic {
-        ADD(0),
-        AND(4),
-        SUB(5),
-        XOR(6),
-        CMP(7);
-
-        private final int code;
-
-        Arithmetic(int code) {
-            this.code = code;
-        }
-    }
-
-    /** The jumps. Their conditions are those of signed numbers. */
-    enum Jump {
-        JE(0x0f84),
-        JNE(0x0f85),
-        JL(0x0f8c),
-        JGE(0x0f8d),
-        JLE(0x0f8e),
-        JG(0x0f8f),
-        JMP(0xe9),
-        CALL(0xe8);
-
-        private final int code;
-
-        Jump(int code) {
-            this.code = code;
-        }
-    }
-
+/** Encodes x86-64. */
+final class X86Assembler extends Assembler {
     /** The instructions without operands. */
     enum Plain {
         RET(0xc3),
@@ -81,64 +43,62 @@ final class Assembler {
         }
     }
 
-    /** Four bytes that are to hold the distance from their end to a label. */
-    private record Reference(Section section, int offset, Label target) {}
-
     final InstructionSet set;
-    final Section constants = new Section();
-    private final Section hot = new Section();
-    private final Section cold = new Section();
-    private final List<Reference> references = new ArrayList<>();
-    private final Listing listing;
-    private Section out = hot;
+
+    private final X86Listing intel;
 
     /** Takes a listing to write each instruction to, or null. */
-    Assembler(InstructionSet set, Listing listing) {
+    X86Assembler(InstructionSet set, X86Listing listing) {
+        this(set, X86Abi.HOST, listing);
+    }
+
+    X86Assembler(InstructionSet set, X86Abi abi, X86Listing listing) {
+        super(abi, set.vectorBytes, set.registers, set.hasMasks(), listing);
         this.set = set;
-        this.listing = listing;
+        this.intel = listing;
     }
 
-    boolean isCold() {
-        return out == cold;
+    @Override
+    protected Block newBlock(Procedure procedure) {
+        return new X86Block(procedure, this);
     }
 
-    void setCold(boolean seldomRun) {
-        out = seldomRun ? cold : hot;
+    /** A distance counts from the end of the instruction. */
+    @Override
+    protected int resolve(int word, int distance) {
+        return distance - Integer.BYTES;
     }
 
-    Label bind(Label label) {
-        label.section = out;
-        label.offset = out.length();
-        return label;
-    }
-
-    Label here() {
-        return bind(new Label());
-    }
-
-    /** The code, which starts with the first instruction of the hot section. */
-    byte[] finish() {
-        cold.start = hot.length();
-        constants.start = (cold.start + cold.length() + CACHE_LINE - 1) & -CACHE_LINE;
-        for (Reference each : references) {
-            int end = each.section().start + each.offset() + Integer.BYTES;
-            each.section().setInt(each.offset(), each.target().address() - end);
-        }
-        var code = new byte[constants.start + constants.length()];
-        Arrays.fill(code, cold.start + cold.length(), constants.start, (byte) TRAP);
-        hot.copyTo(code);
-        cold.copyTo(code);
-        constants.copyTo(code);
-        if (listing != null) {
-            listing.finish(code, cold.start + cold.length(), constants.start);
-        }
-        return code;
-    }
-
-    void jump(Jump jump, Label target) {
+    @Override
+    public void jump(Jump jump, Label target) {
         list(jump, target, null);
-        opcode(jump.code);
-        refer(target);
+        opcode(
+                switch (jump) {
+                    case JE -> 0x0f84;
+                    case JNE -> 0x0f85;
+                    case JL -> 0x0f8c;
+                    case JGE -> 0x0f8d;
+                    case JLE -> 0x0f8e;
+                    case JG -> 0x0f8f;
+                    case JMP -> 0xe9;
+                    case CALL -> 0xe8;
+                });
+        distanceTo(target);
+    }
+
+    @Override
+    public void ret() {
+        plain(Plain.RET);
+    }
+
+    @Override
+    public void storeNotEqual(Address target) {
+        onMemory(OnMemory.SETNE, target);
+    }
+
+    @Override
+    public void prefetch(int level, Address address) {
+        onMemory(level == 1 ? OnMemory.PREFETCHT0 : OnMemory.PREFETCHT1, address);
     }
 
     void plain(Plain instruction) {
@@ -161,77 +121,87 @@ final class Assembler {
         inOpcode(0x58, register);
     }
 
-    void move(Register target, Register source) {
+    @Override
+    public void move(Register target, Register source) {
         list("mov", target, source);
         general(true, 0x8b, target.number(), source, null);
     }
 
-    void move(Register target, int value) {
+    @Override
+    public void move(Register target, int value) {
         list("mov", target, value);
         general(true, 0xc7, 0, target, null);
         out.add(value, Integer.BYTES);
     }
 
-    void load(Register target, Address source) {
+    @Override
+    public void load(Register target, Address source) {
         list("mov", target, sized(source, Long.BYTES));
         general(true, 0x8b, target.number(), null, source);
     }
 
-    /** Loads 32 bits, and extends their sign. */
-    void loadInt(Register target, Address source) {
+    @Override
+    public void loadInt(Register target, Address source) {
         list("movsxd", target, sized(source, Integer.BYTES));
         general(true, 0x63, target.number(), null, source);
     }
 
-    void store(Address target, Register source) {
+    @Override
+    public void store(Address target, Register source) {
         list("mov", sized(target, Long.BYTES), source);
         general(true, 0x89, source.number(), null, target);
     }
 
-    void loadAddress(Register target, Address address) {
+    @Override
+    public void loadAddress(Register target, Address address) {
         list("lea", target, sized(address, 0));
         general(true, 0x8d, target.number(), null, address);
     }
 
     /** Points a register at the first constant. */
     void loadAddressOfConstants(Register target) {
-        var first = new Label();
-        first.section = constants;
+        Label first = firstConstant();
         list("lea", target, first);
         out.add(0x48 | (target.number() >> 3) << 2);
         out.add(0x8d);
         out.add((target.number() & 7) << 3 | 5);
-        refer(first);
+        distanceTo(first);
     }
 
-    void apply(Arithmetic operation, Register target, Register source) {
+    @Override
+    public void apply(Arithmetic operation, Register target, Register source) {
         list(operation, target, source);
-        general(true, operation.code << 3 | 3, target.number(), source, null);
+        general(true, code(operation) << 3 | 3, target.number(), source, null);
     }
 
-    void apply(Arithmetic operation, Register target, Address source) {
+    @Override
+    public void apply(Arithmetic operation, Register target, Address source) {
         list(operation, target, sized(source, Long.BYTES));
-        general(true, operation.code << 3 | 3, target.number(), null, source);
+        general(true, code(operation) << 3 | 3, target.number(), null, source);
     }
 
-    void apply(Arithmetic operation, Address target, Register source) {
+    @Override
+    public void apply(Arithmetic operation, Address target, Register source) {
         list(operation, sized(target, Long.BYTES), source);
-        general(true, operation.code << 3 | 1, source.number(), null, target);
+        general(true, code(operation) << 3 | 1, source.number(), null, target);
     }
 
-    void apply(Arithmetic operation, Register target, int value) {
+    @Override
+    public void apply(Arithmetic operation, Register target, int value) {
         list(operation, target, value);
         withImmediate(operation, target, null, value);
     }
 
-    void apply(Arithmetic operation, Address target, int value) {
+    @Override
+    public void apply(Arithmetic operation, Address target, int value) {
         list(operation, sized(target, Long.BYTES), value);
         withImmediate(operation, null, target, value);
     }
 
-    void compareByte(Address address, int value) {
+    @Override
+    public void compareByte(Address address, int value) {
         list("cmp", sized(address, 1), value);
-        general(false, 0x80, Arithmetic.CMP.code, null, address);
+        general(false, 0x80, code(Arithmetic.CMP), null, address);
         out.add(value);
     }
 
@@ -240,13 +210,60 @@ final class Assembler {
         vector(opcode, set.vectorBytes, target, first, second, null, NONE, 0);
     }
 
-    /** The same with the second source in memory. */
+    /** A vector instruction on whole registers, with the second source in memory. */
     void vector(Opcode opcode, int target, int first, Address second) {
         vector(opcode, set.vectorBytes, target, first, NONE, second, NONE, 0);
     }
 
-    void storeVector(Address target, int source) {
+    @Override
+    public void storeVector(Address target, int source) {
         vector(Opcode.VMOVUPS_STORE, set.vectorBytes, NONE, NONE, source, target, NONE, 0);
+    }
+
+    @Override
+    public void loadVector(int target, Address source) {
+        vector(Opcode.VMOVUPS, target, NONE, source);
+    }
+
+    @Override
+    public void copyVector(int target, int source) {
+        vector(Opcode.VMOVUPS, target, NONE, source);
+    }
+
+    @Override
+    public void clearVector(int target) {
+        vector(Opcode.VXORPS, target, target, target);
+    }
+
+    @Override
+    public void broadcast(Type type, int target, Address source) {
+        vector(X86Transfers.broadcasting(type), target, NONE, source);
+    }
+
+    @Override
+    public void loadWidened(int target, Address source) {
+        vector(Opcode.VCVTPH2PS, target, NONE, source);
+    }
+
+    /** Wider lanes have masks, and do not come here. */
+    @Override
+    public void transferLane(boolean loads, int bytes, int register, int lane, Address address) {
+        Opcode opcode = bytes == 1 ? loads ? Opcode.VPINSRB : Opcode.VPEXTRB : loads ? Opcode.VPINSRW : Opcode.VPEXTRW;
+        int target = loads ? register : NONE;
+        vector(opcode, 16, target, target, register, address, lane, 0);
+    }
+
+    @Override
+    public void shuffle(int groupBytes, boolean upper, int target, int first, int second) {
+        if (groupBytes == Integer.BYTES) {
+            vector(upper ? Opcode.VUNPCKHPS : Opcode.VUNPCKLPS, target, first, second);
+        } else if (groupBytes == Long.BYTES) {
+            vector(Opcode.VSHUFPS, vectorBytes, target, first, second, null, upper ? 0xee : 0x44, 0);
+        } else if (hasMasks) {
+            vector(Opcode.VSHUFF64X2, vectorBytes, target, first, second, null, upper ? 0xdd : 0x88, 0);
+        } else {
+            vector(Opcode.VPERM2F128, vectorBytes, target, first, second, null, upper ? 0x31 : 0x20, 0);
+        }
     }
 
     /**
@@ -263,8 +280,7 @@ final class Assembler {
         Form form = opcode.form;
         boolean zeroing = mask != 0 && form == Form.UNARY;
         if (listing != null) {
-            listing.at(out)
-                    .vector(set, opcode, bytes, new int[] {target, first, second}, memory, immediate, mask, zeroing);
+            intel.vector(out, set, opcode, bytes, new int[] {target, first, second}, memory, immediate, mask, zeroing);
         }
         int reg = form == Form.SHIFT ? opcode.extension : form.stores ? second : target;
         int vvvv = form == Form.SHIFT ? target : first == NONE ? 0 : first;
@@ -303,7 +319,7 @@ final class Assembler {
 
     private void withImmediate(Arithmetic operation, Register register, Address memory, int value) {
         boolean small = value == (byte) value;
-        general(true, small ? 0x83 : 0x81, operation.code, register, memory);
+        general(true, small ? 0x83 : 0x81, code(operation), register, memory);
         out.add(value, small ? 1 : Integer.BYTES);
     }
 
@@ -359,18 +375,29 @@ final class Assembler {
         }
     }
 
-    private void refer(Label target) {
-        references.add(new Reference(out, out.length(), target));
+    /** The field that tells the integer operations apart in their one pattern of opcodes. */
+    private static int code(Arithmetic operation) {
+        return switch (operation) {
+            case ADD -> 0;
+            case AND -> 4;
+            case SUB -> 5;
+            case XOR -> 6;
+            case CMP -> 7;
+        };
+    }
+
+    private void distanceTo(Label target) {
+        refer(target);
         out.add(0, Integer.BYTES);
     }
 
     private String sized(Address address, int bytes) {
-        return listing == null ? null : Listing.memory(address, bytes);
+        return listing == null ? null : X86Listing.memory(address, bytes);
     }
 
     private void list(Object mnemonic, Object first, Object second) {
         if (listing != null) {
-            listing.at(out).general(mnemonic, first, second);
+            intel.general(out, mnemonic, first, second);
         }
     }
 }

@@ -1,15 +1,20 @@
 package dev.halfulp.internal.cpu.codegen.x86;
 
-import static dev.halfulp.internal.cpu.codegen.x86.Assembler.NONE;
+import static dev.halfulp.internal.cpu.codegen.Assembler.NONE;
 import static dev.halfulp.internal.cpu.codegen.x86.Opcode.*;
 
-import dev.halfulp.internal.cpu.codegen.x86.Step.Instruction;
+import dev.halfulp.internal.cpu.codegen.Address;
+import dev.halfulp.internal.cpu.codegen.Constants;
+import dev.halfulp.internal.cpu.codegen.Operations;
+import dev.halfulp.internal.cpu.codegen.Shuffles;
+import dev.halfulp.internal.cpu.codegen.Step.Instruction;
+import dev.halfulp.internal.cpu.codegen.Value;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
 
 /** The instructions of what moves data between lanes: conversions to another width, and lookups in tables. */
-final class Shuffles {
+final class X86Shuffles implements Shuffles {
     /** For vpermq, the lanes 0, 2, 1, 3; for vshufps, the even lanes of each source. */
     private static final int MIDDLE_SWAPPED = 0xd8;
 
@@ -18,18 +23,29 @@ final class Shuffles {
     /** For vcvtps2ph. */
     private static final int TO_NEAREST = 0;
 
-    private final Block block;
+    private final X86Block block;
     private final Operations operations;
+    private final Constants constants;
     private final boolean masks;
 
-    Shuffles(Block block, Operations operations) {
+    X86Shuffles(X86Block block, Operations operations) {
         this.block = block;
         this.operations = operations;
-        this.masks = block.set.hasMasks();
+        this.constants = block.procedure.constants;
+        this.masks = block.code.hasMasks;
     }
 
-    Value[] convert(Type from, Type to, Value[] parts) {
-        if (to.bytes() == Long.BYTES) {
+    @Override
+    public Value[] convert(Type from, Type to, Value[] parts) {
+        if (from.isByte() || to.isByte()) {
+            var results = new Value[parts.length];
+            for (int k = 0; k < parts.length; k++) {
+                results[k] = to.isByte()
+                        ? lowBytes(parts[k])
+                        : block.apply(from == Type.I8 ? VPMOVSXBD : VPMOVZXBD, parts[k]);
+            }
+            return results;
+        } else if (to.bytes() == Long.BYTES) {
             return widen(to == Type.I64 ? VPMOVSXDQ : from == Type.I32 ? VCVTDQ2PD : VCVTPS2PD, parts);
         } else if (from.bytes() == Long.BYTES) {
             return narrow(from, parts);
@@ -43,8 +59,8 @@ final class Shuffles {
         return results;
     }
 
-    /** Between f16 and its bits in an i32. */
-    Value[] bitcastHalves(Type to, Value[] parts) {
+    @Override
+    public Value[] bitcastHalves(Type to, Value[] parts) {
         var results = new Value[parts.length];
         for (int k = 0; k < parts.length; k++) {
             if (to != Type.F16) {
@@ -57,8 +73,8 @@ final class Shuffles {
         return results;
     }
 
-    /** A condition in as many registers as the values that it is to choose between. */
-    Value[] resize(Value[] condition, int registers) {
+    @Override
+    public Value[] resize(Value[] condition, int registers) {
         if (condition.length == registers) {
             return condition;
         } else if (condition.length > registers) {
@@ -102,22 +118,33 @@ final class Shuffles {
         return results;
     }
 
+    /** AVX2 packs with saturation, so the other bits are cleared first. */
+    private Value lowBytes(Value integers) {
+        if (masks) {
+            return block.apply(VPMOVDB, integers);
+        }
+        Value bytes = block.apply(VANDPS, integers, block.constant(Type.I32, 0xff));
+        Value words = block.apply(VPACKUSDW, bytes, upperHalf(bytes));
+        return block.apply(VPACKUSWB, words, words);
+    }
+
     private Value upperHalf(Value vector) {
         return block.apply(masks ? VEXTRACTF64X4 : VEXTRACTF128, null, vector, 1);
     }
 
-    /** A vector whose first lanes are those from some bytes on, which are a half, a quarter or less of a register. */
-    Value shiftedDown(Value vector, int bytes) {
-        if (bytes == block.set.vectorBytes / 2) {
+    @Override
+    public Value shiftedDown(Value vector, int bytes) {
+        if (bytes == block.code.vectorBytes / 2) {
             return masks ? block.apply(VSHUFF64X2, vector, vector, 0x4e) : block.apply(VPERM2F128, vector, vector, 1);
         }
         return block.apply(bytes == 16 ? VSHUFF64X2 : VSHUFPS, vector, vector, bytes == Long.BYTES ? 0x4e : 0xb1);
     }
 
     /** Permutes the registers of a column, which is faster than a gather and reads nothing outside the table. */
-    Value[] lookup(Table table, int column, Value[] rows) {
+    @Override
+    public Value[] lookup(Table table, int column, Value[] rows) {
         boolean wide = table.type().bytes() == Long.BYTES;
-        if (wide && masks && table.rows() <= block.set.lanes()) {
+        if (wide && masks && table.rows() <= block.code.lanes()) {
             Value[] results = widen(VPMOVSXDQ, rows);
             for (int k = 0; k < results.length; k++) {
                 results[k] = pick(table, column, results[k], 0, table.rows(), 0, Long.BYTES);
@@ -132,7 +159,7 @@ final class Shuffles {
             }
             // The two words of an entry are looked up apart, in an order that the unpacking within 128 bits undoes.
             Value row = masks
-                    ? block.apply(VPERMPD, block.at(block.program.constants.interleaving()), rows[k])
+                    ? block.apply(VPERMPD, block.at(interleaving()), rows[k])
                     : block.apply(VPERMQ, null, rows[k], MIDDLE_SWAPPED);
             Value low = pick(table, column, row, 0, table.rows(), 0, Integer.BYTES);
             Value high = pick(table, column, row, 0, table.rows(), Integer.BYTES, Integer.BYTES);
@@ -144,14 +171,13 @@ final class Shuffles {
 
     /** Some bytes of the entries in a range of rows. More rows than one instruction takes are told apart by their top bit. */
     private Value pick(Table table, int column, Value row, int from, int count, int firstByte, int bytes) {
-        Constants constants = block.program.constants;
-        int lanes = block.set.vectorBytes / bytes;
+        int lanes = block.code.vectorBytes / bytes;
         if (count <= (masks ? 2 * lanes : lanes)) {
-            Value entries = block.at(constants.column(table, column, from, firstByte, bytes));
+            Value entries = block.at(column(table, column, from, firstByte, bytes));
             if (count <= lanes) {
                 return block.apply(bytes == Long.BYTES ? VPERMPD : VPERMPS, row, entries, NONE);
             }
-            Value more = block.at(constants.column(table, column, from + lanes, firstByte, bytes));
+            Value more = block.at(column(table, column, from + lanes, firstByte, bytes));
             return block.apply(
                     Instruction.Kind.OVERWRITING, bytes == Long.BYTES ? VPERMI2PD : VPERMI2PS, entries, more, row);
         }
@@ -162,5 +188,31 @@ final class Shuffles {
         Value bit = operations.shift(Op.SHIFT_LEFT, Type.I32, row, Integer.numberOfLeadingZeros(half));
         Value isUpper = masks ? operations.apply(Op.LESS, Type.I32, bit, block.constant(Type.I32, 0)) : bit;
         return operations.select(Type.I32, isUpper, upper, lower);
+    }
+
+    /** Some bytes of each entry of a column, from a first row and a first byte on. A short table is repeated. */
+    private Address column(Table table, int column, int firstRow, int firstByte, int bytes) {
+        String key = table.name() + " " + column + " " + firstRow + " " + firstByte + " " + bytes;
+        Address address = constants.find(key);
+        if (address == null) {
+            address = constants.start(key);
+            for (int lane = 0; lane < block.code.vectorBytes / bytes; lane++) {
+                constants.add(table.bits(firstRow + lane, column) >>> (8 * firstByte), bytes);
+            }
+        }
+        return address;
+    }
+
+    /** The permutation of 64-bit lanes that interleaves the two halves of a register. */
+    private Address interleaving() {
+        Address address = constants.find("interleaving");
+        if (address == null) {
+            address = constants.start("interleaving");
+            int lanes = block.code.vectorBytes / Long.BYTES;
+            for (int lane = 0; lane < lanes; lane++) {
+                constants.add(lane / 2 + lane % 2 * lanes / 2, Long.BYTES);
+            }
+        }
+        return address;
     }
 }

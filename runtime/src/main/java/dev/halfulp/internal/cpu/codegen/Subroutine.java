@@ -1,19 +1,19 @@
-package dev.halfulp.internal.cpu.codegen.x86;
+package dev.halfulp.internal.cpu.codegen;
 
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 
 /** A function on one vector of lanes that rare paths share. Its arguments and its result travel in slots of the frame. */
 final class Subroutine {
-    private final Program program;
+    private final Procedure procedure;
     private final Routine function;
     private final Label entry = new Label();
 
     /** For each argument and then for the result, a slot for each of its registers. */
     private final Address[][] slots;
 
-    Subroutine(Program program, Routine function) {
-        this.program = program;
+    Subroutine(Procedure procedure, Routine function) {
+        this.procedure = procedure;
         this.function = function;
         slots = new Address[function.inputs().size() + 1][];
         for (int k = 0; k < slots.length; k++) {
@@ -22,7 +22,7 @@ final class Subroutine {
                     : function.outputs().getFirst().type();
             slots[k] = new Address[Lowering.registers(type)];
             for (int part = 0; part < slots[k].length; part++) {
-                slots[k][part] = program.newSlot();
+                slots[k][part] = procedure.newSlot();
             }
         }
     }
@@ -39,14 +39,14 @@ final class Subroutine {
             }
             block.call(entry);
             for (int part = 0; part < ofResult.length; part++) {
-                results[vector * ofResult.length + part] = block.load(Opcode.VMOVUPS, ofResult[part]);
+                results[vector * ofResult.length + part] = block.transfers().load(Type.F32, ofResult[part], null);
             }
         }
         return results;
     }
 
     void emit() {
-        var block = new Block(program);
+        Block block = procedure.newBlock();
         var arguments = new Value[slots.length - 1][];
         for (int k = 0; k < arguments.length; k++) {
             arguments[k] = new Value[slots[k].length];
@@ -58,8 +58,8 @@ final class Subroutine {
         for (int part = 0; part < result.length; part++) {
             block.store(slots[arguments.length][part], result[part]);
         }
-        program.code.bind(entry);
+        procedure.code.bind(entry);
         block.assemble(0);
-        program.code.plain(Assembler.Plain.RET);
+        procedure.code.ret();
     }
 }

@@ -1,10 +1,10 @@
-package dev.halfulp.internal.cpu.codegen.x86;
+package dev.halfulp.internal.cpu.codegen;
 
-import static dev.halfulp.internal.cpu.codegen.x86.Assembler.NONE;
+import static dev.halfulp.internal.cpu.codegen.Assembler.NONE;
 
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.Arithmetic;
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.Jump;
-import dev.halfulp.internal.cpu.codegen.x86.Step.Instruction;
+import dev.halfulp.internal.cpu.codegen.Assembler.Arithmetic;
+import dev.halfulp.internal.cpu.codegen.Assembler.Jump;
+import dev.halfulp.internal.cpu.codegen.Step.Instruction;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,15 +12,16 @@ import java.util.List;
 /**
  * Gives a block's values their registers in one pass, and assembles it. When none is free, the value whose next use is
  * furthest goes to the frame (Belady's rule). A rare path starts from the registers of the common one, and puts back what it
- * has displaced, so the common path pays for nothing but the test.
+ * has displaced, so the common path pays for nothing but the test. A subclass knows which operands each of its processor's
+ * instructions overwrites, or can read from memory.
  */
-final class RegisterAllocator {
+public abstract class RegisterAllocator {
     /** Mask registers are numbered from here. k0 cannot mask an instruction, and is left out. */
-    private static final int MASKS = 32;
+    protected static final int MASKS = 32;
 
     private static final int END = MASKS + 8;
 
-    private final Program program;
+    private final Procedure procedure;
     private final Assembler code;
     private final int vectors;
     private final Value[] holders = new Value[END];
@@ -31,17 +32,23 @@ final class RegisterAllocator {
     /** A bit for each register that the step at hand needs. */
     private long locked;
 
-    private RegisterAllocator(Program program, int pinned) {
-        this.program = program;
-        this.code = program.code;
-        this.vectors = code.set.registers - pinned;
+    /** Leaves some of the highest vector registers to pinned values. */
+    protected RegisterAllocator(Procedure procedure, int pinned) {
+        this.procedure = procedure;
+        this.code = procedure.code;
+        this.vectors = code.registers - pinned;
     }
 
-    /** Assembles steps, leaving some of the highest vector registers to pinned values. */
-    static void assemble(Program program, List<Step> steps, int pinned) {
+    /** Gives an instruction's operands and result their registers, and assembles it. */
+    protected abstract void encode(Instruction step);
+
+    /** Sets the flags so that {@link Jump#JNE} jumps if any lane of one or two conditions holds. */
+    protected abstract void testAny(int first, int second);
+
+    final void assemble(List<Step> steps) {
         List<Step> live = withoutDeadCode(steps);
         number(live, 0, false);
-        new RegisterAllocator(program, pinned).emit(live);
+        emit(live);
     }
 
     private static List<Step> withoutDeadCode(List<Step> steps) {
@@ -119,81 +126,34 @@ final class RegisterAllocator {
         lock(step.first);
         lock(step.second);
         lock(step.third);
-        share(step.first);
-        share(step.second);
-        share(step.third);
         if (step.memory != null && step.memory.baseFrom() != null) {
             code.load(step.memory.base(), step.memory.baseFrom());
         }
-        if (step.kind == Instruction.Kind.PLAIN) {
-            plain(step);
-        } else if (step.kind == Instruction.Kind.FUSED) {
-            fused(step);
-        } else if (step.kind == Instruction.Kind.OVERWRITING) {
-            overwriting(step, step.opcode, step.third, step.first, step.second);
-        } else {
+        if (step.kind == Instruction.Kind.LANE_BY_LANE) {
             laneByLane(step);
+        } else {
+            encode(step);
         }
         retire(step.first);
         retire(step.second);
         retire(step.third);
     }
 
-    /** Loads a constant that the next instruction reads too, since a processor makes only two vector loads in a cycle. */
-    private void share(Value value) {
-        if (value != null && value.home != null && value.register < 0 && value.isUsedAt(position + 1)) {
-            load(value);
-        }
+    /** Whether a value is a constant in memory that the next instruction reads too. */
+    protected final boolean isReadAgainAtOnce(Value value) {
+        return value != null && value.home != null && value.register < 0 && value.isUsedAt(position + 1);
     }
 
-    private void plain(Instruction step) {
-        Form form = step.opcode.form;
-        boolean swap = form == Form.COMMUTATIVE && step.first.register < 0;
-        Value first = swap ? step.second : step.first;
-        Value second = swap ? step.first : step.second;
-        int firstRegister = load(first);
-        int condition = load(step.third);
-        boolean readsMemory = !form.stores && form != Form.SHIFT && !step.opcode.isOnMasks();
-        Address memory = second != null && second.register < 0 && readsMemory ? second.inMemory() : step.memory;
-        int secondRegister = second == null || (second.register < 0 && readsMemory) ? NONE : load(second);
-        vacate(first);
-        vacate(second);
-        vacate(step.third);
-        int target = step.result == null ? NONE : define(step.result);
-        int immediate = form == Form.BLEND ? condition : step.immediate;
-        int mask = form == Form.BLEND || condition == NONE ? 0 : condition;
-        code.vector(step.opcode, step.bytes, target, firstRegister, secondRegister, memory, immediate, mask);
-    }
-
-    /** Chooses the form that overwrites an operand that is not needed again, or else one that has to be loaded anyway. */
-    private void fused(Instruction step) {
-        Value x = step.first;
-        Value y = step.second;
-        Value addend = step.third;
-        if (cost(y, step) < cost(x, step)) {
-            x = step.second;
-            y = step.first;
-        }
-        if (cost(addend, step) <= cost(x, step)) {
-            boolean swap = x.register < 0;
-            overwriting(step, step.opcode.inOrder(2), addend, swap ? y : x, swap ? x : y);
-        } else if (y.register < 0) {
-            overwriting(step, step.opcode.inOrder(0), x, addend, y);
-        } else {
-            overwriting(step, step.opcode.inOrder(1), x, y, addend);
-        }
-    }
-
-    private int cost(Value overwritten, Instruction step) {
+    /** The cost of overwriting an operand: least if it is the result, then if it is not needed again, then if it has to be loaded anyway. */
+    protected final int cost(Value overwritten, Instruction step) {
         if (overwritten == step.result) {
             return 0;
         }
         return overwritten.register < 0 ? 2 : dies(overwritten) ? 1 : 3;
     }
 
-    private void overwriting(Instruction step, Opcode opcode, Value overwritten, Value first, Value second) {
-        int firstRegister = load(first);
-        int secondRegister = second.register;
+    /** Gives the result a register that holds an operand, or a copy of it. The other operands must have been loaded. */
+    protected final int overwrite(Value overwritten, Instruction step) {
         int target = overwritten.register;
         if (target >= 0 && dies(overwritten) && !step.result.pinned) {
             vacate(overwritten);
@@ -202,29 +162,20 @@ final class RegisterAllocator {
             target = define(step.result);
             copy(target, overwritten);
         }
-        code.vector(
-                opcode,
-                step.bytes,
-                target,
-                firstRegister,
-                secondRegister,
-                secondRegister < 0 ? second.inMemory() : null,
-                NONE,
-                0);
+        return target;
     }
 
     private void laneByLane(Instruction step) {
         boolean loads = step.result != null;
         int register = loads ? define(step.result) : load(step.second);
-        int target = loads ? register : NONE;
         if (loads) {
-            code.vector(Opcode.VXORPS, register, register, register);
+            code.clearVector(register);
         }
         var done = new Label();
-        for (int lane = 0; lane < code.set.lanes(); lane++) {
-            code.apply(Arithmetic.CMP, Program.OVERRUN, -(step.immediate + lane));
+        for (int lane = 0; lane < Math.min(code.lanes(), code.vectorBytes / step.bytes); lane++) {
+            code.apply(Arithmetic.CMP, procedure.overrun, -(step.immediate + lane));
             code.jump(Jump.JGE, done);
-            code.vector(step.opcode, 16, target, target, register, step.memory.plus(Short.BYTES * lane), lane, 0);
+            code.transferLane(loads, step.bytes, register, lane, step.memory.plus(step.bytes * lane));
         }
         code.bind(done);
     }
@@ -300,9 +251,9 @@ final class RegisterAllocator {
         }
         int first = load(branch.tests[0]);
         int second = load(branch.tests[branch.tests.length - 1]);
-        code.vector(code.set.hasMasks() ? Opcode.KORTESTW : Opcode.VTESTPS, first, NONE, second);
+        testAny(first, second);
         if (branch.flag != null) {
-            code.onMemory(Assembler.OnMemory.SETNE, branch.flag);
+            code.storeNotEqual(branch.flag);
         }
         for (Value test : branch.tests) {
             retire(test);
@@ -354,7 +305,7 @@ final class RegisterAllocator {
     }
 
     /** Sees that a value is in a register, and gives that register's number in an instruction. */
-    private int load(Value value) {
+    protected final int load(Value value) {
         if (value == null) {
             return NONE;
         }
@@ -366,19 +317,23 @@ final class RegisterAllocator {
         return value.register % MASKS;
     }
 
-    private void reload(int register, Value value) {
-        code.vector(value.isMask ? Opcode.KMOVW : Opcode.VMOVUPS, register % MASKS, NONE, value.inMemory());
+    protected void reload(int register, Value value) {
+        code.loadVector(register, value.inMemory());
     }
 
-    private void copy(int register, Value vector) {
+    protected void spill(int register, Value value) {
+        code.storeVector(value.inMemory(), register);
+    }
+
+    protected void copy(int register, Value vector) {
         if (vector.register < 0) {
             reload(register, vector);
         } else {
-            code.vector(Opcode.VMOVUPS, register, NONE, vector.register);
+            code.copyVector(register, vector.register);
         }
     }
 
-    private int define(Value value) {
+    protected final int define(Value value) {
         if (!value.pinned) {
             hold(free(value.isMask), value);
         }
@@ -414,10 +369,9 @@ final class RegisterAllocator {
         Value value = holders[register];
         if (value != null && value.home == null && !value.spilled) {
             if (value.slot == null) {
-                value.slot = freeSlots.isEmpty() ? program.newSlot() : freeSlots.pop();
+                value.slot = freeSlots.isEmpty() ? procedure.newSlot() : freeSlots.pop();
             }
-            Opcode store = value.isMask ? Opcode.KMOVW_STORE : Opcode.VMOVUPS_STORE;
-            code.vector(store, code.set.vectorBytes, NONE, NONE, register % MASKS, value.slot, NONE, 0);
+            spill(register, value);
             value.spilled = true;
         }
         drop(register);
@@ -436,7 +390,7 @@ final class RegisterAllocator {
     }
 
     /** Frees the register of an operand at its last use, so that the result may take it. */
-    private void vacate(Value value) {
+    protected final void vacate(Value value) {
         if (value != null && value.register >= 0 && dies(value)) {
             drop(value.register);
         }

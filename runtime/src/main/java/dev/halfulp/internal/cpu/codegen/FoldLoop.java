@@ -1,7 +1,7 @@
-package dev.halfulp.internal.cpu.codegen.x86;
+package dev.halfulp.internal.cpu.codegen;
 
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.Arithmetic;
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.Jump;
+import dev.halfulp.internal.cpu.codegen.Assembler.Arithmetic;
+import dev.halfulp.internal.cpu.codegen.Assembler.Jump;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Routine;
@@ -11,7 +11,7 @@ import java.util.BitSet;
 
 /** Writes a fold: the contract's 64 lanes in as many registers as they take, or in the frame if that is more than half. */
 final class FoldLoop {
-    private final Program program;
+    private final Procedure procedure;
     private final Routine routine;
     private final BitSet perRow;
     private final Type type;
@@ -26,56 +26,52 @@ final class FoldLoop {
 
     private FoldLoop(Assembler code, Routine routine, BitSet perRow) {
         int arrays = routine.inputs().size() + 1;
-        this.program = new Program(code, arrays, routine.scalars().size(), arrays);
+        this.procedure = new Procedure(code, arrays, routine.scalars().size(), arrays);
         this.routine = routine;
         this.perRow = perRow;
         type = routine.outputs().getFirst().type();
         combine = type.isFloat() ? Op.ADD : Op.MAX;
-        lanes = code.set.lanes();
+        lanes = code.lanes();
         totals = Summation.LANES / lanes * Lowering.registers(type);
-        pinned = totals <= code.set.registers / 2 ? totals : 0;
-        inFrame = program.newSlots(totals - pinned);
+        pinned = totals <= code.registers / 2 ? totals : 0;
+        inFrame = procedure.newSlots(totals - pinned);
     }
 
-    static Program emit(Assembler code, Routine routine, BitSet perRow) {
+    static Procedure emit(Assembler code, Routine routine, BitSet perRow) {
         var loop = new FoldLoop(code, Lowering.prepare(routine), perRow);
         loop.emit();
-        return loop.program;
+        return loop.procedure;
     }
 
     private void emit() {
-        Assembler code = program.code;
+        Assembler code = procedure.code;
         var end = new Label();
-        Label row = program.beginRows(routine.scalars());
+        Label row = procedure.beginRows(routine.scalars());
         clear();
-        Label[] steps = program.beginSteps(Summation.LANES);
-        program.prefetch(routine.inputs(), perRow, Summation.LANES);
+        Label[] steps = procedure.beginSteps(Summation.LANES);
+        procedure.prefetch(routine.inputs(), perRow, Summation.LANES);
         for (int vector = 0; vector < Summation.LANES / lanes; vector++) {
             take(vector, false);
         }
-        program.endSteps(steps, Summation.LANES, end);
+        procedure.endSteps(steps, Summation.LANES, end);
         for (int vector = 0; vector < Summation.LANES / lanes; vector++) {
             if (vector > 0) {
-                code.apply(Arithmetic.CMP, Program.OVERRUN, -vector * lanes);
+                code.apply(Arithmetic.CMP, procedure.overrun, -vector * lanes);
                 code.jump(Jump.JGE, end);
             }
             take(vector, true);
         }
         code.bind(end);
         foldAndStore();
-        program.endRows(row);
+        procedure.endRows(row);
     }
 
     private void clear() {
-        Assembler code = program.code;
-        code.vector(
-                Opcode.VMOVUPS,
-                0,
-                Assembler.NONE,
-                program.constants.repeated(Kernel.identity(type).pattern(), type.bytes()));
+        Assembler code = procedure.code;
+        code.loadVector(0, procedure.constants.repeated(Kernel.identity(type).pattern(), type.bytes()));
         for (int k = 0; k < totals; k++) {
             if (pinned > 0) {
-                code.vector(Opcode.VMOVUPS, register(k), Assembler.NONE, 0);
+                code.copyVector(register(k), 0);
             } else {
                 code.storeVector(slot(k), 0);
             }
@@ -84,7 +80,7 @@ final class FoldLoop {
 
     /** One vector of the lanes takes in its terms. */
     private void take(int vector, boolean tail) {
-        var block = new Block(program);
+        Block block = procedure.newBlock();
         var elements = new Elements(block, perRow, 1, vector * lanes, tail);
         var lowering = new Lowering(block, 1, elements);
         Value[][] terms = lowering.lower(routine);
@@ -107,7 +103,7 @@ final class FoldLoop {
     }
 
     private void foldAndStore() {
-        var block = new Block(program);
+        Block block = procedure.newBlock();
         var lowering = new Lowering(block, 1, null);
         var values = new Value[totals];
         for (int k = 0; k < totals; k++) {
@@ -119,14 +115,15 @@ final class FoldLoop {
             }
         }
         Value result = values[0];
-        for (int bytes = block.set.vectorBytes / 2; bytes >= type.bytes(); bytes /= 2) {
+        for (int bytes = block.code.vectorBytes / 2; bytes >= type.bytes(); bytes /= 2) {
             result = lowering.operations.apply(combine, type, result, lowering.shuffles.shiftedDown(result, bytes));
         }
-        Address target = program.row(routine.inputs().size());
+        Address target = procedure.row(routine.inputs().size());
         if (type == Type.F32) {
-            block.storeElement(Type.F64, target, block.apply(Opcode.VCVTPS2PD, result));
+            block.transfers()
+                    .storeElement(Type.F64, target, lowering.shuffles.convert(type, Type.F64, new Value[] {result})[0]);
         } else {
-            block.storeElement(type, target, result);
+            block.transfers().storeElement(type, target, result);
         }
         block.assemble(pinned);
     }
@@ -136,10 +133,10 @@ final class FoldLoop {
     }
 
     private int register(int k) {
-        return program.code.set.registers - pinned + k;
+        return procedure.code.registers - pinned + k;
     }
 
     private Address slot(int k) {
-        return inFrame.plus(k * program.code.set.vectorBytes);
+        return inFrame.plus(k * procedure.code.vectorBytes);
     }
 }

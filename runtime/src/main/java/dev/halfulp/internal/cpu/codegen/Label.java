@@ -1,7 +1,7 @@
-package dev.halfulp.internal.cpu.codegen.x86;
+package dev.halfulp.internal.cpu.codegen;
 
 /** A place in the code, which may be jumped to before it is known. */
-final class Label {
+public final class Label {
     Section section;
     int offset;
 

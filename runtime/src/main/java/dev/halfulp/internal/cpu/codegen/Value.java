@@ -1,19 +1,19 @@
-package dev.halfulp.internal.cpu.codegen.x86;
+package dev.halfulp.internal.cpu.codegen;
 
 import java.util.Arrays;
 
 /** A virtual register: a vector or a mask. It is written once, unless it is pinned. */
-final class Value {
-    final boolean isMask;
+public final class Value {
+    public final boolean isMask;
 
     /** Where it lies in memory from the start, as a constant does, or null. */
-    final Address home;
+    public final Address home;
 
     /** Whether it has one register for a whole loop, as the lanes of a sum have. */
     final boolean pinned;
 
     /** Its register as {@link RegisterAllocator} numbers them, or -1. */
-    int register = -1;
+    public int register = -1;
 
     /** Its slot in the frame, if it has been given one, and whether that holds it on the path at hand. */
     Address slot;
@@ -43,7 +43,7 @@ final class Value {
     }
 
     /** Where it can be read in memory, if it is not in a register. */
-    Address inMemory() {
+    public Address inMemory() {
         return home != null ? home : slot;
     }
 

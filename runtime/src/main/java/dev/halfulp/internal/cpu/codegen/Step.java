@@ -1,41 +1,44 @@
-package dev.halfulp.internal.cpu.codegen.x86;
+package dev.halfulp.internal.cpu.codegen;
 
 import java.util.List;
 
 /** One element of a {@link Block}. */
-abstract sealed class Step {
+public abstract sealed class Step {
     /** Its place in the block, with each rare path counted where it branches off. */
     int position;
 
     /** An instruction. Two are equal if they are known to compute the same value. */
-    static final class Instruction extends Step {
+    public static final class Instruction extends Step {
         /** How its operands are given registers. */
-        enum Kind {
+        public enum Kind {
             /** The third operand, if there is one, is a condition. */
             PLAIN,
             /** The first operand times the second, and the third. Any one of them may be overwritten. */
             FUSED,
             /** The result overwrites the third operand. */
             OVERWRITING,
-            /** A load or a store of f16 lanes one by one, for as long as the row lasts. The immediate is the first lane. */
+            /** A load or a store of lanes one by one, for as long as the row lasts. It has no opcode, and its immediate is the first lane. */
             LANE_BY_LANE
         }
 
-        final Kind kind;
-        final Opcode opcode;
-        final int bytes;
-        final Value first;
-        final Value second;
-        final Value third;
-        final Address memory;
-        final int immediate;
+        public final Kind kind;
+
+        /** The processor says what this, the bytes and the immediate mean. */
+        public final Enum<?> opcode;
+
+        public final int bytes;
+        public final Value first;
+        public final Value second;
+        public final Value third;
+        public final Address memory;
+        public final int immediate;
 
         /** Null for a store. */
-        Value result;
+        public Value result;
 
-        Instruction(
+        public Instruction(
                 Kind kind,
-                Opcode opcode,
+                Enum<?> opcode,
                 int bytes,
                 Value first,
                 Value second,
@@ -68,7 +71,7 @@ abstract sealed class Step {
         @Override
         public int hashCode() {
             int operands = 31 * System.identityHashCode(first) + System.identityHashCode(second);
-            return 31 * (31 * operands + System.identityHashCode(third)) + opcode.code + immediate;
+            return 31 * (31 * operands + System.identityHashCode(third)) + System.identityHashCode(opcode) + immediate;
         }
     }
 

@@ -2,12 +2,14 @@ package dev.halfulp.internal.cpu.codegen.x86;
 
 import static dev.halfulp.internal.cpu.codegen.x86.Opcode.*;
 
-import dev.halfulp.internal.cpu.codegen.x86.Step.Instruction;
+import dev.halfulp.internal.cpu.codegen.Operations;
+import dev.halfulp.internal.cpu.codegen.Step.Instruction;
+import dev.halfulp.internal.cpu.codegen.Value;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Type;
 
 /** The instructions of each operation that works lane by lane, on one register. */
-final class Operations {
+final class X86Operations implements Operations {
     /** The predicates of vcmpps and vpcmpd, and those of vcmpps that stand for them with the operands swapped. */
     private static final int EQUAL = 0;
 
@@ -17,16 +19,16 @@ final class Operations {
     private static final int AT_LEAST = 13;
     private static final int GREATER = 14;
 
-    private final Block block;
+    private final X86Block block;
     private final boolean masks;
 
-    Operations(Block block) {
+    X86Operations(X86Block block) {
         this.block = block;
-        this.masks = block.set.hasMasks();
+        this.masks = block.code.hasMasks;
     }
 
-    /** An operation on one or two operands of a type. */
-    Value apply(Op op, Type type, Value a, Value b) {
+    @Override
+    public Value apply(Op op, Type type, Value a, Value b) {
         if (type == Type.BOOL && masks) {
             return block.apply(op == Op.AND ? KANDW : op == Op.OR ? KORW : KXORW, a, b);
         }
@@ -59,13 +61,13 @@ final class Operations {
         };
     }
 
-    /** {@code a < b ? a : b}. */
-    Value lesser(Type type, Value a, Value b) {
+    @Override
+    public Value lesser(Type type, Value a, Value b) {
         return block.apply(of(type, VMINPS, VMINPD), a, b);
     }
 
-    /** {@code a > b ? a : b}. */
-    Value greater(Type type, Value a, Value b) {
+    @Override
+    public Value greater(Type type, Value a, Value b) {
         return block.apply(of(type, VMAXPS, VMAXPD), a, b);
     }
 
@@ -80,8 +82,8 @@ final class Operations {
         return a.home != null ? block.apply(opcode, b, a, swapped) : block.apply(opcode, a, b, predicate);
     }
 
-    /** a * b + c, where the product or else c may be negated. */
-    Value fma(Type type, Value a, Value b, Value c, boolean negatesProduct, boolean negatesAddend) {
+    @Override
+    public Value fma(Type type, Value a, Value b, Value c, boolean negatesProduct, boolean negatesAddend) {
         Opcode opcode = negatesProduct
                 ? of(type, VFNMADD132PS, VFNMADD132PD)
                 : negatesAddend ? of(type, VFMSUB132PS, VFMSUB132PD) : of(type, VFMADD132PS, VFMADD132PD);
@@ -116,8 +118,8 @@ final class Operations {
         };
     }
 
-    /** A shift by a constant. */
-    Value shift(Op op, Type type, Value a, int count) {
+    @Override
+    public Value shift(Op op, Type type, Value a, int count) {
         if (op != Op.SHIFT_RIGHT) {
             return block.apply(
                     op == Op.SHIFT_LEFT ? of(type, VPSLLD, VPSLLQ) : of(type, VPSRLD, VPSRLQ), null, a, count);
@@ -129,7 +131,8 @@ final class Operations {
                 : signExtended(block.apply(VPSRLQ, null, a, count), block.constant(type, Long.MIN_VALUE >>> count));
     }
 
-    Value select(Type type, Value condition, Value ifTrue, Value ifFalse) {
+    @Override
+    public Value select(Type type, Value condition, Value ifTrue, Value ifFalse) {
         return block.apply(
                 Instruction.Kind.PLAIN, masks ? of(type, VBLENDMPS, VBLENDMPD) : VBLENDVPS, ifFalse, ifTrue, condition);
     }

@@ -1,8 +1,7 @@
-package dev.halfulp.internal.cpu.codegen.x86;
+package dev.halfulp.internal.cpu.codegen;
 
-import dev.halfulp.internal.cpu.codegen.CriticalPath;
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.Arithmetic;
-import dev.halfulp.internal.cpu.codegen.x86.Assembler.Jump;
+import dev.halfulp.internal.cpu.codegen.Assembler.Arithmetic;
+import dev.halfulp.internal.cpu.codegen.Assembler.Jump;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
@@ -23,33 +22,35 @@ final class MapLoop {
     /** With more values alive than this, four vectors lose more to spills than they gain. */
     private static final int MOST_PRESSURE = 13;
 
+    private static final int MANY_REGISTERS = 32;
+
     private MapLoop() {}
 
-    static Program emit(Assembler code, Routine source, BitSet perRow) {
+    static Procedure emit(Assembler code, Routine source, BitSet perRow) {
         Routine routine = Lowering.prepare(source);
         int arrays = routine.inputs().size() + routine.outputs().size();
-        var program = new Program(code, arrays, routine.scalars().size(), arrays);
-        int lanes = code.set.lanes();
-        int vectors = vectors(routine, code.set);
+        var procedure = new Procedure(code, arrays, routine.scalars().size(), arrays);
+        int lanes = code.lanes();
+        int vectors = vectors(routine, code);
         var end = new Label();
-        Label row = program.beginRows(routine.scalars());
-        Label[] steps = program.beginSteps(vectors * lanes);
-        program.prefetch(routine.inputs(), perRow, vectors * lanes);
-        body(program, routine, perRow, vectors, false);
-        program.endSteps(steps, vectors * lanes, end);
+        Label row = procedure.beginRows(routine.scalars());
+        Label[] steps = procedure.beginSteps(vectors * lanes);
+        procedure.prefetch(routine.inputs(), perRow, vectors * lanes);
+        body(procedure, routine, perRow, vectors, false);
+        procedure.endSteps(steps, vectors * lanes, end);
         Label tail = code.here();
-        body(program, routine, perRow, 1, true);
-        code.apply(Arithmetic.ADD, Program.INDEX, lanes);
-        code.apply(Arithmetic.ADD, Program.OVERRUN, lanes);
+        body(procedure, routine, perRow, 1, true);
+        code.apply(Arithmetic.ADD, procedure.index, lanes);
+        code.apply(Arithmetic.ADD, procedure.overrun, lanes);
         code.jump(Jump.JL, tail);
         code.bind(end);
-        program.endRows(row);
-        return program;
+        procedure.endRows(row);
+        return procedure;
     }
 
     /** Every load comes before the first store, since an output may be an input too. */
-    private static void body(Program program, Routine routine, BitSet perRow, int vectors, boolean tail) {
-        var block = new Block(program);
+    private static void body(Procedure procedure, Routine routine, BitSet perRow, int vectors, boolean tail) {
+        Block block = procedure.newBlock();
         var elements = new Elements(block, perRow, vectors, 0, tail);
         Value[][] outputs = new Lowering(block, vectors, elements).lower(routine);
         for (int k = 0; k < outputs.length; k++) {
@@ -59,14 +60,14 @@ final class MapLoop {
     }
 
     /** Two registers of each value overlap well. A function's chain takes four to fill the processor, where there is room for them. */
-    private static int vectors(Routine routine, InstructionSet set) {
+    private static int vectors(Routine routine, Assembler code) {
         var census = new Census();
         int pressure = CriticalPath.pressure(Graphs.inOrder(routine.outputs(), census));
         if (census.operations > LONG_BODY) {
             return 1;
         }
         boolean isFunction = census.operations >= SHORTEST_FUNCTION && census.operations <= LONGEST_FUNCTION;
-        boolean hasRoom = set == InstructionSet.AVX512 && Math.max(pressure, census.pressure) <= MOST_PRESSURE;
+        boolean hasRoom = code.registers >= MANY_REGISTERS && Math.max(pressure, census.pressure) <= MOST_PRESSURE;
         return (isFunction && hasRoom ? 4 : 2) / (census.wide ? 2 : 1);
     }
 

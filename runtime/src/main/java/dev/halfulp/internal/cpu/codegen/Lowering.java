@@ -1,6 +1,5 @@
-package dev.halfulp.internal.cpu.codegen.x86;
+package dev.halfulp.internal.cpu.codegen;
 
-import dev.halfulp.internal.cpu.codegen.CriticalPath;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.HalfArithmetic;
 import dev.halfulp.internal.ir.Node;
@@ -17,7 +16,7 @@ import java.util.function.Function;
 /**
  * Turns a graph into the instructions of a block, for several vectors at once so that their chains of operations overlap.
  *
- * <p>A vector has as many lanes as a register has for f32. Those of a 64-bit type take two registers, those of f16 half of one,
+ * <p>A vector has as many lanes as a register has for f32. Those of a 64-bit type take two registers, those of f16 or bytes the start of one,
  * and those of a condition as many as the values that were compared.
  */
 final class Lowering {
@@ -33,8 +32,8 @@ final class Lowering {
         this.block = block;
         this.vectors = vectors;
         this.elements = elements;
-        operations = new Operations(block);
-        shuffles = new Shuffles(block, operations);
+        operations = block.operations();
+        shuffles = block.shuffles();
     }
 
     /** The registers that one vector of a type takes. */
@@ -116,11 +115,15 @@ final class Lowering {
             if (node instanceof Node.Apply apply) {
                 return operate(apply, valuesOf(apply.operands()));
             } else if (node instanceof Node.Constant constant) {
-                return everywhere(node.type(), block.constant(node.type(), constant.pattern()));
+                return everywhere(
+                        node.type(),
+                        node.type() == Type.BOOL
+                                ? truth(constant.pattern() != 0)
+                                : block.constant(node.type(), constant.pattern()));
             } else if (node instanceof Node.Input input) {
                 return arguments != null ? arguments[input.slot()] : elements.load(input.slot(), input.type());
             } else if (node instanceof Node.Scalar scalar) {
-                return everywhere(node.type(), block.at(block.program.broadcastScalar(scalar.slot())));
+                return everywhere(node.type(), block.at(block.procedure.broadcastScalar(scalar.slot())));
             } else if (node instanceof Node.Lookup lookup) {
                 return shuffles.lookup(lookup.table(), lookup.column(), known.get(lookup.row()));
             } else if (node instanceof Node.Rare rare) {
@@ -129,7 +132,7 @@ final class Lowering {
             } else if (node instanceof Node.Call call) {
                 return rareDepth == 0
                         ? inline(call.function(), valuesOf(call.operands()))
-                        : block.program.subroutine(call.function()).call(block, valuesOf(call.operands()), vectors);
+                        : block.procedure.subroutine(call.function()).call(block, valuesOf(call.operands()), vectors);
             }
             throw new IllegalArgumentException(
                     "the CPU cannot run a " + node.getClass().getSimpleName());
@@ -245,7 +248,7 @@ final class Lowering {
             var branch = new Step.Branch(
                     earlier == null ? tests(known.get(rare.condition())) : new Value[0], earlier, usual);
             if (earlier != null && earlier.flag == null) {
-                earlier.flag = block.program.newSlot();
+                earlier.flag = block.procedure.newSlot();
             } else if (earlier == null && rareDepth == 0) {
                 tested.put(rare.condition(), branch);
             }
@@ -265,7 +268,7 @@ final class Lowering {
     /** A condition's registers, joined until one instruction can test them: two masks, or one vector. */
     private Value[] tests(Value[] condition) {
         Value[] tests = condition;
-        while (tests.length > (block.set.hasMasks() ? 2 : 1)) {
+        while (tests.length > (block.code.hasMasks ? 2 : 1)) {
             var joined = new Value[(tests.length + 1) / 2];
             for (int k = 0; k < joined.length; k++) {
                 joined[k] = 2 * k + 1 < tests.length
@@ -274,7 +277,13 @@ final class Lowering {
             }
             tests = joined;
         }
-        return tests;
+        return tests.length == 1 ? new Value[] {operations.testable(tests[0])} : tests;
+    }
+
+    /** A condition that holds in every lane, or in none. */
+    private Value truth(boolean holds) {
+        Value zero = block.constant(Type.I32, 0);
+        return operations.apply(holds ? Op.EQUAL : Op.LESS, Type.I32, zero, zero);
     }
 
     private Value[] everywhere(Type type, Value value) {
