@@ -23,6 +23,14 @@ public interface Driver extends AutoCloseable {
     /** The size of the largest allocation. */
     long maxBytes();
 
+    /**
+     * The most work of one launch, in f32 operations, of which one in f64 counts as 16. A display's watchdog ends a launch after two
+     * seconds, and a GPU of 0.1 TFLOP/s takes a third of a second for this.
+     */
+    default long maxWork() {
+        return 1L << 35;
+    }
+
     /** Allocates memory that is aligned to 16 bytes. */
     Resource allocate(long bytes);
 

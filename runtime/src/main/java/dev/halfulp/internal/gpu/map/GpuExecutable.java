@@ -27,12 +27,17 @@ public final class GpuExecutable implements Executable {
     private final String fingerprint;
     private final int pack;
 
+    /** The most elements of a launch. It is a power of two, and so a whole subtree of a sum. */
+    private final long piece;
+
     public GpuExecutable(GpuDevice device, Kernel kernel) {
         this.device = device;
         this.kernel = kernel;
 
         this.fingerprint = kernel.fingerprint();
         this.pack = KernelOperands.pack(kernel);
+        this.piece = Long.highestOneBit(
+                Math.clamp(device.driver().maxWork() / ElementCost.of(kernel), SumSchedule.GROUP_TERMS, MAX_LAUNCH));
     }
 
     @Override
@@ -47,7 +52,7 @@ public final class GpuExecutable implements Executable {
     }
 
     private long map(Arguments arguments) {
-        for (long start = 0; start < arguments.length(); start += MAX_LAUNCH) {
+        for (long start = 0; start < arguments.length(); start += piece) {
             KernelLaunch launch = launchFrom(arguments, start);
             run(launch, mapGroups(launch));
         }
@@ -55,8 +60,8 @@ public final class GpuExecutable implements Executable {
     }
 
     private double sum(Arguments arguments) {
-        var total = new Summation(Math.ceilDiv(arguments.length(), MAX_LAUNCH));
-        for (long start = 0; start < arguments.length(); start += MAX_LAUNCH) {
+        var total = new Summation(Math.ceilDiv(arguments.length(), piece));
+        for (long start = 0; start < arguments.length(); start += piece) {
             KernelLaunch launch = launchFrom(arguments, start);
             int count = (int) Math.ceilDiv(launch.words[0], SumSchedule.GROUP_TERMS);
             int fewer = count > MAX_HOST_PARTIALS ? Math.ceilDiv(count, WorkGroups.SIZE) : count;
@@ -82,7 +87,7 @@ public final class GpuExecutable implements Executable {
     private long max(Arguments arguments) {
         // The largest term so far, and its position.
         long[] best = {Long.MIN_VALUE, 0};
-        for (long start = 0; start < arguments.length(); start += MAX_LAUNCH) {
+        for (long start = 0; start < arguments.length(); start += piece) {
             KernelLaunch launch = launchFrom(arguments, start);
             int groups = Math.min(Math.ceilDiv(mapGroups(launch), 4), MaxSchedule.MAX_GROUPS);
             var pairs = new long[2 * groups];
@@ -105,21 +110,21 @@ public final class GpuExecutable implements Executable {
     }
 
     private KernelLaunch launchFrom(Arguments arguments, long start) {
-        return new KernelLaunch(kernel, arguments, start, Math.min(arguments.length() - start, MAX_LAUNCH), dialect());
+        return new KernelLaunch(kernel, arguments, start, Math.min(arguments.length() - start, piece), dialect());
     }
 
     private int mapGroups(KernelLaunch launch) {
         return WorkGroups.count(launch.words[0], launch.variant().aligned() ? pack : 1);
     }
 
-    private void run(KernelLaunch launch, int groups) {
+    private void run(KernelLaunch launch, int groups, long... ownWords) {
         Variant variant = launch.variant();
         device.launch(
                 new Key(fingerprint, variant),
                 () -> KernelPrograms.program(kernel, variant, dialect()),
                 groups,
                 launch.memories,
-                launch.words);
+                launch.wordsAnd(ownWords));
     }
 
     private long scatter(Arguments arguments) {
@@ -129,7 +134,9 @@ public final class GpuExecutable implements Executable {
             var launch = new KernelLaunch(kernel, arguments, 0, arguments.length(), dialect());
             launch.set(KernelOperands.Extra.COUNT, distinct);
             launch.memories.add(groups);
-            run(launch, WorkGroups.count(distinct > 0 ? distinct : arguments.length(), 1));
+            for (ScatterSchedule.Part part : ScatterSchedule.cut(grouping, (int) arguments.length(), piece)) {
+                run(launch, WorkGroups.count(part.threads(), 1), part.firstThread(), part.from(), part.to());
+            }
         }
         return 0;
     }
@@ -155,9 +162,12 @@ public final class GpuExecutable implements Executable {
         launch.set(KernelOperands.Extra.COUNT, lines);
         long groups = AxisSchedule.groups(kernel.span(), lines, blocks);
 
-        for (long first = 0; first < groups; first += WorkGroups.MOST) {
+        long most = Math.min(
+                piece / Math.min(SumSchedule.GROUP_TERMS, BlockFold.PER_GROUP * (arguments.length() / lines)),
+                WorkGroups.MOST);
+        for (long first = 0; first < groups; first += most) {
             launch.set(KernelOperands.Extra.FIRST, first);
-            run(launch, (int) Math.min(WorkGroups.MOST, groups - first));
+            run(launch, (int) Math.min(most, groups - first));
         }
     }
 

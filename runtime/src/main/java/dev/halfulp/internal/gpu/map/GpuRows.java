@@ -14,11 +14,13 @@ public final class GpuRows implements Executable {
     private final GpuDevice device;
     private final RowKernel kernel;
     private final String fingerprint;
+    private final long cost;
 
     public GpuRows(GpuDevice device, RowKernel kernel) {
         this.device = device;
         this.kernel = kernel;
         this.fingerprint = kernel.fingerprint();
+        this.cost = ElementCost.of(kernel);
     }
 
     @Override
@@ -28,7 +30,8 @@ public final class GpuRows implements Executable {
         var variant = new Variant(false, launch.variant().pointers());
         var schedule = RowSchedule.of((int) arguments.columns());
         long rows = arguments.length() / arguments.columns();
-        long most = WorkGroups.MOST * schedule.rowsOfGroup();
+        long workOfGroup = cost * arguments.columns() * schedule.rowsOfGroup();
+        long most = Math.clamp(device.driver().maxWork() / workOfGroup, 1L, WorkGroups.MOST) * schedule.rowsOfGroup();
         for (long first = 0; first < rows; first += most) {
             device.launch(
                     new Key(fingerprint, variant, schedule),

@@ -17,7 +17,9 @@ public final class KernelPrograms {
     }
 
     public static Program program(Kernel kernel, Variant variant, Dialect dialect) {
-        var operands = new KernelOperands(kernel, variant, dialect);
+        var operands = kernel.scatters()
+                ? new KernelOperands(kernel, variant, dialect, WorkGroups.SIZE, ScatterSchedule.WORDS)
+                : new KernelOperands(kernel, variant, dialect);
         int pack = variant.aligned() ? KernelOperands.pack(kernel) : 1;
         if (kernel.span() != Kernel.Span.ALL) {
             AxisSchedule.emit(operands, kernel, pack > 1);
