@@ -6,6 +6,7 @@ import dev.halfulp.internal.cpu.loop.Tile;
 import dev.halfulp.internal.cpu.loop.Workers;
 import dev.halfulp.internal.cpu.map.KernelLoops;
 import dev.halfulp.internal.cpu.map.KernelSchedule;
+import dev.halfulp.internal.cpu.product.IntegerSchedule;
 import dev.halfulp.internal.cpu.product.ProductSchedule;
 import dev.halfulp.internal.cpu.search.Prefilter;
 import dev.halfulp.internal.cpu.search.ScanSchedule;
@@ -33,7 +34,9 @@ public final class Scheduler implements AutoCloseable {
     }
 
     public Multiplier compile(Contraction contraction) {
-        return new ProductSchedule(contraction, loops, workers);
+        return contraction.order().isInteger()
+                ? new IntegerSchedule(contraction, loops, workers)
+                : new ProductSchedule(contraction, loops, workers);
     }
 
     public Walker compile(Forest forest) {
@@ -60,8 +63,12 @@ public final class Scheduler implements AutoCloseable {
 
     /** The same for a product: its widest micro-kernel, and its epilogue. */
     public void emit(Contraction contraction) {
-        Tile.Order order = contraction.order() == Contraction.Order.LANES ? Tile.Order.LANES : Tile.Order.CHAIN;
-        loops.tile(new Tile(contraction.left().arithmetic(), Tile.ROWS, loops.emitter.tileVectors(), order));
+        if (contraction.order().isInteger()) {
+            loops.integerTile(loops.emitter.integerTileOf(contraction));
+        } else {
+            Tile.Order order = contraction.order() == Contraction.Order.LANES ? Tile.Order.LANES : Tile.Order.CHAIN;
+            loops.tile(new Tile(contraction.left().arithmetic(), Tile.ROWS, loops.emitter.tileVectors(), order));
+        }
         emit(contraction.epilogue());
     }
 

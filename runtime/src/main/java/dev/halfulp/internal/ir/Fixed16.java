@@ -22,37 +22,30 @@ public final class Fixed16 {
 
     private Fixed16() {}
 
-    /** The exponent e of a block of finite values. */
-    public static int exponent(float[] block, int count) {
+    /** 2^e for a block, or NaN if any of its values is not finite. */
+    public static float scale(float[] block, int count) {
         float largest = 0;
         for (int k = 0; k < count; k++) {
             largest = Math.max(largest, Math.abs(block[k]));
         }
-        int first = firstExponent(largest);
+        if (!Float.isFinite(largest)) {
+            return Float.NaN;
+        }
+        int first = Math.min(FIRST_BITS - Math.getExponent(largest), LARGEST_FIRST_EXPONENT);
         double scale = Math.scalb(1.0, first);
         int squares = 0;
         for (int k = 0; k < count; k++) {
             int above = (int) Math.ceil(Math.abs(block[k]) * scale);
             squares += above * above;
         }
-        return first + doublings(squares);
-    }
-
-    /** E, for a block's largest magnitude. */
-    public static int firstExponent(float largest) {
-        return Math.min(FIRST_BITS - Math.getExponent(largest), LARGEST_FIRST_EXPONENT);
-    }
-
-    /** d, for the sum S of the squares of a block's magnitudes, each scaled by 2^E and rounded up. */
-    public static int doublings(int squares) {
-        int doublings = 0;
-        for (int more = 1; more <= MOST_DOUBLINGS; more++) {
-            doublings += squares <= mostSquares(more) ? 1 : 0;
+        int doublings = MOST_DOUBLINGS;
+        while (squares > mostSquares(doublings)) {
+            doublings--;
         }
-        return doublings;
+        return Math.scalb(1f, first + doublings);
     }
 
-    /** The largest S that allows some doublings. */
+    /** The largest S that allows some doublings. S sums the squares of the magnitudes, each scaled by 2^E and rounded up. */
     public static int mostSquares(int doublings) {
         return (LONGEST * LONGEST) >> (2 * doublings);
     }

@@ -114,14 +114,12 @@ record ReferenceProduct(Contraction contraction) implements Multiplier {
     private static float toCodes(double[] block) {
         var values = new float[block.length];
         for (int k = 0; k < block.length; k++) {
-            if (!Double.isFinite(block[k])) {
-                return Float.NaN;
-            }
+
             values[k] = (float) block[k];
         }
-        int exponent = Fixed16.exponent(values, values.length);
-        Arrays.setAll(block, k -> Math.rint(Math.scalb(block[k], exponent)));
-        return Math.scalb(1f, -exponent);
+        float scale = Fixed16.scale(values, values.length);
+        Arrays.setAll(block, k -> Math.rint(block[k] * scale));
+        return 1 / scale;
     }
 
     private static int ofIntegers(double[] row, double[] column) {

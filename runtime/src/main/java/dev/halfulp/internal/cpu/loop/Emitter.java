@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cpu.loop;
 
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
@@ -49,6 +50,15 @@ public interface Emitter extends AutoCloseable {
     int tileVectors();
 
     Loop tile(Tile tile);
+
+    /** The layout of a product of integers, as a tile with no rest. */
+    default IntegerTile integerTileOf(Contraction contraction) {
+        return new IntegerTile(IntegerTile.Words.of(contraction.left(), contraction.right(), false), 16, 0);
+    }
+
+    default Loop integerTile(IntegerTile tile) {
+        return () -> new PlainIntegerTile(tile);
+    }
 
     /** Whether a tile of chains stores any NaN as the canonical one, so that its sums can be a product's results as they are. */
     default boolean chainsAreCanonical() {

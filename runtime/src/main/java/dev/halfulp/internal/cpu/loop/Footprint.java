@@ -21,6 +21,9 @@ public final class Footprint {
     /** The side of the squares of a transposition; or 0. */
     private int squareSide;
 
+    /** Null unless the loop is of one. */
+    private IntegerTile integerTile;
+
     private Footprint(int arrays, int firstWritten) {
         fixed = new int[arrays];
         perElement = new int[arrays];
@@ -57,6 +60,12 @@ public final class Footprint {
         footprint.tileRows = tile.rows();
         footprint.perElement[Tile.LEFT] = tile.type().bytes();
         footprint.perElement[Tile.PANELS] = tile.vectors() * vectorBytes;
+        return footprint;
+    }
+
+    public static Footprint ofIntegerTile(IntegerTile tile) {
+        var footprint = new Footprint(IntegerTile.ARRAYS, IntegerTile.SUMS);
+        footprint.integerTile = tile;
         return footprint;
     }
 
@@ -107,6 +116,10 @@ public final class Footprint {
             check(call, 1, length, rowBytes(1, rows));
             return;
         }
+        if (integerTile != null) {
+            checkIntegerTile(call, rows, length);
+            return;
+        }
         if (tileRows > 0) {
             long leftRows = tileRows * Math.max(call.scalars[Tile.TILES], 1);
             check(call, Tile.LEFT, leftRows, length * perElement[Tile.LEFT]);
@@ -117,6 +130,18 @@ public final class Footprint {
         for (int array = 0; array < fixed.length; array++) {
             check(call, array, rows, rowBytes(array, length));
         }
+    }
+
+    private void checkIntegerTile(Invocation call, long panels, long words) {
+        long rows = integerTile.rows(call.scalars[IntegerTile.TILES]);
+        if (rows < 1 || words % IntegerTile.UNROLLED != 0) {
+            throw new IllegalArgumentException("a tile cannot run over " + rows + " rows of " + words + " words");
+        }
+        long blocks = rows * Math.ceilDiv(words, IntegerTile.BLOCK);
+        check(call, IntegerTile.LEFT, 1, blocks * IntegerTile.ROW_BYTES);
+        check(call, IntegerTile.UNITS, 1, blocks * Float.BYTES);
+        check(call, IntegerTile.PANELS, panels, integerTile.panelBytes(words));
+        check(call, IntegerTile.SUMS, rows, panels * integerTile.width() * Integer.BYTES);
     }
 
     private void check(Invocation call, int array, long rows, long rowBytes) {

@@ -42,6 +42,12 @@ public final class SharedLoops {
         return (loop != null ? loop : keep(key, emitter.tile(tile))).newInvocation();
     }
 
+    public Invocation integerTile(IntegerTile tile) {
+        List<Object> key = List.of(tile.words(), tile.rest());
+        Loop loop = loops.get(key);
+        return (loop != null ? loop : keep(key, emitter.integerTile(tile))).newInvocation();
+    }
+
     public Invocation bounds(int queries) {
         List<Object> key = List.of("bounds", queries);
         Loop loop = loops.get(key);

@@ -28,6 +28,7 @@ public final class Suite {
                         MatrixCases.all(scale),
                         RowCases.all(scale),
                         ProductCases.all(scale),
+                        IntegerProductCases.all(scale),
                         ForestCases.all(scale),
                         ModelCases.all(),
                         ScoringCases.all(scale),

@@ -10,12 +10,16 @@ import dev.halfulp.internal.cpu.codegen.x86.InstructionSet;
 import dev.halfulp.internal.cpu.codegen.x86.Processor;
 import dev.halfulp.internal.cpu.codegen.x86.X86Emitter;
 import dev.halfulp.internal.cpu.loop.Emitter;
+import dev.halfulp.internal.cpu.loop.IntegerTile;
 import dev.halfulp.internal.devices.Backends;
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.testing.DeviceTests;
 import dev.halfulp.testing.Needs;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.util.HexFormat;
 import java.util.List;
@@ -63,6 +67,19 @@ class HostDevicesTest {
     @TestFactory
     Stream<DynamicNode> bytecodeInFull() {
         return Stream.of(1, 3).map(threads -> suite(new BytecodeEmitter(), threads, _ -> true));
+    }
+
+    /** The layouts of the processors with VNNI, which the plain micro-kernel reads on any. */
+    @TestFactory
+    DynamicNode wordsOfFourBytesInWidePanels() {
+        var plain = new BytecodeEmitter();
+        InvocationHandler handler = (_, method, arguments) ->
+                method.getName().equals("integerTileOf") && arguments[0] instanceof Contraction product
+                        ? new IntegerTile(IntegerTile.Words.of(product.left(), product.right(), true), 64, 0)
+                        : method.invoke(plain, arguments);
+        var emitter = (Emitter)
+                Proxy.newProxyInstance(Emitter.class.getClassLoader(), new Class<?>[] {Emitter.class}, handler);
+        return suite(emitter, 2, each -> each.name().matches("(fixed16 )?product of [FIU].*"));
     }
 
     private static void runOrSkip(Case each, Device device) {

@@ -11,6 +11,7 @@ import dev.halfulp.internal.cpu.codegen.Procedure;
 import dev.halfulp.internal.cpu.codegen.Register;
 import dev.halfulp.internal.cpu.codegen.x86.X86Assembler.OnMemory;
 import dev.halfulp.internal.cpu.loop.BoundLoops;
+import dev.halfulp.internal.cpu.loop.IntegerTile;
 import dev.halfulp.internal.prefilter.CodedQuery;
 import dev.halfulp.internal.spi.Codes;
 
@@ -31,36 +32,27 @@ final class BoundLoop {
 
     private static final int LINE_OF_PANEL = Codes.PANEL * Integer.BYTES;
 
-    /** The vector registers that hold neither sums nor rows. */
-    private static final int OTHERS = 3;
-
     private final X86Assembler code;
     private final Procedure procedure;
     private final int queries;
-    private final boolean vnni;
+
     private final int vectorBytes;
 
     /** The vectors of rows in a pass. */
     private final int vectors;
 
-    // Vector registers, after those of the sums.
-    private final int firstRows;
-    private final int broadcast;
-    private final int temporary;
-    private final int ones;
+    private final IntegerSums sums;
 
     private BoundLoop(X86Assembler code, int queries, boolean vnni) {
         this.code = code;
         this.procedure = new Procedure(code, BoundLoops.ARRAYS, BoundLoops.SCALARS, SPARES);
         this.queries = queries;
-        this.vnni = vnni;
+
         vectorBytes = code.set.vectorBytes;
         vectors = Math.min(
-                Integer.highestOneBit((code.set.registers - OTHERS) / (queries + 1)), LINE_OF_PANEL / vectorBytes);
-        firstRows = queries * vectors;
-        broadcast = firstRows + vectors;
-        temporary = broadcast + 1;
-        ones = broadcast + 2;
+                Integer.highestOneBit((code.set.registers - IntegerSums.OTHERS) / (queries + 1)),
+                LINE_OF_PANEL / vectorBytes);
+        sums = new IntegerSums(code, procedure, IntegerTile.Words.UNSIGNED_QUADS, vnni, queries, vectors);
     }
 
     /** So many leave room for a cache line of rows in AVX2, and a whole panel in AVX-512. */
@@ -87,7 +79,7 @@ final class BoundLoop {
         code.load(PACE, procedure.scalar(BoundLoops.PACE));
         code.load(AHEAD, procedure.scalar(BoundLoops.AHEAD));
         code.apply(Arithmetic.ADD, AHEAD, PANEL);
-        code.vector(Opcode.VMOVUPS, ones, NONE, procedure.constants.repeated(1, Short.BYTES));
+
         Label panel = code.here();
         for (int line = 0; line < Codes.TERMS * LINE_OF_PANEL; line += Assembler.CACHE_LINE) {
             prefetch();
@@ -111,48 +103,31 @@ final class BoundLoop {
 
     /** Sums the rows from some byte of the panel's lines on. */
     private void multiply(int column) {
-        for (int sum = 0; sum < firstRows; sum++) {
+        for (int sum = 0; sum < queries * vectors; sum++) {
             code.vector(Opcode.VPBROADCASTD, sum, NONE, header(sum / vectors, CodedQuery.WEIGHTS));
         }
         code.loadAddress(ROW_WORD, new Address(PANEL, Codes.TERMS * LINE_OF_PANEL + column));
         code.loadAddress(QUERY_WORD, header(queries, 0));
         code.load(X86Abi.INDEX, X86Abi.LENGTH);
         Label step = code.here();
-        for (int vector = 0; vector < vectors; vector++) {
-            code.vector(Opcode.VMOVUPS, firstRows + vector, NONE, new Address(ROW_WORD, vector * vectorBytes));
-            if (vector * vectorBytes % Assembler.CACHE_LINE == 0) {
-                prefetch();
-            }
+        for (int at = 0; at < vectors * vectorBytes; at += Assembler.CACHE_LINE) {
+            prefetch();
         }
-        for (int query = 0; query < queries; query++) {
-            code.vector(Opcode.VPBROADCASTD, broadcast, NONE, new Address(QUERY_WORD, query * Integer.BYTES));
-            for (int vector = 0; vector < vectors; vector++) {
-                addProducts(query * vectors + vector, firstRows + vector);
-            }
-        }
+        sums.step(new Address(ROW_WORD, 0), query -> new Address(QUERY_WORD, query * Integer.BYTES));
         code.apply(Arithmetic.ADD, ROW_WORD, LINE_OF_PANEL);
         code.apply(Arithmetic.ADD, QUERY_WORD, queries * Integer.BYTES);
         code.apply(Arithmetic.SUB, X86Abi.INDEX, 1);
         code.jump(Jump.JG, step);
     }
 
-    private void addProducts(int sum, int rows) {
-        if (vnni) {
-            code.vector(Opcode.VPDPBUSD, sum, rows, broadcast);
-        } else {
-            code.vector(Opcode.VPMADDUBSW, temporary, rows, broadcast);
-            code.vector(Opcode.VPMADDWD, temporary, temporary, ones);
-            code.vector(Opcode.VPADDD, sum, sum, temporary);
-        }
-    }
-
     /** A bound is below a floor if their difference has its sign set. It is never NaN, since floors are finite. */
     private void mark(int vector, int column) {
-        int marks = firstRows;
-        int bound = temporary;
+        int marks = sums.line;
+        int bound = sums.temporary;
+        int broadcast = sums.broadcast;
         code.vector(Opcode.VXORPS, marks, marks, marks);
         for (int query = 0; query < queries; query++) {
-            int sum = query * vectors + vector;
+            int sum = sums.sum(query, vector);
             code.vector(Opcode.VCVTDQ2PS, sum, NONE, sum);
             code.vector(Opcode.VMULPS, sum, sum, term(Codes.STEP, column));
             code.vector(Opcode.VPBROADCASTD, bound, NONE, header(query, CodedQuery.CONSTANT));

@@ -51,8 +51,11 @@ enum Opcode {
     VPMULUDQ(0x66, 0x0f, 0xf4, Form.COMMUTATIVE, 8),
     VPMADDUBSW(0x66, 0x0f38, 0x04, Form.BINARY, 2),
     VPMADDWD(0x66, 0x0f, 0xf5, Form.COMMUTATIVE, 4),
-    /** This needs VNNI. */
+    /** This and the next need VNNI. */
     VPDPBUSD(0x66, 0x0f38, 0x50, Form.BINARY, 4),
+    VPDPWSSD(0x66, 0x0f38, 0x52, Form.BINARY, 4),
+    VPMOVSXBW(0x66, 0x0f38, 0x20, Form.WIDEN, 1),
+    VPMOVZXBW(0x66, 0x0f38, 0x30, Form.WIDEN, 1),
     VPMINSD(0x66, 0x0f38, 0x39, Form.COMMUTATIVE, 4),
     VPMINSQ(0x66, 0x0f38, 0x39, Form.COMMUTATIVE, 8, Flag.EVEX_ONLY),
     VPMAXSD(0x66, 0x0f38, 0x3d, Form.COMMUTATIVE, 4),

@@ -4,8 +4,10 @@ import dev.halfulp.internal.cpu.codegen.MachineEmitter;
 import dev.halfulp.internal.cpu.codegen.Procedure;
 import dev.halfulp.internal.cpu.loop.BoundLoops;
 import dev.halfulp.internal.cpu.loop.Footprint;
+import dev.halfulp.internal.cpu.loop.IntegerTile;
 import dev.halfulp.internal.cpu.loop.Loop;
 import dev.halfulp.internal.cpu.loop.Tile;
+import dev.halfulp.internal.ir.Contraction;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -74,6 +76,21 @@ public final class X86Emitter extends MachineEmitter {
     public Loop tile(Tile tile) {
         Procedure procedure = TileLoop.emit(newAssembler(false), tile);
         return finish("tile", procedure, Footprint.ofTile(tile, set.vectorBytes), Tile.SCALARS);
+    }
+
+    @Override
+    public IntegerTile integerTileOf(Contraction contraction) {
+        return new IntegerTile(
+                IntegerTile.Words.of(contraction.left(), contraction.right(), vnni),
+                tileVectors() * set.vectorBytes / Integer.BYTES,
+                0);
+    }
+
+    @Override
+    public Loop integerTile(IntegerTile tile) {
+
+        Procedure procedure = IntegerLoop.emit(newAssembler(false), tile, vnni);
+        return finish("tile of integers", procedure, Footprint.ofIntegerTile(tile), IntegerTile.SCALARS);
     }
 
     @Override

@@ -48,7 +48,7 @@ final class X86Listing extends Listing {
         Form form = opcode.form;
         List<Form.Kind> kinds = List.of(form.target, form.first, form.second);
         // This had an EVEX encoding first, so assemblers choose that unless they are told.
-        String encoding = opcode == Opcode.VPDPBUSD && !set.hasMasks() ? "{vex} " : "";
+        String encoding = opcode.name().startsWith("VPDP") && !set.hasMasks() ? "{vex} " : "";
         var operands = new StringJoiner(", ", encoding + opcode.name().split("_", -1)[0] + " ", "");
         for (int k = 0; k < kinds.size(); k++) {
             Form.Kind kind = kinds.get(k);

@@ -11,6 +11,7 @@ import dev.halfulp.internal.cpu.codegen.Assembler;
 import dev.halfulp.internal.cpu.codegen.Label;
 import dev.halfulp.internal.cpu.codegen.Register;
 import dev.halfulp.internal.cpu.loop.BoundLoops;
+import dev.halfulp.internal.cpu.loop.IntegerTile;
 import dev.halfulp.internal.cpu.loop.Move;
 import dev.halfulp.internal.cpu.loop.Tile;
 import dev.halfulp.internal.ir.Node;
@@ -143,6 +144,16 @@ class EncodingTest {
     void theLoopsThatAreEmitted(InstructionSet set) {
         var text = new StringBuilder();
         try (var emitter = new X86Emitter(set, text::append)) {
+            for (boolean vnni : new boolean[] {false, true}) {
+                try (var ofIntegers = new X86Emitter(set, vnni, text::append)) {
+                    for (IntegerTile.Words words : IntegerTile.Words.values()) {
+                        if (vnni || words.terms == 2) {
+                            ofIntegers.integerTile(
+                                    new IntegerTile(words, emitter.tileVectors() * set.vectorBytes / Integer.BYTES, 1));
+                        }
+                    }
+                }
+            }
             BoundLoops bounds = emitter.boundLoops().orElseThrow();
             for (int queries = 1; queries <= bounds.mostQueries(); queries++) {
                 assertNotNull(bounds.loops().apply(queries));
