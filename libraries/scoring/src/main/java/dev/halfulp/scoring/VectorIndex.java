@@ -12,6 +12,7 @@ import dev.halfulp.internal.scoring.Part;
 import dev.halfulp.internal.scoring.RowFormat;
 import dev.halfulp.internal.spi.Selection;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -90,6 +91,8 @@ public final class VectorIndex implements AutoCloseable {
         VectorIndex index;
         try (IndexReader reader = IndexReader.open(file)) {
             index = new VectorIndex(Contents.load(device, reader), reader.origin());
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
         try {
             index.setPrefilter(prefilter);

@@ -8,12 +8,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.DeviceMemoryException;
+import dev.halfulp.internal.scoring.IndexReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
@@ -186,6 +189,37 @@ class SavedIndexTest {
         assertEquals("rw-r-----", PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
         try (Stream<Path> files = Files.list(folder)) {
             assertEquals(List.of(link, file), files.sorted().toList());
+        }
+    }
+
+    @Test
+    void anInterruptedThreadSavesAndLoads() throws IOException {
+        Path file = file(kept("dot"));
+        try (Device device = Device.open("cpu")) {
+            Thread.currentThread().interrupt();
+            try (VectorIndex index = VectorIndex.load(device, file)) {
+                index.save(folder.resolve("copy"));
+            } finally {
+                assertTrue(Thread.interrupted());
+            }
+        }
+        assertArrayEquals(kept("dot"), Files.readAllBytes(folder.resolve("copy")));
+    }
+
+    @Test
+    void aFileThatIsCutWhileItIsReadIsNamedAndOneThatIsReplacedIsReadAsItWas() throws IOException {
+        Path file = file(kept("dot"));
+        try (IndexReader reader = IndexReader.open(file)) {
+            Files.move(Files.write(folder.resolve("other"), kept("dot")), file, StandardCopyOption.ATOMIC_MOVE);
+            assertEquals(2, reader.iterator().next().count());
+        }
+        try (IndexReader reader = IndexReader.open(file)) {
+            Files.write(file, new byte[0]);
+            assertEquals(
+                    file + ": it was changed while it was being read",
+                    assertThrows(UncheckedIOException.class, reader.iterator()::next)
+                            .getCause()
+                            .getMessage());
         }
     }
 }

@@ -70,7 +70,7 @@ public final class Draft extends OutputStream {
             target = target.resolveSibling(Files.readSymbolicLink(target));
         }
         if (Files.isDirectory(target)) {
-            throw new FileSystemException(file.toString(), null, "it is a folder, not a regular file");
+            throw new FileSystemException(file.toString(), null, "it is a folder, not a file");
         } else if (!Files.isDirectory(target.getParent())) {
             throw new FileSystemException(file.toString(), null, "its folder does not exist");
         } else if ((Files.exists(file) && !Files.isWritable(file))
@@ -97,6 +97,14 @@ public final class Draft extends OutputStream {
                 // Only root can give a file away.
             }
         }
+    }
+
+    /** Whether a rename would part the file from its other names, or give it another owner. */
+    public boolean wouldChangeIdentity() throws IOException {
+        return Files.exists(target)
+                && target.getFileSystem().supportedFileAttributeViews().contains("unix")
+                && !Files.readAttributes(target, "unix:uid,gid,nlink")
+                        .equals(Files.readAttributes(path, "unix:uid,gid,nlink"));
     }
 
     /** Where the bytes are until {@link #commit}. */

@@ -25,17 +25,21 @@ public final class Selection {
     private final PriorityQueue<Hit> kept = new PriorityQueue<>(WORST_FIRST);
 
     /** Nothing less than this can enter. */
-    private float floor = Float.NaN;
+    private float floor;
 
     public Selection(int k) {
+        this(k, Float.NaN);
+    }
+
+    /** A selection that takes no score below a floor. */
+    public Selection(int k, float floor) {
         this.k = k;
+        this.floor = floor;
     }
 
     /** An empty selection for scores that will join this one, which takes none that could not enter here. */
     public Selection fork() {
-        var fork = new Selection(k);
-        fork.floor = floor;
-        return fork;
+        return new Selection(k, floor);
     }
 
     public int k() {

@@ -2,6 +2,7 @@ package dev.halfulp.internal.formats;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.halfulp.internal.io.GrowingSegment;
 import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -6,25 +6,30 @@ import static dev.halfulp.internal.scoring.Payload.require;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.io.GrowingSegment;
+import dev.halfulp.internal.io.OpenFile;
 import java.io.IOException;
-import java.lang.foreign.Arena;
+import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** A saved index, mapped and checked from end to end. Its blocks lie in the mapping, and so last until it is closed. */
+/** A saved index that has been checked from end to end. Its blocks are read again as they are asked for. */
 public final class IndexReader implements Iterable<Block>, AutoCloseable {
     /** Leaves room for any number of adds before an id overflows. */
     private static final long MAX_ID = 1L << 62;
 
-    private final Arena arena;
-    private final MemorySegment file;
-    private final List<MemorySegment> blocks = new ArrayList<>();
+    private final Path path;
+    private final OpenFile file;
+    private final Supplier<GrowingSegment> scratch = GrowingSegment.ring(1);
+
+    /** Where each section of rows starts. */
+    private final List<Long> blocks = new ArrayList<>();
+
     private final RowFormat format;
     private final Origin origin;
     private final long nextId;
@@ -39,25 +44,24 @@ public final class IndexReader implements Iterable<Block>, AutoCloseable {
      *
      * @throws FileSystemException naming the file, if it is no index, or is cut short, damaged or of a later version
      */
-    @SuppressWarnings("MustBeClosedChecker") // Closing the reader closes the arena.
     public static IndexReader open(Path path) throws IOException {
-        if (Files.exists(path) && !Files.isRegularFile(path)) {
-            throw new FileSystemException(path.toString(), null, "it is not a regular file");
-        }
-        Arena arena = Arena.ofShared();
+        var file = new OpenFile(path);
         IndexReader reader = null;
-        try (FileChannel channel = FileChannel.open(path)) {
-            MemorySegment file = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena);
-            checkKind(path, file);
-            reader = new IndexReader(arena, file);
+        try {
+            checkKind(path, file.read(0, (int) Math.min(file.size(), IndexFormat.PREAMBLE)));
+            reader = new IndexReader(path, file);
             return reader;
         } catch (Payload.Malformed e) {
-            throw new FileSystemException(path.toString(), null, "it is truncated or damaged: " + e.getMessage());
+            throw damaged(path, e);
         } finally {
             if (reader == null) {
-                arena.close();
+                file.close();
             }
         }
+    }
+
+    private static FileSystemException damaged(Path path, Payload.Malformed fault) {
+        return new FileSystemException(path.toString(), null, "it is truncated or damaged: " + fault.getMessage());
     }
 
     private static void checkKind(Path path, MemorySegment file) throws FileSystemException {
@@ -77,15 +81,15 @@ public final class IndexReader implements Iterable<Block>, AutoCloseable {
         require(version > 0 && file.get(INT, known + Integer.BYTES) == 0, "its version is not valid");
     }
 
-    private IndexReader(Arena arena, MemorySegment file) {
-        this.arena = arena;
+    private IndexReader(Path path, OpenFile file) throws IOException {
+        this.path = path;
         this.file = file;
         var head = new Payload(section(IndexFormat.HEAD));
         format = readFormat(head);
         origin = readOrigin(head, format.dimension());
-        while (nextTag() == IndexFormat.ROWS) {
-            blocks.add(section(IndexFormat.ROWS));
-            checkRows(new Payload(blocks.getLast()));
+        while (header(at).get(INT, Integer.BYTES) == IndexFormat.ROWS) {
+            blocks.add(at);
+            checkRows(new Payload(section(IndexFormat.ROWS)));
         }
         var tail = new Payload(section(IndexFormat.TAIL));
         long[] totals = tail.longs(2);
@@ -93,30 +97,35 @@ public final class IndexReader implements Iterable<Block>, AutoCloseable {
         require(totals[0] == size, "it declares " + totals[0] + " rows, and has " + size);
         nextId = totals[1];
         require(nextId > lastId && nextId <= MAX_ID, "its next id is " + nextId);
-        require(at == file.byteSize(), "other bytes follow its end");
+        require(at == file.size(), "other bytes follow its end");
     }
 
-    private int nextTag() {
-        require(file.byteSize() - at >= IndexFormat.SECTION_HEADER, "it ends early, at byte " + file.byteSize());
-        return file.get(INT, at + Integer.BYTES);
+    private MemorySegment header(long offset) throws IOException {
+        require(file.size() - offset >= IndexFormat.SECTION_HEADER, "it ends early, at byte " + file.size());
+        return file.read(offset, IndexFormat.SECTION_HEADER);
     }
 
-    /** The payload of the next section. */
-    private MemorySegment section(int expected) {
-        int tag = nextTag();
-        long start = at + IndexFormat.SECTION_HEADER;
-        long length = file.get(LONG, start - Long.BYTES);
+    /** The payload of the next section, which lasts until another is read. */
+    private MemorySegment section(int expected) throws IOException {
+        MemorySegment payload = section(at, expected, scratch.get());
+        at += IndexFormat.SECTION_HEADER + payload.byteSize() + IndexFormat.padding(payload.byteSize());
+        return payload;
+    }
+
+    private MemorySegment section(long offset, int expected, GrowingSegment memory) throws IOException {
+        MemorySegment header = header(offset);
+        long start = offset + IndexFormat.SECTION_HEADER;
+        long length = header.get(LONG, 2 * Integer.BYTES);
+        String section = "the section at byte " + offset;
         require(
-                length >= 0 && length <= file.byteSize() - start - IndexFormat.padding(length),
-                "the section at byte " + at + " runs past its end");
-        long end = start + length + IndexFormat.padding(length);
-        MemorySegment covered = file.asSlice(at + Integer.BYTES, end - at - Integer.BYTES);
+                length >= 0 && length <= file.size() - start - IndexFormat.padding(length),
+                section + " runs past its end");
+        MemorySegment padded = file.read(start, memory.append(length + IndexFormat.padding(length)));
         require(
-                IndexFormat.checksum(List.of(covered)) == file.get(INT, at),
-                "the section at byte " + at + " fails its checksum");
-        require(tag == expected, "the section at byte " + at + " is out of place");
-        at = end;
-        return file.asSlice(start, length);
+                IndexFormat.checksum(List.of(header.asSlice(Integer.BYTES), padded)) == header.get(INT, 0),
+                section + " fails its checksum");
+        require(header.get(INT, Integer.BYTES) == expected, section + " is out of place");
+        return padded.asSlice(0, length);
     }
 
     private static RowFormat readFormat(Payload head) {
@@ -196,9 +205,25 @@ public final class IndexReader implements Iterable<Block>, AutoCloseable {
         return nextId;
     }
 
+    /** Each block lasts until the next is taken. */
     @Override
     public Iterator<Block> iterator() {
-        return blocks.stream().map(this::decode).iterator();
+        return blocks(scratch);
+    }
+
+    /** The blocks, each in memory that a supplier gives. A failure to read is an {@link UncheckedIOException}. */
+    public Iterator<Block> blocks(Supplier<GrowingSegment> memory) {
+        return blocks.stream().map(offset -> read(offset, memory.get())).iterator();
+    }
+
+    private Block read(long offset, GrowingSegment memory) {
+        try {
+            return decode(section(offset, IndexFormat.ROWS, memory));
+        } catch (Payload.Malformed e) {
+            throw new UncheckedIOException(damaged(path, e));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private Block decode(MemorySegment section) {
@@ -216,7 +241,7 @@ public final class IndexReader implements Iterable<Block>, AutoCloseable {
     }
 
     @Override
-    public void close() {
-        arena.close();
+    public void close() throws IOException {
+        file.close();
     }
 }

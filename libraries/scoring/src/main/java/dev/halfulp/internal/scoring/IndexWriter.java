@@ -2,6 +2,7 @@ package dev.halfulp.internal.scoring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.halfulp.internal.io.Draft;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -30,7 +31,7 @@ public final class IndexWriter implements AutoCloseable {
         ids = buffer(rows * Long.BYTES);
         scales = buffer(format.cosines() ? rows * Double.BYTES : 0);
         values = buffer(Math.toIntExact(rows * format.packedBytes()));
-        draft = new Draft(file);
+        draft = new Draft(file, true);
     }
 
     public static IndexWriter create(Path file, RowFormat format, Origin origin) throws IOException {
@@ -46,11 +47,11 @@ public final class IndexWriter implements AutoCloseable {
 
     /** Where the bytes are until {@link #commit}. */
     public Path draft() {
-        return draft.path;
+        return draft.path();
     }
 
     private void begin(Origin origin) throws IOException {
-        draft.inheritAccess();
+
         draft.write(buffer(IndexFormat.PREAMBLE)
                 .put(IndexFormat.MAGIC.asByteBuffer())
                 .putInt(IndexFormat.VERSION)

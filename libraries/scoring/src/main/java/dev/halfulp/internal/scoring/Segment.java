@@ -32,9 +32,21 @@ public record Segment(long firstId, int capacity, Buffer rows, Buffer scales, Co
         }
     }
 
+    /** Some rows of finite floats, in a segment that they fill. */
+    public static Segment of(Device device, RowFormat format, long firstId, float[] floats) {
+        Segment segment = allocate(device, format, firstId, floats.length / format.dimension());
+        try {
+            format.store(floats, 0, segment.capacity(), segment, 0);
+            return segment;
+        } catch (RuntimeException | Error e) {
+            segment.close();
+            throw e;
+        }
+    }
+
     /**
      * Some rows of floats as they are, if that is their format and all are finite. A device that computes on the host reads
-     * them where they lie, which may be in a mapped file.
+     * them where they lie.
      */
     public static Optional<Segment> over(Device device, RowFormat format, long firstId, MemorySegment floats) {
         if (format.storage() != DType.F32 || format.stride() != format.dimension()) {

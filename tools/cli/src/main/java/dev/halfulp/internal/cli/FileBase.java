@@ -107,17 +107,10 @@ final class FileBase implements Base {
             return Optional.empty();
         }
         var ids = some.legibleIds();
-        Segment segment =
-                Segment.over(device, format, taken, some.values().data()).orElseGet(() -> copyOf(some, device, format));
+        Segment segment = Segment.over(device, format, taken, some.values().data())
+                .orElseGet(() -> Segment.of(device, format, taken, some.floatsFiniteIn(storage)));
         taken += some.count();
         return Optional.of(new Chunk(segment, ids));
-    }
-
-    private Segment copyOf(Rows some, Device device, RowFormat format) {
-        float[] floats = some.floatsFiniteIn(storage);
-        Segment segment = Segment.allocate(device, format, taken, some.count());
-        format.store(floats, 0, some.count(), segment, 0);
-        return segment;
     }
 
     @Override

@@ -10,6 +10,8 @@ import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.formats.table.TableWriter;
 import dev.halfulp.internal.formats.text.LibsvmRows;
 import dev.halfulp.internal.scoring.RowFormat;
+import dev.halfulp.internal.scoring.Segment;
+import dev.halfulp.internal.scoring.StreamedSearch;
 import dev.halfulp.scoring.Metric;
 import dev.halfulp.scoring.Scaling;
 import java.nio.file.Path;
@@ -83,6 +85,9 @@ final class KnnCommand implements Subcommand {
     @Mixin
     FileOptions files;
 
+    /** Whether the hits have the ids of the base, and not the numbers of its rows. */
+    private volatile boolean hasIds;
+
     @Override
     public int run(Console console) {
         if (k < 1) {
@@ -94,7 +99,7 @@ final class KnnCommand implements Subcommand {
         }
         ids.suit(output.format());
         ReadOptions options = files.forReading(console);
-        StreamedSearch search;
+        StreamedSearch<String> search;
         try (Base rows = openBase(options);
                 Input queryInput = Input.open(queries);
                 Device opened = device.open()) {
@@ -104,10 +109,11 @@ final class KnnCommand implements Subcommand {
                 throw new IllegalArgumentException("--scaling " + scaling + " needs --metric " + scaling.metric());
             }
             float[] values = asked.read(Integer.MAX_VALUE, DType.F32).floatsFiniteIn(DType.F32);
-            search = new StreamedSearch(opened, format, values, k);
+            search = new StreamedSearch<>(format, values, k, (_, _) -> 0);
+            search.requireRoom(rows.rowCount().orElse(0), ids.column().isPresent());
             try (var progress = new Progress(console, "rows", rows.rowCount().orElse(-1))) {
                 // The reader's thread also uploads. Closing the device frees a chunk that a failure leaves unused.
-                Pipeline.forEach(() -> rows.next(opened, format), search::take, progress);
+                Pipeline.forEach(() -> rows.next(opened, format), chunk -> take(search, chunk), progress);
             }
         }
         output.writeTable(
@@ -115,10 +121,9 @@ final class KnnCommand implements Subcommand {
                 List.of(
                         new Field("query", Field.Kind.INTEGER),
                         new Field("rank", Field.Kind.INTEGER),
-                        new Field("id", search.hasIds() ? Field.Kind.TEXT : Field.Kind.INTEGER),
+                        new Field("id", hasIds ? Field.Kind.TEXT : Field.Kind.INTEGER),
                         new Field("score", Field.Kind.F32)),
-                table -> IntStream.range(0, search.queries())
-                        .forEach(query -> print(table, query, search.bestFirst(query), console)));
+                table -> IntStream.range(0, search.queries()).forEach(query -> print(table, search, query, console)));
         return ExitStatus.DONE;
     }
 
@@ -163,15 +168,25 @@ final class KnnCommand implements Subcommand {
         return names.stream().map(name -> name.toUpperCase(Locale.ROOT)).toList();
     }
 
-    private void print(TableWriter table, int query, List<StreamedSearch.Found> hits, Console console) {
-        for (int rank = 0; rank < hits.size(); rank++) {
-            float score = hits.get(rank).score();
+    /** Searches some rows, frees them, and gives their number. */
+    private int take(StreamedSearch<String> search, Base.Chunk chunk) {
+        try (Segment segment = chunk.segment()) {
+            hasIds = hasIds || !chunk.ids().isEmpty();
+            search.take(segment, chunk.ids());
+            return segment.capacity();
+        }
+    }
+
+    private void print(TableWriter table, StreamedSearch<String> search, int query, Console console) {
+        for (int rank = 0; rank < search.count(query); rank++) {
+            float score = search.score(query, rank);
             if (!Float.isFinite(score)) {
                 console.remark("some scores do not fit f32, so their hits may be out of order; scale the numbers down");
             }
+            String id = search.id(query, rank);
             table.number(query)
                     .number(rank)
-                    .text(ids.cell(hits.get(rank).id(), console))
+                    .text(id == null ? Long.toString(search.row(query, rank)) : ids.cell(id, console))
                     .number(score);
         }
     }

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.cli;
 
 import dev.halfulp.Device;
+import dev.halfulp.internal.io.GrowingSegment;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.Queue;
@@ -19,6 +20,9 @@ final class Pipeline<R> implements AutoCloseable {
     private static final int NUMBERS = 1 << 22;
 
     private static final int MAX_ROWS = 1 << 17;
+
+    /** The most chunks that a pipeline holds at once. */
+    private static final int MAX_CHUNKS = 4;
 
     private final ExecutorService reading = threads(1, "halfulp-reader");
     private final ExecutorService scoring;
@@ -51,6 +55,11 @@ final class Pipeline<R> implements AutoCloseable {
                 progress.accept(rows.get());
             }
         }
+    }
+
+    /** Memory for the chunks of one pipeline, each of which is used again once its chunk has been scored. */
+    static Supplier<GrowingSegment> chunkMemory() {
+        return GrowingSegment.ring(MAX_CHUNKS);
     }
 
     /** How many rows of some width make a chunk. */

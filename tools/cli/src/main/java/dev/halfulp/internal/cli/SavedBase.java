@@ -11,6 +11,7 @@ import dev.halfulp.internal.scoring.RowFormat;
 import dev.halfulp.internal.scoring.Segment;
 import dev.halfulp.scoring.Metric;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
@@ -39,7 +40,7 @@ final class SavedBase implements Base {
         } catch (IOException e) {
             throw new FormatException(file.toString(), e);
         }
-        blocks = reader.iterator();
+        blocks = reader.blocks(Pipeline.chunkMemory());
         requireSame("--metric", metric, metricOf(reader.format()));
         requireSame("--storage", storage, reader.format().storage());
     }
@@ -89,6 +90,14 @@ final class SavedBase implements Base {
 
     @Override
     public Optional<Chunk> next(Device device, RowFormat format) {
+        try {
+            return read(device, format);
+        } catch (UncheckedIOException e) {
+            throw new FormatException(name(), e.getCause());
+        }
+    }
+
+    private Optional<Chunk> read(Device device, RowFormat format) {
         if (rest == null && !blocks.hasNext()) {
             return Optional.empty();
         }
@@ -112,6 +121,10 @@ final class SavedBase implements Base {
 
     @Override
     public void close() {
-        reader.close();
+        try {
+            reader.close();
+        } catch (IOException e) {
+            throw new FormatException(name(), e);
+        }
     }
 }

@@ -9,10 +9,12 @@ import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.WholeFile;
 import dev.halfulp.internal.formats.files.ArrayWriter;
 import dev.halfulp.testing.Needs;
+import dev.halfulp.testing.Subprocess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -115,5 +117,19 @@ class KnnTest {
                 "gives 999999999999 vectors, and 1 follow",
                 knn(file("w.vec", "999999999999 2\nword 1 2\n"), queries, options));
         Cli.assertRefused(2, "truncated or damaged", knn(file("v.fvecs", "\2\0\0\0abcdefg"), queries, options));
+    }
+
+    @Test
+    void hitsThatWouldFillTheHeapAreRefusedAtOnce() throws IOException {
+        Subprocess result = Subprocess.java(
+                Map.of(),
+                List.of("-Xmx256m"),
+                Main.class,
+                knn(
+                        file("base.txt", "1.5\n".repeat(20_000)),
+                        file("q.txt", "2.5\n".repeat(1000)),
+                        "-k 10000 --metric dot --device cpu"));
+        assertEquals(2, result.status(), result.err());
+        assertTrue(result.err().contains("10000 hits for each of 1000 queries would take 160 MB"), result.err());
     }
 }

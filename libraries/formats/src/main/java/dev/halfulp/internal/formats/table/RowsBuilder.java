@@ -5,8 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Internals;
-import dev.halfulp.internal.formats.GrowingSegment;
 import dev.halfulp.internal.formats.NdArray;
+import dev.halfulp.internal.io.GrowingSegment;
 import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
