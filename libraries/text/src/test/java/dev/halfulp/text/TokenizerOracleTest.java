@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.halfulp.internal.text.json.Json;
 import dev.halfulp.internal.text.tokenizer.Encoding;
 import dev.halfulp.internal.text.tokenizer.TextEncoder;
+import dev.halfulp.testing.MiniLm;
 import dev.halfulp.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -152,7 +153,7 @@ class TokenizerOracleTest {
 
     private List<Path> published() throws IOException {
         var files = new ArrayList<Path>();
-        files.add(Resources.copy("/all-minilm-l6-v2-q-tokenizer.json", folder.resolve("minilm.json")));
+        files.add(MiniLm.tokenizer(folder));
         String more = System.getProperty("halfulp.tokenizers");
         if (more != null) {
             try (Stream<Path> listed = Files.list(Path.of(more))) {
@@ -177,9 +178,8 @@ class TokenizerOracleTest {
     private void compare(List<Path> files, List<Case> cases) throws IOException {
         Path lines = Files.write(
                 folder.resolve("cases"), cases.stream().map(Case::line).toList());
-        Iterator<String> expected = Resources.python(
+        Iterator<String> expected = Oracle.python(
                         "encode.py",
-                        folder,
                         Stream.concat(Stream.of(lines), files.stream()).toList())
                 .iterator();
         for (Path file : files) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.internal.text.json.Json;
+import dev.halfulp.testing.MiniLm;
 import dev.halfulp.testing.Mutations;
 import dev.halfulp.testing.Needs;
 import java.io.IOException;
@@ -51,7 +52,7 @@ class TokenizerTest {
 
     @Test
     void neitherPadsNorCutsThoughTheFileAsksForBoth() throws IOException {
-        Resources.copy("/all-minilm-l6-v2-q-tokenizer.json", folder.resolve("tokenizer.json"));
+        MiniLm.tokenizer(folder);
         Tokenizer tokenizer = Tokenizer.load(folder);
         assertArrayEquals(new int[] {101, 7592, 2088, 102}, tokenizer.encode("Hello world"));
         assertEquals(302, tokenizer.encode("word ".repeat(300)).length);

@@ -90,6 +90,9 @@ final class Halfulp {
         commands.put("index", IndexCommand::new);
         commands.put("knn", KnnCommand::new);
         commands.put("predict", PredictCommand::new);
+        commands.put("embed", EmbedCommand::new);
+        commands.put("rerank", RerankCommand::new);
+        commands.put("tokenize", TokenizeCommand::new);
         commands.put("run", RunCommand::new);
         commands.put("accuracy", AccuracyCommand::new);
         commands.put("bench", BenchCommand::new);

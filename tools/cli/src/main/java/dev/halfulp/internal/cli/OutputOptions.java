@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cli;
 
+import dev.halfulp.DType;
 import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.WholeFile;
@@ -54,9 +55,14 @@ final class OutputOptions {
     }
 
     void writeTable(Console console, List<Field> header, Consumer<TableWriter> rows) {
+        writeTable(console, header, DType.F64, rows);
+    }
+
+    /** The type is that of a {@code .npy} file, which has one for all its columns. */
+    void writeTable(Console console, List<Field> header, DType dtype, Consumer<TableWriter> rows) {
         Format format = format();
         write(console, out -> {
-            try (TableWriter table = DataFiles.writer(out, format, header)) {
+            try (TableWriter table = DataFiles.writer(out, format, header, dtype)) {
                 rows.accept(table);
                 table.finish();
             } catch (UncheckedIOException e) {

@@ -18,19 +18,21 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** A table of numbers as a {@code .npy} matrix of f64. Its header counts the rows, so they wait in a temporary file. */
+/** A table of numbers as a {@code .npy} matrix of f32 or f64. Its header counts the rows, so they wait in a temporary file. */
 public final class NpyTable extends TableWriter {
     /** A double may not hold one of these exactly. */
     private static final Pattern LONG_INTEGER = Pattern.compile("[+-]?\\d{16,}");
 
     private final OutputStream out;
+    private final DType dtype;
     private final FileChannel spool;
     private final OutputStream spooled;
     private final ByteBuffer row;
     private long rows;
 
-    public NpyTable(OutputStream out, List<Field> fields) throws IOException {
+    public NpyTable(OutputStream out, List<Field> fields, DType dtype) throws IOException {
         super(fields);
+        this.dtype = dtype;
         this.out = out;
         spool = FileChannel.open(
                 Files.createTempFile("halfulp", null),
@@ -38,7 +40,7 @@ public final class NpyTable extends TableWriter {
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE);
         spooled = new BufferedOutputStream(Channels.newOutputStream(spool));
-        row = ByteBuffer.allocate(fields.size() * Double.BYTES).order(ByteOrder.nativeOrder());
+        row = ByteBuffer.allocate(fields.size() * dtype.bytes()).order(ByteOrder.nativeOrder());
     }
 
     @Override
@@ -50,7 +52,24 @@ public final class NpyTable extends TableWriter {
             throw new IllegalArgumentException(
                     "a .npy file cannot hold " + FormatException.quote(cell) + "; write a .csv or .parquet file");
         }
-        row.putDouble(position * Double.BYTES, cell.isEmpty() ? Double.NaN : Numbers.parse(cell, DType.F64));
+        store(position, cell.isEmpty() ? Double.NaN : Numbers.parse(cell, dtype));
+    }
+
+    @Override
+    protected void put(int position, double value) {
+        if (dtype == DType.F32) {
+            store(position, value);
+        } else {
+            super.put(position, value);
+        }
+    }
+
+    private void store(int position, double value) {
+        if (dtype == DType.F32) {
+            row.putFloat(position * Float.BYTES, (float) value);
+        } else {
+            row.putDouble(position * Double.BYTES, value);
+        }
     }
 
     @Override
@@ -62,7 +81,7 @@ public final class NpyTable extends TableWriter {
     @Override
     public void finish() throws IOException {
         spooled.flush();
-        NpyFile.writeHeader(out, "f8", List.of(rows, (long) fields.size()));
+        NpyFile.writeHeader(out, "f" + dtype.bytes(), List.of(rows, (long) fields.size()));
         Channels.newInputStream(spool.position(0)).transferTo(out);
     }
 

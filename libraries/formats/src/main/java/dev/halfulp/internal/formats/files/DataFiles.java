@@ -1,5 +1,6 @@
 package dev.halfulp.internal.formats.files;
 
+import dev.halfulp.DType;
 import dev.halfulp.internal.formats.ForeignFormats;
 import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
@@ -88,10 +89,16 @@ public final class DataFiles {
         return WordRows.looksLike(lines) ? Format.GLOVE : Format.TEXT;
     }
 
-    /** The stream stays the caller's to close. */
+    /** The stream stays the caller's to close. A {@code .npy} file holds f64. */
     public static TableWriter writer(OutputStream out, Format format, List<Field> fields) throws IOException {
+        return writer(out, format, fields, DType.F64);
+    }
+
+    /** Writes a table to a stream that stays the caller's to close, with the type that a {@code .npy} file holds. */
+    public static TableWriter writer(OutputStream out, Format format, List<Field> fields, DType dtype)
+            throws IOException {
         return switch (format) {
-            case NPY -> new NpyTable(out, fields);
+            case NPY -> new NpyTable(out, fields, dtype);
             case PARQUET -> ParquetTable.ofColumns(out, fields);
             default -> new CsvTable(out, fields);
         };

@@ -173,6 +173,11 @@ final class ParquetCursor implements Cursor {
     }
 
     @Override
+    public boolean isMissing(int column) {
+        return columns[choice.slots[column]].isNull(row, choice.elements[column]);
+    }
+
+    @Override
     public String id() {
         return choice.idSlot < 0 ? null : cell(choice.idSlot, 0);
     }

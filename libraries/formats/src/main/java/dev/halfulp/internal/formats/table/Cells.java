@@ -19,6 +19,11 @@ public interface Cells {
     /** A cell as text, which is empty for a missing value. */
     String text(int column);
 
+    /** Whether a cell has no value. Parquet tells that from a text of no characters. */
+    default boolean isMissing(int column) {
+        return text(column).isEmpty();
+    }
+
     /** A cell as {@link Numbers#parseWhole} reads it. */
     default long integer(int column) {
         return Numbers.parseWhole(text(column));

@@ -17,13 +17,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Writes models for the conformance suite and the benchmarks. It checks nothing, so it can write faulty ones too. */
+/** Writes models. It checks nothing, so it can write faulty ones too. */
 public final class ModelWriter {
     private static final int IR_VERSION = 10;
     static final int OPSET = 21;
     private static final int ML_OPSET = 3;
 
     private final GraphProto.Builder graph = GraphProto.newBuilder().setName("graph");
+    private final String prefix;
+
+    public ModelWriter() {
+        this("");
+    }
+
+    /** The names that it makes up begin with a prefix, so that its nodes can join those of another graph. */
+    public ModelWriter(String prefix) {
+        this.prefix = prefix;
+    }
 
     /** Adds an input, and gives its name. A size of -1 is free. */
     public String input(String name, DataType type, long... shape) {
@@ -73,7 +83,7 @@ public final class ModelWriter {
     }
 
     private String constant(DataType type, ByteBuffer bytes, long... shape) {
-        String name = "constant" + graph.getInitializerCount();
+        String name = prefix + "constant" + graph.getInitializerCount();
         graph.addInitializerBuilder()
                 .setName(name)
                 .setDataType(code(type))
@@ -91,7 +101,7 @@ public final class ModelWriter {
      * ai.onnx.ml.Scaler}. Each attribute is an Integer, a Float, a String, or an array of longs, floats or strings.
      */
     public String node(String operator, Map<String, Object> attributes, String... inputs) {
-        String output = "node" + graph.getNodeCount();
+        String output = prefix + "node" + graph.getNodeCount();
         int dot = operator.lastIndexOf('.');
         NodeProto.Builder node = graph.addNodeBuilder()
                 .setDomain(operator.substring(0, Math.max(dot, 0)))

@@ -40,8 +40,14 @@ public final class Json {
     }
 
     public static Json read(Path file) throws IOException {
-        try (InputStream stream = Files.newInputStream(file);
-                JsonParser parser = FACTORY.createParser(stream)) {
+        try (InputStream stream = Files.newInputStream(file)) {
+            return read(file, stream);
+        }
+    }
+
+    /** Reads a part of a file. */
+    public static Json read(Path file, InputStream stream) throws IOException {
+        try (JsonParser parser = FACTORY.createParser(stream)) {
             if (parser.nextToken() == null) {
                 throw new IllegalArgumentException(file + " is empty");
             }
@@ -127,6 +133,11 @@ public final class Json {
             Map<?, ?> members = as(Map.class, "an object");
             members.forEach((name, member) -> action.accept((String) name, new Json(this, name, member)));
         }
+    }
+
+    /** This value, or another if it is absent. */
+    public Json or(Json other) {
+        return isAbsent() ? other : this;
     }
 
     public String string() {

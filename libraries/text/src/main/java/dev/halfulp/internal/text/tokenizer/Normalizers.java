@@ -129,7 +129,7 @@ final class Normalizers {
         };
     }
 
-    private static String lowerCase(String text) {
+    static String lowerCase(String text) {
         return map(text, Characters::appendLowerCase);
     }
 

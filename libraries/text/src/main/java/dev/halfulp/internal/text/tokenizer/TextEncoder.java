@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 
-/** All the stages of a tokenizer.json. Its padding and its decoder are not used. */
+/** All the stages of a tokenizer.json. Its padding, truncation and decoder are not used. */
 public final class TextEncoder {
     public static final int UNLIMITED = Integer.MAX_VALUE;
 
@@ -17,18 +17,22 @@ public final class TextEncoder {
     private final AddedTokens afterNormalizing;
     private final Template single;
     private final Template pair;
-    private final int maxTokens;
 
     public TextEncoder(Json json) {
+        this(json, false);
+    }
+
+    /** Takes a file, and whether to put each text in lower case before the file's own normaliser. */
+    public TextEncoder(Json json, boolean lowerCase) {
         if (!json.get("version").string("1.0").equals("1.0")) {
             throw json.get("version").unsupported();
         }
-        normalizer = Normalizers.read(json.get("normalizer"));
+        Normalizer own = Normalizers.read(json.get("normalizer"));
+        normalizer = lowerCase ? text -> own.apply(Normalizers.lowerCase(text)) : own;
         preTokenizer = PreTokenizers.read(json.get("pre_tokenizer"));
         single = Template.read(json.get("post_processor"), false);
         pair = Template.read(json.get("post_processor"), true);
         model = SubwordModel.read(json.get("model"));
-        maxTokens = json.get("truncation").get("max_length").count(UNLIMITED);
         var raw = new ArrayList<AddedTokens.Token>();
         var normalized = new ArrayList<AddedTokens.Token>();
         readAddedTokens(json.get("added_tokens").elements(), raw, normalized);
@@ -56,9 +60,9 @@ public final class TextEncoder {
         }
     }
 
-    /** The length at which the file asks for texts to be cut, or UNLIMITED. */
-    public int maxTokens() {
-        return maxTokens;
+    /** Whether the template ends a single text with a special token. */
+    public boolean endsWithSpecialToken() {
+        return single.parts().getLast().id() >= 0;
     }
 
     /** The tokens that the template adds to one text, or to a pair. */

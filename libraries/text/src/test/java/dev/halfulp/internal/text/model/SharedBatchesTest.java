@@ -1,0 +1,65 @@
+package dev.halfulp.internal.text.model;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.halfulp.internal.text.tokenizer.Encoding;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** The network here gives each sample its length, and fails for a length of 13. */
+@Timeout(60)
+class SharedBatchesTest {
+    private final List<List<Integer>> seen = new ArrayList<>();
+    private final CompletableFuture<Void> gate = new CompletableFuture<>();
+    private final SharedBatches batches = new SharedBatches(this::network, 20);
+
+    private List<float[]> network(List<Sample> samples) {
+        gate.join();
+        seen.add(samples.stream().map(Sample::length).toList());
+        if (seen.getLast().contains(13)) {
+            throw new IllegalStateException();
+        }
+        return samples.stream().map(sample -> new float[] {sample.length()}).toList();
+    }
+
+    private float[][] run(int... lengths) {
+        return batches.run(IntStream.of(lengths)
+                .mapToObj(length -> new Sample(new Encoding(new int[length], new int[length], false), 0))
+                .toList());
+    }
+
+    private FutureTask<float[][]> startAndLetWait(int length) {
+        var call = new FutureTask<>(() -> run(length));
+        Thread thread = Thread.ofPlatform().start(call);
+        while (thread.getState() != Thread.State.WAITING) {
+            Thread.onSpinWait();
+        }
+        return call;
+    }
+
+    @Test
+    void fillsBatchesInOrderOfLengthAndAnswersInTheCallersOrder() {
+        gate.complete(null);
+        assertArrayEquals(new float[][] {{30}, {9}, {4}, {12}, {7}}, run(30, 9, 4, 12, 7));
+        assertEquals(List.of(List.of(4, 7, 9), List.of(12), List.of(30)), seen);
+    }
+
+    @Test
+    void waitingCallsShareABatchAndOneFailureSparesTheOthers() throws Exception {
+        List<FutureTask<float[][]>> calls =
+                IntStream.of(1, 5, 6, 13, 2).mapToObj(this::startAndLetWait).toList();
+        gate.complete(null);
+        assertThrows(ExecutionException.class, calls.get(3)::get);
+        assertEquals(6, calls.get(2).get()[0][0]);
+        assertEquals(2, calls.get(4).get()[0][0]);
+        assertEquals(List.of(List.of(1), List.of(5, 6), List.of(13, 2), List.of(13), List.of(2)), seen);
+    }
+}
