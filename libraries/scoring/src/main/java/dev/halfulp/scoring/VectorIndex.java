@@ -7,6 +7,7 @@ import dev.halfulp.internal.scoring.Compaction;
 import dev.halfulp.internal.scoring.Contents;
 import dev.halfulp.internal.scoring.IndexReader;
 import dev.halfulp.internal.scoring.IndexWriter;
+import dev.halfulp.internal.scoring.NameTable;
 import dev.halfulp.internal.scoring.Origin;
 import dev.halfulp.internal.scoring.Part;
 import dev.halfulp.internal.scoring.RowFormat;
@@ -19,6 +20,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -42,6 +44,7 @@ public final class VectorIndex implements AutoCloseable {
     private final Metric metric;
     private final RowFormat format;
     private final Origin origin;
+    private final NameTable byName = new NameTable();
     private final SharedScans shared = new SharedScans((queries, best) -> scan(queries, best, Part::remaining));
 
     /** Null once closed. */
@@ -157,10 +160,41 @@ public final class VectorIndex implements AutoCloseable {
      * @throws IllegalArgumentException naming the row, if one holds NaN, an infinity, or too much for f16
      */
     public synchronized long add(float[] vectors) {
+        return append(vectors, List.of());
+    }
+
+    /**
+     * Adds all of some rows under keys of the caller's, or none of them. {@link #name} gives a row's key, {@link #find} gives
+     * a key's row, and the keys are saved with the index.
+     *
+     * @param keys one for each row
+     * @return the id of the first row
+     * @throws IllegalArgumentException as {@link #add(float[])} does, or if a key is given twice or belongs to a row already
+     */
+    public synchronized long add(List<String> keys, float[] vectors) {
+        List<String> names = List.copyOf(keys);
+        if ((long) names.size() * dimension() != vectors.length) {
+            throw new IllegalArgumentException(
+                    names.size() + " keys for " + vectors.length + " elements in rows of " + dimension());
+        }
+        byName.requireNew(names, contents());
+        return append(vectors, names);
+    }
+
+    private long append(float[] vectors, List<String> names) {
         Contents before = contents();
-        contents = before.with(vectors);
+        contents = before.with(vectors, names);
+        byName.add(names, before.nextId());
         updateCopies();
         return before.nextId();
+    }
+
+    /**
+     * {@return the id of the row with a key, if there is one} Rows that {@code halfulp index} read may share a name, and then
+     * it is the last of them.
+     */
+    public synchronized OptionalLong find(String key) {
+        return byName.find(Objects.requireNonNull(key, "key"), contents());
     }
 
     /**
@@ -173,6 +207,7 @@ public final class VectorIndex implements AutoCloseable {
     public synchronized int remove(long... ids) {
         Contents before = contents();
         contents = before.without(rising(ids, before));
+        byName.remove(ids, before);
         for (Optional<Contents> next = Compaction.step(contents); next.isPresent(); next = Compaction.step(contents)) {
             Contents old = contents;
             contents = next.get();
@@ -195,7 +230,7 @@ public final class VectorIndex implements AutoCloseable {
         }
     }
 
-    /** {@return the id that a row had in the file that {@code halfulp index} read, if it had one and is not removed} */
+    /** {@return a row's key, or its id in the file that {@code halfulp index} read, if it has one and is not removed} */
     public Optional<String> name(long id) {
         return contents().name(id);
     }

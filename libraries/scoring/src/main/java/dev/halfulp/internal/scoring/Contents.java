@@ -50,8 +50,8 @@ public record Contents(Device device, RowFormat format, List<Part> parts, long n
         return parts.stream().mapToLong(Part::size).sum();
     }
 
-    /** The same with some more rows, or a failure that leaves nothing allocated. */
-    public Contents with(float[] vectors) {
+    /** These contents and more rows, which have a name each or none, or a failure that leaves nothing allocated. */
+    public Contents with(float[] vectors, List<String> names) {
         int count = format.count(vectors, format.storage(), "row");
         var now = new ArrayList<>(parts);
         try {
@@ -63,7 +63,9 @@ public record Contents(Device device, RowFormat format, List<Part> parts, long n
                     Part last = now.getLast();
                     int piece = Math.min(Math.min(count - done, room(last)), Math.ceilDiv(PIECE, format.stride()));
                     format.store(vectors, done, piece, last.segment(), last.written());
-                    now.set(now.size() - 1, last.extended(piece));
+                    now.set(
+                            now.size() - 1,
+                            last.extended(piece, names.isEmpty() ? names : names.subList(done, done + piece)));
                     done += piece;
                 }
             });

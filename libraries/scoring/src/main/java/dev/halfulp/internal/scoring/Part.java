@@ -5,6 +5,7 @@ import dev.halfulp.internal.engine.Lifetime;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -59,9 +60,13 @@ public final class Part {
                 new BitSet());
     }
 
-    /** The same with more rows written. */
-    Part extended(int rows) {
-        return new Part(segment, lifetime, written + rows, ids, names, removed);
+    /** This part with more rows, which have a name each or none. Earlier states share the names, but read only their own. */
+    Part extended(int rows, List<String> newNames) {
+        String[] all = names == null && !newNames.isEmpty() ? new String[segment.capacity()] : names;
+        for (int k = 0; all != null && k < rows; k++) {
+            all[written + k] = newNames.isEmpty() ? null : newNames.get(k);
+        }
+        return new Part(segment, lifetime, written + rows, ids, all, removed);
     }
 
     Part without(int[] rows) {
