@@ -26,6 +26,8 @@
     <module>libraries/scoring</module>
     <module>libraries/spark</module>
     <module>libraries/text</module>
+    <module>libraries/langchain4j</module>
+    <module>libraries/spring-ai</module>
     <module>tools/cli</module>
     <module>tools/coefficients</module>
     <module>tools/toolchain</module>

@@ -93,6 +93,27 @@ class NetworksTest {
     }
 
     @Test
+    void aCrossEncoderAgreesAndFollowsItsActivation() throws IOException {
+        Letters.folder("crossencoder-script", folder);
+        List<double[]> expected = oracle(
+                "model.onnx", 80, LETTERS.stream().map(text -> "pear\t" + text).toList());
+        for (String config : List.of("{}", "{\"sbert_ce_default_activation_function\": \"torch.nn.Identity\"}")) {
+            Files.writeString(folder.resolve("config.json"), config);
+            try (Reranker reranker = Reranker.load(DEVICE, folder)) {
+                float[] scores = reranker.score("pear", LETTERS);
+                for (int k = 0; k < scores.length; k++) {
+                    double logit = expected.get(k)[0];
+                    assertEquals(config.equals("{}") ? 1 / (1 + Math.exp(-logit)) : logit, scores[k], 1e-6);
+                    assertEquals(
+                            List.of(new Relevance(
+                                    scores[k], Math.min(LETTERS.get(k).length() + 7, 80), k == 4)),
+                            reranker.scorePairs(List.of("pear"), LETTERS.subList(k, k + 1)));
+                }
+            }
+        }
+    }
+
+    @Test
     void theTableOfPositionsLimitsAText() throws IOException {
         try (Embedder embedder = Embedder.load(DEVICE, Letters.folder("bertclassic-script", folder))) {
             assertEquals(80, embedder.embed(LETTERS, Role.QUERY).get(4).tokens());

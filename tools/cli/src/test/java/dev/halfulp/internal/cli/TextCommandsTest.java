@@ -14,6 +14,7 @@ import dev.halfulp.internal.formats.table.TableWriter;
 import dev.halfulp.testing.Letters;
 import dev.halfulp.testing.Subprocess;
 import dev.halfulp.text.Embedder;
+import dev.halfulp.text.Reranker;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -102,6 +103,20 @@ class TextCommandsTest {
                 "row 1: the text in column 'text' is missing",
                 words("embed --model ~ --data ~t.parquet --text-column text -o ~v.npy"));
         assertFalse(Files.exists(folder.resolve("v.npy")));
+    }
+
+    @Test
+    void scoresEachPairAsTheLibraryDoes() throws IOException {
+        Letters.folder("crossencoder-script", folder);
+        write("p.csv", "id,t,q\n=x,quince,fruit\n");
+        String output = Cli.output(words("rerank --model ~ --data ~p.csv --columns q,t --id-column id"));
+        assertTrue(output.startsWith("id,score\n'=x,"), output);
+        try (Device device = Device.open("cpu");
+                Reranker reranker = Reranker.load(device, folder)) {
+            assertEquals(
+                    reranker.score("fruit", "quince")[0],
+                    Float.parseFloat(output.substring(output.lastIndexOf(',') + 1)));
+        }
     }
 
     @Test
