@@ -23,6 +23,11 @@
     </dependency>
     <dependency>
       <groupId>dev.halfulp</groupId>
+      <artifactId>halfulp-text</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.halfulp</groupId>
       <artifactId>halfulp-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>

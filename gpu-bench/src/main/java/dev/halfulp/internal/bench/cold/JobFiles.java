@@ -35,7 +35,7 @@ final class JobFiles {
         return (double) close / (double) Math.max(ours.length(), theirs.length());
     }
 
-    private static NdArray read(Path path) {
+    static NdArray read(Path path) {
         try (Input input = Input.open(path.toString())) {
             ArrayFile file = DataFiles.array(input, ReadOptions.detect(_ -> {}));
             return file.read(file.naturalType().orElseThrow());

@@ -7,6 +7,7 @@ import dev.halfulp.internal.bench.check.ModelRace;
 import dev.halfulp.internal.bench.check.PyTorchRace;
 import dev.halfulp.internal.bench.cold.FirstCalls;
 import dev.halfulp.internal.bench.cold.PredictJobs;
+import dev.halfulp.internal.bench.cold.TextJobs;
 import dev.halfulp.internal.bench.cold.WholeJobs;
 import dev.halfulp.internal.bench.machine.StaticSuite;
 import dev.halfulp.internal.bench.throughput.DenseRace;
@@ -51,6 +52,7 @@ final class BenchCommand implements Subcommand {
                 "pytorch: the public API beside PyTorch.",
                 "models: ONNX models beside ONNX Runtime.",
                 "predict: whole predict jobs beside Python.",
+                "text: tokenising and whole embed jobs beside Python.",
                 "cold: first calls and whole jobs, in new processes.",
                 "static: machine code; needs no GPU."
             })
@@ -61,7 +63,8 @@ final class BenchCommand implements Subcommand {
             paramLabel = "FN|FILE",
             description = {
                 "The functions for kernels or static. Default: all.",
-                "The files for models or predict. Default: sample models."
+                "The files for models or predict. Default: sample models.",
+                "The tokenisers, models and any .txt of sentences for text."
             })
     List<String> names = new ArrayList<>();
 
@@ -72,7 +75,7 @@ final class BenchCommand implements Subcommand {
             names = "--sizes",
             split = ",",
             paramLabel = "N",
-            description = "The sizes for kernels, by default 1 to 64M, or the rows for predict.")
+            description = "The sizes for kernels, by default 1 to 64M, or the rows for predict or text.")
     List<Integer> sizes = new ArrayList<>();
 
     @Mixin
@@ -98,12 +101,13 @@ final class BenchCommand implements Subcommand {
                         "pytorch",
                         "models",
                         "predict",
+                        "text",
                         "cold",
                         "static")
                 .contains(suite);
         if (wave && MathFunction.named(suite).isEmpty()) {
             throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite)
-                    + "; use kernels, functions, dense, products, scoring, index, pytorch, models, predict, cold, static,"
+                    + "; use kernels, functions, dense, products, scoring, index, pytorch, models, predict, text, cold, static,"
                     + " or a function such as logf");
         } else if (sizes.stream().anyMatch(size -> size < 1 || size > 1 << 30)) {
             throw new IllegalArgumentException("--sizes takes numbers from 1 to 2^30");
@@ -116,6 +120,13 @@ final class BenchCommand implements Subcommand {
                                 ? new ModelRace(testbed, device.threads, quick).run("python3", files, report.draft())
                                 : testbed.report(List.of(predict(testbed, files)), true),
                         console);
+            }
+        }
+        if (suite.equals("text")) {
+            try (Testbed testbed = device.openTestbed();
+                    var jobs = new TextJobs(NewProcess.halfulp(), device.name, device.threads, quick)) {
+                return report.publish(
+                        testbed.report(jobs.run(names.stream().map(Path::of).toList(), sizes), true), console);
             }
         }
         if (wave) {

@@ -7,6 +7,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.halfulp.internal.toolchain.Tool;
+import dev.halfulp.testing.MiniLm;
 import dev.halfulp.testing.Needs;
 import dev.halfulp.testing.Subprocess;
 import java.io.IOException;
@@ -72,6 +73,18 @@ class SuitesTest {
             JsonElement agreement = job.get("agreement");
             assertTrue(agreement.isJsonNull() || agreement.getAsDouble() == 1, job::toString);
         }
+    }
+
+    @Test
+    void theTextSuiteTimesATokenizerAndAgreesWithAnyPython() throws IOException {
+        String tokenizer = MiniLm.tokenizer(folder).toString();
+        JsonObject row = rows("tokenizing", "bench", "text", tokenizer, "--quick", "--device", "cpu", "--json")
+                .getFirst();
+        assertEquals(100, row.get("sentences").getAsInt());
+        assertTrue(
+                row.get("same ids").isJsonNull()
+                        || row.get("same ids").getAsString().equals("yes"),
+                row::toString);
     }
 
     @Test
