@@ -82,8 +82,8 @@ class SuitesTest {
                 .getFirst();
         assertEquals(100, row.get("sentences").getAsInt());
         assertTrue(
-                row.get("same ids").isJsonNull()
-                        || row.get("same ids").getAsString().equals("yes"),
+                row.get("same_ids").isJsonNull()
+                        || row.get("same_ids").getAsString().equals("yes"),
                 row::toString);
     }
 
