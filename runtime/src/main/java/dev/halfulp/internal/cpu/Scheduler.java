@@ -40,7 +40,7 @@ public final class Scheduler implements AutoCloseable {
     }
 
     public Walker compile(Forest forest) {
-        return new ForestSchedule(forest, workers);
+        return new ForestSchedule(forest, loops, workers);
     }
 
     /** Has the emitter make the loops that do the bulk of a kernel's work, without running them. */

@@ -4,7 +4,6 @@ import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Walker;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,12 +24,8 @@ public final class Ensemble implements AutoCloseable {
     public static Ensemble upload(Engine engine, Forest forest) {
         var ensemble = new Ensemble(engine, forest);
         try {
-            engine.runBatch(() -> {
-                ensemble.tables.add(Storage.copyOf(engine, Type.I32, MemorySegment.ofArray(forest.nodes)));
-                ensemble.tables.add(Storage.copyOf(engine, Type.I32, MemorySegment.ofArray(forest.trees)));
-                ensemble.tables.add(Storage.copyOf(engine, Type.F64, MemorySegment.ofArray(forest.thresholds)));
-                ensemble.tables.add(Storage.copyOf(engine, Type.F64, MemorySegment.ofArray(forest.weights)));
-            });
+            engine.runBatch(() -> forest.tables()
+                    .forEach(table -> ensemble.tables.add(Storage.copyOf(engine, table.type(), table.segment()))));
             return ensemble;
         } catch (RuntimeException e) {
             ensemble.close();

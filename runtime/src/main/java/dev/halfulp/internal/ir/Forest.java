@@ -1,29 +1,32 @@
 package dev.halfulp.internal.ir;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.DoubleStream;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
  * Decision trees, laid out for walking. A row's total for an output takes in the weight of its leaf in each tree, in f64 and in
  * the order of the trees.
  *
- * <p>The two children of a split are neighbours, left first. A leaf is its own left child, and sends every value there, so a walk
- * may go on past it. The arrays must not be changed.
+ * <p>A split sends a value left if it is at most a threshold, or if it is one of a set of integers. The two children of a split
+ * are neighbours, left first. A leaf is its own left child, and sends every value there, so a walk may go on past it. The arrays
+ * must not be changed.
  */
 public final class Forest {
     /** The ints of a node, and those of a tree. */
     public static final int FIELDS = 4;
 
-    /** In a node: the feature that it tests, 1 if a missing value goes right, its left child, and where a leaf's weights start. */
+    /** In a node: the feature that it tests. */
     public static final int FEATURE = 0;
 
-    public static final int MISSING = 1;
+    /** In a node: twice the start of its entry in {@link #lists}, plus 1 if a missing value goes right. */
+    public static final int RULE = 1;
+
     public static final int LEFT = 2;
-    public static final int WEIGHTS = 3;
+
+    /** In a leaf, where its weights start. In a split, the bits of the greatest f32 that is at most its threshold. */
+    public static final int VALUE = 3;
 
     /** In a tree: its root, its depth, and the first and the number of the outputs that each of its leaves has a weight for. */
     public static final int ROOT = 0;
@@ -31,6 +34,9 @@ public final class Forest {
     public static final int DEPTH = 1;
     public static final int FIRST_OUTPUT = 2;
     public static final int WIDTH = 3;
+
+    /** The members of a set are below this, so that adding it to one in f32 leaves the member in the low bits. */
+    public static final int MAX_CATEGORIES = 1 << 23;
 
     /** How weights are combined. */
     public enum Aggregate {
@@ -51,6 +57,9 @@ public final class Forest {
         }
     }
 
+    /** One of the arrays that a device needs. */
+    public record Array(Type type, MemorySegment segment) {}
+
     public final int features;
     public final int outputs;
     public final Aggregate aggregate;
@@ -60,9 +69,19 @@ public final class Forest {
     /** For each node: a value that is at most this goes left. */
     public final double[] thresholds;
 
+    /** A linear leaf has the weight for rows that lack one of its features, then its constant, and then its coefficients. */
     public final double[] weights;
 
-    private Forest(Builder builder) {
+    /**
+     * Each entry is a count and that many ints: the bits of a split's set, lowest first, or the features of a linear leaf. Other
+     * nodes name position 0.
+     */
+    public final int[] lists;
+
+    public final boolean hasSets;
+    public final boolean hasLinearLeaves;
+
+    Forest(ForestBuilder builder) {
         features = builder.features;
         outputs = builder.outputs;
         aggregate = builder.aggregate;
@@ -70,135 +89,70 @@ public final class Forest {
         trees = builder.trees.build().toArray();
         thresholds = builder.thresholds.build().toArray();
         weights = builder.weights.build().toArray();
+        lists = builder.lists.build().toArray();
+        hasSets = builder.hasSets;
+        hasLinearLeaves = builder.hasLinearLeaves;
+    }
+
+    /** The nodes, the trees, the thresholds, the weights and the lists. */
+    public List<Array> tables() {
+        return List.of(
+                new Array(Type.I32, MemorySegment.ofArray(nodes)),
+                new Array(Type.I32, MemorySegment.ofArray(trees)),
+                new Array(Type.F64, MemorySegment.ofArray(thresholds)),
+                new Array(Type.F64, MemorySegment.ofArray(weights)),
+                new Array(Type.I32, MemorySegment.ofArray(lists)));
     }
 
     public int treeCount() {
         return trees.length / FIELDS;
     }
 
-    /** Makes a forest from the leaves up, so it can have no cycle. Nodes may be shared. */
-    public static final class Builder {
-        private static final int MAX_ENTRIES = 1 << 26;
+    public int tree(int tree, int field) {
+        return trees[tree * FIELDS + field];
+    }
 
-        /** A node, with the depth below it and the range of the outputs of its leaves. A leaf has weights, and no children. */
-        @SuppressWarnings("ArrayRecordComponent") // Drafts are never compared.
-        private record Draft(
-                int feature,
-                double threshold,
-                boolean missingGoesLeft,
-                int left,
-                int right,
-                int[] targets,
-                double[] weights,
-                int depth,
-                int firstOutput,
-                int endOutput) {}
+    public int node(int node, int field) {
+        return nodes[node * FIELDS + field];
+    }
 
-        private final int features;
-        private final int outputs;
-        private final Aggregate aggregate;
-        private final List<Draft> drafts = new ArrayList<>();
-        private final IntStream.Builder nodes = IntStream.builder();
-        private final IntStream.Builder trees = IntStream.builder();
-        private final DoubleStream.Builder thresholds = DoubleStream.builder();
-        private final DoubleStream.Builder weights = DoubleStream.builder();
+    public boolean isLeaf(int node) {
+        return node(node, LEFT) == node;
+    }
 
-        /** Where the children of each split are in the last tree that has it, so that one that is shared has them once. */
-        private int[] children = {};
+    public boolean missingGoesLeft(int node) {
+        return (node(node, RULE) & 1) == 0;
+    }
 
-        private int nodeCount;
-        private int weightCount;
+    /** Where a node's entry starts in {@link #lists}, or 0 if it has none. */
+    public int list(int node) {
+        return node(node, RULE) >> 1;
+    }
 
-        public Builder(int features, int outputs, Aggregate aggregate) {
-            if (features < 1 || outputs < 1) {
-                throw new IllegalArgumentException(
-                        "a forest needs features and outputs, not " + features + " and " + outputs);
+    /** Whether the set that starts at a position of {@link #lists} holds an integer. */
+    public boolean contains(int list, int category) {
+        int word = category >>> 5;
+        return word < lists[list] && (lists[list + 1 + word] >>> category & 1) != 0;
+    }
+
+    /** The members of a split's set, ascending. */
+    public IntStream members(int node) {
+        int list = list(node);
+        return IntStream.range(0, lists[list] * Integer.SIZE).filter(category -> contains(list, category));
+    }
+
+    /** The weight of a linear leaf for a row. From the constant on, each product rounds and is then added. */
+    public double linearWeight(int leaf, IntToDoubleFunction row) {
+        int list = list(leaf);
+        int first = node(leaf, VALUE);
+        double weight = weights[first + 1];
+        for (int term = 1; term <= lists[list]; term++) {
+            double value = row.applyAsDouble(lists[list + term]);
+            if (Double.isNaN(value)) {
+                return weights[first];
             }
-            this.features = features;
-            this.outputs = outputs;
-            this.aggregate = aggregate;
+            weight += weights[first + 1 + term] * value;
         }
-
-        /** Adds a leaf, takes its arrays over, and gives its id. The weights of an output that is named twice are combined first. */
-        public int leaf(int[] targets, double[] values) {
-            int first = outputs;
-            int end = 0;
-            for (int target : targets) {
-                first = Math.min(first, Objects.checkIndex(target, outputs));
-                end = Math.max(end, target + 1);
-            }
-            return add(new Draft(0, Double.POSITIVE_INFINITY, true, -1, -1, targets, values, 0, first, end));
-        }
-
-        /** Adds a split between two earlier nodes, and gives its id. A value that is at most the threshold goes left. */
-        public int split(int feature, double threshold, boolean missingGoesLeft, int left, int right) {
-            Draft a = drafts.get(left);
-            Draft b = drafts.get(right);
-            return add(new Draft(
-                    Objects.checkIndex(feature, features),
-                    threshold,
-                    missingGoesLeft,
-                    left,
-                    right,
-                    null,
-                    null,
-                    1 + Math.max(a.depth(), b.depth()),
-                    Math.min(a.firstOutput(), b.firstOutput()),
-                    Math.max(a.endOutput(), b.endOutput())));
-        }
-
-        private int add(Draft draft) {
-            drafts.add(draft);
-            return drafts.size() - 1;
-        }
-
-        /** Lays out the next tree, level after level. */
-        public void tree(int root) {
-            Draft top = drafts.get(root);
-            int width = Math.max(top.endOutput() - top.firstOutput(), 0);
-            IntStream.of(nodeCount, top.depth(), top.firstOutput(), width).forEach(trees);
-            var order = new ArrayList<>(List.of(root));
-            if (children.length < drafts.size()) {
-                children = new int[2 * drafts.size()];
-            }
-            for (int k = 0; k < order.size(); k++) {
-                int id = order.get(k);
-                Draft node = drafts.get(id);
-                boolean isLeaf = node.weights() != null;
-                if (!isLeaf && children[id] <= nodeCount) {
-                    children[id] = nodeCount + order.size();
-                    order.add(node.left());
-                    order.add(node.right());
-                }
-                nodes.add(node.feature())
-                        .add(node.missingGoesLeft() ? 0 : 1)
-                        .add(isLeaf ? nodeCount + k : children[id])
-                        .add(weightCount);
-                thresholds.add(node.threshold());
-                if (nodeCount + k >= MAX_ENTRIES || (long) weightCount + width > MAX_ENTRIES) {
-                    throw new IllegalArgumentException("a forest may have at most 2^26 nodes, and as many weights");
-                } else if (isLeaf) {
-                    addWeights(node, top.firstOutput(), width);
-                }
-            }
-            nodeCount += order.size();
-        }
-
-        private void addWeights(Draft leaf, int firstOutput, int width) {
-            var combined = new double[width];
-            Arrays.fill(combined, aggregate.identity);
-            for (int k = 0; k < leaf.targets().length; k++) {
-                int output = leaf.targets()[k] - firstOutput;
-                combined[output] = aggregate.apply(combined[output], leaf.weights()[k]);
-            }
-            for (double weight : combined) {
-                weights.add(weight);
-            }
-            weightCount += width;
-        }
-
-        public Forest build() {
-            return new Forest(this);
-        }
+        return weight;
     }
 }

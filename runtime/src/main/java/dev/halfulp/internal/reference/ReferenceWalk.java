@@ -18,15 +18,16 @@ record ReferenceWalk(Forest forest) implements Walker {
         var sums = new double[forest.outputs];
         for (long row = 0; row < count; row++) {
             long start = offset + row * forest.features;
+            IntToDoubleFunction values = feature -> type.decode(type.read(source, (start + feature) * type.bytes()));
             Arrays.fill(sums, forest.aggregate.identity);
-            for (int tree = 0; tree < forest.trees.length; tree += Forest.FIELDS) {
-                int leaf = leaf(
-                        forest.trees[tree + Forest.ROOT],
-                        feature -> type.decode(type.read(source, (start + feature) * type.bytes())));
-                for (int k = 0; k < forest.trees[tree + Forest.WIDTH]; k++) {
-                    int output = forest.trees[tree + Forest.FIRST_OUTPUT] + k;
-                    sums[output] =
-                            forest.aggregate.apply(sums[output], forest.weights[field(leaf, Forest.WEIGHTS) + k]);
+            for (int tree = 0; tree < forest.treeCount(); tree++) {
+                int leaf = leaf(forest.tree(tree, Forest.ROOT), values);
+                for (int k = 0; k < forest.tree(tree, Forest.WIDTH); k++) {
+                    int output = forest.tree(tree, Forest.FIRST_OUTPUT) + k;
+                    double weight = forest.list(leaf) != 0
+                            ? forest.linearWeight(leaf, values)
+                            : forest.weights[forest.node(leaf, Forest.VALUE) + k];
+                    sums[output] = forest.aggregate.apply(sums[output], weight);
                 }
             }
             for (int output = 0; output < sums.length; output++) {
@@ -40,15 +41,19 @@ record ReferenceWalk(Forest forest) implements Walker {
 
     private int leaf(int root, IntToDoubleFunction row) {
         int node = root;
-        while (field(node, Forest.LEFT) != node) {
-            double value = row.applyAsDouble(field(node, Forest.FEATURE));
-            int right = Double.isNaN(value) ? field(node, Forest.MISSING) : value <= forest.thresholds[node] ? 0 : 1;
-            node = field(node, Forest.LEFT) + right;
+        while (!forest.isLeaf(node)) {
+            boolean left = goesLeft(node, row.applyAsDouble(forest.node(node, Forest.FEATURE)));
+            node = forest.node(node, Forest.LEFT) + (left ? 0 : 1);
         }
         return node;
     }
 
-    private int field(int node, int field) {
-        return forest.nodes[node * Forest.FIELDS + field];
+    private boolean goesLeft(int split, double value) {
+        if (Double.isNaN(value)) {
+            return forest.missingGoesLeft(split);
+        } else if (forest.list(split) != 0) {
+            return (int) value == value && forest.contains(forest.list(split), (int) value);
+        }
+        return value <= forest.thresholds[split];
     }
 }

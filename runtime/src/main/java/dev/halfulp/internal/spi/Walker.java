@@ -9,7 +9,7 @@ public interface Walker {
     /**
      * Stores the f64 totals of at least one row, row after row, with the canonical NaN for any NaN.
      *
-     * @param tables the forest's nodes, trees, thresholds and weights, on the device
+     * @param tables the forest's tables, on the device
      * @param type that of the rows: f32 or f64
      * @param offset where the rows start, in elements
      */

@@ -22,7 +22,7 @@ import dev.halfulp.internal.gpu.search.ScoreSchedule;
 import dev.halfulp.internal.gpu.search.SelectSchedule;
 import dev.halfulp.internal.gpu.search.SurvivorSchedule;
 import dev.halfulp.internal.gpu.search.ThresholdSchedule;
-import dev.halfulp.internal.gpu.trees.ForestPrograms;
+import dev.halfulp.internal.gpu.trees.WalkProgram;
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Type;
@@ -81,9 +81,9 @@ class SpillTest {
                 target,
                 Stream.concat(
                         programs.stream(),
-                        Stream.of(
-                                ForestPrograms.walk(Type.F32, target.dialect()),
-                                ForestPrograms.combine(Forest.Aggregate.SUM, target.dialect()))));
+                        Stream.of(WalkProgram.Leaves.values())
+                                .map(leaves -> new WalkProgram.Key(Type.F32, Forest.Aggregate.SUM, leaves, true, true))
+                                .map(key -> WalkProgram.build(key, target.dialect()))));
     }
 
     @Tag("full")

@@ -78,6 +78,11 @@ public interface Emitter extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** A loop of bit-sliced trees, if this emitter has its own. */
+    default Optional<Loop> treeLoop(TreeLoop loop) {
+        return Optional.empty();
+    }
+
     /** Frees every loop, and ends any work in the background. */
     @Override
     void close();

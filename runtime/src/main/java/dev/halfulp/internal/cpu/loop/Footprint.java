@@ -88,6 +88,18 @@ public final class Footprint {
         return footprint;
     }
 
+    /** What a program names is held only to its first line or weight: programs are compiled for the memory that they run on. */
+    public static Footprint ofTrees(TreeLoop loop) {
+        var footprint = new Footprint(loop.arrays, loop.arrays - 1);
+        footprint.perElement[TreeLoop.PROGRAM] = loop.recordBytes;
+        footprint.fixed[TreeLoop.LINES] = TreeLoop.LINE;
+        if (loop == TreeLoop.SUMS) {
+            footprint.fixed[TreeLoop.WEIGHTS] = Double.BYTES;
+            footprint.fixed[TreeLoop.TOTALS] = TreeLoop.LINE * Double.BYTES;
+        }
+        return footprint;
+    }
+
     private static Footprint ofInputs(Routine routine, BitSet perRow, int outputs) {
         int inputs = routine.inputs().size();
         var footprint = new Footprint(inputs + outputs, inputs);

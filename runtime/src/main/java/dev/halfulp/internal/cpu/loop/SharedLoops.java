@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The loops that depend on no expression. They are few, so a device keeps each from its first use on. */
@@ -55,6 +56,12 @@ public final class SharedLoops {
                         ? loop
                         : keep(key, emitter.boundLoops().orElseThrow().loops().apply(queries)))
                 .newInvocation();
+    }
+
+    public Optional<Invocation> trees(TreeLoop loop) {
+        List<Object> key = List.of(loop);
+        return Optional.ofNullable(find(key))
+                .or(() -> emitter.treeLoop(loop).map(made -> keep(key, made).newInvocation()));
     }
 
     /** Takes a name that stands for the routine, with its inputs and outputs, and for which inputs are per row. */

@@ -1,10 +1,152 @@
 package dev.halfulp.internal.cpu.trees;
 
-/** One thread's way of taking a block of rows down the trees of a forest. */
-interface Descent {
-    /** Takes the {@link ForestKeys} of the next block, row after row. */
-    void start(int[] keys, int rows);
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
-    /** Finds for each row where the weights of its leaf in a tree start. */
-    void findLeaves(int tree, int[] leaves);
+import dev.halfulp.internal.ir.Forest;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * One thread's walk from the roots to the leaves. A lane is one row in one tree, and all lanes go down a level at a time, so that the
+ * steps do not wait for each other's loads. A few rows take many trees at once. Many rows take one, which then stays in the cache.
+ */
+final class Descent {
+    private static final int LANES = 512;
+
+    /** Below this many levels, lanes that have reached their leaves drop out. */
+    private static final int LEVELS_TOGETHER = 8;
+
+    /** A block's keys fit in the first-level cache if the forest fits in the second, and else they get part of the second. */
+    private static final int SMALL_FOREST_NODES = 1 << 16;
+
+    private static final int FEW_KEYS = 1 << 12;
+    private static final int MANY_KEYS = 1 << 16;
+
+    private final Forest forest;
+    private final ForestKeys splits;
+    private final Rows rows;
+    private final int block;
+    private final int treesAtOnce;
+    private final int[] keys;
+    private final double[] totals;
+
+    /** For each lane: its node, and where its row's keys start. */
+    private final int[] at;
+
+    private final int[] firstKeys;
+
+    /** The lanes that are still on their way. */
+    private int[] walking;
+
+    Descent(Forest forest, ForestKeys splits, Rows rows, int count) {
+        this.forest = forest;
+        this.splits = splits;
+        this.rows = rows;
+        int mostKeys = forest.thresholds.length <= SMALL_FOREST_NODES ? FEW_KEYS : MANY_KEYS;
+        block = Math.clamp(mostKeys / (splits.keysOfRow() + 2L * forest.outputs), 1, count);
+        treesAtOnce = Math.clamp(LANES / block, 1, Math.max(forest.treeCount(), 1));
+        keys = new int[block * splits.keysOfRow()];
+        totals = new double[block * forest.outputs];
+        at = new int[block * treesAtOnce];
+        firstKeys = new int[at.length];
+    }
+
+    /** Stores the totals of a range of rows. */
+    void run(long from, long to, MemorySegment target) {
+        for (long first = from; first < to; first += block) {
+            int size = (int) Math.min(block, to - first);
+            for (int row = 0; row < size; row++) {
+                splits.read(rows, first + row, keys, row * splits.keysOfRow());
+            }
+            Arrays.fill(totals, forest.aggregate.identity);
+            for (int tree = 0; tree < forest.treeCount(); tree += treesAtOnce) {
+                int trees = Math.min(treesAtOnce, forest.treeCount() - tree);
+                descend(size * trees, start(size, tree, trees));
+                for (int row = 0; row < size; row++) {
+                    takeWeights(first + row, row, tree, trees);
+                }
+            }
+            for (int k = 0; k < size * forest.outputs; k++) {
+                target.setAtIndex(
+                        JAVA_DOUBLE, first * forest.outputs + k, Double.isNaN(totals[k]) ? Double.NaN : totals[k]);
+            }
+        }
+    }
+
+    /** Puts the lanes at their roots, row after row, and gives the greatest depth. */
+    private int start(int size, int firstTree, int trees) {
+        int depth = 0;
+        for (int tree = 0; tree < trees; tree++) {
+            depth = Math.max(depth, forest.tree(firstTree + tree, Forest.DEPTH));
+            at[tree] = forest.tree(firstTree + tree, Forest.ROOT) * ForestKeys.FIELDS;
+            firstKeys[tree] = 0;
+        }
+        for (int lane = trees; lane < size * trees; lane++) {
+            at[lane] = at[lane - trees];
+            firstKeys[lane] = firstKeys[lane - trees] + splits.keysOfRow();
+        }
+        return depth;
+    }
+
+    private void descend(int lanes, int depth) {
+        for (int level = 0; level < Math.min(depth, LEVELS_TOGETHER); level++) {
+            stepAll(lanes);
+        }
+        if (depth > LEVELS_TOGETHER) {
+            walking = walking != null ? walking : new int[at.length];
+            int left = 0;
+            for (int lane = 0; lane < lanes; lane++) {
+                walking[left] = lane;
+                left += splits.goesOn(at[lane]);
+            }
+            while (left > 0) {
+                left = stepWalking(left);
+            }
+        }
+    }
+
+    private void stepAll(int lanes) {
+        for (int lane = 0; lane < lanes; lane++) {
+            at[lane] = splits.step(at[lane], keys, firstKeys[lane]);
+        }
+    }
+
+    /** Gives how many lanes have moved, and keeps only those. */
+    private int stepWalking(int count) {
+        int moved = 0;
+        for (int k = 0; k < count; k++) {
+            int lane = walking[k];
+            int node = at[lane];
+            at[lane] = splits.step(node, keys, firstKeys[lane]);
+            walking[moved] = lane;
+            moved += splits.goesOn(node);
+        }
+        return moved;
+    }
+
+    /** The total of the output that was last added to stays in a register, since most forests have only one. */
+    private void takeWeights(long row, int rowOfBlock, int firstTree, int trees) {
+        int first = rowOfBlock * forest.outputs;
+        int held = first;
+        double total = totals[held];
+        for (int tree = 0; tree < trees; tree++) {
+            int leaf = at[rowOfBlock * trees + tree];
+            for (int k = 0; k < forest.tree(firstTree + tree, Forest.WIDTH); k++) {
+                int output = first + forest.tree(firstTree + tree, Forest.FIRST_OUTPUT) + k;
+                if (output != held) {
+                    totals[held] = total;
+                    held = output;
+                    total = totals[held];
+                }
+                total = forest.aggregate.apply(total, weight(row, leaf, k));
+            }
+        }
+        totals[held] = total;
+    }
+
+    private double weight(long row, int leaf, int k) {
+        return forest.hasLinearLeaves && forest.list(leaf / ForestKeys.FIELDS) != 0
+                ? forest.linearWeight(leaf / ForestKeys.FIELDS, feature -> rows.value(row, feature))
+                : forest.weights[splits.firstWeight(leaf) + k];
+    }
 }

@@ -1,78 +1,70 @@
 package dev.halfulp.internal.cpu.trees;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.OrderKeys;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.HashMap;
 
 /**
- * A forest's splits as comparisons of ints, so that a step is a subtraction and has no branch. An f32 becomes the int that orders
- * it, and an f64 the number of thresholds below it. A row has a key for each feature that is tested, or two if the splits differ
- * in where they send a missing value: that becomes a key that goes left at every split, or one that goes right.
+ * A forest's splits as tests of ints, so that a step at a threshold is a subtraction and has no branch. An f32 becomes the int that
+ * orders it, an f64 the number of thresholds below it, and a category its own number. A row has a key for each way in which a feature
+ * is tested. A missing value becomes a key that goes left at every split, or one that goes right.
  */
 final class ForestKeys {
     /** The ints of a node. A node is named by the position of its first. */
     static final int FIELDS = 4;
 
-    /** In a node: the greatest key that goes left, which of a row's keys it tests, its left child, and where a leaf's weights start. */
-    static final int GREATEST = 0;
+    /** In a node: the greatest key that goes left, or where its set starts. */
+    private static final int TEST = 0;
 
-    static final int KEY = 1;
-    static final int LEFT = 2;
-    static final int WEIGHTS = 3;
+    /** Which of a row's keys it tests; for a set, the complement of that. */
+    private static final int KEY = 1;
 
-    final int[] nodes;
+    private static final int LEFT = 2;
 
+    /** Where a leaf's weights start. */
+    private static final int WEIGHTS = 3;
+
+    /** A way of testing is a feature, shifted left past these two flags. */
+    private static final int MISSING_GOES_RIGHT = 1;
+
+    private static final int IN_SET = 2;
+    private static final int FLAGS = 2;
+
+    private final Forest forest;
     private final Type type;
+    private final int[] nodes;
     private final double[] sorted;
 
-    /** For each of a row's keys: its feature, and what it is if that is missing. */
-    private final int[] features;
-
-    private final int[] ofMissing;
+    /** How each of a row's keys is tested. */
+    private final long[] ways;
 
     ForestKeys(Forest forest, Type type) {
+        this.forest = forest;
         this.type = type;
-        int count = forest.thresholds.length;
-        var places = new HashMap<Integer, Integer>();
-        sorted = type == Type.F32
-                ? null
-                : Arrays.stream(forest.thresholds)
-                        .map(value -> value + 0.0)
-                        .sorted()
-                        .distinct()
-                        .toArray();
-        nodes = new int[count * FIELDS];
-        for (int node = 0; node < count; node++) {
-            int from = node * Forest.FIELDS;
-            int left = forest.nodes[from + Forest.LEFT];
-            double threshold = forest.thresholds[node];
-            int test = 2 * forest.nodes[from + Forest.FEATURE] + forest.nodes[from + Forest.MISSING];
-            nodes[node * FIELDS + GREATEST] = left == node
-                    ? Integer.MAX_VALUE
-                    : Double.isNaN(threshold)
-                            ? Integer.MIN_VALUE
-                            : key(type == Type.F32 ? floor(threshold) : threshold);
-            nodes[node * FIELDS + KEY] = left == node ? 0 : places.computeIfAbsent(test, _ -> places.size());
-            nodes[node * FIELDS + LEFT] = left * FIELDS;
-            nodes[node * FIELDS + WEIGHTS] = forest.nodes[from + Forest.WEIGHTS];
+        var places = new HashMap<Long, Integer>();
+        sorted = type == Type.F32 ? null : Cuts.distinct(forest.thresholds.clone());
+        nodes = new int[forest.thresholds.length * FIELDS];
+        for (int node = 0, at = 0; at < nodes.length; node++, at += FIELDS) {
+            nodes[at + LEFT] = forest.node(node, Forest.LEFT) * FIELDS;
+            if (forest.isLeaf(node)) {
+                nodes[at + TEST] = Integer.MAX_VALUE;
+                nodes[at + WEIGHTS] = forest.node(node, Forest.VALUE);
+                continue;
+            }
+            int set = forest.list(node);
+            long way = (long) forest.node(node, Forest.FEATURE) << FLAGS
+                    | (set != 0 ? IN_SET : 0)
+                    | (forest.missingGoesLeft(node) ? 0 : MISSING_GOES_RIGHT);
+            int key = places.computeIfAbsent(way, _ -> places.size());
+            double threshold =
+                    type == Type.F32 ? Float.intBitsToFloat(forest.node(node, Forest.VALUE)) : forest.thresholds[node];
+            nodes[at + TEST] = set != 0 ? set : Double.isNaN(threshold) ? Integer.MIN_VALUE : key(threshold);
+            nodes[at + KEY] = set != 0 ? ~key : key;
         }
-        features = new int[Math.max(places.size(), 1)];
-        ofMissing = new int[features.length];
-        places.forEach((test, place) -> {
-            features[place] = test / 2;
-            ofMissing[place] = test % 2 == 0 ? Integer.MIN_VALUE : Integer.MAX_VALUE;
-        });
-    }
-
-    private static float floor(double value) {
-        float nearest = (float) value;
-        return nearest > value ? Math.nextDown(nearest) : nearest;
+        ways = new long[Math.max(places.size(), 1)];
+        places.forEach((way, place) -> ways[place] = way);
     }
 
     private int key(double value) {
@@ -84,12 +76,18 @@ final class ForestKeys {
     }
 
     int keysOfRow() {
-        return features.length;
+        return ways.length;
     }
 
     /** The node that a row goes on to. Its keys start at a position of an array. */
     int step(int node, int[] keys, int firstKey) {
-        long margin = (long) nodes[node + GREATEST] - keys[firstKey + nodes[node + KEY]];
+        int key = nodes[node + KEY];
+        if (key < 0) {
+            int category = keys[firstKey + ~key];
+            boolean left = category == Integer.MIN_VALUE || forest.contains(nodes[node + TEST], category);
+            return nodes[node + LEFT] + (left ? 0 : FIELDS);
+        }
+        long margin = (long) nodes[node + TEST] - keys[firstKey + key];
         return nodes[node + LEFT] + (int) (margin >>> (Long.SIZE - 1)) * FIELDS;
     }
 
@@ -98,13 +96,21 @@ final class ForestKeys {
         return -(nodes[node + LEFT] ^ node) >>> (Integer.SIZE - 1);
     }
 
-    /** Writes the keys of the row that starts at an element. */
-    void read(MemorySegment rows, long start, int[] keys, int at) {
-        for (int k = 0; k < features.length; k++) {
-            double value = type == Type.F32
-                    ? rows.getAtIndex(JAVA_FLOAT, start + features[k])
-                    : rows.getAtIndex(JAVA_DOUBLE, start + features[k]);
-            keys[at + k] = Double.isNaN(value) ? ofMissing[k] : key(value);
+    int firstWeight(int leaf) {
+        return nodes[leaf + WEIGHTS];
+    }
+
+    /** Writes the keys of a row. */
+    void read(Rows rows, long row, int[] keys, int at) {
+        for (int k = 0; k < ways.length; k++) {
+            double value = rows.value(row, (int) (ways[k] >> FLAGS));
+            if (Double.isNaN(value)) {
+                keys[at + k] = (ways[k] & MISSING_GOES_RIGHT) == 0 ? Integer.MIN_VALUE : Integer.MAX_VALUE;
+            } else if ((ways[k] & IN_SET) != 0) {
+                keys[at + k] = value >= 0 && (int) value == value ? (int) value : Integer.MAX_VALUE;
+            } else {
+                keys[at + k] = key(value);
+            }
         }
     }
 }

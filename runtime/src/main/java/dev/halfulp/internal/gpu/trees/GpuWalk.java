@@ -1,7 +1,6 @@
 package dev.halfulp.internal.gpu.trees;
 
 import dev.halfulp.internal.gpu.device.GpuDevice;
-import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.gpu.program.WorkGroups;
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Type;
@@ -10,42 +9,60 @@ import dev.halfulp.internal.spi.Walker;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The host's side of the {@link ForestPrograms}. */
-public record GpuWalk(GpuDevice device, Forest forest) implements Walker {
-    /** The most leaves, or totals, of one launch, unless a single row has more. */
-    private static final int MAX_THREADS = 1 << 23;
+/** The host's side of the {@link WalkProgram}. */
+public final class GpuWalk implements Walker {
+    /** The most steps of one launch, unless a single row takes more. A display's watchdog ends a launch that runs for long. */
+    private static final long MOST_STEPS = 1L << 31;
+
+    /** The most rows of a work-group. The threads of a warp then walk one tree, and so read the same nodes near its root. */
+    private static final int MOST_ROWS = 32;
+
+    /** A batch that would make fewer work-groups than this gets smaller ones, whose threads take more trees at once. */
+    private static final int ENOUGH_GROUPS = 256;
+
+    private final GpuDevice device;
+    private final Forest forest;
+    private final WalkProgram.Leaves leaves;
+    private final long stepsOfRow;
+
+    public GpuWalk(GpuDevice device, Forest forest) {
+        this.device = device;
+        this.forest = forest;
+        int widest = 0;
+        long steps = (long) forest.features + forest.outputs;
+        for (int tree = 0; tree < forest.treeCount(); tree++) {
+            widest = Math.max(widest, forest.tree(tree, Forest.WIDTH));
+            steps += (long) forest.tree(tree, Forest.DEPTH) * (forest.hasLinearLeaves ? 2 : 1) + forest.outputs;
+        }
+        stepsOfRow = steps;
+        leaves = widest > 1
+                ? WalkProgram.Leaves.VECTOR
+                : forest.hasLinearLeaves ? WalkProgram.Leaves.LINEAR : WalkProgram.Leaves.SCALAR;
+    }
 
     @Override
     public void run(List<Memory> tables, Type type, Memory rows, long offset, int count, Memory totals) {
-        Dialect dialect = device.driver().dialect();
-        int trees = forest.treeCount();
-        int stretch = Math.clamp(MAX_THREADS / Math.max(trees, forest.outputs), 1, count);
-        try (Memory leaves = device.allocate(Math.max((long) stretch * trees, 1) * Integer.BYTES)) {
-            for (long first = 0; first < count; first += stretch) {
-                long size = Math.min(stretch, count - first);
-                device.launch(
-                        List.of("walk", type),
-                        () -> ForestPrograms.walk(type, dialect),
-                        WorkGroups.count(Math.max(size * trees, 1), 1),
-                        pointers(tables, leaves, rows),
-                        offset + first * forest.features,
-                        size,
-                        trees,
-                        forest.features);
-                device.launch(
-                        forest.aggregate,
-                        () -> ForestPrograms.combine(forest.aggregate, dialect),
-                        WorkGroups.count(size * forest.outputs, 1),
-                        pointers(tables, leaves, totals),
-                        first * forest.outputs,
-                        size,
-                        trees,
-                        forest.outputs);
-            }
+        int fitting = WalkProgram.TILE_BYTES / type.bytes() / (forest.features | 1);
+        var key = new WalkProgram.Key(type, forest.aggregate, leaves, forest.hasSets, fitting > 0);
+        List<Memory> pointers =
+                Stream.concat(tables.stream(), Stream.of(rows, totals)).toList();
+        int stretch = Math.clamp(MOST_STEPS / stepsOfRow, 1, (int) Math.min(count, WorkGroups.MOST));
+        for (long first = 0; first < count; first += stretch) {
+            long size = Math.min(stretch, count - first);
+            int ofGroup = Integer.highestOneBit(
+                    Math.clamp(size / ENOUGH_GROUPS, 1, fitting > 0 ? Math.min(fitting, MOST_ROWS) : MOST_ROWS));
+            device.launch(
+                    key,
+                    () -> WalkProgram.build(key, device.driver().dialect()),
+                    (int) Math.ceilDiv(size, ofGroup),
+                    pointers,
+                    offset + first * forest.features,
+                    first * forest.outputs,
+                    size,
+                    forest.treeCount(),
+                    forest.features,
+                    forest.outputs,
+                    Integer.numberOfTrailingZeros(ofGroup));
         }
-    }
-
-    private static List<Memory> pointers(List<Memory> tables, Memory leaves, Memory last) {
-        return Stream.concat(tables.stream(), Stream.of(leaves, last)).toList();
     }
 }

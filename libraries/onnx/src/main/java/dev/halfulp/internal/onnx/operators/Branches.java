@@ -1,6 +1,7 @@
 package dev.halfulp.internal.onnx.operators;
 
 import dev.halfulp.internal.ir.Forest;
+import dev.halfulp.internal.ir.ForestBuilder;
 import dev.halfulp.internal.onnx.tensor.Shapes;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -8,7 +9,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 
-/** Builds a forest from ONNX's kinds of branch, each of which becomes one or more tests of {@code x <= threshold}. */
+/** Builds a forest from ONNX's kinds of branch, each of which becomes a set of categories, or tests of {@code x <= threshold}. */
 final class Branches {
     /** In the order of their numbers in {@code TreeEnsemble}. */
     enum Mode {
@@ -21,10 +22,13 @@ final class Branches {
         BRANCH_MEMBER
     }
 
+    /** Equality with integers below this is a test of a bit. A larger one would make a long set for each node that names it. */
+    private static final int SMALL_INTEGERS = 1 << 12;
+
     private static final int UNSEEN = -1;
     private static final int OPEN = -2;
 
-    final Forest.Builder builder;
+    final ForestBuilder builder;
 
     /** The forest's id for each of the file's nodes. */
     private final int[] ids;
@@ -34,7 +38,7 @@ final class Branches {
             throw new IllegalArgumentException(
                     "its trees cannot have " + features + " features and " + outputs + " outputs");
         }
-        builder = new Forest.Builder((int) features, (int) outputs, aggregate);
+        builder = new ForestBuilder((int) features, (int) outputs, aggregate);
         ids = new int[nodes];
         Arrays.fill(ids, UNSEEN);
     }
@@ -117,10 +121,13 @@ final class Branches {
                 : builder.split(feature, Math.nextDown(value), missingIsTrue, yes, no);
     }
 
-    /** A binary search of sorted values. */
+    /** A set of small integers, or else a binary search of the sorted values. */
     private int member(int feature, double[] values, boolean missingIsTrue, int yes, int no) {
         if (values.length == 0) {
             return never(feature, missingIsTrue, yes, no);
+        } else if (Arrays.stream(values).allMatch(value -> value >= 0 && value < SMALL_INTEGERS && value % 1 == 0)) {
+            int[] members = Arrays.stream(values).mapToInt(value -> (int) value).toArray();
+            return builder.membership(feature, members, missingIsTrue, yes, no);
         } else if (values.length == 1) {
             return builder.split(feature, values[0], true, less(feature, values[0], !missingIsTrue, no, yes), no);
         }

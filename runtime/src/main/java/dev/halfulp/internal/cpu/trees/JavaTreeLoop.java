@@ -1,0 +1,66 @@
+package dev.halfulp.internal.cpu.trees;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.halfulp.internal.cpu.loop.Invocation;
+import dev.halfulp.internal.cpu.loop.Scratch;
+import dev.halfulp.internal.cpu.loop.TreeLoop;
+import java.lang.foreign.MemorySegment;
+
+/** A {@link TreeLoop} for an emitter that has none of its own. */
+final class JavaTreeLoop extends Invocation {
+    private final TreeLoop loop;
+
+    JavaTreeLoop(TreeLoop loop) {
+        super(loop.arrays, 0);
+        this.loop = loop;
+    }
+
+    @Override
+    public void run(long rows, long length, Scratch scratch) {
+        for (long row = 0; row < rows; row++) {
+            for (long record = 0; record < length; record++) {
+                long at = offsets[TreeLoop.PROGRAM] + record * loop.recordBytes;
+                switch (loop) {
+                    case GATES -> gate(line(row, at, 0), line(row, at, 1), line(row, at, 2), line(row, at, 3));
+                    case SUMS ->
+                        add(line(row, at, 0), start(TreeLoop.WEIGHTS, row) + field(at, 1), start(TreeLoop.TOTALS, row));
+                }
+            }
+        }
+    }
+
+    private int field(long record, int field) {
+        return segments[TreeLoop.PROGRAM].get(JAVA_INT, record + (long) field * Integer.BYTES);
+    }
+
+    private long start(int array, long row) {
+        return offsets[array] + row * strides[array];
+    }
+
+    private long line(long row, long record, int field) {
+        return start(TreeLoop.LINES, row) + field(record, field);
+    }
+
+    private void gate(long target, long a, long b, long c) {
+        MemorySegment lines = segments[TreeLoop.LINES];
+        for (int k = 0; k < TreeLoop.LINE; k += Long.BYTES) {
+            long bits = lines.get(JAVA_LONG, a + k) | (lines.get(JAVA_LONG, b + k) & ~lines.get(JAVA_LONG, c + k));
+            lines.set(JAVA_LONG, target + k, bits);
+        }
+    }
+
+    private void add(long line, long firstWeight, long firstTotal) {
+        MemorySegment lines = segments[TreeLoop.LINES];
+        MemorySegment weights = segments[TreeLoop.WEIGHTS];
+        MemorySegment totals = segments[TreeLoop.TOTALS];
+        for (int k = 0; k < TreeLoop.LINE; k++) {
+            long weight = firstWeight + Byte.toUnsignedLong(lines.get(JAVA_BYTE, line + k)) * Double.BYTES;
+            long total = firstTotal + (long) k * Double.BYTES;
+            totals.set(JAVA_DOUBLE, total, totals.get(JAVA_DOUBLE, total) + weights.get(JAVA_DOUBLE, weight));
+        }
+    }
+}

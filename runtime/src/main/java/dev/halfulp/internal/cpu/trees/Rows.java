@@ -1,0 +1,15 @@
+package dev.halfulp.internal.cpu.trees;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
+import dev.halfulp.internal.ir.Type;
+import java.lang.foreign.MemorySegment;
+
+/** The rows of one run, in f32 or f64. The offset is in elements. */
+record Rows(Type type, MemorySegment segment, long offset, int features) {
+    double value(long row, int feature) {
+        long index = offset + row * features + feature;
+        return type == Type.F32 ? segment.getAtIndex(JAVA_FLOAT, index) : segment.getAtIndex(JAVA_DOUBLE, index);
+    }
+}

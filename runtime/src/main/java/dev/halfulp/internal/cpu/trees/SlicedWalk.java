@@ -1,0 +1,118 @@
+package dev.halfulp.internal.cpu.trees;
+
+import static dev.halfulp.internal.cpu.loop.TreeLoop.LINE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import dev.halfulp.internal.cpu.loop.Invocation;
+import dev.halfulp.internal.cpu.loop.Scratch;
+import dev.halfulp.internal.cpu.loop.SharedLoops;
+import dev.halfulp.internal.cpu.loop.TreeLoop;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Routine;
+import dev.halfulp.internal.ir.Type;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+
+/** One thread's run of a forest's {@link Circuit}s, a block of rows at a time. */
+final class SlicedWalk {
+    private static final long PLANE_BYTES = (long) Circuit.PLANE_STRIDE * LINE;
+    private static final long OUTPUT_BYTES = (long) Circuit.ROWS * Double.BYTES;
+    private static final Routine TRANSPOSITION = transposition();
+
+    private final List<Circuit> circuits;
+    private final int outputs;
+    private final Rows rows;
+    private final Scratch scratch;
+    private final MemorySegment lines;
+
+    /** A block's totals, output after output. */
+    private final MemorySegment totals;
+
+    private final Invocation gates;
+    private final Invocation transposition;
+    private final Invocation sums;
+    private final double[] values = new double[Circuit.ROWS];
+    private final int[] ranks = new int[Circuit.ROWS];
+
+    SlicedWalk(List<Circuit> circuits, int outputs, Rows rows, SharedLoops loops, Scratch scratch) {
+        this.circuits = circuits;
+        this.outputs = outputs;
+        this.rows = rows;
+        this.scratch = scratch;
+        long mostLines = circuits.stream().mapToInt(Circuit::lines).max().orElseThrow();
+        lines = scratch.area(Scratch.Area.MARKS, mostLines * LINE);
+        totals = scratch.area(Scratch.Area.SUMS, outputs * OUTPUT_BYTES).asSlice(0, outputs * OUTPUT_BYTES);
+        lines.asSlice((long) Circuit.ONES * LINE, LINE).fill((byte) -1);
+        gates = loops.trees(TreeLoop.GATES).orElseGet(() -> new JavaTreeLoop(TreeLoop.GATES));
+        gates.point(TreeLoop.LINES, lines, 0, 0);
+        sums = loops.trees(TreeLoop.SUMS).orElseGet(() -> new JavaTreeLoop(TreeLoop.SUMS));
+        sums.point(TreeLoop.LINES, lines, 0, PLANE_BYTES);
+        transposition = loops.map("transposition of bits", TRANSPOSITION, new BitSet());
+        for (int array = 0; array < 2 * Byte.SIZE; array++) {
+            transposition.point(array, lines, array % Byte.SIZE * PLANE_BYTES, 0);
+        }
+    }
+
+    /** Bit j of a byte of input b becomes bit b of that byte of output j, in three rounds that swap blocks of 4, 2 and 1 bits. */
+    private static Routine transposition() {
+        var words = new ArrayList<Node>();
+        for (int plane = 0; plane < Byte.SIZE; plane++) {
+            words.add(new Node.Input(Type.I32, plane));
+        }
+        for (int apart = 4, mask = 0x0f0f0f0f; apart > 0; apart /= 2, mask ^= mask << apart) {
+            for (int low = 0; low < Byte.SIZE; low++) {
+                if ((low & apart) == 0) {
+                    Node high = words.get(low + apart);
+                    Node differing =
+                            words.get(low).shiftRightUnsigned(apart).xor(high).and(mask);
+                    words.set(low, words.get(low).xor(differing.shiftLeft(apart)));
+                    words.set(low + apart, high.xor(differing));
+                }
+            }
+        }
+        return new Routine(Collections.nCopies(Byte.SIZE, Type.I32), List.of(), words);
+    }
+
+    /** Stores the totals of a range of rows. */
+    void run(long from, long to, MemorySegment target) {
+        for (long first = from; first < to; first += Circuit.ROWS) {
+            int size = (int) Math.min(Circuit.ROWS, to - first);
+            totals.fill((byte) 0);
+            for (Circuit circuit : circuits) {
+                run(circuit, first, size);
+            }
+            for (int output = 0; output < outputs; output++) {
+                store(output, first, size, target);
+            }
+        }
+    }
+
+    private void run(Circuit circuit, long first, int size) {
+        lines.asSlice((long) Circuit.ZEROS * LINE, (long) (circuit.endOfMarks() - Circuit.ZEROS) * LINE)
+                .fill((byte) 0);
+        for (Cuts feature : circuit.cuts()) {
+            feature.mark(rows, first, size, lines, values, ranks);
+        }
+        sums.point(TreeLoop.WEIGHTS, circuit.weights(), 0, 0);
+        for (Circuit.Round round : circuit.rounds()) {
+            gates.point(TreeLoop.PROGRAM, circuit.gates(), (long) round.firstGate() * TreeLoop.GATES.recordBytes, 0);
+            gates.run(1, round.gates(), scratch);
+            transposition.run(1, (long) round.pieces() * LINE / Integer.BYTES, scratch);
+            for (Circuit.Sum sum : round.sums()) {
+                sums.point(TreeLoop.PROGRAM, circuit.terms(), (long) sum.firstTerm() * TreeLoop.SUMS.recordBytes, 0);
+                sums.point(TreeLoop.TOTALS, totals, sum.output() * OUTPUT_BYTES, (long) LINE * Double.BYTES);
+                sums.run(Math.ceilDiv(size, LINE), sum.terms(), scratch);
+            }
+        }
+    }
+
+    private void store(int output, long first, int size, MemorySegment target) {
+        for (int row = 0; row < size; row++) {
+            double total = totals.getAtIndex(JAVA_DOUBLE, (long) output * Circuit.ROWS + row);
+            target.setAtIndex(JAVA_DOUBLE, (first + row) * outputs + output, Double.isNaN(total) ? Double.NaN : total);
+        }
+    }
+}
