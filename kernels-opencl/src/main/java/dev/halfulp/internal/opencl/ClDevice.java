@@ -58,7 +58,7 @@ record ClDevice(cl_platform_id platform, cl_device_id id) {
 
     Dialect dialect() {
         return text(CL.CL_DEVICE_EXTENSIONS).contains("cl_khr_fp16")
-                ? Dialect.of(AmdTarget.like(text(CL.CL_DEVICE_NAME)))
+                ? Dialect.ofAmd(text(CL.CL_DEVICE_NAME))
                 : Dialect.OPENCL;
     }
 

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.opencl;
 
+import java.util.stream.Stream;
 import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.gpu.program.Region;
 import dev.halfulp.internal.gpu.program.Statement;
@@ -60,6 +61,21 @@ public final class OpenClEmitter {
                 #endif
                 }
                 """),
+            Map.entry("halfulp_mfma(", """
+                    static int4 halfulp_mfma(int2 a, int2 b, int4 sums) {
+                    #if defined(__gfx908__) || defined(__gfx90a__)
+                      sums = __builtin_amdgcn_mfma_i32_16x16x16i8(a.x, b.x, sums, 0, 0, 0);
+                      return __builtin_amdgcn_mfma_i32_16x16x16i8(a.y, b.y, sums, 0, 0, 0);
+                    #else
+                      return __builtin_amdgcn_mfma_i32_16x16x32_i8(as_long(a), as_long(b), sums, 0, 0, 0);
+                    #endif
+                    }
+                    """),
+            Map.entry("halfulp_wmma(", """
+                    static int8 halfulp_wmma(int4 a, int4 b, int8 sums) {
+                      return __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32(true, a, true, b, sums, false);
+                    }
+                    """),
             Map.entry("halfulp_clock(", """
                     static ulong halfulp_clock(void) {
                     #ifdef __AMDGCN__
@@ -212,7 +228,8 @@ public final class OpenClEmitter {
                             dot.sum(),
                             "halfulp_dot4(" + CExpressions.of(dot.left()) + ", " + CExpressions.of(dot.right()) + ", "
                                     + CExpressions.of(dot.sum()) + ")");
-                case Statement.Barrier _ -> line("barrier(CLK_LOCAL_MEM_FENCE);");
+                case Statement.MatrixProduct product -> matrixProduct(product);
+ case Statement.Barrier _ -> line("barrier(CLK_LOCAL_MEM_FENCE);");
                 case Statement.If branch -> branch(branch);
                 case Statement.While loop -> loop(loop);
                 case Statement.Shuffle _ -> throw new IllegalArgumentException("OpenCL 1.2 has no shuffles");
@@ -236,11 +253,14 @@ public final class OpenClEmitter {
             assign(load.targets().getFirst(), source);
             return;
         }
-        var parts = new StringBuilder();
-        for (int k = 0; k < count; k++) {
-            parts.append(" " + CExpressions.of(load.targets().get(k)) + " = t.s" + k + ";");
+        unpack(load.targets(), CExpressions.typeName(load.region().type()), source);
+    }
+
+    /** Sets some variables to the elements of a vector. */
+    private void unpack(List<Node.Variable> targets, String type, String source) {
+var parts = new StringBuilder(); for (int k = 0; k < targets.size(); k++) { parts.append(" " + CExpressions.of(targets.get(k)) + " = t.s" + k + ";");
         }
-        line("{ " + CExpressions.typeName(load.region().type()) + count + " t = " + source + ";" + parts + " }");
+        line("{ " + type + targets.size() + " t = " + source + ";" + parts + " }");
     }
 
     private void loadRow(Statement.LoadRow load) {
@@ -267,6 +287,13 @@ public final class OpenClEmitter {
         line("{ " + carrier + " t = as_" + carrier + "(" + value + "); "
                 + CExpressions.of(paired.targets().getFirst()) + " = t.s0; "
                 + CExpressions.of(paired.targets().getLast()) + " = t.s1; }");
+    }
+
+    private void matrixProduct(Statement.MatrixProduct product) {
+        String operands = Stream.of(product.first(), product.second(), product.sums())
+                .map(values -> values.stream().map(CExpressions::of).collect(Collectors.joining(", ", "(int" + values.size() + ") (", ")")))
+                .collect(Collectors.joining(", "));
+        unpack(product.sums(), "int", "halfulp_" + product.unit().name().toLowerCase(Locale.ROOT) + "(" + operands + ")");
     }
 
     private void store(Statement.Store store) {

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.ptx;
 
+import java.util.stream.Stream;
+import dev.halfulp.internal.gpu.program.MatrixUnit;
 import static dev.halfulp.internal.ptx.PtxInstructions.bits;
 import static dev.halfulp.internal.ptx.PtxInstructions.operand;
 
@@ -104,12 +106,12 @@ public final class PtxEmitter {
         return text.append("}\n").toString();
     }
 
-    /** ptxas does that in reductions, and around the subroutines for the slow cases of division and square root. */
+    /** ptxas does that in reductions and matrix products, and around the subroutines for the slow cases of division and square root. */
     private static boolean temptsSpills(List<Statement> statements) {
         return statements.stream().anyMatch(statement -> switch (statement) {
             case Statement.Assign(Node.Variable target, Node.Apply value) ->
                 target.type().isFloat() && (value.op() == Op.DIV || value.op() == Op.SQRT);
-            case Statement.Shuffle _ -> true;
+            case Statement.Shuffle _, Statement.MatrixProduct _ -> true;
             case Statement.If branch -> temptsSpills(branch.then()) || temptsSpills(branch.otherwise());
             case Statement.While loop -> temptsSpills(loop.body());
             default -> false;
@@ -163,7 +165,8 @@ public final class PtxEmitter {
                 case Statement.ByteDot dot ->
                     line("dp4a.s32.s32 " + operand(dot.sum()) + ", " + operand(dot.left()) + ", " + operand(dot.right())
                             + ", " + operand(dot.sum()));
-                case Statement.Shuffle shuffle -> shuffle(shuffle);
+                case Statement.MatrixProduct product -> matrixProduct(product);
+ case Statement.Shuffle shuffle -> shuffle(shuffle);
                 case Statement.Barrier _ -> line("bar.sync 0");
                 case Statement.If branch -> branch(branch);
                 case Statement.While loop -> loop(loop);
@@ -210,6 +213,13 @@ public final class PtxEmitter {
         }
         line(paired.op().name().toLowerCase(Locale.ROOT) + ".rn.f16x2 %t3" + operands);
         line("mov.b32 " + pair(paired.targets(), 0) + ", %t3");
+    }
+
+    private void matrixProduct(Statement.MatrixProduct product) {
+        String shape = product.unit() == MatrixUnit.MMA_8X8 ? "m8n8k16" : "m16n8k32";
+        line(Stream.of(product.sums(), product.first(), product.second(), product.sums())
+                .map(values -> "{" + String.join(", ", carriers(values)) + "}")
+                .collect(Collectors.joining(", ", "mma.sync.aligned." + shape + ".row.col.s32.s8.s8.s32 ", "")));
     }
 
     private void query(Statement.Query query) {

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.ptx;
 
+import dev.halfulp.internal.gpu.program.MatrixUnit;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.gpu.program.Dialect;
 import java.util.Map;
@@ -42,11 +43,11 @@ public record PtxTarget(int sm) {
     }
 
     /**
-     * What to emit for a card. The driver compiles older PTX for a newer card, and nothing past sm_75 is used, so this
+     * What to emit for a card. The driver compiles older PTX for a newer card, and nothing past sm_80 is used, so this
      * works with every driver that runs the card, back to CUDA 11.
      */
     static PtxTarget forCard(int sm) {
-        Integer known = VERSIONS.floorKey(Math.min(sm, 75));
+        Integer known = VERSIONS.floorKey(Math.min(sm, 80));
         if (known == null) {
             throw new DeviceException("its compute capability is below 5.0");
         }
@@ -66,6 +67,6 @@ public record PtxTarget(int sm) {
     }
 
     public Dialect dialect() {
-        return new Dialect(true, false, sm < 53 ? Set.of() : Dialect.PTX.paired(), sm >= 61);
+        return new Dialect(true, false, sm < 53 ? Set.of() : Dialect.PTX.paired(), sm >= 61, MatrixUnit.ofNvidia(sm));
     }
 }

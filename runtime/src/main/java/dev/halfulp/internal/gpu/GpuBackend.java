@@ -1,5 +1,6 @@
 package dev.halfulp.internal.gpu;
 
+import dev.halfulp.internal.gpu.product.MatrixProbe;
 import dev.halfulp.internal.gpu.device.Driver;
 import dev.halfulp.internal.gpu.device.GpuDevice;
 import dev.halfulp.internal.gpu.map.GpuExecutable;
@@ -22,7 +23,9 @@ import java.util.List;
 
 /** A GPU with the schedule for each kind of work. */
 public final class GpuBackend extends GpuDevice {
-    public GpuBackend(Driver driver) {
+    private final MatrixProbe matrices = new MatrixProbe(this);
+
+ public GpuBackend(Driver driver) {
         super(driver);
     }
 
@@ -43,7 +46,7 @@ public final class GpuBackend extends GpuDevice {
 
     @Override
     public Multiplier compile(Contraction contraction) {
-        return new GpuProduct(this, contraction);
+        return new GpuProduct(this, contraction.order().isInteger() ? matrices.dialect() : driver().dialect(), contraction);
     }
 
     @Override

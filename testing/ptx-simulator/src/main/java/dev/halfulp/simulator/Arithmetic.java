@@ -112,7 +112,7 @@ final class Arithmetic {
         };
     }
 
-    private static long addByteProducts(long a, long b, long c) {
+    static long addByteProducts(long a, long b, long c) {
         long sum = c;
         for (int shift = 0; shift < Integer.SIZE; shift += Byte.SIZE) {
             sum += (long) (byte) (a >> shift) * (byte) (b >> shift);

@@ -73,7 +73,9 @@ final class Decoder {
             case "ret" -> lane -> lane.state = Lane.State.DONE;
             case "bar.sync" -> lane -> lane.state = Lane.State.AT_BARRIER;
             case "shfl.sync.bfly.b32" -> shuffle(operands);
-            default -> arithmetic(opcode, operands);
+            case "mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32" -> matrixProduct(operands, 2, 1, 1, 2);
+ case "mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32" -> matrixProduct(operands, 4, 4, 2, 4);
+ default -> arithmetic(opcode, operands);
         };
     }
 
@@ -180,12 +182,24 @@ final class Decoder {
         int target = symbols.slot(operands.get(0), 32);
         int value = symbols.slot(operands.get(1), 32);
         int distance = Integer.parseInt(operands.get(2));
-        return lane -> {
-            lane.state = Lane.State.AT_SHUFFLE;
-            lane.offered = lane.slots[value];
-            lane.distance = distance;
-            lane.target = target;
-        };
+        return withWarp(warp -> {
+            var offered = new long[warp.size()];
+            Arrays.setAll(offered, k -> warp.get(k).slots[value]);
+            for (int k = 0; k < offered.length; k++) { warp.get(k).slots[target] = offered[k ^ distance]; }
+        });
+    }
+
+    /** Takes how many registers each operand must have. */
+    private Consumer<Lane> matrixProduct(List<String> operands, Integer... registers) {
+        List<int[]> slots = operands.stream().map(operand -> slots(operand, 32)).toList();
+        if (!slots.stream().map(each -> each.length).toList().equals(List.of(registers))) {
+            throw Fault.invalidPtx("mma does not fit its operands");
+        }
+        return withWarp(new MatrixInstruction(slots.get(0), slots.get(1), slots.get(2), slots.get(3)));
+    }
+
+    private static Consumer<Lane> withWarp(Consumer<List<Lane>> instruction) {
+        return lane -> { lane.state = Lane.State.AT_WARP; lane.together = instruction; };
     }
 
     private int[] slots(String operand, int bits) {

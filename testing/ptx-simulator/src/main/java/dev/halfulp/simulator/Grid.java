@@ -64,25 +64,22 @@ final class Grid {
         }
     }
 
-    /** Completes the shuffles that threads wait at, or else the barrier. Says whether any thread is left. */
+    /** Completes the instructions that warps wait at, or else the barrier. Says whether any thread is left. */
     private static boolean resume(List<Lane> lanes) {
-        boolean shuffled = false;
+        boolean exchanged = false;
         for (int first = 0; first < lanes.size(); first += WARP) {
             List<Lane> warp = lanes.subList(first, Math.min(first + WARP, lanes.size()));
-            if (warp.stream().anyMatch(lane -> lane.state == Lane.State.AT_SHUFFLE)) {
-                release(warp, "shuffle");
-                for (int k = 0; k < WARP; k++) {
-                    Lane lane = warp.get(k);
-                    lane.slots[lane.target] = warp.get(k ^ lane.distance).offered;
-                }
-                shuffled = true;
+            if (warp.stream().anyMatch(lane -> lane.state == Lane.State.AT_WARP)) {
+                release(warp, "shuffle or mma");
+                warp.getFirst().together.accept(warp);
+                exchanged = true;
             }
         }
-        if (!shuffled && lanes.stream().anyMatch(lane -> lane.state == Lane.State.AT_BARRIER)) {
+        if (!exchanged && lanes.stream().anyMatch(lane -> lane.state == Lane.State.AT_BARRIER)) {
             release(lanes, "barrier");
             return true;
         }
-        return shuffled;
+        return exchanged;
     }
 
     private static void release(List<Lane> lanes, String meeting) {

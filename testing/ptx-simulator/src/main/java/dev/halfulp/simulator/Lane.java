@@ -1,12 +1,14 @@
 package dev.halfulp.simulator;
 
+import java.util.function.Consumer;
+import java.util.List;
 /** The state of one thread. */
 final class Lane {
     /** Why a thread is not running. */
     enum State {
         RUNNING,
         AT_BARRIER,
-        AT_SHUFFLE,
+        AT_WARP,
         DONE
     }
 
@@ -20,11 +22,8 @@ final class Lane {
     int next;
     long steps;
 
-    /** The shuffle that the thread waits at: what it offers, how far ahead it reads, and into which slot. */
-    long offered;
-
-    int distance;
-    int target;
+    /** The instruction at which the thread waits for its warp. It runs once, on all of them. */
+    Consumer<List<Lane>> together;
 
     Lane(long[] slots, AddressSpace global, AddressSpace shared) {
         this.slots = slots;

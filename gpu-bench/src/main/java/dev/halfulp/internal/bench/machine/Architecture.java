@@ -22,7 +22,7 @@ public enum Architecture {
     }
 
     public Dialect dialect() {
-        return this == SM_90 ? Dialect.PTX : Dialect.of(AmdTarget.GFX90A);
+        return this == SM_90 ? Dialect.PTX : Dialect.ofAmd(title());
     }
 
     public Contender vendor(MathFunction function) {

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.gpu.product;
 
+import java.util.stream.LongStream;
 import dev.halfulp.internal.gpu.program.ProgramBuilder;
 import dev.halfulp.internal.gpu.program.Region;
 import dev.halfulp.internal.ir.Node;
@@ -30,6 +31,9 @@ public record FactorReader(
     /** The neighbouring elements that are read together. */
     static final int RUN = 4;
 
+/** How many {@link #words} there are. */
+static final int WORDS = 6;
+
     /**
      * How a factor lies in memory.
      *
@@ -45,6 +49,22 @@ public record FactorReader(
                     | factor.groupStride();
             return new Layout(along, sizes % RUN == 0);
         }
+    }
+
+    /** The words of a launch that describe a factor. */
+    static LongStream words(Factors.Factor factor) {
+        return LongStream.of(factor.offset(), factor.outerStride(), factor.depthStride(), factor.batchStride(), factor.groupSize(), factor.groupStride());
+    }
+
+    /** One matrix of a batch, whose {@link #words} start at a first one. */
+    static FactorReader of(ProgramBuilder code, Region region, Layout layout, Node lines, Node depth, Node batch, int first) {
+        Node groupSize = code.word(first + 4, Type.I32);
+        Node ofGroups = code.compute(batch.div(groupSize));
+        Node origin = code.compute(code.word(first, Type.I64)
+                .add(batch.sub(ofGroups.mul(groupSize)).convert(Type.I64).mul(code.word(first + 3, Type.I64)))
+                .add(ofGroups.convert(Type.I64).mul(code.word(first + 5, Type.I64))));
+        Node stride = layout.alongDepth() ? code.word(first + 1, Type.I64) : origin.like(1);
+        return new FactorReader(code, region, layout, lines, depth, line -> origin.add(line.convert(Type.I64).mul(stride)), code.word(first + 2, Type.I64));
     }
 
     /** Where a line starts. */
@@ -80,6 +100,16 @@ public record FactorReader(
                     exists,
                     run.subList(k, k + 1));
         }
+    }
+
+    /** Reads a run of one line's terms, from the term {@code first + offset}, however they lie. */
+    List<Variable> readTerms(Node line, Node first, int offset) {
+        List<Variable> run = code.zeros(region.type(), RUN);
+        int together = layout.alongDepth() && layout.packed() ? RUN : 1;
+        for (int k = 0; k < RUN; k += together) {
+            guarded(line, first, offset + k, false, run.subList(k, k + together));
+        }
+        return run;
     }
 
     private void guarded(Node line, Node first, int offset, boolean exists, List<Variable> targets) {

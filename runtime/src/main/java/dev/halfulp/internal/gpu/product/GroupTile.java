@@ -30,13 +30,19 @@ public record GroupTile(
         if (type == Type.F64) {
             return new GroupTile(32, 64, 16, 4, 4, 1, 4, false);
         } else if (!dialect.shuffles()) {
-            return new GroupTile(64, 64, 16, 4, 4, 1, 4, false);
+            return busiest(size, new GroupTile(64, 64, 16, 4, 4, 1, 4, false));
         }
         var large = new GroupTile(128, 64, 16, 8, 8, 1, 4, false);
-        return large.groups(size.batches(), size.rows(), size.columns()) >= FILLS_A_CARD
-                ? large
-                : new GroupTile(64, 64, 16, 8, 4, 1, 4, false);
+        if (large.shape().groups(size) >= FILLS_A_CARD) { return large; }
+return busiest(size, new GroupTile(64, 64, 16, 8, 4, 1, 4, false));
     }
+
+    /** A tile if it keeps the card busy, and else one for a single warp, which takes more terms at a time to hide their latency. */
+    private static GroupTile busiest(Factors size, GroupTile usual) {
+        return usual.shape().groups(size) >= GroupShape.BUSY ? usual : new GroupTile(16, 32, 32, 4, 4, 1, 4, false);
+    }
+
+    GroupShape shape() { return new GroupShape(threads(), rows, columns); }
 
     /** The tile for the 64-lane order, which holds all of a block's terms for one lane of each slice. */
     public static GroupTile ofLanes(Type type, Dialect dialect, int depth) {

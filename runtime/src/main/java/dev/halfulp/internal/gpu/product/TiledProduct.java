@@ -32,9 +32,6 @@ import java.util.stream.Stream;
 public final class TiledProduct {
     private static final int RUN = FactorReader.RUN;
 
-    /** Work-groups go down this many tiles before they go across, so that those that run together share lines in the cache. */
-    private static final int BAND = 8;
-
     /** Takes the sums of {@link FactorReader#RUN} neighbouring columns, which may lie outside the result. */
     public interface Sink {
         void accept(Node row, Node column, List<Node> sums);
@@ -45,8 +42,7 @@ public final class TiledProduct {
     private final Type type;
     private final boolean distances;
     private final Node depth;
-    private final Node firstRow;
-    private final Node firstColumn;
+    private final TileCorner corner;
     private final TileStager left;
     private final TileStager right;
     private final Region shared;
@@ -72,18 +68,9 @@ public final class TiledProduct {
         this.type = ofRows.region().type().arithmetic();
         this.distances = distances;
         this.depth = ofRows.depth();
-        Node perBand =
-                code.compute(code.ceilDiv(ofColumns.lines(), tile.columns()).mul(BAND));
-        Node band = code.compute(tileIndex.div(perBand));
-        Node inBand = code.compute(tileIndex.sub(band.mul(perBand)));
-        Node height = code.compute(
-                code.ceilDiv(ofRows.lines(), tile.rows()).sub(band.mul(BAND)).apply(Op.MIN, integer(BAND)));
-        Node across = code.compute(inBand.div(height));
-        firstRow =
-                code.compute(band.mul(BAND).add(inBand.sub(across.mul(height))).mul(tile.rows()));
-        firstColumn = code.compute(across.mul(tile.columns()));
-        left = new TileStager(ofRows, tile, tile.rows(), firstRow);
-        right = new TileStager(ofColumns, tile, tile.columns(), firstColumn);
+corner = TileCorner.of(code, tile.shape(), ofRows.lines(), ofColumns.lines(), tileIndex);
+left = new TileStager(ofRows, tile, tile.rows(), corner.row());
+right = new TileStager(ofColumns, tile, tile.columns(), corner.column());
         shared = code.region(
                 Region.Space.SHARED,
                 type,
@@ -131,10 +118,7 @@ public final class TiledProduct {
             });
         });
         code.barrier();
-        code.rolledLoop(integer(sums.size() / RUN), round -> {
-            Node element = code.compute(round.mul(tile.threads()).add(thread).mul(RUN));
-            emit(sink, element, List.copyOf(code.load(totals, element, RUN)));
-        });
+        corner.drain(code, totals, tile.shape(), sink);
     }
 
     /** Emits the 64-lane order, for sums whose number of blocks has some bits. */
@@ -180,7 +164,7 @@ public final class TiledProduct {
         });
         code.when(
                 thread.isLess(runs),
-                () -> emit(sink, element, trees.stream().map(BlockTree::total).toList()));
+                () -> corner.emit(code, tile.shape(), element, trees.stream().map(BlockTree::total).toList(), sink));
     }
 
     /** Adds the partial sums that wait for this set of lanes, as a binary counter carries, and leaves the result waiting. */
@@ -254,12 +238,5 @@ public final class TiledProduct {
                             + spread(k % tile.threadColumns(), tile.columns(), tile.threadColumns())),
                     sums.subList(k, k + RUN));
         }
-    }
-
-    private void emit(Sink sink, Node element, List<Node> run) {
-        sink.accept(
-                code.compute(firstRow.add(element.shiftRight(Integer.numberOfTrailingZeros(tile.columns())))),
-                code.compute(firstColumn.add(element.and(tile.columns() - 1))),
-                code.compute(run));
     }
 }

@@ -16,14 +16,25 @@ import java.util.stream.Stream;
  * @param fixedArguments whether a launch can change neither parameters passed by value nor name a buffer twice
  * @param paired the types of which one instruction adds or multiplies two
  * @param byteDots whether one instruction adds up four products of bytes
+ * @param matrices what multiplies matrices of bytes
  */
-public record Dialect(boolean shuffles, boolean fixedArguments, Set<Type> paired, boolean byteDots) {
-    public static final Dialect PTX = new Dialect(true, false, Set.of(Type.F16), true);
+public record Dialect(boolean shuffles, boolean fixedArguments, Set<Type> paired, boolean byteDots, MatrixUnit matrices) {
+    public static final Dialect PTX = new Dialect(true, false, Set.of(Type.F16), true, MatrixUnit.MMA_16X8);
     public static final Dialect OPENCL = new Dialect(false, false, Set.of(), false);
     public static final Dialect TORNADO = new Dialect(false, true, Set.of(), false);
 
     /** TornadoVM picks the architecture, which may be one with no pairs and no byte dots. */
     public static final Dialect TORNADO_PTX = new Dialect(true, true, Set.of(), false);
+
+    /** One with no matrix unit. */
+    public Dialect(boolean shuffles, boolean fixedArguments, Set<Type> paired, boolean byteDots) {
+        this(shuffles, fixedArguments, paired, byteDots, MatrixUnit.NONE);
+    }
+
+    public Dialect with(MatrixUnit unit) { return new Dialect(shuffles, fixedArguments, paired, byteDots, unit); }
+
+    /** OpenCL on a card with a name such as {@code gfx90a:sramecc+}. */
+    public static Dialect ofAmd(String device) { return of(AmdTarget.like(device)).with(MatrixUnit.ofAmd(device)); }
 
     /** OpenCL, packed as the cost model advises. */
     public static Dialect of(AmdTarget target) {

@@ -198,6 +198,11 @@ public final class ProgramBuilder {
         }
     }
 
+    /** As {@link Statement.MatrixProduct}. */
+    public void addMatrixProduct(MatrixUnit unit, List<Variable> sums, List<Variable> first, List<Variable> second) {
+        current.add(new Statement.MatrixProduct(unit, sums, first, second));
+    }
+
     private record Place(Node base, int displacement) {}
 
     /** Takes a small constant out of an index: an access adds it for free, and ptxas would compute each address anew. */

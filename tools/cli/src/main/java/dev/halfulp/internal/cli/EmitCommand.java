@@ -76,7 +76,7 @@ final class EmitCommand implements Subcommand {
             PtxTarget architecture = PtxTarget.parse(target.substring("ptx:".length()));
             return launch -> PtxEmitter.emit(program(launch, architecture.dialect()), architecture);
         } else if (target.matches("opencl(:gfx[0-9]{2,3}[0-9a-f])?")) {
-            Dialect dialect = Dialect.of(AmdTarget.like(target.replace("opencl:", "")));
+            Dialect dialect = Dialect.ofAmd(target.replace("opencl:", ""));
             return launch -> OpenClEmitter.emit(program(launch, dialect));
         } else if (target.matches("x86:avx(2|512)")) {
             return this::assembly;
