@@ -1,7 +1,6 @@
 package dev.halfulp.internal.opencl;
 
 import dev.halfulp.DeviceException;
-import dev.halfulp.internal.cost.AmdTarget;
 import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.gpu.program.WorkGroups;
 import java.nio.ByteOrder;

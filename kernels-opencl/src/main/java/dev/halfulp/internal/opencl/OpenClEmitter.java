@@ -1,6 +1,5 @@
 package dev.halfulp.internal.opencl;
 
-import java.util.stream.Stream;
 import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.gpu.program.Region;
 import dev.halfulp.internal.gpu.program.Statement;
@@ -16,6 +15,7 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Prints a program as OpenCL C. */
 public final class OpenClEmitter {
@@ -229,7 +229,7 @@ public final class OpenClEmitter {
                             "halfulp_dot4(" + CExpressions.of(dot.left()) + ", " + CExpressions.of(dot.right()) + ", "
                                     + CExpressions.of(dot.sum()) + ")");
                 case Statement.MatrixProduct product -> matrixProduct(product);
- case Statement.Barrier _ -> line("barrier(CLK_LOCAL_MEM_FENCE);");
+                case Statement.Barrier _ -> line("barrier(CLK_LOCAL_MEM_FENCE);");
                 case Statement.If branch -> branch(branch);
                 case Statement.While loop -> loop(loop);
                 case Statement.Shuffle _ -> throw new IllegalArgumentException("OpenCL 1.2 has no shuffles");
@@ -258,7 +258,9 @@ public final class OpenClEmitter {
 
     /** Sets some variables to the elements of a vector. */
     private void unpack(List<Node.Variable> targets, String type, String source) {
-var parts = new StringBuilder(); for (int k = 0; k < targets.size(); k++) { parts.append(" " + CExpressions.of(targets.get(k)) + " = t.s" + k + ";");
+        var parts = new StringBuilder();
+        for (int k = 0; k < targets.size(); k++) {
+            parts.append(" " + CExpressions.of(targets.get(k)) + " = t.s" + k + ";");
         }
         line("{ " + type + targets.size() + " t = " + source + ";" + parts + " }");
     }
@@ -291,9 +293,14 @@ var parts = new StringBuilder(); for (int k = 0; k < targets.size(); k++) { part
 
     private void matrixProduct(Statement.MatrixProduct product) {
         String operands = Stream.of(product.first(), product.second(), product.sums())
-                .map(values -> values.stream().map(CExpressions::of).collect(Collectors.joining(", ", "(int" + values.size() + ") (", ")")))
+                .map(values -> values.stream()
+                        .map(CExpressions::of)
+                        .collect(Collectors.joining(", ", "(int" + values.size() + ") (", ")")))
                 .collect(Collectors.joining(", "));
-        unpack(product.sums(), "int", "halfulp_" + product.unit().name().toLowerCase(Locale.ROOT) + "(" + operands + ")");
+        unpack(
+                product.sums(),
+                "int",
+                "halfulp_" + product.unit().name().toLowerCase(Locale.ROOT) + "(" + operands + ")");
     }
 
     private void store(Statement.Store store) {

@@ -1,10 +1,9 @@
 package dev.halfulp.internal.ptx;
 
-import java.util.stream.Stream;
-import dev.halfulp.internal.gpu.program.MatrixUnit;
 import static dev.halfulp.internal.ptx.PtxInstructions.bits;
 import static dev.halfulp.internal.ptx.PtxInstructions.operand;
 
+import dev.halfulp.internal.gpu.program.MatrixUnit;
 import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.gpu.program.ProgramBuilder;
 import dev.halfulp.internal.gpu.program.Region;
@@ -19,6 +18,7 @@ import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Prints a program as PTX. */
 public final class PtxEmitter {
@@ -166,7 +166,7 @@ public final class PtxEmitter {
                     line("dp4a.s32.s32 " + operand(dot.sum()) + ", " + operand(dot.left()) + ", " + operand(dot.right())
                             + ", " + operand(dot.sum()));
                 case Statement.MatrixProduct product -> matrixProduct(product);
- case Statement.Shuffle shuffle -> shuffle(shuffle);
+                case Statement.Shuffle shuffle -> shuffle(shuffle);
                 case Statement.Barrier _ -> line("bar.sync 0");
                 case Statement.If branch -> branch(branch);
                 case Statement.While loop -> loop(loop);

@@ -1,8 +1,8 @@
 package dev.halfulp.internal.ptx;
 
-import dev.halfulp.internal.gpu.program.MatrixUnit;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.MatrixUnit;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -19,8 +19,9 @@ public record PtxTarget(int sm) {
     private static final NavigableMap<Integer, String> VERSIONS = new TreeMap<>(Map.ofEntries(
             Map.entry(50, "6.3"),
             Map.entry(60, "6.3"),
+            Map.entry(61, "6.3"),
             Map.entry(70, "6.3"),
-            Map.entry(75, "6.3"),
+            Map.entry(75, "6.5"),
             Map.entry(80, "7.0"),
             Map.entry(86, "7.1"),
             Map.entry(89, "7.8"),

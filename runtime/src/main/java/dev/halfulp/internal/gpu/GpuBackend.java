@@ -1,12 +1,12 @@
 package dev.halfulp.internal.gpu;
 
-import dev.halfulp.internal.gpu.product.MatrixProbe;
 import dev.halfulp.internal.gpu.device.Driver;
 import dev.halfulp.internal.gpu.device.GpuDevice;
 import dev.halfulp.internal.gpu.map.GpuExecutable;
 import dev.halfulp.internal.gpu.map.GpuRows;
 import dev.halfulp.internal.gpu.map.RowSchedule;
 import dev.halfulp.internal.gpu.product.GpuProduct;
+import dev.halfulp.internal.gpu.product.MatrixProbe;
 import dev.halfulp.internal.gpu.search.GpuPairs;
 import dev.halfulp.internal.gpu.search.GpuPrefilter;
 import dev.halfulp.internal.gpu.search.GpuSearch;
@@ -25,7 +25,7 @@ import java.util.List;
 public final class GpuBackend extends GpuDevice {
     private final MatrixProbe matrices = new MatrixProbe(this);
 
- public GpuBackend(Driver driver) {
+    public GpuBackend(Driver driver) {
         super(driver);
     }
 
@@ -46,7 +46,8 @@ public final class GpuBackend extends GpuDevice {
 
     @Override
     public Multiplier compile(Contraction contraction) {
-        return new GpuProduct(this, contraction.order().isInteger() ? matrices.dialect() : driver().dialect(), contraction);
+        return new GpuProduct(
+                this, contraction.order().isInteger() ? matrices.dialect() : driver().dialect(), contraction);
     }
 
     @Override

@@ -74,8 +74,8 @@ final class Decoder {
             case "bar.sync" -> lane -> lane.state = Lane.State.AT_BARRIER;
             case "shfl.sync.bfly.b32" -> shuffle(operands);
             case "mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32" -> matrixProduct(operands, 2, 1, 1, 2);
- case "mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32" -> matrixProduct(operands, 4, 4, 2, 4);
- default -> arithmetic(opcode, operands);
+            case "mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32" -> matrixProduct(operands, 4, 4, 2, 4);
+            default -> arithmetic(opcode, operands);
         };
     }
 
@@ -185,7 +185,9 @@ final class Decoder {
         return withWarp(warp -> {
             var offered = new long[warp.size()];
             Arrays.setAll(offered, k -> warp.get(k).slots[value]);
-            for (int k = 0; k < offered.length; k++) { warp.get(k).slots[target] = offered[k ^ distance]; }
+            for (int k = 0; k < offered.length; k++) {
+                warp.get(k).slots[target] = offered[k ^ distance];
+            }
         });
     }
 
@@ -199,7 +201,10 @@ final class Decoder {
     }
 
     private static Consumer<Lane> withWarp(Consumer<List<Lane>> instruction) {
-        return lane -> { lane.state = Lane.State.AT_WARP; lane.together = instruction; };
+        return lane -> {
+            lane.state = Lane.State.AT_WARP;
+            lane.together = instruction;
+        };
     }
 
     private int[] slots(String operand, int bits) {

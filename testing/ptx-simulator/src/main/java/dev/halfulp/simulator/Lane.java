@@ -1,7 +1,8 @@
 package dev.halfulp.simulator;
 
-import java.util.function.Consumer;
 import java.util.List;
+import java.util.function.Consumer;
+
 /** The state of one thread. */
 final class Lane {
     /** Why a thread is not running. */

@@ -2,7 +2,6 @@ package dev.halfulp.internal.bench.machine;
 
 import dev.halfulp.internal.bench.Contender;
 import dev.halfulp.internal.bench.Contenders;
-import dev.halfulp.internal.cost.AmdTarget;
 import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.math.MathFunction;

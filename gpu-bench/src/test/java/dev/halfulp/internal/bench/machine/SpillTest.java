@@ -10,6 +10,8 @@ import dev.halfulp.internal.bridge.PublicFunctions;
 import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.gpu.map.KernelPrograms;
 import dev.halfulp.internal.gpu.map.Variant;
+import dev.halfulp.internal.gpu.product.CodeProgram;
+import dev.halfulp.internal.gpu.product.FactorReader;
 import dev.halfulp.internal.gpu.product.GroupTile;
 import dev.halfulp.internal.gpu.product.ProductProgram;
 import dev.halfulp.internal.gpu.program.Dialect;
@@ -48,6 +50,11 @@ class SpillTest {
                 target,
                 Stream.of(
                         new ScoreSchedule(cosines, GroupTile.ofLanes(Type.F32, dialect, 768)).program(dialect),
+                        new ScoreSchedule(
+                                        new RowScore(Type.F32, false, true, 2),
+                                        GroupTile.ofLanes(Type.F32, dialect, 1536))
+                                .program(dialect),
+                        new CodeProgram(Type.F32, new FactorReader.Layout(false, false), false).program(dialect),
                         new ScoreSchedule(longest, GroupTile.ofLanes(Type.F32, dialect, 1 << 24)).program(dialect),
                         new ScoreSchedule(new RowScore(Type.F16, false, false, 1), null).program(dialect),
                         SelectSchedule.RANKS.program(dialect),

@@ -48,7 +48,9 @@ public record CodeProgram(Type type, FactorReader.Layout layout, boolean interle
     static CodeProgram of(Type type, Factors.Factor factor, int lines, int depth, boolean interleaved) {
         FactorReader.Layout layout = FactorReader.Layout.of(factor, lines, depth);
         return new CodeProgram(
-                type, new FactorReader.Layout(layout.alongDepth(), layout.alongDepth() && layout.packed()), interleaved);
+                type,
+                new FactorReader.Layout(layout.alongDepth(), layout.alongDepth() && layout.packed()),
+                interleaved);
     }
 
     static long groups(int matrices, int depth, int lines) {
@@ -57,7 +59,8 @@ public record CodeProgram(Type type, FactorReader.Layout layout, boolean interle
 
     long[] words(Factors.Factor factor, int depth, int lines, long firstGroup) {
         return LongStream.concat(
-                        LongStream.of(lines, depth, firstGroup, CodedMatrix.of(type).stripWords(depth)),
+                        LongStream.of(
+                                lines, depth, firstGroup, CodedMatrix.of(type).stripWords(depth)),
                         FactorReader.words(factor))
                 .toArray();
     }
@@ -78,7 +81,8 @@ public record CodeProgram(Type type, FactorReader.Layout layout, boolean interle
         Node first = code.compute(block.mul(Contraction.BLOCK).add(word.mul(RUN)));
 
         var factor = FactorReader.of(code, Region.global(0, type), layout, lines, depth, batch, FIRST_FACTOR_WORD);
-        Node start = factor.line(strip.sub(batch.mul(strips)).mul(CodedMatrix.LINES).add(line));
+        Node start =
+                factor.line(strip.sub(batch.mul(strips)).mul(CodedMatrix.LINES).add(line));
         var values = new ArrayList<Node>();
         for (int run = 0; run < RUNS; run++) {
             factor.readTerms(start, first, run * APART).forEach(value -> values.add(value.convert(type.arithmetic())));
@@ -126,7 +130,8 @@ public record CodeProgram(Type type, FactorReader.Layout layout, boolean interle
         for (int k = 0; k < values.size(); k++) {
             Node value = values.get(k);
             Node half = type == Type.U8
-                    ? code.compute(remaining.isGreater(k / RUN * APART + k % RUN).select(integer(64), integer(0)))
+                    ? code.compute(
+                            remaining.isGreater(k / RUN * APART + k % RUN).select(integer(64), integer(0)))
                     : integer(0);
             Node lowered = code.compute(value.sub(half));
             sum = sum.add(lowered);
@@ -138,7 +143,10 @@ public record CodeProgram(Type type, FactorReader.Layout layout, boolean interle
     private static Coded fixed16(ProgramBuilder code, List<Node> values) {
         Node largest = acrossLine(
                 code,
-                values.stream().map(value -> value.bits().and(Integer.MAX_VALUE)).reduce(Node::max).orElseThrow(),
+                values.stream()
+                        .map(value -> value.bits().and(Integer.MAX_VALUE))
+                        .reduce(Node::max)
+                        .orElseThrow(),
                 Node::max);
         Node first = code.compute(integer(Fixed16.FIRST_BITS + BIAS)
                 .sub(largest.shiftRight(MANTISSA_BITS))
@@ -156,7 +164,8 @@ public record CodeProgram(Type type, FactorReader.Layout layout, boolean interle
         squares = acrossLine(code, squares, Node::add);
         Node exponent = first;
         for (int doublings = 1; doublings <= Fixed16.MOST_DOUBLINGS; doublings++) {
-            exponent = exponent.add(squares.isGreater(Fixed16.mostSquares(doublings)).select(integer(0), integer(1)));
+            exponent = exponent.add(
+                    squares.isGreater(Fixed16.mostSquares(doublings)).select(integer(0), integer(1)));
         }
         exponent = code.compute(exponent);
         Node scale = code.compute(powerOfTwo(exponent));
@@ -164,7 +173,8 @@ public record CodeProgram(Type type, FactorReader.Layout layout, boolean interle
                 .select(powerOfTwo(integer(0).sub(exponent)), scale.like(Float.NaN));
         return new Coded(
                 code.compute(unit.bits()),
-                code.compute(values.stream().map(value -> Fixed16.code(value, scale)).toList()));
+                code.compute(
+                        values.stream().map(value -> Fixed16.code(value, scale)).toList()));
     }
 
     private static Node powerOfTwo(Node exponent) {
@@ -175,7 +185,10 @@ public record CodeProgram(Type type, FactorReader.Layout layout, boolean interle
     private static Node acrossLine(ProgramBuilder code, Node value, BinaryOperator<Node> join) {
         Variable joined = code.variable(value);
         for (int distance = 1; distance < SHARERS; distance *= 2) {
-            code.set(joined, join.apply(joined, code.fromPartner(List.of(joined), distance).getFirst()));
+            code.set(
+                    joined,
+                    join.apply(
+                            joined, code.fromPartner(List.of(joined), distance).getFirst()));
         }
         return joined;
     }
@@ -184,7 +197,11 @@ public record CodeProgram(Type type, FactorReader.Layout layout, boolean interle
         if (type.isByte()) {
             return List.of(word(run));
         } else if (dialect.byteDots()) {
-            return List.of(word(run.stream().map(each -> each.add(128).shiftRight(Byte.SIZE)).toList()), word(run));
+            return List.of(
+                    word(run.stream()
+                            .map(each -> each.add(128).shiftRight(Byte.SIZE))
+                            .toList()),
+                    word(run));
         }
         return List.of(word(run.subList(0, 2)), word(run.subList(2, RUN)));
     }

@@ -59,6 +59,8 @@ record CodedMatrix(int planes) {
 
     /** Where in its chunk a word of a line lies. A line's two are neighbours, unless the lines are interleaved. */
     static Node inChunk(Node line, Node word, boolean interleaved) {
-        return interleaved ? word.and(1).mul(2).add(line.and(1)) : line.and(1).mul(2).add(word.and(1));
+        return interleaved
+                ? word.and(1).mul(2).add(line.and(1))
+                : line.and(1).mul(2).add(word.and(1));
     }
 }

@@ -1,6 +1,5 @@
 package dev.halfulp.internal.gpu.product;
 
-import java.util.stream.LongStream;
 import dev.halfulp.internal.gpu.program.ProgramBuilder;
 import dev.halfulp.internal.gpu.program.Region;
 import dev.halfulp.internal.ir.Node;
@@ -11,6 +10,7 @@ import dev.halfulp.internal.spi.Factors;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * One factor of a product inside a program. Lines past its edge repeat the last one, and terms past its depth are zero, which
@@ -31,8 +31,8 @@ public record FactorReader(
     /** The neighbouring elements that are read together. */
     static final int RUN = 4;
 
-/** How many {@link #words} there are. */
-static final int WORDS = 6;
+    /** How many {@link #words} there are. */
+    static final int WORDS = 6;
 
     /**
      * How a factor lies in memory.
@@ -53,18 +53,32 @@ static final int WORDS = 6;
 
     /** The words of a launch that describe a factor. */
     static LongStream words(Factors.Factor factor) {
-        return LongStream.of(factor.offset(), factor.outerStride(), factor.depthStride(), factor.batchStride(), factor.groupSize(), factor.groupStride());
+        return LongStream.of(
+                factor.offset(),
+                factor.outerStride(),
+                factor.depthStride(),
+                factor.batchStride(),
+                factor.groupSize(),
+                factor.groupStride());
     }
 
     /** One matrix of a batch, whose {@link #words} start at a first one. */
-    static FactorReader of(ProgramBuilder code, Region region, Layout layout, Node lines, Node depth, Node batch, int first) {
+    static FactorReader of(
+            ProgramBuilder code, Region region, Layout layout, Node lines, Node depth, Node batch, int first) {
         Node groupSize = code.word(first + 4, Type.I32);
         Node ofGroups = code.compute(batch.div(groupSize));
         Node origin = code.compute(code.word(first, Type.I64)
                 .add(batch.sub(ofGroups.mul(groupSize)).convert(Type.I64).mul(code.word(first + 3, Type.I64)))
                 .add(ofGroups.convert(Type.I64).mul(code.word(first + 5, Type.I64))));
         Node stride = layout.alongDepth() ? code.word(first + 1, Type.I64) : origin.like(1);
-        return new FactorReader(code, region, layout, lines, depth, line -> origin.add(line.convert(Type.I64).mul(stride)), code.word(first + 2, Type.I64));
+        return new FactorReader(
+                code,
+                region,
+                layout,
+                lines,
+                depth,
+                line -> origin.add(line.convert(Type.I64).mul(stride)),
+                code.word(first + 2, Type.I64));
     }
 
     /** Where a line starts. */

@@ -43,7 +43,8 @@ final class Fragments {
         this.unit = unit;
         lane = code.compute(thread.and(lanes(unit) - 1));
         row = code.compute(isAmds() ? lane.and(15) : lane.shiftRight(2).mul(2));
-        column = code.compute(isAmds() ? lane.shiftRight(4).mul(columns()) : lane.and(3).mul(RUN));
+        column = code.compute(
+                isAmds() ? lane.shiftRight(4).mul(columns()) : lane.and(3).mul(RUN));
     }
 
     static int lanes(MatrixUnit unit) {
@@ -100,7 +101,8 @@ final class Fragments {
             // Column n of instruction j is line 2n + j, and a thread has columns 2t and 2t + 1 of each.
             case MMA_16X8 -> {
                 for (int j = 0; j < 2; j++) {
-                    List<Variable> own = List.of(sums.get(j), sums.get(2 + j), sums.get(RUN + j), sums.get(RUN + 2 + j));
+                    List<Variable> own =
+                            List.of(sums.get(j), sums.get(2 + j), sums.get(RUN + j), sums.get(RUN + 2 + j));
                     code.addMatrixProduct(unit, own, left, right.subList(2 * j, 2 * j + 2));
                 }
             }

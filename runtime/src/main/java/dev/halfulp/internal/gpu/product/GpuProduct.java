@@ -84,7 +84,8 @@ public final class GpuProduct implements Multiplier {
 
     @Override
     public void code(Factors.Factor right, int depth, int columns, Memory target) {
-        launchCoding(CodeProgram.of(contraction.right(), right, columns, depth, false), right, 1, depth, columns, target);
+        launchCoding(
+                CodeProgram.of(contraction.right(), right, columns, depth, false), right, 1, depth, columns, target);
     }
 
     private CodedMatrix layout() {
@@ -106,7 +107,8 @@ public final class GpuProduct implements Multiplier {
                 factors.depth(),
                 isLeft && dialect.matrices().isNvidias());
         launchCoding(program, factor, factor.isShared() ? 1 : factors.batches(), factors.depth(), lines, target);
-        return new Factors.Factor(target, 0, 0, 0, factor.isShared() ? 0 : layout().matrixWords(factors.depth(), lines));
+        return new Factors.Factor(
+                target, 0, 0, 0, factor.isShared() ? 0 : layout().matrixWords(factors.depth(), lines));
     }
 
     private void launchCoding(

@@ -33,8 +33,10 @@ public record GroupTile(
             return busiest(size, new GroupTile(64, 64, 16, 4, 4, 1, 4, false));
         }
         var large = new GroupTile(128, 64, 16, 8, 8, 1, 4, false);
-        if (large.shape().groups(size) >= FILLS_A_CARD) { return large; }
-return busiest(size, new GroupTile(64, 64, 16, 8, 4, 1, 4, false));
+        if (large.shape().groups(size) >= FILLS_A_CARD) {
+            return large;
+        }
+        return busiest(size, new GroupTile(64, 64, 16, 8, 4, 1, 4, false));
     }
 
     /** A tile if it keeps the card busy, and else one for a single warp, which takes more terms at a time to hide their latency. */
@@ -42,7 +44,9 @@ return busiest(size, new GroupTile(64, 64, 16, 8, 4, 1, 4, false));
         return usual.shape().groups(size) >= GroupShape.BUSY ? usual : new GroupTile(16, 32, 32, 4, 4, 1, 4, false);
     }
 
-    GroupShape shape() { return new GroupShape(threads(), rows, columns); }
+    GroupShape shape() {
+        return new GroupShape(threads(), rows, columns);
+    }
 
     /** The tile for the 64-lane order, which holds all of a block's terms for one lane of each slice. */
     public static GroupTile ofLanes(Type type, Dialect dialect, int depth) {
@@ -53,8 +57,8 @@ return busiest(size, new GroupTile(64, 64, 16, 8, 4, 1, 4, false));
         if (type == Type.F64) {
             return new GroupTile(16, 16, held, 4, 4, LANE_SLICES, padding, filled);
         }
-        // The sums of many blocks need registers too.
-        int threadRows = BlockTree.levels(depth) > 2 ? 4 : 8;
+        // The sums of several blocks need registers too.
+        int threadRows = BlockTree.levels(depth) > 1 ? 4 : 8;
         return new GroupTile(4 * threadRows, 32, held, threadRows, 4, LANE_SLICES, padding, filled);
     }
 

@@ -73,7 +73,10 @@ final class IntegerProduct {
             Node start = code.compute(CodedMatrix.headerWords(code, depth).add(fragments.start(isLeft)));
             for (int strip = 0; strip < strips; strip++) {
                 Node at = code.compute(operand.origin()
-                        .add(first.add(strip).apply(Op.MIN, last).convert(Type.I64).mul(stripWords)));
+                        .add(first.add(strip)
+                                .apply(Op.MIN, last)
+                                .convert(Type.I64)
+                                .mul(stripWords)));
                 headers.add(code.variable(at.add(own.convert(Type.I64))));
                 words.add(code.variable(at.add(start.convert(Type.I64))));
             }
@@ -93,8 +96,9 @@ final class IntegerProduct {
         /** The header of each of this thread's lines, strip by strip. The next block's are next. */
         List<List<Variable>> takeHeaders() {
             int count = isLeft ? fragments.rows() : fragments.columns();
-            List<List<Variable>> loaded =
-                    headers.stream().map(at -> code.load(operand.region(), at, count)).toList();
+            List<List<Variable>> loaded = headers.stream()
+                    .map(at -> code.load(operand.region(), at, count))
+                    .toList();
             headers.forEach(at -> code.set(at, at.add(LINES)));
             return loaded;
         }
@@ -103,7 +107,9 @@ final class IntegerProduct {
     /** What a thread has loaded of both factors. */
     private record Loaded(List<List<Variable>> left, List<List<Variable>> right) {
         List<Variable> all() {
-            return Stream.concat(left.stream(), right.stream()).flatMap(List::stream).toList();
+            return Stream.concat(left.stream(), right.stream())
+                    .flatMap(List::stream)
+                    .toList();
         }
     }
 
@@ -130,7 +136,9 @@ final class IntegerProduct {
         int powers = layout.planes() == 2 && code.dialect.byteDots() ? 3 : 1;
         for (int pair = 0; pair < tile.down() * tile.across(); pair++) {
             totals.add(code.zeros(contraction.sumType(), count));
-            sums.add(Stream.generate(() -> code.zeros(Type.I32, count)).limit(powers).toList());
+            sums.add(Stream.generate(() -> code.zeros(Type.I32, count))
+                    .limit(powers)
+                    .toList());
         }
     }
 
@@ -138,7 +146,8 @@ final class IntegerProduct {
         // NVIDIA's tile leaves room for few waves, so each hides the latency of its own loads.
         Loaded ahead = tile.unit().isNvidias() ? load(0) : null;
         code.rolledLoop(code.ceilDiv(depth, Contraction.BLOCK), block -> {
-            Node terms = code.compute(depth.sub(block.mul(Contraction.BLOCK)).apply(Op.MIN, integer(Contraction.BLOCK)));
+            Node terms =
+                    code.compute(depth.sub(block.mul(Contraction.BLOCK)).apply(Op.MIN, integer(Contraction.BLOCK)));
             if (ahead != null) {
                 code.rolledLoop(code.ceilDiv(terms, CodedMatrix.PADDED), _ -> twoSteps(ahead));
             } else if (tile.unit() != MatrixUnit.NONE) {
@@ -204,7 +213,8 @@ final class IntegerProduct {
         for (int pair = 0; pair < sums.size(); pair++) {
             for (int k = 0; k < totals.get(pair).size(); k++) {
                 int element = k;
-                List<Variable> parts = sums.get(pair).stream().map(each -> each.get(element)).toList();
+                List<Variable> parts =
+                        sums.get(pair).stream().map(each -> each.get(element)).toList();
                 Node sum = parts.stream()
                         .map(Node.class::cast)
                         .reduce((higher, lower) -> higher.shiftLeft(Byte.SIZE).add(lower))
@@ -234,7 +244,10 @@ final class IntegerProduct {
             for (int k = 0; k < totals.get(pair).size(); k += RUN) {
                 int row = pair / tile.across() * LINES + k / fragments.columns();
                 int column = pair % tile.across() * LINES + k % fragments.columns();
-                code.store(shared, first.add(row * tile.columns() + column), totals.get(pair).subList(k, k + RUN));
+                code.store(
+                        shared,
+                        first.add(row * tile.columns() + column),
+                        totals.get(pair).subList(k, k + RUN));
             }
         }
         code.barrier();

@@ -44,7 +44,8 @@ public final class MatrixProbe {
                 System.getLogger(MatrixProbe.class.getName())
                         .log(
                                 System.Logger.Level.WARNING,
-                                "the matrix instructions of " + device.name() + " (" + device.description() + ") " + fault
+                                "the matrix instructions of " + device.name() + " (" + device.description() + ") "
+                                        + fault
                                         + ". Products of integers run without them, more slowly and with the right bits."
                                         + " Please report this, with the output of 'halfulp gpu-check'.");
             }
@@ -60,7 +61,8 @@ public final class MatrixProbe {
         var expected = new int[ROWS * COLUMNS];
         for (int k = 0; k < expected.length * DEPTH; k++) {
             int sum = k / DEPTH;
-            expected[sum] += bytes[sum / COLUMNS * DEPTH + k % DEPTH] * bytes[(ROWS + sum % COLUMNS) * DEPTH + k % DEPTH];
+            expected[sum] +=
+                    bytes[sum / COLUMNS * DEPTH + k % DEPTH] * bytes[(ROWS + sum % COLUMNS) * DEPTH + k % DEPTH];
         }
         try {
             return Arrays.equals(expected, multiply(dialect, bytes)) ? null : "gave a wrong product";

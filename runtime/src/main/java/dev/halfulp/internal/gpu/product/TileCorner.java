@@ -21,7 +21,8 @@ record TileCorner(Node row, Node column) {
         Node perBand = code.compute(code.ceilDiv(columns, shape.columns()).mul(BAND));
         Node band = code.compute(index.div(perBand));
         Node inBand = code.compute(index.sub(band.mul(perBand)));
-        Node height = code.compute(code.ceilDiv(rows, shape.rows()).sub(band.mul(BAND)).apply(Op.MIN, integer(BAND)));
+        Node height = code.compute(
+                code.ceilDiv(rows, shape.rows()).sub(band.mul(BAND)).apply(Op.MIN, integer(BAND)));
         Node across = code.compute(inBand.div(height));
         return new TileCorner(
                 code.compute(band.mul(BAND).add(inBand.sub(across.mul(height))).mul(shape.rows())),

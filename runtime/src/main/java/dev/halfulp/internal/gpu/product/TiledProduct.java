@@ -68,9 +68,9 @@ public final class TiledProduct {
         this.type = ofRows.region().type().arithmetic();
         this.distances = distances;
         this.depth = ofRows.depth();
-corner = TileCorner.of(code, tile.shape(), ofRows.lines(), ofColumns.lines(), tileIndex);
-left = new TileStager(ofRows, tile, tile.rows(), corner.row());
-right = new TileStager(ofColumns, tile, tile.columns(), corner.column());
+        corner = TileCorner.of(code, tile.shape(), ofRows.lines(), ofColumns.lines(), tileIndex);
+        left = new TileStager(ofRows, tile, tile.rows(), corner.row());
+        right = new TileStager(ofColumns, tile, tile.columns(), corner.column());
         shared = code.region(
                 Region.Space.SHARED,
                 type,
@@ -164,7 +164,12 @@ right = new TileStager(ofColumns, tile, tile.columns(), corner.column());
         });
         code.when(
                 thread.isLess(runs),
-                () -> corner.emit(code, tile.shape(), element, trees.stream().map(BlockTree::total).toList(), sink));
+                () -> corner.emit(
+                        code,
+                        tile.shape(),
+                        element,
+                        trees.stream().map(BlockTree::total).toList(),
+                        sink));
     }
 
     /** Adds the partial sums that wait for this set of lanes, as a binary counter carries, and leaves the result waiting. */

@@ -34,5 +34,7 @@ record WaveTile(MatrixUnit unit, int down, int across, int wavesDown, int wavesA
         return wavesDown * wavesAcross * Fragments.lanes(unit);
     }
 
-    GroupShape shape() { return new GroupShape(threads(), rows(), columns()); }
+    GroupShape shape() {
+        return new GroupShape(threads(), rows(), columns());
+    }
 }

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
  * @param byteDots whether one instruction adds up four products of bytes
  * @param matrices what multiplies matrices of bytes
  */
-public record Dialect(boolean shuffles, boolean fixedArguments, Set<Type> paired, boolean byteDots, MatrixUnit matrices) {
+public record Dialect(
+        boolean shuffles, boolean fixedArguments, Set<Type> paired, boolean byteDots, MatrixUnit matrices) {
     public static final Dialect PTX = new Dialect(true, false, Set.of(Type.F16), true, MatrixUnit.MMA_16X8);
     public static final Dialect OPENCL = new Dialect(false, false, Set.of(), false);
     public static final Dialect TORNADO = new Dialect(false, true, Set.of(), false);
@@ -31,10 +32,14 @@ public record Dialect(boolean shuffles, boolean fixedArguments, Set<Type> paired
         this(shuffles, fixedArguments, paired, byteDots, MatrixUnit.NONE);
     }
 
-    public Dialect with(MatrixUnit unit) { return new Dialect(shuffles, fixedArguments, paired, byteDots, unit); }
+    public Dialect with(MatrixUnit unit) {
+        return new Dialect(shuffles, fixedArguments, paired, byteDots, unit);
+    }
 
     /** OpenCL on a card with a name such as {@code gfx90a:sramecc+}. */
-    public static Dialect ofAmd(String device) { return of(AmdTarget.like(device)).with(MatrixUnit.ofAmd(device)); }
+    public static Dialect ofAmd(String device) {
+        return of(AmdTarget.like(device)).with(MatrixUnit.ofAmd(device));
+    }
 
     /** OpenCL, packed as the cost model advises. */
     public static Dialect of(AmdTarget target) {

@@ -38,7 +38,8 @@ public sealed interface Statement {
     record ByteDot(Variable sum, Variable left, Variable right) implements Statement {}
 
     /** Adds this thread's share of the product of two matrices of bytes to its sums. All of the wave must take part. */
-    record MatrixProduct(MatrixUnit unit, List<Variable> sums, List<Variable> first, List<Variable> second) implements Statement {}
+    record MatrixProduct(MatrixUnit unit, List<Variable> sums, List<Variable> first, List<Variable> second)
+            implements Statement {}
 
     /** Reads a value of the thread whose index differs in the bit {@code distance}. All of the warp must take part. */
     record Shuffle(Variable target, Variable value, int distance) implements Statement {}

@@ -37,7 +37,9 @@ final class IntegerProductCases {
                     new Size(2, 9, 531, 21, true, false, 1),
                     new Size(1, 1, 1, 1, false, true, 0),
                     new Size(1, 100, 40, 150, true, true, 0),
-                    new Size(1, 2, 8500, 3, false, false, 0)));
+                    new Size(1, 2, 8500, 3, false, false, 0),
+                    new Size(48, 20, 8, 70, false, true, 0),
+                    new Size(96, 65, 8, 4, false, true, 0)));
         }
         if (scale == Scale.NORMAL) {
             sizes.addAll(

@@ -40,6 +40,7 @@ final class ProductCases {
                     new Size(12, 36, 72, true, true, 0),
                     new Size(9, 1, 131, false, false, 0),
                     new Size(70, 772, 5, false, true, 0),
+                    new Size(6100, 18, 12, false, false, 0),
                     new Size(1, 1, 1, false, false, 0)));
         }
         if (scale == Scale.NORMAL) {

@@ -2,7 +2,6 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Tracer;
-import dev.halfulp.internal.cost.AmdTarget;
 import dev.halfulp.internal.cpu.Scheduler;
 import dev.halfulp.internal.cpu.codegen.x86.InstructionSet;
 import dev.halfulp.internal.cpu.codegen.x86.X86Emitter;
