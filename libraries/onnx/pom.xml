@@ -35,6 +35,11 @@
       <version>4.3.2</version>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.22.3</version>
+    </dependency>
+    <dependency>
       <groupId>dev.halfulp</groupId>
       <artifactId>halfulp-test-support</artifactId>
       <version>${project.version}</version>

@@ -154,6 +154,10 @@
                   <shadedPattern>dev.halfulp.internal.shaded.onnx</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.fasterxml.jackson.core</pattern>
+                  <shadedPattern>dev.halfulp.internal.shaded.jackson</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>dev.halfulp.internal.shaded.picocli</shadedPattern>
                 </relocation>

@@ -3,6 +3,8 @@ package dev.halfulp.onnx;
 import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.onnx.CompiledModel;
+import dev.halfulp.internal.onnx.boosters.Booster;
+import dev.halfulp.internal.onnx.boosters.Features;
 import dev.halfulp.internal.onnx.graph.Graph;
 import dev.halfulp.internal.onnx.graph.ModelFile;
 import dev.halfulp.internal.onnx.graph.ModelTraits;
@@ -19,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * An ONNX model on a device. A row's result never depends on its batch, the threads or the device. A model is safe to
+ * An ONNX, XGBoost or LightGBM model on a device. A row's result never depends on its batch, the threads or the device. A model is safe to
  * share between threads.
  */
 public final class Model implements AutoCloseable {
@@ -28,31 +30,48 @@ public final class Model implements AutoCloseable {
     /** The internal RowModel reads this field by its name. */
     private final ModelTraits traits;
 
-    private Model(Device device, Graph graph) {
+    /** What makes the graph's inputs of a booster's own. */
+    private final Optional<Features> features;
+
+    private Model(Device device, Booster booster) {
+        this(device, booster.graph(), Optional.of(booster.features()));
+    }
+
+    private Model(Device device, Graph graph, Optional<Features> features) {
+        this.features = features;
         this.traits = graph.traits();
         this.compiled = new CompiledModel(Internals.engine(device), graph);
     }
 
     /**
-     * Loads a model, and any weights that it keeps in other files of its folder.
+     * Loads an ONNX model, and any weights that it keeps in other files of its folder; or what XGBoost has saved as JSON or
+     * UBJSON, or LightGBM as text. The contents tell which it is.
      *
      * @throws IllegalArgumentException if the file is malformed, or uses operators, attributes or types that are not
      *     supported; the message names them all
      */
     public static Model load(Device device, Path file) throws IOException {
+        Optional<Booster> booster = Booster.read(file);
+        if (booster.isPresent()) {
+            return new Model(device, booster.get());
+        }
         try (Arena arena = Arena.ofShared()) {
-            return new Model(device, ModelFile.read(file, arena));
+            return new Model(device, ModelFile.read(file, arena), Optional.empty());
         }
     }
 
     /** Loads a model from the contents of its file, which must hold all of its weights. */
     public static Model load(Device device, byte[] contents) {
-        return new Model(device, ModelFile.read(contents));
+        return Booster.read(contents)
+                .map(booster -> new Model(device, booster))
+                .orElseGet(() -> new Model(device, ModelFile.read(contents), Optional.empty()));
     }
 
     /** The inputs that {@link #run} needs, in the file's order. */
     public List<TensorInfo> inputs() {
-        return compiled.inputs().stream().map(Model::describe).toList();
+        return features.map(Features::inputs).orElseGet(compiled::inputs).stream()
+                .map(Model::describe)
+                .toList();
     }
 
     /**
@@ -84,7 +103,8 @@ public final class Model implements AutoCloseable {
         var given = new HashMap<String, HostTensor>();
         inputs.forEach((name, tensor) -> given.put(name, tensor.data));
         var results = new LinkedHashMap<String, Tensor>();
-        compiled.run(given).forEach((name, data) -> results.put(name, new Tensor(data)));
+        compiled.run(features.isPresent() ? features.get().prepare(given) : given)
+                .forEach((name, data) -> results.put(name, new Tensor(data)));
         return Collections.unmodifiableMap(results);
     }
 

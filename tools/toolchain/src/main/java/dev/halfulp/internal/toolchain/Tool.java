@@ -27,6 +27,7 @@ public enum Tool {
     ONNX_NODE_TESTS("ONNX's node tests", "onnx/lib/python3.11/site-packages/onnx/backend/test/data/node"),
     ONNX_RUNTIME("a Python with ONNX Runtime", "onnx/bin/python3.11"),
     TOKENIZERS("Hugging Face's tokenizers", "onnx/lib/python3.11/site-packages/tokenizers"),
+    BOOSTERS("a Python with XGBoost and LightGBM", "boosters/bin/python3.12"),
     PYSPARK("PySpark", "pyspark/bin/spark-submit"),
     OPENBLAS(
             "OpenBLAS",

@@ -2,6 +2,7 @@ package dev.halfulp.internal.formats.model;
 
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
+import dev.halfulp.internal.onnx.boosters.Booster;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
@@ -14,8 +15,10 @@ public final class ModelFormats {
 
     private ModelFormats() {}
 
+    /** Whether {@code Model.load} is the one to read a file: it is ONNX, or a booster's. */
     public static boolean isOnnx(Input input) {
-        return start(input).startsWith(ONNX_START)
+        return Booster.recognizes(input.peek(Booster.START_BYTES))
+                || start(input).startsWith(ONNX_START)
                 || input.name().toLowerCase(Locale.ROOT).endsWith(".onnx");
     }
 
@@ -24,10 +27,6 @@ public final class ModelFormats {
         String start = start(input);
         if (start.startsWith("\200")) {
             throw foreign(input, "a Python pickle", "skl2onnx");
-        } else if (start.startsWith("{") && start.contains("learner")) {
-            throw foreign(input, "in XGBoost's own format", "onnxmltools");
-        } else if (start.startsWith("tree") && start.contains("version=")) {
-            throw foreign(input, "in LightGBM's own format", "onnxmltools");
         } else if (start.startsWith("PK\3\4")) {
             throw foreign(input, "a ZIP archive, as PyTorch and Keras save", "their own export");
         }

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.onnx.graph;
 
 import ai.onnx.proto.OnnxMl.NodeProto;
+import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.onnx.tensor.DataType;
 import dev.halfulp.internal.onnx.tensor.HostTensor;
 import java.util.List;
@@ -13,6 +14,9 @@ import java.util.stream.Stream;
 /** One use of an operator. It notes which attributes have been asked for, so that no other is silently ignored. */
 public final class Node {
     public static final String ML = "ai.onnx.ml";
+
+    /** The version that nodes have which come from no ONNX file. */
+    private static final long OWN_OPSET = 21;
 
     public final String name;
 
@@ -35,6 +39,8 @@ public final class Node {
     private final Set<String> unread;
     private final Set<String> refused = new TreeSet<>();
 
+    private Forest forest;
+
     Node(NodeProto proto, String domain, long opset, Map<String, HostTensor> attributes) {
         this.name = proto.getName();
         this.domain = domain;
@@ -44,6 +50,26 @@ public final class Node {
         this.outputs = List.copyOf(proto.getOutputList());
         this.attributes = attributes;
         this.unread = new TreeSet<>(attributes.keySet());
+    }
+
+    /** A node of a model that has another format. */
+    public static Node of(
+            String domain, String operator, Map<String, HostTensor> attributes, List<String> inputs, String output) {
+        NodeProto.Builder proto =
+                NodeProto.newBuilder().setOpType(operator).addAllInput(inputs).addOutput(output);
+        return new Node(proto.build(), domain, OWN_OPSET, attributes);
+    }
+
+    /** A node that gives the f64 totals of a forest that has been read already. */
+    public static Node trees(Forest forest, String input, String output) {
+        Node node = of(ML, "TreeEnsemble", Map.of(), List.of(input), output);
+        node.forest = forest;
+        return node;
+    }
+
+    /** Present in a node from {@link #trees}. */
+    public Optional<Forest> forest() {
+        return Optional.ofNullable(forest);
     }
 
     /** The first of some attributes that is there and not empty. They are different spellings of one. */

@@ -123,6 +123,9 @@ final class PredictorOperators {
     }
 
     private static Lowering treeEnsemble(Node node) {
+        if (node.forest().isPresent()) {
+            return Lowering.of(in -> totals(node.forest().get(), "SUM", in.get(0)));
+        }
         String aggregate = numbered(node, "aggregate_function", 1, "AVERAGE", "SUM", "MIN", "MAX");
         UnaryOperator<Term> transform = transform(numbered(node, "post_transform", 0, "NONE", "SOFTMAX", "LOGISTIC"));
         Forest forest = IndexedTrees.read(node, aggregate(aggregate));
