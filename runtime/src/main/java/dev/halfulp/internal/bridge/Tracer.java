@@ -94,7 +94,7 @@ public final class Tracer implements Backend {
 
     @Override
     public Walker compile(Forest forest) {
-        return (_, _, _, _, _, _) -> {};
+        return (_, _, _, _, _, _, _) -> {};
     }
 
     @Override

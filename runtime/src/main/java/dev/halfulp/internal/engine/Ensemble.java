@@ -68,7 +68,8 @@ public final class Ensemble implements AutoCloseable {
                             held.get(tables.size()),
                             ofRows.offset,
                             (int) shape.rows(),
-                            held.getLast());
+                            held.getLast(),
+                            0);
                 }
             } finally {
                 buffers.subList(0, held.size()).forEach(Storage::release);

@@ -13,7 +13,8 @@ import java.util.function.IntToDoubleFunction;
 /** A forest, a row and a tree at a time. */
 record ReferenceWalk(Forest forest) implements Walker {
     @Override
-    public void run(List<Memory> tables, Type type, Memory rows, long offset, int count, Memory totals) {
+    public void run(
+            List<Memory> tables, Type type, Memory rows, long offset, int count, Memory totals, long totalsOffset) {
         MemorySegment source = ((HostMemory) rows).segment();
         var sums = new double[forest.outputs];
         for (long row = 0; row < count; row++) {
@@ -33,7 +34,7 @@ record ReferenceWalk(Forest forest) implements Walker {
             for (int output = 0; output < sums.length; output++) {
                 Type.F64.write(
                         ((HostMemory) totals).segment(),
-                        (row * sums.length + output) * Double.BYTES,
+                        (totalsOffset + row * sums.length + output) * Double.BYTES,
                         Double.doubleToLongBits(sums[output]));
             }
         }

@@ -12,6 +12,7 @@ public interface Walker {
      * @param tables the forest's tables, on the device
      * @param type that of the rows: f32 or f64
      * @param offset where the rows start, in elements
+     * @param totalsOffset where the totals start, in elements
      */
-    void run(List<Memory> tables, Type type, Memory rows, long offset, int count, Memory totals);
+    void run(List<Memory> tables, Type type, Memory rows, long offset, int count, Memory totals, long totalsOffset);
 }

@@ -5,7 +5,7 @@ package dev.halfulp.internal.cpu.loop;
  * is the number of records. A line is a cache line with a bit, or a byte, for each of some rows.
  */
 public enum TreeLoop {
-    /** A record names the lines t, a, b and c of {@link #LINES}, and sets {@code t = a | (b & ~c)}. */
+    /** A record names the lines t, a, b and c of {@link #LINES}, and sets {@code t = a | (b & ~c)}. A run has one row. */
     GATES(4, 2),
 
     /**

@@ -41,7 +41,8 @@ public final class GpuWalk implements Walker {
     }
 
     @Override
-    public void run(List<Memory> tables, Type type, Memory rows, long offset, int count, Memory totals) {
+    public void run(
+            List<Memory> tables, Type type, Memory rows, long offset, int count, Memory totals, long totalsOffset) {
         int fitting = WalkProgram.TILE_BYTES / type.bytes() / (forest.features | 1);
         var key = new WalkProgram.Key(type, forest.aggregate, leaves, forest.hasSets, fitting > 0);
         List<Memory> pointers =
@@ -57,7 +58,7 @@ public final class GpuWalk implements Walker {
                     (int) Math.ceilDiv(size, ofGroup),
                     pointers,
                     offset + first * forest.features,
-                    first * forest.outputs,
+                    totalsOffset + first * forest.outputs,
                     size,
                     forest.treeCount(),
                     forest.features,

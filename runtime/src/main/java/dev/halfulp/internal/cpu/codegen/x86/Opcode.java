@@ -7,6 +7,7 @@ package dev.halfulp.internal.cpu.codegen.x86;
 enum Opcode {
     VADDPS(0x00, 0x0f, 0x58, Form.COMMUTATIVE, 4),
     VADDPD(0x66, 0x0f, 0x58, Form.COMMUTATIVE, 8),
+    VADDSD(0xf2, 0x0f, 0x58, Form.INSERT_ELEMENT, 8),
     VMULPS(0x00, 0x0f, 0x59, Form.COMMUTATIVE, 4),
     VMULPD(0x66, 0x0f, 0x59, Form.COMMUTATIVE, 8),
     VSUBPS(0x00, 0x0f, 0x5c, Form.BINARY, 4),
@@ -40,6 +41,7 @@ enum Opcode {
     VFNMADD213PD(0x66, 0x0f38, 0xac, Form.BINARY, 8, Flag.VEX_W1),
     VFNMADD231PD(0x66, 0x0f38, 0xbc, Form.BINARY, 8, Flag.VEX_W1),
     VANDPS(0x00, 0x0f, 0x54, Form.COMMUTATIVE, 4),
+    VANDNPS(0x00, 0x0f, 0x55, Form.BINARY, 4),
     VORPS(0x00, 0x0f, 0x56, Form.COMMUTATIVE, 4),
     VXORPS(0x00, 0x0f, 0x57, Form.COMMUTATIVE, 4),
     VPADDD(0x66, 0x0f, 0xfe, Form.COMMUTATIVE, 4),

@@ -146,6 +146,12 @@ final class X86Assembler extends Assembler {
         general(true, 0x63, target.number(), null, source);
     }
 
+    /** Loads a byte, and extends it with zeros. */
+    void loadByte(Register target, Address source) {
+        list("movzx", target, sized(source, 1));
+        general(true, 0x0fb6, target.number(), null, source);
+    }
+
     @Override
     public void store(Address target, Register source) {
         list("mov", sized(target, Long.BYTES), source);

@@ -7,6 +7,7 @@ import dev.halfulp.internal.cpu.loop.Footprint;
 import dev.halfulp.internal.cpu.loop.IntegerTile;
 import dev.halfulp.internal.cpu.loop.Loop;
 import dev.halfulp.internal.cpu.loop.Tile;
+import dev.halfulp.internal.cpu.loop.TreeLoop;
 import dev.halfulp.internal.ir.Contraction;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -99,5 +100,11 @@ public final class X86Emitter extends MachineEmitter {
             Procedure procedure = BoundLoop.emit(newAssembler(false), queries, vnni);
             return finish("bound", procedure, Footprint.ofBounds(queries), BoundLoops.SCALARS);
         }));
+    }
+
+    @Override
+    public Optional<Loop> treeLoop(TreeLoop loop) {
+        return Optional.of(
+                finish("tree loop", new X86TreeLoops(newAssembler(false), loop).emit(), Footprint.ofTrees(loop), 0));
     }
 }

@@ -14,6 +14,7 @@ import dev.halfulp.internal.cpu.loop.BoundLoops;
 import dev.halfulp.internal.cpu.loop.IntegerTile;
 import dev.halfulp.internal.cpu.loop.Move;
 import dev.halfulp.internal.cpu.loop.Tile;
+import dev.halfulp.internal.cpu.loop.TreeLoop;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
@@ -130,6 +131,7 @@ class EncodingTest {
             code.move(general(), number);
             code.load(general(), address());
             code.loadInt(general(), address());
+            code.loadByte(general(), address());
             code.store(address(), general());
             code.loadAddress(general(), address());
             code.loadAddressOfConstants(general());
@@ -157,6 +159,9 @@ class EncodingTest {
             BoundLoops bounds = emitter.boundLoops().orElseThrow();
             for (int queries = 1; queries <= bounds.mostQueries(); queries++) {
                 assertNotNull(bounds.loops().apply(queries));
+            }
+            for (TreeLoop loop : TreeLoop.values()) {
+                assertTrue(emitter.treeLoop(loop).isPresent());
             }
             for (Type type : List.of(Type.F16, Type.F32, Type.F64)) {
                 for (MathFunction function : MathFunction.values()) {

@@ -1,0 +1,117 @@
+package dev.halfulp.internal.cpu.codegen;
+
+import dev.halfulp.internal.cpu.codegen.Assembler.Arithmetic;
+import dev.halfulp.internal.cpu.codegen.Assembler.Jump;
+import dev.halfulp.internal.cpu.loop.TreeLoop;
+import dev.halfulp.internal.ir.Type;
+
+/** Writes a {@link TreeLoop}, around a few steps that each processor has its own instructions for. */
+public abstract class TreeLoops {
+    private static final int SPARES = 8;
+
+    /** The rows whose totals are in registers at once. Their additions do not wait for each other. */
+    private static final int SUMS = 16;
+
+    protected final Procedure procedure;
+
+    private final Assembler code;
+    private final TreeLoop loop;
+    private final Register record;
+    private final Register left;
+    private final Register lines;
+
+    protected TreeLoops(Assembler code, TreeLoop loop) {
+        this.code = code;
+        this.loop = loop;
+        procedure = new Procedure(code, loop.arrays, 0, SPARES);
+        record = procedure.spare(0);
+        lines = procedure.spare(1);
+        left = procedure.index;
+    }
+
+    /** Sets a vector register to {@code a | (b & ~c)}. It may overwrite the next register. */
+    protected abstract void gate(int target, Address a, Address b, Address c);
+
+    /** Adds to the first f64 of a vector register the one of an array that a byte picks. It may overwrite the temporary. */
+    protected abstract void addPicked(int total, Register weights, Address choice);
+
+    /** Stores the first f64 of a vector register. */
+    protected abstract void storeTotal(Address target, int total);
+
+    public final Procedure emit() {
+        code.load(lines, procedure.pointer(TreeLoop.LINES));
+        switch (loop) {
+            case GATES -> gates();
+            case SUMS -> sums();
+        }
+        return procedure;
+    }
+
+    private Label beginRecords() {
+        code.load(record, procedure.pointer(TreeLoop.PROGRAM));
+        code.load(left, procedure.length);
+        return code.here();
+    }
+
+    private void endRecords(Label top) {
+        code.apply(Arithmetic.ADD, record, loop.recordBytes);
+        code.apply(Arithmetic.SUB, left, 1);
+        code.jump(Jump.JG, top);
+    }
+
+    /** Loads a field of the record into a register of its own. */
+    private Register field(int field) {
+        Register register = procedure.spare(2 + field);
+        code.loadInt(register, new Address(record, field * Integer.BYTES));
+        return register;
+    }
+
+    private void gates() {
+        Label top = beginRecords();
+        var operands = new Address[4];
+        for (int field = 0; field < operands.length; field++) {
+            operands[field] = new Address(lines, 0).indexed(field(field), 1);
+        }
+        for (int at = 0; at < TreeLoop.LINE; at += code.vectorBytes) {
+            gate(0, operands[1].plus(at), operands[2].plus(at), operands[3].plus(at));
+            code.storeVector(operands[0].plus(at), 0);
+        }
+        endRecords(top);
+    }
+
+    private void sums() {
+        Register weights = procedure.spare(4);
+        Register totals = procedure.spare(5);
+        Register bytes = procedure.spare(6);
+        Register column = procedure.spare(7);
+        code.load(weights, procedure.pointer(TreeLoop.WEIGHTS));
+        code.load(totals, procedure.pointer(TreeLoop.TOTALS));
+        Label row = code.here();
+        code.move(column, 0);
+        Label columns = code.here();
+        code.loadAddress(bytes, new Address(lines, 0).indexed(column, 1));
+        Address first = new Address(totals, 0).indexed(column, Double.BYTES);
+        for (int sum = 0; sum < SUMS; sum++) {
+            code.broadcast(Type.F64, sum, first.plus(sum * Double.BYTES));
+        }
+        Label top = beginRecords();
+        Register line = field(0);
+        Register table = field(1);
+        code.apply(Arithmetic.ADD, line, bytes);
+        code.apply(Arithmetic.ADD, table, weights);
+        for (int sum = 0; sum < SUMS; sum++) {
+            addPicked(sum, table, new Address(line, sum));
+        }
+        endRecords(top);
+        for (int sum = 0; sum < SUMS; sum++) {
+            storeTotal(first.plus(sum * Double.BYTES), sum);
+        }
+        code.apply(Arithmetic.ADD, column, SUMS);
+        code.apply(Arithmetic.CMP, column, TreeLoop.LINE);
+        code.jump(Jump.JL, columns);
+        code.apply(Arithmetic.ADD, lines, procedure.stride(TreeLoop.LINES));
+        code.apply(Arithmetic.ADD, totals, procedure.stride(TreeLoop.TOTALS));
+        code.apply(Arithmetic.SUB, procedure.rows, 1);
+        code.jump(Jump.JG, row);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.halfulp.internal.cpu.codegen.x86;
+
+import static dev.halfulp.internal.cpu.codegen.Assembler.NONE;
+
+import dev.halfulp.internal.cpu.codegen.Address;
+import dev.halfulp.internal.cpu.codegen.Register;
+import dev.halfulp.internal.cpu.codegen.TreeLoops;
+import dev.halfulp.internal.cpu.loop.TreeLoop;
+
+/** The steps of the trees' loops. Weights are loaded one by one, since a gather is no faster. */
+final class X86TreeLoops extends TreeLoops {
+    private static final int SCALAR_BYTES = 16;
+
+    private final X86Assembler code;
+
+    X86TreeLoops(X86Assembler code, TreeLoop loop) {
+        super(code, loop);
+        this.code = code;
+    }
+
+    @Override
+    protected void gate(int target, Address a, Address b, Address c) {
+        code.loadVector(target, c);
+        code.vector(Opcode.VANDNPS, target, target, b);
+        code.vector(Opcode.VORPS, target, target, a);
+    }
+
+    @Override
+    protected void addPicked(int total, Register weights, Address choice) {
+        code.loadByte(procedure.temporary, choice);
+        Address weight = new Address(weights, 0).indexed(procedure.temporary, Double.BYTES);
+        code.vector(Opcode.VADDSD, SCALAR_BYTES, total, total, NONE, weight, NONE, 0);
+    }
+
+    @Override
+    protected void storeTotal(Address target, int total) {
+        code.vector(Opcode.VMOVSD_STORE, SCALAR_BYTES, NONE, NONE, total, target, NONE, 0);
+    }
+}
