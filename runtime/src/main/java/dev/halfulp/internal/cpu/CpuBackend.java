@@ -3,6 +3,8 @@ package dev.halfulp.internal.cpu;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
 import dev.halfulp.internal.cpu.codegen.MachineEmitter;
+import dev.halfulp.internal.cpu.codegen.aarch64.ArmEmitter;
+import dev.halfulp.internal.cpu.codegen.aarch64.ArmLevel;
 import dev.halfulp.internal.cpu.codegen.os.HugePages;
 import dev.halfulp.internal.cpu.codegen.os.OperatingSystem;
 import dev.halfulp.internal.cpu.codegen.x86.InstructionSet;
@@ -59,14 +61,14 @@ public final class CpuBackend implements Backend {
     /** Opens the device with machine code if it can run here, and else with bytecode. */
     public static CpuBackend open(int threads) {
         int cap = bitsCap();
-        String code = property(CODE_PROPERTY, List.of("x86", "bytecode", "auto"));
+        String code = property(CODE_PROPERTY, List.of("x86", "aarch64", "bytecode", "auto"));
         String reason = CODE_PROPERTY + " is bytecode";
         if (!code.equals("bytecode")) {
             try {
-                return new CpuBackend(X86Emitter.forThisProcessor(instructionSet(cap)), threads);
+                return new CpuBackend(machineCode(code, cap), threads);
             } catch (DeviceException e) {
-                if (code.equals("x86")) {
-                    throw new DeviceException(CODE_PROPERTY + " is x86, but " + e.getMessage(), e);
+                if (!code.equals("auto")) {
+                    throw new DeviceException(CODE_PROPERTY + " is " + code + ", but " + e.getMessage(), e);
                 }
                 reason = e.getMessage();
             }
@@ -75,26 +77,36 @@ public final class CpuBackend implements Backend {
         return new CpuBackend(new BytecodeEmitter(), " (" + reason + ")", threads);
     }
 
-    /** Whether {@link #open} would take machine code. */
-    public static boolean takesMachineCode() {
-        try {
-            instructionSet(bitsCap());
-            return !"bytecode".equals(System.getProperty(CODE_PROPERTY));
-        } catch (DeviceException _) {
-            return false;
-        }
+    /** Does the slow part of the first {@link #open} ahead of time, which is to link a native call. */
+    public static void prepare() {
+        machineCode("auto", bitsCap()).close();
     }
 
     private static int bitsCap() {
         return Integer.parseInt(property(BITS_PROPERTY, List.of("0", "128", "256", "512")));
     }
 
-    private static InstructionSet instructionSet(int cap) {
-        if (cap < 256) {
-            throw new DeviceException("machine code needs 256 bits, and " + BITS_PROPERTY + " is " + cap);
+    private static MachineEmitter machineCode(String code, int cap) {
+        if (code.equals("auto") && !ArmLevel.isArm() && !Processor.isX86()) {
+            throw new DeviceException("machine code needs x86-64 or AArch64");
         }
-        InstructionSet widest = Processor.widest();
-        return cap == 256 ? InstructionSet.AVX2 : widest;
+        boolean arm = code.equals("auto") ? ArmLevel.isArm() : code.equals("aarch64");
+        int least = arm ? 128 : 256;
+        if (cap < least) {
+            throw new DeviceException("machine code needs " + least + " bits, and " + BITS_PROPERTY + " is " + cap);
+        }
+        MachineEmitter emitter;
+        if (arm) {
+            emitter = new ArmEmitter(ArmLevel.highest(), null);
+        } else {
+            InstructionSet widest = Processor.widest();
+            emitter = X86Emitter.forThisProcessor(cap == 256 ? InstructionSet.AVX2 : widest);
+        }
+        // Only Linux on x86-64 has passed the whole suite on hardware.
+        if (arm || !OperatingSystem.isLinux()) {
+            FirstUseCheck.require(emitter);
+        }
+        return emitter;
     }
 
     /** The value of a system property, which by default is the last of those allowed. */

@@ -51,10 +51,10 @@ class CpuBackendTest {
 
     @Test
     void otherProcessorsGetBytecodeAndOtherSettingsAreRefused() {
-        assertDescribed("in bytecode (this processor is not x86-64)", describe(true, "-Dos.arch=riscv64"));
+        assertDescribed("in bytecode (machine code needs x86-64 or AArch64)", describe(true, "-Dos.arch=riscv64"));
         assertTrue(describe(true, "-Dhalfulp.cpu.code=arm")
                 .err()
-                .contains("halfulp.cpu.code must be x86, bytecode or auto, not 'arm'"));
+                .contains("halfulp.cpu.code must be x86, aarch64, bytecode or auto, not 'arm'"));
     }
 
     @Test

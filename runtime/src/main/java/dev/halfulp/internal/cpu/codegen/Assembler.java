@@ -16,7 +16,7 @@ public abstract class Assembler {
 
     public static final int CACHE_LINE = 64;
 
-    /** The integer operations. Each leaves the flags that a {@link Jump} tests. */
+    /** The integer operations. Each but XOR leaves the flags that a {@link Jump} tests. */
     public enum Arithmetic {
         ADD,
         AND,
@@ -175,6 +175,14 @@ public abstract class Assembler {
     public abstract void copyVector(int target, int source);
 
     public abstract void clearVector(int target);
+
+    public abstract void addFloats(Type type, int target, int source);
+
+    /** Adds a vector in memory, by way of a free register on a processor that needs one. */
+    public void addFloats(Type type, int target, Address source, int free) {
+        loadVector(free, source);
+        addFloats(type, target, free);
+    }
 
     /** Loads one element into every lane. */
     public abstract void broadcast(Type type, int target, Address source);

@@ -49,6 +49,11 @@ public abstract class Block {
         return at(procedure.constants.repeated(bits, type.bytes()));
     }
 
+    /** The bytes of memory that hold a register's lanes of a type. */
+    public int registerBytes(Type type) {
+        return Math.min(code.lanes() * type.bytes(), code.vectorBytes);
+    }
+
     /** Stores a whole register. */
     void store(Address target, Value value) {
         transfers().store(Type.F32, target, value, null);

@@ -24,6 +24,9 @@ final class MapLoop {
 
     private static final int MANY_REGISTERS = 32;
 
+    /** With vectors this narrow a short body takes four to outweigh the loop. A function's constants need registers, so it gets two. */
+    private static final int NARROW_BYTES = 16;
+
     private MapLoop() {}
 
     static Procedure emit(Assembler code, Routine source, BitSet perRow) {
@@ -65,6 +68,9 @@ final class MapLoop {
         int pressure = CriticalPath.pressure(Graphs.inOrder(routine.outputs(), census));
         if (census.operations > LONG_BODY) {
             return 1;
+        }
+        if (code.vectorBytes == NARROW_BYTES) {
+            return (census.operations < SHORTEST_FUNCTION ? 4 : 2) / (census.wide ? 2 : 1);
         }
         boolean isFunction = census.operations >= SHORTEST_FUNCTION && census.operations <= LONGEST_FUNCTION;
         boolean hasRoom = code.registers >= MANY_REGISTERS && Math.max(pressure, census.pressure) <= MOST_PRESSURE;

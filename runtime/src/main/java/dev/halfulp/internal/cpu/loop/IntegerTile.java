@@ -14,7 +14,7 @@ import dev.halfulp.internal.ir.Type;
  * @param width the columns of a panel
  * @param rest the rows after the whole tiles, or 0
  */
-public record IntegerTile(Words words, int width, int rest) {
+public record IntegerTile(Words words, int width, int rest, Grouping grouping) {
     public static final int BLOCK = 128;
     public static final int UNROLLED = 4;
 
@@ -49,13 +49,16 @@ public record IntegerTile(Words words, int width, int rest) {
     /** What the words hold. */
     public enum Words {
         /** Two codes of {@link Fixed16}, on either side. */
-        CODES(2, Short.BYTES, false),
+        CODES(2, Short.BYTES, false, false),
         /** Two bytes, which on the left have been widened to 16 bits. The name says which kind the panels have. */
-        SIGNED_PAIRS(2, 1, false),
-        UNSIGNED_PAIRS(2, 1, true),
+        SIGNED_PAIRS(2, 1, false, false),
+        UNSIGNED_PAIRS(2, 1, true, false),
         /** Four bytes. The panels have the kind that the name says, and the left rows the other kind. */
-        SIGNED_QUADS(4, 1, false),
-        UNSIGNED_QUADS(4, 1, true);
+        SIGNED_QUADS(4, 1, false, true),
+        UNSIGNED_QUADS(4, 1, true, false),
+        /** Four bytes, of the kind that the name says on both sides. Only Arm multiplies those. */
+        ALL_SIGNED_QUADS(4, 1, false, false),
+        ALL_UNSIGNED_QUADS(4, 1, true, true);
 
         public final int terms;
 
@@ -63,11 +66,13 @@ public record IntegerTile(Words words, int width, int rest) {
         public final int termBytes;
 
         public final boolean unsignedPanels;
+        public final boolean unsignedLeft;
 
-        Words(int terms, int termBytes, boolean unsignedPanels) {
+        Words(int terms, int termBytes, boolean unsignedPanels, boolean unsignedLeft) {
             this.terms = terms;
             this.termBytes = termBytes;
             this.unsignedPanels = unsignedPanels;
+            this.unsignedLeft = unsignedLeft;
         }
 
         /** Those for factors of some types. Instructions on four bytes take one factor of each kind. */
@@ -84,6 +89,27 @@ public record IntegerTile(Words words, int width, int rest) {
         public int count(int depth) {
             return Math.ceilDiv(depth, terms * UNROLLED) * UNROLLED;
         }
+    }
+
+    /** How the terms of each {@link #UNROLLED} words of a row or a column are rearranged once they have been coded. */
+    public enum Grouping {
+        /** They stay as {@link Words} says. */
+        WORDS,
+        /** Each of the eight codes is 256 * high + low, with both bytes signed. Two words have the high bytes, and two the low. */
+        PLANES,
+        /**
+         * Codes become planes, and then two words count as one. A line of a panel has eight bytes of each column. The left rows go in
+         * pairs, which take turns with eight bytes each; an odd last row stays by itself.
+         */
+        OCTETS
+    }
+
+    public IntegerTile(Words words, int width, int rest) {
+        this(words, width, rest, Grouping.WORDS);
+    }
+
+    public IntegerTile withRest(int rows) {
+        return new IntegerTile(words, width, rows, grouping);
     }
 
     /** The bytes of one word of all a panel's columns. */

@@ -59,7 +59,7 @@ final class PlainIntegerTile extends Invocation {
             return;
         }
         for (int k = 0; k < terms; k++) {
-            row[k] = widen(left.get(JAVA_BYTE, at + k), !words.unsignedPanels);
+            row[k] = widen(left.get(JAVA_BYTE, at + k), words.unsignedLeft);
         }
     }
 

@@ -21,9 +21,13 @@ abstract class Coder {
     /** The terms of a whole block. */
     final int blockTerms;
 
+    /** Null if the words stay as they are coded. */
+    private final Regrouper regrouper;
+
     Coder(Factors.Factor factor, IntegerTile tile) {
         this.factor = factor;
         this.tile = tile;
+        regrouper = tile.grouping() == IntegerTile.Grouping.WORDS ? null : new Regrouper(tile);
         blockTerms = IntegerTile.BLOCK * tile.words().terms;
     }
 
@@ -42,6 +46,9 @@ abstract class Coder {
                     target,
                     earlier * IntegerTile.ROW_BYTES,
                     units + earlier * Float.BYTES);
+            if (regrouper != null) {
+                regrouper.rows(target, earlier * IntegerTile.ROW_BYTES, rows, Math.min(terms - start, blockTerms));
+            }
         }
     }
 
@@ -59,6 +66,9 @@ abstract class Coder {
                         column / tile.width() * panelBytes + tile.panelBytes(start / tile.words().terms),
                         panelBytes);
             }
+        }
+        for (long column = 0; regrouper != null && column < columns; column += tile.width()) {
+            regrouper.panel(target, column / tile.width() * panelBytes, terms);
         }
     }
 

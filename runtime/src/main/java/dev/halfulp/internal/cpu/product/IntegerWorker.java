@@ -118,7 +118,7 @@ final class IntegerWorker {
         left.rows(position, rows, terms, memory, units);
         int rest = rows % Tile.ROWS;
         if (kernels[rest] == null) {
-            kernels[rest] = loops.integerTile(new IntegerTile(tile.words(), tile.width(), rest));
+            kernels[rest] = loops.integerTile(tile.withRest(rest));
         }
         Invocation kernel = kernels[rest];
         kernel.point(IntegerTile.LEFT, memory, 0, 0);

@@ -3,8 +3,11 @@ package dev.halfulp.internal.cli;
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.cpu.Scheduler;
+import dev.halfulp.internal.cpu.codegen.aarch64.ArmEmitter;
+import dev.halfulp.internal.cpu.codegen.aarch64.ArmLevel;
 import dev.halfulp.internal.cpu.codegen.x86.InstructionSet;
 import dev.halfulp.internal.cpu.codegen.x86.X86Emitter;
+import dev.halfulp.internal.cpu.loop.Emitter;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formula.Evaluator;
@@ -47,7 +50,7 @@ final class EmitCommand implements Subcommand {
             names = "--target",
             required = true,
             paramLabel = "T",
-            description = "ptx:sm_NN, opencl, opencl:gfxNNN, x86:avx2 or x86:avx512.")
+            description = "ptx:sm_NN, opencl, opencl:gfxNNN, x86:avx2, x86:avx512 or aarch64.")
     String target;
 
     @Override
@@ -77,11 +80,11 @@ final class EmitCommand implements Subcommand {
         } else if (target.matches("opencl(:gfx[0-9]{2,3}[0-9a-f])?")) {
             Dialect dialect = Dialect.ofAmd(target.replace("opencl:", ""));
             return launch -> OpenClEmitter.emit(program(launch, dialect));
-        } else if (target.matches("x86:avx(2|512)")) {
+        } else if (target.matches("x86:avx(2|512)|aarch64")) {
             return this::assembly;
         }
         throw new IllegalArgumentException("unknown target " + FormatException.quote(target)
-                + "; use ptx:sm_90, opencl, opencl:gfx90a, x86:avx2 or x86:avx512");
+                + "; use ptx:sm_90, opencl, opencl:gfx90a, x86:avx2, x86:avx512 or aarch64");
     }
 
     private static Program program(Tracer.Launch launch, Dialect dialect) {
@@ -93,7 +96,10 @@ final class EmitCommand implements Subcommand {
     private String assembly(Tracer.Launch launch) {
         var loops = new StringJoiner("\n");
         InstructionSet set = target.equals("x86:avx2") ? InstructionSet.AVX2 : InstructionSet.AVX512;
-        try (var scheduler = new Scheduler(new X86Emitter(set, loops::add), 1)) {
+        Emitter emitter = target.equals("aarch64")
+                ? new ArmEmitter(ArmLevel.BYTE_MATRICES, loops::add)
+                : new X86Emitter(set, loops::add);
+        try (var scheduler = new Scheduler(emitter, 1)) {
             if (launch.contraction() == null) {
                 scheduler.emit(launch.kernel());
             } else {

@@ -20,7 +20,7 @@ public final class Main {
         if (rehearses || (args.length > 0 && JOBS.contains(args[0]))) {
             // Linking the first native call takes as long as reading the command line, so the two overlap.
             // Opening the device reports whatever fails here.
-            Thread.ofPlatform().daemon().uncaughtExceptionHandler((_, _) -> {}).start(CpuBackend::takesMachineCode);
+            Thread.ofPlatform().daemon().uncaughtExceptionHandler((_, _) -> {}).start(CpuBackend::prepare);
         }
         // System.out would hide a full disk or a closed pipe.
         var console = new Console(new FileOutputStream(FileDescriptor.out), System.err);

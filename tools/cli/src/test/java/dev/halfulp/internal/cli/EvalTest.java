@@ -161,7 +161,8 @@ class EvalTest {
         assertTrue(Cli.output("emit", "sum(x)", "--target", "opencl:gfx90a").contains("void halfulp_sum("));
         assertTrue(Cli.output("emit", "sum(x*y)", "--target", "x86:avx2").contains("vmulps ymm"));
         assertTrue(Cli.output("emit", "log(x)", "--target", "x86:avx512").contains("vfmadd231ps zmm"));
-        Cli.assertRefused(2, "x86:avx2 or x86:avx512", "emit", "x", "--target", "x86:sse");
+        assertTrue(Cli.output("emit", "log(x)", "--target", "aarch64").contains("    fmla v"));
+        Cli.assertRefused(2, "x86:avx512 or aarch64", "emit", "x", "--target", "x86:sse");
         Cli.assertRefused(2, "unknown architecture", "emit", "x", "--target", "ptx:sm_1");
     }
 

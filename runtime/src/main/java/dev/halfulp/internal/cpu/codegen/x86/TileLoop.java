@@ -9,6 +9,7 @@ import dev.halfulp.internal.cpu.codegen.Assembler.Jump;
 import dev.halfulp.internal.cpu.codegen.Label;
 import dev.halfulp.internal.cpu.codegen.Procedure;
 import dev.halfulp.internal.cpu.codegen.Register;
+import dev.halfulp.internal.cpu.codegen.TileSums;
 import dev.halfulp.internal.cpu.codegen.x86.X86Assembler.OnMemory;
 import dev.halfulp.internal.cpu.loop.Tile;
 import dev.halfulp.internal.ir.Contraction;
@@ -44,13 +45,13 @@ final class TileLoop {
     private static final int LINE = Assembler.CACHE_LINE;
     private static final int WAY_BYTES = 4096;
     private static final int UNROLLED = 8;
-    private static final int LEVELS = 6;
 
     private final X86Assembler code;
     private final Procedure procedure;
     private final Tile tile;
     private final Type type;
     private final int vectorBytes;
+    private final TileSums totals;
     private final int sums;
     private final int rowOfPanel;
 
@@ -60,7 +61,8 @@ final class TileLoop {
         this.tile = tile;
         type = tile.type();
         vectorBytes = code.set.vectorBytes;
-        sums = tile.rows() * tile.vectors();
+        totals = new TileSums(procedure, tile, SUMS);
+        sums = totals.count;
         rowOfPanel = tile.vectors() * vectorBytes;
     }
 
@@ -71,40 +73,18 @@ final class TileLoop {
     }
 
     private void emit() {
-        Address panelsLeft = procedure.newSlot();
         code.load(AHEAD, procedure.pointer(Tile.AHEAD));
         code.load(STRIDE, procedure.stride(Tile.LEFT));
-        Label nextTile = code.here();
-        code.load(SUMS, procedure.pointer(Tile.SUMS));
-        code.load(FIRST_OF_PANEL, procedure.pointer(Tile.PANELS));
-        code.load(X86Abi.TEMPORARY, X86Abi.ROWS);
-        code.store(panelsLeft, X86Abi.TEMPORARY);
-        Label nextPanel = code.here();
+        Label[] loops = totals.beginPanels(FIRST_OF_PANEL);
         code.move(PANEL, FIRST_OF_PANEL);
         if (tile.order() == Tile.Order.CHAIN) {
             chains();
         } else {
             lanes();
-            addEarlierSums(procedure.scalar(Tile.ADDS));
-            forEachSum(false);
+            totals.addEarlier(procedure.scalar(Tile.ADDS));
+            totals.store();
         }
-        code.apply(Arithmetic.ADD, FIRST_OF_PANEL, procedure.stride(Tile.PANELS));
-        code.apply(Arithmetic.ADD, SUMS, rowOfPanel);
-        code.apply(Arithmetic.SUB, panelsLeft, 1);
-        code.jump(Jump.JG, nextPanel);
-        skipRows(Tile.LEFT);
-        skipRows(Tile.SUMS);
-        skipRows(Tile.RESULTS);
-        code.apply(Arithmetic.SUB, procedure.scalar(Tile.TILES), 1);
-        code.jump(Jump.JG, nextTile);
-    }
-
-    private void skipRows(int array) {
-        code.load(X86Abi.TEMPORARY, procedure.pointer(array));
-        for (int row = 0; row < tile.rows(); row++) {
-            code.apply(Arithmetic.ADD, X86Abi.TEMPORARY, procedure.stride(array));
-        }
-        code.store(procedure.pointer(array), X86Abi.TEMPORARY);
+        totals.endPanels(loops, FIRST_OF_PANEL);
     }
 
     private void chains() {
@@ -125,17 +105,17 @@ final class TileLoop {
         code.move(REST, Contraction.BLOCK);
         code.bind(shorter);
         chain();
-        addEarlierSums(adds);
+        totals.addEarlier(adds);
         var done = new Label();
         code.load(REST, termsLeft);
         code.apply(Arithmetic.SUB, REST, Contraction.BLOCK);
         code.jump(Jump.JLE, done);
-        forEachSum(false);
+        totals.store();
         code.apply(Arithmetic.ADD, adds, 1);
         code.jump(Jump.JMP, block);
         code.bind(done);
         replaceNaNs();
-        forEachSum(false);
+        totals.store();
     }
 
     /**
@@ -210,17 +190,9 @@ final class TileLoop {
         steps(1, 1, _ -> {});
     }
 
-    /** The 64 lanes are summed one after another, in the order in which they fold, and join on a stack as they finish. */
     private void lanes() {
-        var offsets = new long[Summation.LANES];
-        for (int turn = 0; turn < offsets.length; turn++) {
-            offsets[turn] = (long) Tile.lane(turn) * type.bytes();
-        }
-        Address firstOfLane = procedure.constants.list(offsets).indexed(TURN, Long.BYTES);
-        int level = sums * vectorBytes;
-        code.loadAddress(STACK, procedure.newSlots(LEVELS * sums));
-        code.apply(Arithmetic.XOR, TURN, TURN);
-        Label turn = code.here();
+        Address firstOfLane = totals.offsetOfLane(TURN);
+        Label turn = totals.beginTurns(TURN, STACK);
         code.load(FIRST_ROW, procedure.pointer(Tile.LEFT));
         code.apply(Arithmetic.ADD, FIRST_ROW, firstOfLane);
         start();
@@ -233,27 +205,7 @@ final class TileLoop {
         advance(1, Summation.LANES);
         steps(1, Summation.LANES, _ -> {});
 
-        // Each trailing one of the turn stands for a finished subtree that is waiting for this one.
-        var push = new Label();
-        var done = new Label();
-        for (int bit = 1; bit < Summation.LANES; bit *= 2) {
-            code.move(X86Abi.TEMPORARY, TURN);
-            code.apply(Arithmetic.AND, X86Abi.TEMPORARY, bit);
-            code.jump(Jump.JE, push);
-            code.apply(Arithmetic.SUB, STACK, level);
-            for (int sum = 0; sum < sums; sum++) {
-                code.vector(of(Opcode.VADDPS, Opcode.VADDPD), sum, sum, new Address(STACK, sum * vectorBytes));
-            }
-        }
-        code.jump(Jump.JMP, done);
-        code.bind(push);
-        for (int sum = 0; sum < sums; sum++) {
-            code.storeVector(new Address(STACK, sum * vectorBytes), sum);
-        }
-        code.apply(Arithmetic.ADD, STACK, level);
-        code.apply(Arithmetic.ADD, TURN, 1);
-        code.jump(Jump.JMP, turn);
-        code.bind(done);
+        totals.endTurns(turn, TURN, STACK);
     }
 
     private void start() {
@@ -309,36 +261,6 @@ final class TileLoop {
                 }
                 Opcode opcode = first ? of(Opcode.VMULPS, Opcode.VMULPD) : of(Opcode.VFMADD231PS, Opcode.VFMADD231PD);
                 code.vector(opcode, row * tile.vectors() + vector, x, y);
-            }
-        }
-    }
-
-    private void addEarlierSums(Address adds) {
-        var replace = new Label();
-        var added = new Label();
-        code.apply(Arithmetic.CMP, adds, 0);
-        code.jump(Jump.JE, replace);
-        forEachSum(true);
-        code.jump(Jump.JMP, added);
-        code.bind(replace);
-        code.vector(Opcode.VXORPS, sums, sums, sums);
-        for (int sum = 0; sum < sums; sum++) {
-            code.vector(of(Opcode.VADDPS, Opcode.VADDPD), sum, sum, sums);
-        }
-        code.bind(added);
-    }
-
-    private void forEachSum(boolean adds) {
-        code.move(X86Abi.TEMPORARY, SUMS);
-        for (int sum = 0; sum < sums; sum++) {
-            var address = new Address(X86Abi.TEMPORARY, sum % tile.vectors() * vectorBytes);
-            if (adds) {
-                code.vector(of(Opcode.VADDPS, Opcode.VADDPD), sum, sum, address);
-            } else {
-                code.storeVector(address, sum);
-            }
-            if ((sum + 1) % tile.vectors() == 0) {
-                code.apply(Arithmetic.ADD, X86Abi.TEMPORARY, procedure.stride(Tile.SUMS));
             }
         }
     }

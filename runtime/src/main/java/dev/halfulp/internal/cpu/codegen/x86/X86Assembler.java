@@ -242,6 +242,16 @@ final class X86Assembler extends Assembler {
     }
 
     @Override
+    public void addFloats(Type type, int target, int source) {
+        vector(X86Operations.of(type, Opcode.VADDPS, Opcode.VADDPD), target, target, source);
+    }
+
+    @Override
+    public void addFloats(Type type, int target, Address source, int free) {
+        vector(X86Operations.of(type, Opcode.VADDPS, Opcode.VADDPD), target, target, source);
+    }
+
+    @Override
     public void broadcast(Type type, int target, Address source) {
         vector(X86Transfers.broadcasting(type), target, NONE, source);
     }

@@ -90,7 +90,7 @@ public final class X86Emitter extends MachineEmitter {
     @Override
     public Loop integerTile(IntegerTile tile) {
 
-        Procedure procedure = IntegerLoop.emit(newAssembler(false), tile, vnni);
+        Procedure procedure = X86IntegerLoop.emit(newAssembler(false), tile, vnni);
         return finish("tile of integers", procedure, Footprint.ofIntegerTile(tile), IntegerTile.SCALARS);
     }
 

@@ -31,17 +31,17 @@ final class X86Transfers implements Transfers {
 
     @Override
     public Value load(Type type, Address source, Value mask) {
-        if (bytes(type) == Long.BYTES) {
+        if (block.registerBytes(type) == Long.BYTES) {
             return broadcast(Type.I64, source);
         }
         Opcode opcode =
                 mask == null ? VMOVUPS : masks ? bySize(type, VMOVDQU8, VMOVDQU16, VMOVUPS, VMOVUPD) : VMASKMOVPS;
-        return block.add(instruction(opcode, bytes(type), source, null, mask), false);
+        return block.add(instruction(opcode, block.registerBytes(type), source, null, mask), false);
     }
 
     @Override
     public void store(Type type, Address target, Value value, Value mask) {
-        if (bytes(type) == Long.BYTES) {
+        if (block.registerBytes(type) == Long.BYTES) {
             storeElement(Type.I64, target, value);
             return;
         }
@@ -50,7 +50,7 @@ final class X86Transfers implements Transfers {
                 : masks
                         ? bySize(type, VMOVDQU8_STORE, VMOVDQU16_STORE, VMOVUPS_STORE, VMOVUPD_STORE)
                         : VMASKMOVPS_STORE;
-        block.addStore(instruction(opcode, bytes(type), target, value, mask));
+        block.addStore(instruction(opcode, block.registerBytes(type), target, value, mask));
     }
 
     @Override
@@ -68,11 +68,6 @@ final class X86Transfers implements Transfers {
         Opcode opcode = bySize(type, VPEXTRB, VPEXTRW, VMOVSS_STORE, VMOVSD_STORE);
         int lane = type.bytes() < Integer.BYTES ? 0 : NONE;
         block.addStore(new Instruction(Instruction.Kind.PLAIN, opcode, 16, null, value, null, target, lane));
-    }
-
-    /** What a register's lanes of a type take. */
-    private int bytes(Type type) {
-        return Math.min(block.code.lanes() * type.bytes(), block.code.vectorBytes);
     }
 
     private Instruction instruction(Opcode opcode, int bytes, Address address, Value stored, Value mask) {

@@ -1,29 +1,32 @@
-package dev.halfulp.internal.cpu.codegen.x86;
+package dev.halfulp.internal.cpu.codegen;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.halfulp.internal.cpu.codegen.aarch64.ArmEmitter;
+import dev.halfulp.internal.cpu.codegen.aarch64.ArmLevel;
+import dev.halfulp.internal.cpu.codegen.x86.InstructionSet;
+import dev.halfulp.internal.cpu.codegen.x86.Processor;
+import dev.halfulp.internal.cpu.codegen.x86.X86Emitter;
 import dev.halfulp.internal.cpu.loop.BoundLoops;
 import dev.halfulp.internal.cpu.loop.Invocation;
 import dev.halfulp.internal.cpu.loop.Scratch;
 import dev.halfulp.internal.prefilter.CodedQuery;
 import dev.halfulp.internal.spi.Codes;
-import java.io.IOException;
+import dev.halfulp.testing.Emulator;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The prefilter's micro-kernels against plain arithmetic. Each array ends at a page that may not be touched. */
-@EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+@EnabledOnOs(
+        value = OS.LINUX,
+        architectures = {"amd64", "aarch64"})
 class BoundLoopTest {
     private static final int STRIDE = 128;
     private static final int WORDS = STRIDE / Integer.BYTES;
@@ -32,23 +35,29 @@ class BoundLoopTest {
 
     private final Random random = new Random(1);
 
-    @Test
-    void vnniIsFoundWhereLinuxFindsIt() throws IOException {
-        assumeTrue(Processor.widest() == InstructionSet.AVX512);
-        assertEquals(
-                Files.readString(Path.of("/proc/cpuinfo")).contains(" avx512_vnni"),
-                Processor.hasVnni(InstructionSet.AVX512));
+    /** Each way of multiplying bytes that this processor has. */
+    static Stream<Target> targets() {
+        if (ArmLevel.isArm()) {
+            return Stream.of(ArmLevel.DOT_PRODUCTS, ArmLevel.BYTE_MATRICES)
+                    .map(level -> new Target(
+                            level.name(), level.compareTo(ArmLevel.highest()) <= 0, () -> new ArmEmitter(level, null)));
+        }
+        Stream<Target> withVnni = Stream.of(InstructionSet.values())
+                .map(set -> new Target(
+                        set + " with VNNI",
+                        set.compareTo(Processor.widest()) <= 0 && Processor.hasVnni(set),
+                        () -> X86Emitter.forThisProcessor(set)));
+        return Stream.concat(Target.ofThisProcessor().stream(), withVnni);
     }
 
     @ParameterizedTest
-    @CsvSource({"AVX2,false", "AVX2,true", "AVX512,false", "AVX512,true"})
-    void aRowIsMarkedExactlyIfItsBoundIsBelowTheFloor(InstructionSet set, boolean vnni) {
-        assumeTrue(set.compareTo(Processor.widest()) <= 0 && (!vnni || Processor.hasVnni(set)));
-        try (var emitter = new X86Emitter(set, vnni, null);
+    @MethodSource("targets")
+    void aRowIsMarkedExactlyIfItsBoundIsBelowTheFloor(Target target) {
+        try (MachineEmitter emitter = target.emitter();
                 var scratch = new Scratch();
                 Arena arena = Arena.ofConfined()) {
             BoundLoops loops = emitter.boundLoops().orElseThrow();
-            for (int queries = 1; queries <= loops.mostQueries(); queries++) {
+            for (int queries = 1; queries <= loops.mostQueries(); queries += Emulator.IS_BRIEF ? 11 : 1) {
                 int[] panels = panels();
                 int[] group = group(queries, loops.levels());
                 // A query's floor is the bound of one of the first two rows, and then just above it.
@@ -107,10 +116,10 @@ class BoundLoopTest {
                 group[query * BoundLoops.HEADER + k] =
                         Float.floatToRawIntBits(random.nextFloat(0.5f, 1) * (k == Codes.STEP ? 1e-4f : 1));
             }
-            group[query * BoundLoops.HEADER + CodedQuery.WEIGHTS] = random.nextInt(-1000, 1000);
             for (int i = 0; i < STRIDE; i++) {
                 int value = query == 0 ? levels : query == 2 ? -levels : random.nextInt(-levels, levels + 1);
                 group[(BoundLoops.HEADER + i / 4) * queries + query] |= (value & 0xff) << (i % 4 * Byte.SIZE);
+                group[query * BoundLoops.HEADER + CodedQuery.WEIGHTS] -= Codes.BIAS * value;
             }
         }
         return group;

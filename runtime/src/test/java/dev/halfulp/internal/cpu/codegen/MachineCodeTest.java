@@ -1,19 +1,16 @@
-package dev.halfulp.internal.cpu.codegen.x86;
+package dev.halfulp.internal.cpu.codegen;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
-import dev.halfulp.DeviceException;
 import dev.halfulp.Expr;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.cpu.CpuBackend;
-import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
+import dev.halfulp.internal.cpu.codegen.aarch64.ArmLevel;
 import dev.halfulp.internal.cpu.codegen.os.HugePages;
 import dev.halfulp.internal.cpu.codegen.os.Native;
 import dev.halfulp.internal.cpu.loop.Invocation;
@@ -21,7 +18,7 @@ import dev.halfulp.internal.cpu.loop.Loop;
 import dev.halfulp.internal.cpu.loop.Scratch;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
-import dev.halfulp.testing.Subprocess;
+import dev.halfulp.testing.Emulator;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -30,21 +27,29 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** How machine code lives in the process. */
-@EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+@EnabledOnOs(
+        value = OS.LINUX,
+        architectures = {"amd64", "aarch64"})
 class MachineCodeTest {
+    /** Values of FPCR or MXCSR that flush subnormals to zero, and that round down, up and toward zero. */
+    private static final long[] SETTINGS = ArmLevel.isArm()
+            ? new long[] {1 << 24, 2 << 22, 1 << 22, 3 << 22}
+            : new long[] {0x9fc0, 0x3f80, 0x5f80, 0x7f80};
+
+    /** The lowest bits of MXCSR only record what has happened. */
+    private static final long CONTROLS = ~0x3f;
+
     @Test
     void codeIsExecutableAndNotWritable() throws IOException {
-        MemorySegment pages = Native.map(Processor.probe(new X86Assembler(InstructionSet.AVX2, null)));
+        MemorySegment pages = Native.map(new byte[4]);
         List<String> rights = Files.readAllLines(Path.of("/proc/self/maps")).stream()
                 .map(line -> line.split("[- ]", 3))
                 .filter(words -> Long.parseUnsignedLong(words[0], 16) <= pages.address()
@@ -57,7 +62,8 @@ class MachineCodeTest {
 
     @Test
     void evictedCodeIsFreedAndClosingFreesTheRest() {
-        X86Emitter emitter = Libc.emitter(InstructionSet.AVX2);
+        assumeTrue(!Emulator.IS_BRIEF, "it is the same on every processor");
+        MachineEmitter emitter = Target.ofThisProcessor().getFirst().emitter();
         try (Device device = Internals.device(new CpuBackend(emitter, 1))) {
             Buffer x = device.allocate(DType.F32, 1);
             for (int shape = 0; shape < 1024; shape++) {
@@ -76,7 +82,8 @@ class MachineCodeTest {
     void codeThatIsClosedUnderARunningThreadLastsUntilThatLeavesIt() {
         int length = 1 << 12;
         int rows = 1 << 10;
-        try (X86Emitter emitter = Libc.emitter(InstructionSet.AVX2);
+        int runs = Emulator.IS_BRIEF ? 2 : 100;
+        try (MachineEmitter emitter = Target.ofThisProcessor().getFirst().emitter();
                 Arena arena = Arena.ofShared()) {
             MemorySegment counts = arena.allocate(ValueLayout.JAVA_FLOAT, length);
             Loop loop = emitter.map(Routine.of(Type.F32, x -> x.add(1)), new BitSet());
@@ -85,7 +92,7 @@ class MachineCodeTest {
                     Invocation call = loop.newInvocation();
                     call.point(0, counts, 0, 0);
                     call.point(1, counts, 0, 0);
-                    for (int k = 0; k < 100; k++) {
+                    for (int k = 0; k < runs; k++) {
                         call.run(rows, length, scratch);
                     }
                 }
@@ -94,34 +101,34 @@ class MachineCodeTest {
                 loop.close();
             } while (!running.isDone());
             running.join();
-            assertEquals(100f * rows, counts.getAtIndex(ValueLayout.JAVA_FLOAT, length - 1));
+            assertEquals((float) runs * rows, counts.getAtIndex(ValueLayout.JAVA_FLOAT, length - 1));
             assertEquals(0, emitter.mappedLoops());
         }
     }
 
-    /** The settings flush subnormals to zero, and round down, up and toward zero. */
     @ParameterizedTest
-    @EnumSource
-    void theCallersMxcsrChangesNothingAndIsLeftAsItWas(InstructionSet set) {
+    @MethodSource(Target.ALL)
+    void theCallersControlRegisterChangesNothingAndIsLeftAsItWas(Target target) {
         var values = new float[5000];
         for (int i = 0; i < values.length; i++) {
             values[i] = i % 2 == 0 ? Float.MIN_VALUE * i : 1f / i;
         }
-        try (Device cpu = Internals.device(new CpuBackend(Libc.emitter(set), 1));
+        MachineEmitter emitter = target.emitter();
+        try (Device cpu = Internals.device(new CpuBackend(emitter, 1));
                 Device reference = Device.open("reference")) {
             double[] expected = work(reference.upload(values));
             work(cpu.upload(values));
-            for (int setting : new int[] {0x9fc0, 0x3f80, 0x5f80, 0x7f80}) {
+            for (long setting : SETTINGS) {
                 Buffer x = cpu.upload(values);
-                int usual = Mxcsr.exchange(setting);
+                long usual = emitter.exchangeControl(setting);
                 double[] actual;
-                int after;
+                long after;
                 try {
                     actual = work(x);
                 } finally {
-                    after = Mxcsr.exchange(usual);
+                    after = emitter.exchangeControl(usual);
                 }
-                assertEquals(setting, after & Mxcsr.CONTROLS);
+                assertEquals(setting, after & CONTROLS);
                 assertArrayEquals(expected, actual);
             }
         }
@@ -138,9 +145,9 @@ class MachineCodeTest {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void aLoopSetsItsOwnMxcsr(InstructionSet set) {
-        try (X86Emitter emitter = Libc.emitter(set);
+    @MethodSource(Target.ALL)
+    void aLoopSetsItsOwnControlRegister(Target target) {
+        try (MachineEmitter emitter = target.emitter();
                 var scratch = new Scratch();
                 Arena arena = Arena.ofConfined()) {
             MemorySegment values = arena.allocateFrom(ValueLayout.JAVA_FLOAT, 1, 6 * Float.MIN_VALUE);
@@ -148,10 +155,10 @@ class MachineCodeTest {
                     .newInvocation();
             call.point(0, values, 0, 0);
             call.point(1, values, 0, 0);
-            int flushingAndTruncating = 0xffc0;
-            int usual = Mxcsr.exchange(flushingAndTruncating);
+            long flushingAndTruncating = SETTINGS[0] | SETTINGS[3];
+            long usual = emitter.exchangeControl(flushingAndTruncating);
             call.run(1, 2, scratch);
-            assertEquals(flushingAndTruncating, Mxcsr.exchange(usual) & Mxcsr.CONTROLS);
+            assertEquals(flushingAndTruncating, emitter.exchangeControl(usual) & CONTROLS);
             assertArrayEquals(new float[] {1f / 3, 2 * Float.MIN_VALUE}, values.toArray(ValueLayout.JAVA_FLOAT));
         }
     }
@@ -167,68 +174,5 @@ class MachineCodeTest {
             assertEquals(0, (int) Libc.call("msync", address, HugePages.LEAST_BYTES, 0));
         }
         assertEquals(-1, (int) Libc.call("msync", address, HugePages.LEAST_BYTES, 0));
-    }
-
-    @Test
-    void aSetIsChosenOnlyIfTheSystemSavesItsRegisters() {
-        assertEquals(InstructionSet.AVX512, Processor.choose(-1, 0xe7));
-        assertEquals(InstructionSet.AVX2, Processor.choose(-1, 0x07));
-        assertEquals(InstructionSet.AVX2, Processor.choose(~(1 << 30), 0xe7));
-        assertThrows(DeviceException.class, () -> Processor.choose(-1, 0x03));
-        assertThrows(DeviceException.class, () -> Processor.choose(~(1 << 5), 0xe7));
-    }
-
-    @Test
-    void theWidestSetIsThatWhichLinuxReports() throws IOException {
-        String flags = Files.readString(Path.of("/proc/cpuinfo"));
-        assertEquals(flags.contains(" avx512vl") ? InstructionSet.AVX512 : InstructionSet.AVX2, Processor.widest());
-    }
-
-    @Test
-    void itNeedsNoVectorsInTheJvmAndNoThreadInTheBackground() {
-        Subprocess result = Subprocess.java(Map.of(), List.of("-XX:UseAVX=0"), Described.class);
-        assertEquals("", result.err());
-        assertTrue(result.out().contains("machine code, 1 thread\n"), result.out());
-        assertFalse(result.out().contains("halfulp-"), result.out());
-    }
-
-    @Test
-    void whereExecutableMemoryIsDeniedBytecodeServes() {
-        Subprocess result = Subprocess.java(Map.of(), List.of("-Xint"), Denied.class);
-        Assumptions.assumeFalse(result.out().equals("unsupported\n"), "this kernel has no PR_SET_MDWE");
-        assertTrue(result.out().contains("in bytecode (the system denies executable memory)"), result.toString());
-    }
-
-    static final class Described {
-        private Described() {}
-
-        static void main() {
-            try (Device device = Device.open("cpu", 1, Long.MAX_VALUE)) {
-                assertEquals(1 << 20, device.allocate(DType.F32, 1 << 20).exp().sum());
-                System.out.println(device.description());
-                System.out.println(Thread.getAllStackTraces().keySet());
-            }
-        }
-    }
-
-    /** Asks Linux to refuse this process any new executable memory. */
-    static final class Denied {
-        private static final int PR_SET_MDWE = 65;
-
-        private Denied() {}
-
-        static void main() {
-            // The JVM's own stubs for native calls, and its libraries, must be in place first.
-            Processor.widest();
-            BytecodeEmitter.warnIfSlow();
-            if ((int) Libc.call("prctl", PR_SET_MDWE, 1, 0) != 0) {
-                System.out.println("unsupported");
-                return;
-            }
-            try (Device device = Device.open("cpu")) {
-                assertEquals(8, device.allocate(DType.F32, 8).exp().sum());
-                System.out.println(device.description());
-            }
-        }
     }
 }

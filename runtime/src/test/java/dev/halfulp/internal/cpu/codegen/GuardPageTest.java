@@ -1,4 +1,4 @@
-package dev.halfulp.internal.cpu.codegen.x86;
+package dev.halfulp.internal.cpu.codegen;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -29,6 +29,7 @@ import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Selection;
+import dev.halfulp.testing.Emulator;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -53,7 +54,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Since the lengths run through every remainder, the other end takes every offset within a vector. The results, and the bytes
  * around them, must be those that the reference leaves.
  */
-@EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+@EnabledOnOs(
+        value = OS.LINUX,
+        architectures = {"amd64", "aarch64"})
 class GuardPageTest {
     private static final int PAGES = 24;
     private static final int AROUND = 128;
@@ -61,9 +64,13 @@ class GuardPageTest {
     /** The length of an array that indices point into. */
     private static final int INDEXED = 3;
 
-    private static final int[] LENGTHS = IntStream.concat(
-                    IntStream.rangeClosed(1, 130), IntStream.of(1023, 1024, 1025, 2047, 2049))
-            .toArray();
+    private static final int[] LENGTHS = Emulator.IS_BRIEF
+            ? new int[] {1, 2, 3, 4, 7, 16, 17, 18, 31, 65, 70}
+            : IntStream.concat(IntStream.rangeClosed(1, 130), IntStream.of(1023, 1024, 1025, 2047, 2049))
+                    .toArray();
+
+    /** How far apart the sizes of products and scans are. */
+    private static final int STEP = Emulator.IS_BRIEF ? 15 : 1;
 
     private final Arena arena = Arena.ofConfined();
     private final List<MemorySegment> regions =
@@ -74,14 +81,14 @@ class GuardPageTest {
 
     private record Array(Type type, long length) {}
 
-    static Stream<Object[]> setsAndTypes() {
-        return Stream.of(InstructionSet.values())
-                .flatMap(set -> Stream.of(Type.F16, Type.F32, Type.F64).map(type -> new Object[] {set, type}));
+    static Stream<Object[]> targetsAndTypes() {
+        return Target.ofThisProcessor().stream()
+                .flatMap(target -> Stream.of(Type.F16, Type.F32, Type.F64).map(type -> new Object[] {target, type}));
     }
 
-    static Stream<Object[]> setsAndBytes() {
-        return Stream.of(InstructionSet.values())
-                .flatMap(set -> Stream.of(Type.I8, Type.U8).map(type -> new Object[] {set, type}));
+    static Stream<Object[]> targetsAndBytes() {
+        return Target.ofThisProcessor().stream()
+                .flatMap(target -> Stream.of(Type.I8, Type.U8).map(type -> new Object[] {target, type}));
     }
 
     @AfterEach
@@ -90,13 +97,13 @@ class GuardPageTest {
     }
 
     @ParameterizedTest
-    @MethodSource("setsAndTypes")
-    void mapsAndReductions(InstructionSet set, Type type) {
+    @MethodSource("targetsAndTypes")
+    void mapsAndReductions(Target target, Type type) {
         Node x = new Node.Input(type, 0);
         Node y = new Node.Input(type, 1);
         Node wide = x.convert(type.arithmetic());
         Node log = MathFunction.LOG.call(List.of(x), Form.EXACT);
-        try (Backend cpu = new CpuBackend(Libc.emitter(set), 1)) {
+        try (Backend cpu = new CpuBackend(target.emitter(), 1)) {
             for (Node output :
                     List.of(x, StoredValues.canonical(x.add(y)), StoredValues.canonical(log.convert(Type.F64)))) {
                 var kernel = new Kernel(Kind.MAP, new Routine(List.of(type, type), List.of(), List.of(output)));
@@ -116,12 +123,12 @@ class GuardPageTest {
     }
 
     @ParameterizedTest
-    @MethodSource("setsAndBytes")
-    void mapsOfBytes(InstructionSet set, Type type) {
+    @MethodSource("targetsAndBytes")
+    void mapsOfBytes(Target target, Type type) {
         Node x = new Node.Input(type, 0);
         Node y = new Node.Input(type, 1);
         Node sum = x.convert(Type.I32).add(y.convert(Type.I32)).add(200);
-        for (Emitter emitter : List.of(Libc.emitter(set), new BytecodeEmitter())) {
+        for (Emitter emitter : List.of(target.emitter(), new BytecodeEmitter())) {
             try (Backend cpu = new CpuBackend(emitter, 1)) {
                 for (Node output :
                         List.of(x, sum, sum.convert(type), sum.convert(type).convert(Type.I32))) {
@@ -146,11 +153,11 @@ class GuardPageTest {
     }
 
     @ParameterizedTest
-    @MethodSource("setsAndTypes")
-    void rowsAndColumns(InstructionSet set, Type type) {
+    @MethodSource("targetsAndTypes")
+    void rowsAndColumns(Target target, Type type) {
         int rows = 3;
         Node product = new Node.Input(type, 0).mul(new Node.Input(type, 1));
-        try (Backend cpu = new CpuBackend(Libc.emitter(set), 1)) {
+        try (Backend cpu = new CpuBackend(target.emitter(), 1)) {
             for (Access access : List.of(Access.PER_ROW, Access.PER_COLUMN)) {
                 for (Span span : Span.values()) {
                     Node output =
@@ -174,9 +181,9 @@ class GuardPageTest {
     }
 
     @ParameterizedTest
-    @MethodSource("setsAndTypes")
-    void gathersAndScatters(InstructionSet set, Type type) {
-        try (Backend cpu = new CpuBackend(Libc.emitter(set), 1)) {
+    @MethodSource("targetsAndTypes")
+    void gathersAndScatters(Target target, Type type) {
+        try (Backend cpu = new CpuBackend(target.emitter(), 1)) {
             for (Type index : List.of(Type.I32, Type.I64)) {
                 var gathered = new Routine(List.of(index, type), List.of(), List.of(new Node.Input(type, 1)));
                 var gather = new Kernel(Kind.MAP, Span.ALL, gathered, List.of(Access.DENSE, Access.GATHERED));
@@ -195,10 +202,10 @@ class GuardPageTest {
     }
 
     @ParameterizedTest
-    @MethodSource("setsAndTypes")
-    void products(InstructionSet set, Type type) {
+    @MethodSource("targetsAndTypes")
+    void products(Target target, Type type) {
         var random = new Random(2);
-        try (Backend cpu = new CpuBackend(Libc.emitter(set), 1)) {
+        try (Backend cpu = new CpuBackend(target.emitter(), 1)) {
             for (Contraction.Order order : List.of(Contraction.Order.CHAINS, Contraction.Order.LANES)) {
                 Type sum = order.sumType(type);
                 // The tiles store such sums themselves where the columns fill whole vectors.
@@ -210,7 +217,7 @@ class GuardPageTest {
                                         order == Contraction.Order.CHAINS ? value : value.add(0))));
                 var contraction = new Contraction(type, order, store, 0);
                 List<Multiplier> multipliers = List.of(reference.compile(contraction), cpu.compile(contraction));
-                for (int n = 1; n <= 130; n++) {
+                for (int n = 1; n <= (Emulator.IS_BRIEF ? 50 : 130); n += STEP) {
                     int columns = n;
                     int rows = 1 + n % 19;
                     int depth = n % 16 == 0 ? 64 : 1 + random.nextInt(n < 40 ? 300 : 70);
@@ -241,12 +248,12 @@ class GuardPageTest {
     }
 
     @ParameterizedTest
-    @MethodSource("setsAndTypes")
-    void scans(InstructionSet set, Type type) {
+    @MethodSource("targetsAndTypes")
+    void scans(Target target, Type type) {
         Type storage = type == Type.F16 ? type : Type.F32;
         boolean distances = type == Type.F64;
-        try (Backend cpu = new CpuBackend(Libc.emitter(set), 1)) {
-            for (int n = 1; n <= 70; n++) {
+        try (Backend cpu = new CpuBackend(target.emitter(), 1)) {
+            for (int n = 1; n <= (Emulator.IS_BRIEF ? 20 : 70); n += STEP) {
                 int rows = 1 + n % 13;
                 int stride = n == 7 ? 1088 : 64;
                 int count = n;
@@ -278,9 +285,9 @@ class GuardPageTest {
     }
 
     @ParameterizedTest
-    @MethodSource("setsAndTypes")
-    void aRunThatWouldLeaveItsMemoryIsRefused(InstructionSet set, Type type) {
-        try (Backend cpu = new CpuBackend(Libc.emitter(set), 1)) {
+    @MethodSource("targetsAndTypes")
+    void aRunThatWouldLeaveItsMemoryIsRefused(Target target, Type type) {
+        try (Backend cpu = new CpuBackend(target.emitter(), 1)) {
             Executable copy = cpu.compile(new Kernel(Kind.MAP, Routine.of(type, x -> x)));
             MemorySegment whole = regions.getFirst();
             long length = whole.byteSize() / type.bytes();

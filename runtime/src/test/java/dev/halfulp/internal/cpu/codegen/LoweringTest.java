@@ -1,4 +1,4 @@
-package dev.halfulp.internal.cpu.codegen.x86;
+package dev.halfulp.internal.cpu.codegen;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -9,8 +9,11 @@ import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.Form;
+import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.math.StoredValues;
 import dev.halfulp.internal.reference.Interpreter;
+import dev.halfulp.testing.Emulator;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -19,16 +22,19 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Random graphs of every operation and type beside the interpreter. They keep far more values alive than there are registers,
  * across rare paths, nested ones and calls, which expressions of the API seldom do.
  */
-@EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+@EnabledOnOs(
+        value = OS.LINUX,
+        architectures = {"amd64", "aarch64"})
 class LoweringTest {
     private static final int LENGTH = 237;
     private static final List<Type> TYPES = List.of(Type.F32, Type.I32, Type.F64, Type.I64);
@@ -37,16 +43,34 @@ class LoweringTest {
     };
 
     @ParameterizedTest
-    @EnumSource
-    void randomGraphs(InstructionSet set) {
-        try (X86Emitter emitter = Libc.emitter(set);
+    @MethodSource(Target.ALL)
+    void randomGraphs(Target target) {
+        try (MachineEmitter emitter = target.emitter();
                 var scratch = new Scratch()) {
-            for (int seed = 0; seed < 400; seed++) {
+            for (int seed = 0; seed < 400; seed += Emulator.IS_BRIEF ? 57 : 1) {
                 var random = new Random(seed);
                 Routine routine =
                         new Generator(random, TYPES.subList(0, seed % 2 == 0 ? 2 : 4)).routine(5 + seed / 2, 12);
                 check(routine, emitter.map(routine, new BitSet()).newInvocation(), random, scratch, seed);
             }
+        }
+    }
+
+    /** On Arm this is more code than a conditional jump reaches across. */
+    @Tag("full")
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void aVeryLongMap(Target target) {
+        Routine routine = Routine.of(Type.F64, x -> {
+            Node value = x;
+            for (int k = 0; k < 700; k++) {
+                value = MathFunction.SIN.call(List.of(value.add(x)), Form.EXACT);
+            }
+            return StoredValues.canonical(value);
+        });
+        try (MachineEmitter emitter = target.emitter();
+                var scratch = new Scratch()) {
+            check(routine, emitter.map(routine, new BitSet()).newInvocation(), new Random(1), scratch, 1);
         }
     }
 

@@ -1,7 +1,6 @@
-package dev.halfulp.internal.cpu.codegen.x86;
+package dev.halfulp.internal.cpu.codegen;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.halfulp.internal.cpu.codegen.os.Native;
 import java.lang.foreign.Arena;
@@ -10,18 +9,12 @@ import java.lang.foreign.MemorySegment;
 
 /** What the tests of running code ask of the system. */
 @SuppressWarnings("restricted")
-final class Libc {
-    static final int PAGE = 4096;
+public final class Libc {
+    static final int PAGE = (int) call("getpagesize", 0, 0, 0);
 
     private Libc() {}
 
-    /** Skips a test, by the name of the set, on a processor that lacks it. */
-    static X86Emitter emitter(InstructionSet set) {
-        assumeTrue(set.compareTo(Processor.widest()) <= 0, "this processor has no " + set.title);
-        return new X86Emitter(set);
-    }
-
-    static long call(String name, long first, long second, long third) {
+    public static long call(String name, long first, long second, long third) {
         return Native.call(Linker.nativeLinker().defaultLookup().findOrThrow(name), first, second, third, 0, 0);
     }
 
