@@ -34,6 +34,11 @@
     </dependency>
     <dependency>
       <groupId>dev.halfulp</groupId>
+      <artifactId>halfulp-text</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.halfulp</groupId>
       <artifactId>halfulp-kernels-opencl</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

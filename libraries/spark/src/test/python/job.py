@@ -1,14 +1,14 @@
-"""A user's program, which PySparkIT submits. It takes a model, a table and a folder for its results."""
+"""A user's program, which PySparkIT submits. It takes a model, a table, a folder for its results and a text model."""
 
 import os
 import sys
 
-from dev.halfulp.spark import OnnxTransformer, top_k_join
+from dev.halfulp.spark import OnnxTransformer, TextEmbedder, top_k_join
 from pyspark.errors import IllegalArgumentException
 from pyspark.ml import Pipeline, PipelineModel
 from pyspark.sql import SparkSession
 
-model, table, results = sys.argv[1:]
+model, table, results, text_model = sys.argv[1:]
 spark = SparkSession.builder.getOrCreate()
 rows = spark.read.parquet(table)
 
@@ -26,3 +26,8 @@ except IllegalArgumentException as refusal:
 
 vectors = rows.selectExpr("id", "array(round(sugar), nvl(round(firmness), 0))")
 top_k_join(vectors.where("id like '%77'"), vectors, 5, "cosine").write.parquet(results + "/hits")
+
+texts = spark.sql("select 'pear' as body")
+Pipeline(stages=[TextEmbedder(modelPath=text_model, inputCol="body", truncatedCol="cut", maxTokens=4)]).fit(texts).save(results + "/text")
+embedded = PipelineModel.load(results + "/text").transform(texts).first()
+assert (len(embedded.embedding), embedded.cut) == (64, True)

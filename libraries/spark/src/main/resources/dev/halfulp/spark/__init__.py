@@ -2,12 +2,12 @@
 
 from pyspark import keyword_only
 from pyspark.ml.param import Param, Params, TypeConverters
-from pyspark.ml.param.shared import HasInputCols, HasOutputCols
+from pyspark.ml.param.shared import HasInputCol, HasInputCols, HasOutputCol, HasOutputCols
 from pyspark.ml.util import JavaMLReadable, JavaMLWritable
 from pyspark.ml.wrapper import JavaTransformer
 from pyspark.sql import DataFrame
 
-__all__ = ["OnnxTransformer", "top_k_join"]
+__all__ = ["OnnxTransformer", "TextEmbedder", "top_k_join"]
 
 
 class OnnxTransformer(JavaTransformer, HasInputCols, HasOutputCols, JavaMLReadable, JavaMLWritable):
@@ -42,6 +42,27 @@ class OnnxTransformer(JavaTransformer, HasInputCols, HasOutputCols, JavaMLReadab
 
     def getBatchSize(self):
         return self.getOrDefault(self.batchSize)
+
+
+class TextEmbedder(JavaTransformer, HasInputCol, HasOutputCol, JavaMLReadable, JavaMLWritable):
+    """Adds a column with the vector of each row's text. The texts are embedded in the executors' JVMs."""
+
+    modelPath = Param(Params._dummy(), "modelPath", "the sentence-transformers folder", TypeConverters.toString)
+    modelFile = Param(Params._dummy(), "modelFile", "the ONNX file within the folder", TypeConverters.toString)
+    truncatedCol = Param(Params._dummy(), "truncatedCol", "a new column that says which texts were cut", TypeConverters.toString)
+    role = Param(Params._dummy(), "role", "document or query", TypeConverters.toString)
+    prompt = Param(Params._dummy(), "prompt", "what goes before each text", TypeConverters.toString)
+    maxTokens = Param(Params._dummy(), "maxTokens", "where texts are cut, or 0 for the model's setting", TypeConverters.toInt)
+
+    @keyword_only
+    def __init__(self, **params):
+        super().__init__()
+        self._java_obj = self._new_java_obj("dev.halfulp.spark.TextEmbedder", self.uid)
+        self._setDefault(inputCol="text", outputCol="embedding")
+        self.setParams(**params)
+
+    def setParams(self, **params):
+        return self._set(**params)
 
 
 def top_k_join(queries, base, k, metric, storage="f32"):

@@ -46,7 +46,7 @@ public final class HadoopFiles {
         }
     }
 
-    private static FileSystem fileSystem(SparkSession spark, Path file) throws IOException {
+    static FileSystem fileSystem(SparkSession spark, Path file) throws IOException {
         return file.getFileSystem(spark.sessionState().newHadoopConf());
     }
 }

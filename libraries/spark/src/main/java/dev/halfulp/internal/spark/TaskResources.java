@@ -80,7 +80,7 @@ final class TaskResources {
     }
 
     /** Spark calls a task's listeners last to first, however it ends, so a model is given back before its device. */
-    private static <T extends AutoCloseable> T lease(Object key, Class<T> type, Supplier<T> opener) {
+    static <T extends AutoCloseable> T lease(Object key, Class<T> type, Supplier<T> opener) {
         Duration keepAlive = Duration.ofMillis(SparkEnv.get().conf().getTimeAsMs(KEEP_ALIVE, "60s"));
         SharedPool.Lease lease = POOL.lease(key, keepAlive);
         atEnd(lease::release);

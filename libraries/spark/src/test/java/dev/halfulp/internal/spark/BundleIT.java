@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.spark.OnnxTransformer;
+import dev.halfulp.testing.Letters;
 import dev.halfulp.testing.Needs;
 import dev.halfulp.testing.Subprocess;
 import java.io.IOException;
@@ -174,7 +175,8 @@ class BundleIT {
                 program,
                 MODEL,
                 table,
-                results);
+                results,
+                Letters.folder("bertclassic-script", folder.resolve("letters")));
 
         assertEquals(0, job.status(), job.err());
         assertTrue(Files.exists(results.resolve("died")) && job.err().contains("Lost executor"), job.err());
