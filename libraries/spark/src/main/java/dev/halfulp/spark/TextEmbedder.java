@@ -107,7 +107,8 @@ public final class TextEmbedder extends Transformer implements MLWritable {
 
     /** {@return the parameter of {@link #setMaxTokens}} */
     public IntParam maxTokens() {
-        return new IntParam(uid, "maxTokens", "where texts are cut, or 0 for the model's setting", ParamValidators.gtEq(0));
+        return new IntParam(
+                uid, "maxTokens", "where texts are cut, or 0 for the model's setting", ParamValidators.gtEq(0));
     }
 
     /** Names the model's folder, on any file system that Spark can read. The driver reads it when it is first needed. */

@@ -34,7 +34,8 @@ class TextEmbedderTest {
         Path model = Letters.folder("bertclassic-script", folder.resolve("model"));
         Files.writeString(model.resolve("config_sentence_transformers.json"), "{\"prompts\": {\"query\": \"q \"}}");
         List<String> texts = Arrays.asList("pear", null, "a ripe quince", "", "plum");
-        Dataset<Row> rows = table("Body string", texts.stream().map(text -> row(text)).toArray(Row[]::new));
+        Dataset<Row> rows =
+                table("Body string", texts.stream().map(text -> row(text)).toArray(Row[]::new));
         TextEmbedder stage = new TextEmbedder()
                 .setModelPath(model.toString())
                 .setInputCol("body")
@@ -45,9 +46,12 @@ class TextEmbedderTest {
         try (Device device = Device.open("cpu");
                 Embedder embedder = Embedder.load(device, model, TextOptions.DEFAULT.withMaxTokens(9))) {
             Files.delete(model.resolve("model.onnx"));
-            List<Row> results = PipelineModel.load(folder + "/saved").transform(rows).collectAsList();
+            List<Row> results =
+                    PipelineModel.load(folder + "/saved").transform(rows).collectAsList();
             assertEquals(
-                    texts.stream().map(text -> text == null ? null : boxed(embedder.embedQuery(text))).toList(),
+                    texts.stream()
+                            .map(text -> text == null ? null : boxed(embedder.embedQuery(text)))
+                            .toList(),
                     column(results, "embedding"));
             assertEquals(Arrays.asList(false, null, true, false, false), column(results, "cut"));
         }
@@ -59,11 +63,14 @@ class TextEmbedderTest {
 
     @Test
     void refusesOnTheDriverWhatItCanAndBadBytesInTheJob() throws IOException {
-        TextEmbedder stage = new TextEmbedder().setModelPath(Letters.folder("bertclassic-script", folder).toString());
+        TextEmbedder stage = new TextEmbedder()
+                .setModelPath(Letters.folder("bertclassic-script", folder).toString());
         assertThrows(IllegalArgumentException.class, () -> stage.transform(table("text int")));
         assertThrows(IllegalArgumentException.class, () -> stage.transform(table("text string, embedding int")));
         Dataset<Row> garbled = stage.transform(table("id int", row(1)).selectExpr("cast(X'61FF' as string) as text"));
-        assertTrue(assertThrows(Exception.class, garbled::collectAsList).getMessage().contains("not valid UTF-8"));
+        assertTrue(assertThrows(Exception.class, garbled::collectAsList)
+                .getMessage()
+                .contains("not valid UTF-8"));
         Files.writeString(folder.resolve("tokenizer.json"), "{");
         String message = assertThrows(
                         IllegalArgumentException.class,

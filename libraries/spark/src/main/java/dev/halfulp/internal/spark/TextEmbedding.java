@@ -31,7 +31,8 @@ import org.apache.spark.unsafe.types.UTF8String;
  *
  * @param truncatedColumn empty for none
  */
-public record TextEmbedding(String inputColumn, String outputColumn, String truncatedColumn, Role role, Settings settings)
+public record TextEmbedding(
+        String inputColumn, String outputColumn, String truncatedColumn, Role role, Settings settings)
         implements Serializable {
     /** Texts are sorted by length within a window of rows. */
     private static final int WINDOW_ROWS = 1 << 10;
@@ -82,7 +83,8 @@ public record TextEmbedding(String inputColumn, String outputColumn, String trun
         try (Device device = Device.open("cpu", 1, Long.MAX_VALUE)) {
             files.load(device, settings.options()).close();
         }
-        return JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext()).broadcast(files);
+        return JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext())
+                .broadcast(files);
     }
 
     public Dataset<Row> apply(Dataset<?> rows, Broadcast<TextModelFiles> files) {
@@ -137,7 +139,8 @@ public record TextEmbedding(String inputColumn, String outputColumn, String trun
             TaskContext.get().killTaskIfInterrupted();
             List<Embedding> embeddings = embedder().embed(texts, role);
             for (int k = 0; k < cells.size(); k++) {
-                cells.get(k)[0] = UnsafeArrayData.fromPrimitiveArray(embeddings.get(k).vector());
+                cells.get(k)[0] =
+                        UnsafeArrayData.fromPrimitiveArray(embeddings.get(k).vector());
                 if (!truncatedColumn.isEmpty()) {
                     cells.get(k)[1] = embeddings.get(k).truncated();
                 }

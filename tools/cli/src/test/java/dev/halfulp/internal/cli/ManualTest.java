@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.halfulp.testing.MiniLm;
 import dev.halfulp.testing.Needs;
 import dev.halfulp.testing.Subprocess;
 import java.io.IOException;
@@ -16,13 +17,28 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the manual's examples. The README's are run by {@code scripts/test}, and TornadoVM's by its module. */
 class ManualTest {
+    private static final String TEXT_MODEL = "all-MiniLM-L6-v2";
+
     @TempDir
-    Path folder;
+    static Path folder;
+
+    @BeforeAll
+    static void unpackTheTextModel() throws IOException {
+        MiniLm.folder(folder.resolve(TEXT_MODEL));
+    }
+
+    /** Points the paths in some text at the repository's examples, and at the folder of this test. */
+    private static String located(String text) {
+        return text.replace("/tmp/", folder + "/")
+                .replace(TEXT_MODEL, folder.resolve(TEXT_MODEL).toString())
+                .replace("examples/", Needs.repository() + "/examples/");
+    }
 
     private static List<Path> pages() throws IOException {
         try (Stream<Path> pages = Files.list(Needs.repository().resolve("docs"))) {
@@ -57,8 +73,8 @@ class ManualTest {
                 .collect(Collectors.joining());
         Path source = Files.writeString(
                 folder.resolve("Manual.java"),
-                "import dev.halfulp.*;\nimport dev.halfulp.onnx.*;\nimport dev.halfulp.scoring.*;\nvoid main() throws Exception {\n"
-                        + body.replace("\"examples/", "\"" + Needs.repository() + "/examples/") + "}\n");
+                "import dev.halfulp.*;\nimport dev.halfulp.onnx.*;\nimport dev.halfulp.scoring.*;\nimport dev.halfulp.text.*;\nvoid main() throws Exception {\n"
+                        + located(body) + "}\n");
         Subprocess result = Subprocess.run(
                 Map.of(), List.of(Subprocess.JAVA, "-cp", System.getProperty("java.class.path"), source.toString()));
         assertEquals(
@@ -75,7 +91,7 @@ class ManualTest {
                     .matcher(example.lines().findFirst().orElseThrow())
                     .results()
                     .map(MatchResult::group)
-                    .map(word -> word.replace("'", "").replace("examples/", Needs.repository() + "/examples/"))
+                    .map(word -> located(word.replace("'", "")))
                     .toArray(String[]::new);
             String expected = example.lines()
                     .skip(1)
