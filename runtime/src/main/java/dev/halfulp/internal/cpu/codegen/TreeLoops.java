@@ -7,7 +7,7 @@ import dev.halfulp.internal.ir.Type;
 
 /** Writes a {@link TreeLoop}, around a few steps that each processor has its own instructions for. */
 public abstract class TreeLoops {
-    private static final int SPARES = 8;
+    private static final int SPARES = 10;
 
     /** The rows whose totals are in registers at once. Their additions do not wait for each other. */
     private static final int SUMS = 16;
@@ -24,10 +24,19 @@ public abstract class TreeLoops {
         this.code = code;
         this.loop = loop;
         procedure = new Procedure(code, loop.arrays, 0, SPARES);
-        record = procedure.spare(0);
-        lines = procedure.spare(1);
+        record = procedure.spare(SPARES - 1);
+        lines = procedure.spare(SPARES - 2);
         left = procedure.index;
     }
+
+    /** Loads an f32 or an f64 as the first f64 of a vector register. */
+    protected abstract void loadValue(Type type, int target, Address source);
+
+    /** Doubles a node's number, and adds 1 unless the first f64 of a vector register is at least an f64 in memory. */
+    protected abstract void descend(Register node, int value, Address cut);
+
+    /** Sets the bits in a byte that the low byte of a register has. */
+    protected abstract void setBits(Address target, Register bits);
 
     /** Sets a vector register to {@code a | (b & ~c)}. It may overwrite the next register. */
     protected abstract void gate(int target, Address a, Address b, Address c);
@@ -41,10 +50,50 @@ public abstract class TreeLoops {
     public final Procedure emit() {
         code.load(lines, procedure.pointer(TreeLoop.LINES));
         switch (loop) {
+            case MARKS_F32 -> marks(Type.F32);
+            case MARKS_F64 -> marks(Type.F64);
             case GATES -> gates();
             case SUMS -> sums();
         }
         return procedure;
+    }
+
+    /** The searches of some rows go in step, since each comparison waits for a load that waits for the last one. */
+    private void marks(Type type) {
+        Register source = procedure.index;
+        Register bit = procedure.overrun;
+        code.load(record, procedure.pointer(TreeLoop.PROGRAM));
+        code.load(source, procedure.pointer(TreeLoop.VALUES));
+        code.move(bit, 1);
+        Label group = code.here();
+        for (int row = 0; row < TreeLoop.MARKED_AT_ONCE; row++) {
+            loadValue(type, row, new Address(source, 0));
+            code.apply(Arithmetic.ADD, source, procedure.stride(TreeLoop.VALUES));
+            code.move(procedure.spare(row), 1);
+        }
+        Label level = code.here();
+        for (int row = 0; row < TreeLoop.MARKED_AT_ONCE; row++) {
+            descend(procedure.spare(row), row, new Address(record, 0).indexed(procedure.spare(row), Double.BYTES));
+        }
+        code.apply(Arithmetic.CMP, procedure.spare(0), procedure.length);
+        code.jump(Jump.JL, level);
+        for (int row = 0; row < TreeLoop.MARKED_AT_ONCE; row++) {
+            code.load(procedure.spare(row), new Address(record, 0).indexed(procedure.spare(row), Long.BYTES));
+        }
+        for (int row = 0; row < TreeLoop.MARKED_AT_ONCE; row++) {
+            setBits(new Address(lines, row).indexed(procedure.spare(row), 1), bit);
+        }
+        var sameBit = new Label();
+        code.apply(Arithmetic.ADD, lines, TreeLoop.MARKED_AT_ONCE);
+        code.move(procedure.spare(0), lines);
+        code.apply(Arithmetic.SUB, procedure.spare(0), procedure.pointer(TreeLoop.LINES));
+        code.apply(Arithmetic.CMP, procedure.spare(0), TreeLoop.LINE);
+        code.jump(Jump.JL, sameBit);
+        code.apply(Arithmetic.SUB, lines, TreeLoop.LINE);
+        code.apply(Arithmetic.ADD, bit, bit);
+        code.bind(sameBit);
+        code.apply(Arithmetic.SUB, procedure.rows, TreeLoop.MARKED_AT_ONCE);
+        code.jump(Jump.JG, group);
     }
 
     private Label beginRecords() {
@@ -61,7 +110,7 @@ public abstract class TreeLoops {
 
     /** Loads a field of the record into a register of its own. */
     private Register field(int field) {
-        Register register = procedure.spare(2 + field);
+        Register register = procedure.spare(field);
         code.loadInt(register, new Address(record, field * Integer.BYTES));
         return register;
     }

@@ -90,12 +90,14 @@ public final class Footprint {
 
     /** What a program names is held only to its first line or weight: programs are compiled for the memory that they run on. */
     public static Footprint ofTrees(TreeLoop loop) {
-        var footprint = new Footprint(loop.arrays, loop.arrays - 1);
+        var footprint = new Footprint(loop.arrays, TreeLoop.TOTALS);
         footprint.perElement[TreeLoop.PROGRAM] = loop.recordBytes;
         footprint.fixed[TreeLoop.LINES] = TreeLoop.LINE;
         if (loop == TreeLoop.SUMS) {
             footprint.fixed[TreeLoop.WEIGHTS] = Double.BYTES;
             footprint.fixed[TreeLoop.TOTALS] = TreeLoop.LINE * Double.BYTES;
+        } else if (loop != TreeLoop.GATES) {
+            footprint.fixed[TreeLoop.VALUES] = loop == TreeLoop.MARKS_F32 ? Float.BYTES : Double.BYTES;
         }
         return footprint;
     }

@@ -22,14 +22,18 @@ final class CircuitBuilder {
     /** The boundaries between leaves in a piece. Its code counts those that a row is to the right of. */
     static final int MOST_BOUNDARIES = 255;
 
+    /** Trees share a batch of gates until their boundaries take so many lines. */
+    private static final int LINES_OF_A_BATCH = 128;
+
     private final Forest forest;
     private final Map<Integer, Cuts> cuts = new TreeMap<>();
-    private final IntStream.Builder gates = IntStream.builder();
+    private final Arena arena = Arena.ofAuto();
+    private final Gates gates;
+    private final int lines;
     private final IntStream.Builder terms = IntStream.builder();
     private final DoubleStream.Builder weights = DoubleStream.builder();
     private final List<Circuit.Round> rounds = new ArrayList<>();
     private int endOfMarks = Circuit.FIRST_MARK;
-    private int gateCount;
     private int termCount;
     private int weightCount;
 
@@ -39,28 +43,32 @@ final class CircuitBuilder {
     private int firstGate;
     private int pieces;
 
-    private CircuitBuilder(Forest forest) {
+    /** Those of the current batch of gates. */
+    private int boundaries;
+
+    private CircuitBuilder(Forest forest, List<UnfoldedTree> trees) {
         this.forest = forest;
+        findCuts(trees);
+        lines = endOfMarks
+                + trees.stream().mapToInt(tree -> tree.leaves().size()).reduce(LINES_OF_A_BATCH, Math::max);
+        gates = new Gates(lines);
     }
 
     static Circuit compile(Forest forest, int firstTree, int endTree) {
         List<UnfoldedTree> trees = IntStream.range(firstTree, endTree)
                 .mapToObj(tree -> UnfoldedTree.of(forest, tree))
                 .toList();
-        var builder = new CircuitBuilder(forest);
-        builder.findCuts(trees);
+        var builder = new CircuitBuilder(forest, trees);
         builder.accumulateMarks();
         trees.forEach(builder::add);
         builder.endRound();
-        int mostLeaves =
-                trees.stream().mapToInt(tree -> tree.leaves().size()).max().orElse(0);
-        Arena arena = Arena.ofAuto();
+        Arena arena = builder.arena;
         return new Circuit(
                 List.copyOf(builder.cuts.values()),
                 builder.endOfMarks,
-                builder.endOfMarks + mostLeaves,
+                builder.lines,
                 List.copyOf(builder.rounds),
-                arena.allocateFrom(JAVA_INT, builder.gates.build().toArray()),
+                arena.allocateFrom(JAVA_INT, builder.gates.build()),
                 arena.allocateFrom(JAVA_INT, builder.terms.build().toArray()),
                 arena.allocateFrom(JAVA_DOUBLE, builder.weights.build().toArray()));
     }
@@ -81,7 +89,7 @@ final class CircuitBuilder {
             }
         }
         thresholds.forEach((feature, own) -> {
-            cuts.put(feature, new Cuts(feature, own.build().toArray(), endOfMarks));
+            cuts.put(feature, new Cuts(feature, own.build().toArray(), endOfMarks, arena));
             endOfMarks = cuts.get(feature).endLine();
         });
     }
@@ -90,26 +98,28 @@ final class CircuitBuilder {
         return Math.nextDown((double) member);
     }
 
-    /** The features take turns, since each gate of a running OR waits for the last. */
     private void accumulateMarks() {
-        var unfinished = new ArrayList<>(cuts.values());
-        for (int rank = 1; !unfinished.isEmpty(); rank++) {
-            int done = rank;
-            unfinished.removeIf(feature -> feature.count() <= done);
-            for (Cuts feature : unfinished) {
-                int line = feature.firstLine() + rank;
-                gate(line, line, line - 1, ZEROS);
+        for (Cuts feature : cuts.values()) {
+            for (int line = feature.firstLine() + 1; line < feature.firstLine() + feature.count(); line++) {
+                gates.add(line, line, line - 1, ZEROS);
             }
         }
+        gates.endBatch();
     }
 
     private void add(UnfoldedTree tree) {
         int leaves = tree.leaves().size();
-        IntUnaryOperator rightOf = leaf -> leaf == 0 ? ONES : leaf == leaves ? ZEROS : endOfMarks + leaf;
+        if (boundaries + leaves > LINES_OF_A_BATCH) {
+            gates.endBatch();
+            boundaries = 0;
+        }
+        int start = endOfMarks + boundaries;
+        boundaries += leaves;
+        IntUnaryOperator rightOf = leaf -> leaf == 0 ? ONES : leaf == leaves ? ZEROS : start + leaf;
         for (UnfoldedTree.Split split : tree.splits()) {
             int middle = rightOf.applyAsInt(split.middle());
             int left = test(split.node(), middle);
-            gate(middle, rightOf.applyAsInt(split.end()), rightOf.applyAsInt(split.first()), left);
+            gates.add(middle, rightOf.applyAsInt(split.end()), rightOf.applyAsInt(split.first()), left);
         }
         // Neighbouring pieces share a boundary, since a leaf is told by the two on its sides.
         for (int first = 0, last = -1; last < leaves - 1; first = last - 1) {
@@ -128,11 +138,11 @@ final class CircuitBuilder {
         int left = forest.missingGoesLeft(node) ? feature.missingLine() : ZEROS;
         if (forest.list(node) != 0) {
             for (int member : forest.members(node).toArray()) {
-                left = gate(spare, left, feature.line(member), feature.line(below(member)));
+                left = gates.add(spare, left, feature.line(member), feature.line(below(member)));
             }
         } else if (!Double.isNaN(forest.thresholds[node])) {
             int line = feature.line(forest.thresholds[node]);
-            left = left == ZEROS ? line : gate(spare, left, line, ZEROS);
+            left = left == ZEROS ? line : gates.add(spare, left, line, ZEROS);
         }
         return left;
     }
@@ -144,10 +154,10 @@ final class CircuitBuilder {
             int rows = ZEROS;
             for (int from = first + (1 << bit); from <= last; from += 4 << bit) {
                 int to = from + (2 << bit);
-                rows = gate(plane, rows, rightOf.applyAsInt(from), to <= last ? rightOf.applyAsInt(to) : ZEROS);
+                rows = gates.add(plane, rows, rightOf.applyAsInt(from), to <= last ? rightOf.applyAsInt(to) : ZEROS);
             }
             if (rows == ZEROS) {
-                gate(plane, ZEROS, ZEROS, ZEROS);
+                gates.add(plane, ZEROS, ZEROS, ZEROS);
             }
         }
     }
@@ -185,19 +195,10 @@ final class CircuitBuilder {
             sums.add(new Circuit.Sum(output, termCount, fields.length / 2));
             termCount += fields.length / 2;
         });
+        int gateCount = gates.endBatch();
         rounds.add(new Circuit.Round(firstGate, gateCount - firstGate, pieces, sums));
         pending.clear();
         firstGate = gateCount;
         pieces = 0;
-    }
-
-    /** Adds {@code target = a | (b & ~c)}, and gives the target. */
-    private int gate(int target, int a, int b, int c) {
-        gates.add(target * TreeLoop.LINE)
-                .add(a * TreeLoop.LINE)
-                .add(b * TreeLoop.LINE)
-                .add(c * TreeLoop.LINE);
-        gateCount++;
-        return target;
     }
 }

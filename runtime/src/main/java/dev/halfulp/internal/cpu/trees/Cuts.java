@@ -1,8 +1,10 @@
 package dev.halfulp.internal.cpu.trees;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.halfulp.internal.cpu.loop.TreeLoop;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -13,14 +15,38 @@ import java.util.Arrays;
 final class Cuts {
     private static final int EXTRA_LINES = 2;
 
-    private final int feature;
+    final int feature;
+
+    /** The program of {@link TreeLoop#MARKS_F32}, and its leaves. */
+    final MemorySegment search;
+
+    final int leaves;
+
     private final double[] sorted;
     private final int firstLine;
 
-    Cuts(int feature, double[] thresholds, int firstLine) {
+    Cuts(int feature, double[] thresholds, int firstLine, Arena arena) {
         this.feature = feature;
         this.sorted = distinct(thresholds);
         this.firstLine = firstLine;
+        leaves = Integer.highestOneBit(sorted.length + 1) * 2;
+        search = arena.allocate(JAVA_LONG, 2L * leaves);
+        for (int rank = 0; rank < leaves; rank++) {
+            // The leaves are in descending order. The node between two is their lowest common ancestor.
+            int leaf = 2 * leaves - 1 - rank;
+            search.setAtIndex(JAVA_LONG, leaf, (long) line(least(rank)) * TreeLoop.LINE);
+            if (rank > 0) {
+                search.setAtIndex(JAVA_DOUBLE, leaf >> (Integer.numberOfTrailingZeros(rank) + 1), least(rank));
+            }
+        }
+    }
+
+    /** The least value that ends at a leaf. Only NaN is not at least the negative infinity, so it has the first to itself. */
+    private double least(int rank) {
+        if (rank < 2) {
+            return rank == 0 ? Double.NaN : Double.NEGATIVE_INFINITY;
+        }
+        return rank - 2 < sorted.length ? Math.nextUp(sorted[rank - 2]) : Double.POSITIVE_INFINITY;
     }
 
     /** Sorts in place, and gives a copy without repeats, NaN or a negative zero. */
@@ -58,34 +84,5 @@ final class Cuts {
         }
         int found = Arrays.binarySearch(sorted, value + 0.0);
         return firstLine + (found < 0 ? ~found : found);
-    }
-
-    /**
-     * Sets the bit of each of a block's rows in the line of its value. Row r has bit r / 64 of byte r % 64.
-     *
-     * @param values room for the block's values
-     * @param ranks room for as many ints
-     */
-    void mark(Rows rows, long first, int size, MemorySegment lines, double[] values, int[] ranks) {
-        for (int row = 0; row < size; row++) {
-            values[row] = rows.value(first + row, feature);
-        }
-        Arrays.fill(ranks, 0, size, 0);
-        for (int left = sorted.length + 1; left > 1; left -= left / 2) {
-            halve(values, ranks, size, left / 2);
-        }
-        for (int row = 0; row < size; row++) {
-            int line = Double.isFinite(values[row]) ? firstLine + ranks[row] : line(values[row]);
-            long at = (long) line * TreeLoop.LINE + row % TreeLoop.LINE;
-            lines.set(JAVA_BYTE, at, (byte) (lines.get(JAVA_BYTE, at) | 1 << (row / TreeLoop.LINE)));
-        }
-    }
-
-    /** A step of a binary search for each row. It takes the sign of a difference for a branch, so it holds for finite values. */
-    private void halve(double[] values, int[] ranks, int size, int half) {
-        for (int row = 0; row < size; row++) {
-            long difference = Double.doubleToRawLongBits(sorted[ranks[row] + half - 1] - values[row]);
-            ranks[row] += half & (int) (difference >> (Long.SIZE - 1));
-        }
     }
 }

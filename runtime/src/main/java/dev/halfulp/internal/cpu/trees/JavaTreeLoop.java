@@ -2,6 +2,7 @@ package dev.halfulp.internal.cpu.trees;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -21,14 +22,43 @@ final class JavaTreeLoop extends Invocation {
 
     @Override
     public void run(long rows, long length, Scratch scratch) {
-        for (long row = 0; row < rows; row++) {
-            for (long record = 0; record < length; record++) {
-                long at = offsets[TreeLoop.PROGRAM] + record * loop.recordBytes;
-                switch (loop) {
-                    case GATES -> gate(line(row, at, 0), line(row, at, 1), line(row, at, 2), line(row, at, 3));
-                    case SUMS ->
-                        add(line(row, at, 0), start(TreeLoop.WEIGHTS, row) + field(at, 1), start(TreeLoop.TOTALS, row));
-                }
+        for (int row = 0; row < rows; row++) {
+            switch (loop) {
+                case MARKS_F32 ->
+                    search(segments[TreeLoop.VALUES].get(JAVA_FLOAT, start(TreeLoop.VALUES, row)), row, length);
+                case MARKS_F64 ->
+                    search(segments[TreeLoop.VALUES].get(JAVA_DOUBLE, start(TreeLoop.VALUES, row)), row, length);
+                case GATES, SUMS -> follow(row, length);
+            }
+        }
+    }
+
+    private void search(double value, int row, long leaves) {
+        MemorySegment program = segments[TreeLoop.PROGRAM];
+        long first = offsets[TreeLoop.PROGRAM];
+        long node = 1;
+        while (node < leaves) {
+            node = 2 * node + (value >= program.get(JAVA_DOUBLE, first + node * Double.BYTES) ? 0 : 1);
+        }
+        mark(
+                segments[TreeLoop.LINES],
+                offsets[TreeLoop.LINES] + program.get(JAVA_LONG, first + node * Long.BYTES),
+                row);
+    }
+
+    /** Sets a row's bit in the line at an offset. */
+    static void mark(MemorySegment lines, long line, int row) {
+        long at = line + row % TreeLoop.LINE;
+        lines.set(JAVA_BYTE, at, (byte) (lines.get(JAVA_BYTE, at) | 1 << (row / TreeLoop.LINE)));
+    }
+
+    private void follow(int row, long records) {
+        for (long record = 0; record < records; record++) {
+            long at = offsets[TreeLoop.PROGRAM] + record * loop.recordBytes;
+            if (loop == TreeLoop.GATES) {
+                gate(line(row, at, 0), line(row, at, 1), line(row, at, 2), line(row, at, 3));
+            } else {
+                add(line(row, at, 0), start(TreeLoop.WEIGHTS, row) + field(at, 1), start(TreeLoop.TOTALS, row));
             }
         }
     }

@@ -8,8 +8,12 @@ import java.lang.foreign.MemorySegment;
 
 /** The rows of one run, in f32 or f64. The offset is in elements. */
 record Rows(Type type, MemorySegment segment, long offset, int features) {
+    long index(long row, int feature) {
+        return offset + row * features + feature;
+    }
+
     double value(long row, int feature) {
-        long index = offset + row * features + feature;
+        long index = index(row, feature);
         return type == Type.F32 ? segment.getAtIndex(JAVA_FLOAT, index) : segment.getAtIndex(JAVA_DOUBLE, index);
     }
 }

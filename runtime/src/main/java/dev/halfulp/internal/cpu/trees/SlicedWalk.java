@@ -34,8 +34,7 @@ final class SlicedWalk {
     private final Invocation gates;
     private final Invocation transposition;
     private final Invocation sums;
-    private final double[] values = new double[Circuit.ROWS];
-    private final int[] ranks = new int[Circuit.ROWS];
+    private final Invocation marks;
 
     SlicedWalk(List<Circuit> circuits, int outputs, Rows rows, SharedLoops loops, Scratch scratch) {
         this.circuits = circuits;
@@ -46,14 +45,20 @@ final class SlicedWalk {
         lines = scratch.area(Scratch.Area.MARKS, mostLines * LINE);
         totals = scratch.area(Scratch.Area.SUMS, outputs * OUTPUT_BYTES).asSlice(0, outputs * OUTPUT_BYTES);
         lines.asSlice((long) Circuit.ONES * LINE, LINE).fill((byte) -1);
-        gates = loops.trees(TreeLoop.GATES).orElseGet(() -> new JavaTreeLoop(TreeLoop.GATES));
+        marks = invocation(loops, rows.type() == Type.F32 ? TreeLoop.MARKS_F32 : TreeLoop.MARKS_F64);
+        marks.point(TreeLoop.LINES, lines, 0, 0);
+        gates = invocation(loops, TreeLoop.GATES);
         gates.point(TreeLoop.LINES, lines, 0, 0);
-        sums = loops.trees(TreeLoop.SUMS).orElseGet(() -> new JavaTreeLoop(TreeLoop.SUMS));
+        sums = invocation(loops, TreeLoop.SUMS);
         sums.point(TreeLoop.LINES, lines, 0, PLANE_BYTES);
         transposition = loops.map("transposition of bits", TRANSPOSITION, new BitSet());
         for (int array = 0; array < 2 * Byte.SIZE; array++) {
             transposition.point(array, lines, array % Byte.SIZE * PLANE_BYTES, 0);
         }
+    }
+
+    private static Invocation invocation(SharedLoops loops, TreeLoop loop) {
+        return loops.trees(loop).orElseGet(() -> new JavaTreeLoop(loop));
     }
 
     /** Bit j of a byte of input b becomes bit b of that byte of output j, in three rounds that swap blocks of 4, 2 and 1 bits. */
@@ -94,7 +99,7 @@ final class SlicedWalk {
         lines.asSlice((long) Circuit.ZEROS * LINE, (long) (circuit.endOfMarks() - Circuit.ZEROS) * LINE)
                 .fill((byte) 0);
         for (Cuts feature : circuit.cuts()) {
-            feature.mark(rows, first, size, lines, values, ranks);
+            mark(feature, first, size);
         }
         sums.point(TreeLoop.WEIGHTS, circuit.weights(), 0, 0);
         for (Circuit.Round round : circuit.rounds()) {
@@ -106,6 +111,20 @@ final class SlicedWalk {
                 sums.point(TreeLoop.TOTALS, totals, sum.output() * OUTPUT_BYTES, (long) LINE * Double.BYTES);
                 sums.run(Math.ceilDiv(size, LINE), sum.terms(), scratch);
             }
+        }
+    }
+
+    private void mark(Cuts cuts, long first, int size) {
+        int whole = size - size % TreeLoop.MARKED_AT_ONCE;
+        if (whole > 0) {
+            long bytes = rows.type().bytes();
+            marks.point(TreeLoop.PROGRAM, cuts.search, 0, 0);
+            marks.point(
+                    TreeLoop.VALUES, rows.segment(), rows.index(first, cuts.feature) * bytes, rows.features() * bytes);
+            marks.run(whole, cuts.leaves, scratch);
+        }
+        for (int row = whole; row < size; row++) {
+            JavaTreeLoop.mark(lines, (long) cuts.line(rows.value(first + row, cuts.feature)) * LINE, row);
         }
     }
 

@@ -2,7 +2,6 @@ package dev.halfulp.internal.cpu.trees;
 
 import dev.halfulp.internal.ir.Forest;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -19,9 +18,7 @@ record UnfoldedTree(int tree, List<Integer> leaves, List<Split> splits) {
     static UnfoldedTree of(Forest forest, int tree) {
         var unfolded = new UnfoldedTree(tree, new ArrayList<>(), new ArrayList<>());
         unfolded.add(forest, forest.tree(tree, Forest.ROOT));
-        // The widest first, so that neighbours seldom depend on each other.
-        unfolded.splits.sort(Comparator.comparingInt(split -> split.first - split.end));
-        return unfolded;
+        return new UnfoldedTree(tree, unfolded.leaves, unfolded.splits.reversed());
     }
 
     private void add(Forest forest, int node) {

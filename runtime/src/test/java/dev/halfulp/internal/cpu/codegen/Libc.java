@@ -19,7 +19,7 @@ public final class Libc {
     }
 
     /** Some pages between two that may not be touched. */
-    static MemorySegment guarded(Arena arena, int pages) {
+    public static MemorySegment guarded(Arena arena, int pages) {
         long bytes = (pages + 2L) * PAGE;
         long start = Native.call(Linker.nativeLinker().defaultLookup().findOrThrow("mmap"), 0, bytes, 0, 0x22, -1);
         assertEquals(0, (int) call("mprotect", start + PAGE, (long) pages * PAGE, 3));

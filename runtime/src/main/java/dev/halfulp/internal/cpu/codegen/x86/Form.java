@@ -18,6 +18,8 @@ enum Form {
     INSERT(Kind.FULL, Kind.FULL, Kind.HALF, false),
     BROADCAST(Kind.FULL, Kind.NONE, Kind.ELEMENT, false),
     INSERT_ELEMENT(Kind.FULL, Kind.FULL, Kind.ELEMENT, false),
+    /** It sets the flags, and only reads its target. */
+    COMPARE_ELEMENT(Kind.FULL, Kind.NONE, Kind.ELEMENT, false),
     STORE(Kind.FULL, Kind.NONE, Kind.FULL, true),
     MASKED_STORE(Kind.FULL, Kind.FULL, Kind.FULL, true),
     STORE_ELEMENT(Kind.ELEMENT, Kind.NONE, Kind.FULL, true),

@@ -7,6 +7,7 @@ import dev.halfulp.internal.cpu.codegen.Label;
 import dev.halfulp.internal.cpu.codegen.Procedure;
 import dev.halfulp.internal.cpu.codegen.Register;
 import dev.halfulp.internal.ir.Type;
+import java.util.List;
 
 /** Encodes x86-64. */
 final class X86Assembler extends Assembler {
@@ -144,6 +145,17 @@ final class X86Assembler extends Assembler {
     public void loadInt(Register target, Address source) {
         list("movsxd", target, sized(source, Integer.BYTES));
         general(true, 0x63, target.number(), null, source);
+    }
+
+    void addWithCarry(Register target, Register source) {
+        list("adc", target, source);
+        general(true, 0x13, target.number(), source, null);
+    }
+
+    /** Takes the low byte of rax, rcx, rdx or rbx. */
+    void orByte(Address target, Register source) {
+        list("or", sized(target, 1), List.of("al", "cl", "dl", "bl").get(source.number()));
+        general(false, 0x08, source.number(), null, target);
     }
 
     /** Loads a byte, and extends it with zeros. */

@@ -6,6 +6,7 @@ import dev.halfulp.internal.cpu.codegen.Address;
 import dev.halfulp.internal.cpu.codegen.Register;
 import dev.halfulp.internal.cpu.codegen.TreeLoops;
 import dev.halfulp.internal.cpu.loop.TreeLoop;
+import dev.halfulp.internal.ir.Type;
 
 /** The steps of the trees' loops. Weights are loaded one by one, since a gather is no faster. */
 final class X86TreeLoops extends TreeLoops {
@@ -16,6 +17,28 @@ final class X86TreeLoops extends TreeLoops {
     X86TreeLoops(X86Assembler code, TreeLoop loop) {
         super(code, loop);
         this.code = code;
+    }
+
+    /** A scalar conversion keeps the other lanes of a register, so it is given one that no loop waits for. */
+    @Override
+    protected void loadValue(Type type, int target, Address source) {
+        if (type == Type.F64) {
+            code.broadcast(type, target, source);
+        } else {
+            code.vector(Opcode.VCVTSS2SD, SCALAR_BYTES, target, TreeLoop.MARKED_AT_ONCE, NONE, source, NONE, 0);
+        }
+    }
+
+    /** The comparison sets the carry if the value is less, or is NaN. */
+    @Override
+    protected void descend(Register node, int value, Address cut) {
+        code.vector(Opcode.VUCOMISD, SCALAR_BYTES, value, NONE, NONE, cut, NONE, 0);
+        code.addWithCarry(node, node);
+    }
+
+    @Override
+    protected void setBits(Address target, Register bits) {
+        code.orByte(target, bits);
     }
 
     @Override

@@ -61,7 +61,7 @@ class EncodingTest {
         Form form = opcode.form;
         InstructionSet set = code.set;
         String name = opcode.name();
-        boolean onElement = form == Form.STORE_ELEMENT || form == Form.INSERT_ELEMENT;
+        boolean onElement = form == Form.STORE_ELEMENT || form == Form.INSERT_ELEMENT || form == Form.COMPARE_ELEMENT;
         boolean needsMemory = onElement || name.contains("STORE") || name.contains("MASKMOV");
         boolean takesMemory = form != Form.SHIFT && (!opcode.isOnMasks() || name.startsWith("KMOV"));
         boolean moves = name.matches("VMOV(UP|DQU).*");
@@ -132,6 +132,8 @@ class EncodingTest {
             code.load(general(), address());
             code.loadInt(general(), address());
             code.loadByte(general(), address());
+            code.addWithCarry(general(), general());
+            code.orByte(address(), X86Abi.OVERRUN);
             code.store(address(), general());
             code.loadAddress(general(), address());
             code.loadAddressOfConstants(general());
