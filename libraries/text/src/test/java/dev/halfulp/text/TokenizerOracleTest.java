@@ -110,6 +110,11 @@ class TokenizerOracleTest {
     }
 
     @Test
+    void charactersNewerThanTheJdkFormClusters() throws IOException {
+        compare(List.of(Needs.sharedData("tokenizers/unigram.json")), List.of(new Case("\ua7f1\u0334 ª\u1ad0")));
+    }
+
+    @Test
     @Tag("full")
     void allAgreeOnManyMoreTexts() throws IOException {
         compare(

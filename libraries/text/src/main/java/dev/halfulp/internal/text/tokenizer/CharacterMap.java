@@ -50,8 +50,9 @@ final class CharacterMap implements Normalizer {
             return text;
         }
         var result = new StringBuilder(text.length());
-        for (Matcher clusters = CLUSTER.matcher(text); clusters.find(); ) {
-            String cluster = clusters.group();
+        for (Matcher clusters = CLUSTER.matcher(Normalizers.map(text, Characters::appendForClustering));
+                clusters.find(); ) {
+            String cluster = text.substring(clusters.start(), clusters.end());
             byte[] bytes = cluster.getBytes(UTF_8);
             String whole = bytes.length <= MAX_CLUSTER_BYTES ? replacement(bytes) : null;
             if (whole != null || cluster.length() == 1) {

@@ -30,6 +30,9 @@ final class Characters {
             1E030-1E06D 1F16C 1FBF0-1FBF9""");
 
     private static final BitSet NUMBERS_OF_17 = ranges("11DE0-11DE9 16FF4-16FF6");
+    private static final BitSet MARKS_OF_17 =
+            ranges("1ACF-1ADD 1AE0-1AEB 10EFA-10EFB 11B60-11B67 1E6E3 1E6E6 1E6EE-1E6EF 1E6F5");
+    private static final BitSet RESERVED_CONTROLS = ranges("2065 FFF0-FFF8 E0000-E0FFF");
 
     /** The ideographs that BERT makes words of their own. */
     private static final BitSet IDEOGRAPHS =
@@ -124,6 +127,18 @@ final class Characters {
             to.appendCodePoint(c + 1);
         } else {
             to.appendCodePoint(c >= 0x16EA0 && c <= 0x16EB8 ? c + 27 : Character.toLowerCase(c));
+        }
+    }
+
+    /** Appends a character, or a stand-in of its length for an unassigned one, which Java would take for a control. */
+    static void appendForClustering(int c, StringBuilder to) {
+        // Up to Unicode 16, U+11A3A joins the next character.
+        if ((Character.getType(c) != Character.UNASSIGNED && c != 0x11A3A) || RESERVED_CONTROLS.get(c)) {
+            to.appendCodePoint(c);
+        } else if (MARKS_OF_17.get(c)) {
+            to.appendCodePoint(Character.isBmpCodePoint(c) ? 0x300 : 0x101FD);
+        } else {
+            to.appendCodePoint(Character.isBmpCodePoint(c) ? 'a' : 0x10000);
         }
     }
 

@@ -133,11 +133,11 @@ final class Normalizers {
         return map(text, Characters::appendLowerCase);
     }
 
-    private interface Mapping {
+    interface Mapping {
         void append(int c, StringBuilder to);
     }
 
-    private static String map(String text, Mapping mapping) {
+    static String map(String text, Mapping mapping) {
         var result = new StringBuilder(text.length());
         for (int at = 0, c; at < text.length(); at += Character.charCount(c)) {
             c = text.codePointAt(at);
