@@ -249,5 +249,16 @@
         <module>libraries/tornadovm</module>
       </modules>
     </profile>
+    <profile>
+      <id>tornadovm-without-sdk</id>
+      <activation>
+        <property>
+          <name>tornadovm</name>
+        </property>
+      </activation>
+      <modules>
+        <module>libraries/tornadovm</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

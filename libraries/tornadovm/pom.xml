@@ -54,4 +54,19 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- The tests start TornadoVM with the flags of an SDK. -->
+      <id>no-sdk</id>
+      <activation>
+        <property>
+          <name>!env.TORNADOVM_HOME</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+  </profiles>
 </project>

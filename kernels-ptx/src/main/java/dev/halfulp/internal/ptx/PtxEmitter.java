@@ -52,11 +52,26 @@ public final class PtxEmitter {
             throw new IllegalArgumentException("TornadoVM may shrink a group of " + program.groupSize() + " threads");
         }
         var emitter = new PtxEmitter(program);
-        emitter.entry(
-                emitter.foreign().replaceAll("(?m)^\\s*\\.(version|target|address_size).*", ""),
-                entry,
-                List.of("context"));
-        return emitter.body(dataOffset);
+        emitter.entry(emitter.foreignWithoutHeader(), entry, List.of("context"));
+
+return emitter.body(dataOffset);
+    }
+
+    /** A program's declarations, which include its tables, and its instructions, which find its pointers in {@code %base0} on. */
+    record Parts(String declarations, String instructions) {}
+
+    static Parts parts(Program program) {
+        var declarations = new PtxEmitter(program);
+        declarations.text.append(declarations.foreignWithoutHeader());
+        program.tables().forEach(declarations::table);
+        declarations.declare();
+        var instructions = new PtxEmitter(program);
+        instructions.print(program.body());
+        return new Parts(declarations.text.toString(), instructions.text.toString());
+    }
+
+    private String foreignWithoutHeader() {
+        return foreign().replaceAll("(?m)^\\s*\\.(version|target|address_size).*", "");
     }
 
     private String source(PtxTarget target) {
@@ -107,7 +122,7 @@ public final class PtxEmitter {
     }
 
     /** ptxas does that in reductions and matrix products, and around the subroutines for the slow cases of division and square root. */
-    private static boolean temptsSpills(List<Statement> statements) {
+    static boolean temptsSpills(List<Statement> statements) {
         return statements.stream().anyMatch(statement -> switch (statement) {
             case Statement.Assign(Node.Variable target, Node.Apply value) ->
                 target.type().isFloat() && (value.op() == Op.DIV || value.op() == Op.SQRT);

@@ -47,7 +47,7 @@ public record PtxTarget(int sm) {
      * What to emit for a card. The driver compiles older PTX for a newer card, and nothing past sm_80 is used, so this
      * works with every driver that runs the card, back to CUDA 11.
      */
-    static PtxTarget forCard(int sm) {
+    public static PtxTarget forCard(int sm) {
         Integer known = VERSIONS.floorKey(Math.min(sm, 80));
         if (known == null) {
             throw new DeviceException("its compute capability is below 5.0");

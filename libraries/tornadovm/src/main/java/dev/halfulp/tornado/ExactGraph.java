@@ -1,5 +1,10 @@
 package dev.halfulp.tornado;
 
+import uk.ac.manchester.tornado.api.TornadoExecutionResult;
+import dev.halfulp.internal.tornado.LaunchWords;
+import java.util.function.Supplier;
+import dev.halfulp.internal.tornado.ExactSnapshots;
+import uk.ac.manchester.tornado.api.TornadoTaskGraphInterface;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Expr;
@@ -49,6 +54,8 @@ public final class ExactGraph extends TaskGraph {
     private final List<TornadoNativeArray> arrays = new ArrayList<>();
     private final Set<Object> inputsWithNoSource = Collections.newSetFromMap(new IdentityHashMap<>());
     private final PrebuiltTask kernel;
+private final LaunchWords words;
+private final long[] values;
     private final Set<String> sources = new HashSet<>();
     private boolean consumes;
     private boolean hasKernel;
@@ -96,11 +103,11 @@ public final class ExactGraph extends TaskGraph {
             }
         }
         var variant = new Variant(TornadoNativeArray.ARRAY_HEADER % ProgramBuilder.ACCESS_BYTES == 0, pointers);
-        var words = ByteArray.fromSegment(MemorySegment.ofArray(
-                new KernelLaunch(launch.kernel(), arguments, 0, arguments.length(), Dialect.TORNADO).words));
-        arrays.add(words);
-        super.transferToDevice(DataTransferMode.FIRST_EXECUTION, words);
-        // A map is the same program in both languages.
+        values = new KernelLaunch(launch.kernel(), arguments, 0, arguments.length(), Dialect.TORNADO).words;
+        words = new LaunchWords(this, values.length, (int) TornadoNativeArray.ARRAY_HEADER);
+        arrays.add(words.array());
+
+// A map is the same program in every language.
         kernel = new PrebuiltTask(this, KernelPrograms.program(launch.kernel(), variant, Dialect.TORNADO), arrays, (int)
                 TornadoNativeArray.ARRAY_HEADER);
         kernel.resize(KernelPrograms.mapGroups(launch.kernel(), variant, arguments.length()));
@@ -211,7 +218,19 @@ public final class ExactGraph extends TaskGraph {
             throw new IllegalArgumentException("graph " + getTaskGraphName()
                     + " reads an array that it neither transfers to the device nor consumes from there");
         }
-        return super.snapshot();
+        words.prepare(this, language);
+        TornadoTaskGraphInterface own = taskGraphImpl;
+        taskGraphImpl = ExactSnapshots.handingOut(ExactSnapshots.copyOf(own));
+        try {
+            return super.snapshot();
+        } finally {
+            taskGraphImpl = own;
+        }
+    }
+
+    /** Runs the graph, by way of its chain's plan. */
+    TornadoExecutionResult run(Supplier<TornadoExecutionResult> execution) {
+        return words.run(values, execution);
     }
 
     private IllegalArgumentException notFirst() {

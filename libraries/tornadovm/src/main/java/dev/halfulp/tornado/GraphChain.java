@@ -3,7 +3,7 @@ package dev.halfulp.tornado;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.opencl.SignalHandlers;
 import dev.halfulp.internal.tornado.Language;
-import dev.halfulp.internal.tornado.Plan;
+import dev.halfulp.internal.tornado.DevicePlan;
 import dev.halfulp.internal.tornado.TornadoDriver;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +25,7 @@ public final class GraphChain implements AutoCloseable {
     /** Held so that their kernels stay on disk. */
     private final List<TaskGraph> graphs;
 
-    private final Plan plan;
+    private final DevicePlan plan;
     private boolean closed;
 
     /** Chains graphs on TornadoVM's default device. */
@@ -60,7 +60,7 @@ public final class GraphChain implements AutoCloseable {
                     ? exact.join(Language.of(device), scheduler, k == 0 ? null : graphs[k - 1])
                     : graphs[k].snapshot();
         }
-        plan = new Plan(device, scheduler, snapshots);
+        plan = new DevicePlan(device, scheduler, snapshots);
     }
 
     /** Runs every graph once, in order, and gives the result of the last. */
@@ -70,7 +70,8 @@ public final class GraphChain implements AutoCloseable {
         }
         TornadoExecutionResult result = null;
         for (int k = 0; k < graphs.size(); k++) {
-            result = plan.run(k, graphs.get(k) instanceof ExactGraph);
+            int index = k;
+result = graphs.get(k) instanceof ExactGraph exact ? exact.run(() -> plan.run(index)) : plan.run(k);
         }
         return result;
     }

@@ -21,7 +21,7 @@ public final class Backends {
 
     /** How to get the one back end that is not built by default. */
     public static final String TORNADO_ABSENT =
-            "set TORNADOVM_HOME to a TornadoVM SDK for JDK 25; docs/tornadovm.md has the details";
+            "set TORNADOVM_HOME to a TornadoVM SDK for JDK 25, or put its jars on the class path; docs/tornadovm.md has the details";
 
     /** The families of one device each. They are not services, so that a jar that has lost its service files has them too. */
     private static final List<Provider> ON_HOST = List.of(new CpuProvider(), new ReferenceProvider());

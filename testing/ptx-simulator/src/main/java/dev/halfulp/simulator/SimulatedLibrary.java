@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * A stand-in for {@code libcuda.so.1} that native code can link to, as TornadoVM's PTX back end does. It is a library of C
+ * A stand-in for {@code libcuda.so.1} that native code can link to, as TornadoVM's PTX and CUDA back ends do. It is a library of C
  * functions that each hand their arguments to {@link TornadoFunctions}.
  */
 @SuppressWarnings("restricted")
@@ -35,7 +35,7 @@ public final class SimulatedLibrary {
             .toList();
 
     private static final Pattern NEEDS_NO_CONTEXT =
-            Pattern.compile("cu(Init|Driver|GetError|Device|Ctx(Create|Set|Destroy)|.*(Destroy|Unload|FreeHost)).*");
+            Pattern.compile("cu(Init|Driver|GetError|GetExport|Device|Ctx(Create|Set|Destroy)|.*(Destroy|Unload|FreeHost)).*");
 
     private static final int UNKNOWN_ERROR = 999;
 
@@ -75,12 +75,22 @@ public final class SimulatedLibrary {
         return List.copyOf(complaints);
     }
 
-    /** How many different texts have been loaded. A real driver compiles each once, and finds it in its cache after that. */
-    public synchronized int textsCompiled() {
-        return functions.texts.size();
+    /** The different texts that have been loaded. A real driver compiles each once, and finds it in its cache after that. */
+    public synchronized List<String> textsCompiled() {
+        return List.copyOf(functions.texts);
     }
 
-    /** Leaves so many bytes on the card in all, as when another process takes the rest. */
+    /** Claims compute capability 9.1, for which NVRTC has no machine code, so that the interpreter is given its PTX. */
+    public synchronized void claimUnknownCard() {
+        functions.minorCapability = 1;
+    }
+
+    /** Makes launches fail, with an error that does not lose the card, or work again. */
+    public synchronized void refuseLaunches(boolean refuse) {
+        functions.refusesLaunches = refuse;
+    }
+
+/** Leaves so many bytes on the card in all, as when another process takes the rest. */
     public synchronized void limitMemory(long bytes) {
         functions.capacity = bytes;
     }

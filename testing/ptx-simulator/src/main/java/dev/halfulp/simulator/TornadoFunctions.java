@@ -1,5 +1,6 @@
 package dev.halfulp.simulator;
 
+import java.util.Arrays;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -17,7 +18,7 @@ import java.util.TreeMap;
 
 /**
  * The driver's functions that TornadoVM calls, under their C names, with pointers as longs. They differ from those that our
- * own binding calls: it has a context of its own, a stream for each plan, pageable copies, and arguments in one buffer. Work
+ * own binding calls: it has a context of its own, a stream for each plan, and pageable copies. Work
  * on a stream is put off until something waits for it.
  */
 @SuppressWarnings("restricted")
@@ -25,7 +26,8 @@ final class TornadoFunctions {
     private static final long TOTAL_BYTES = 1 << 28;
     private static final long CONTEXT = 0xc0de;
     private static final int NOT_READY = 600;
-    private static final int ALREADY_REGISTERED = 712;
+    private static final int OUT_OF_RESOURCES = 701;
+private static final int ALREADY_REGISTERED = 712;
 
     /** The groups that our kernels run in, and a smaller size that would fill a multiprocessor better for some of them. */
     private static final int GROUP = 256;
@@ -34,10 +36,15 @@ final class TornadoFunctions {
 
     /** By {@code CUdevice_attribute}: the largest group and grid, and the compute capability. All others are 1. */
     private static final Map<Integer, Integer> ATTRIBUTES =
-            Map.of(1, 1024, 2, 1024, 3, 1024, 5, Integer.MAX_VALUE, 8, 48 << 10, 10, 32, 75, 9, 76, 0);
+            Map.of(1, 1024, 2, 1024, 3, 1024, 5, Integer.MAX_VALUE, 8, 48 << 10, 10, 32, 75, 9);
 
     final Set<String> texts = new HashSet<>();
     long capacity = TOTAL_BYTES;
+
+    /** The minor compute capability. For one that no toolkit knows, NVRTC is asked for PTX and not for machine code. */
+    int minorCapability;
+
+    boolean refusesLaunches;
 
     private final AddressSpace global = new AddressSpace();
     private final Map<Long, Object> handles = new HashMap<>();
@@ -99,6 +106,15 @@ final class TornadoFunctions {
         putLong(name, Arena.global().allocateFrom("CUDA_ERROR_" + status).address());
     }
 
+    void cuGetErrorString(int status, long text) {
+        cuGetErrorName(status, text);
+    }
+
+    /** NVRTC asks for the driver's private functions, to use its cache. */
+    int cuGetExportTable(long table, long id) {
+        return Fault.NOT_FOUND;
+    }
+
     void cuDeviceGetCount(long count) {
         putInt(count, 1);
     }
@@ -112,7 +128,7 @@ final class TornadoFunctions {
     }
 
     void cuDeviceGetAttribute(long value, int attribute, int device) {
-        putInt(value, ATTRIBUTES.getOrDefault(attribute, 1));
+        putInt(value, attribute == 76 ? minorCapability : ATTRIBUTES.getOrDefault(attribute, 1));
     }
 
     void cuDeviceTotalMem_v2(long bytes, int device) {
@@ -145,6 +161,18 @@ final class TornadoFunctions {
 
     void cuStreamCreateWithPriority(long result, int flags, int priority) {
         putLong(result, register(new Stream()));
+    }
+
+    void cuStreamCreate(long result, int flags) {
+        cuStreamCreateWithPriority(result, flags, 0);
+    }
+
+    void cuStreamWaitEvent(long stream, long event, int flags) {
+        cuEventSynchronize(event);
+    }
+
+    void cuMemsetD8_v2(long address, int value, long bytes) {
+        onCard(address, bytes).fill((byte) value);
     }
 
     void cuStreamSynchronize(long stream) {
@@ -254,7 +282,7 @@ final class TornadoFunctions {
     void cuModuleLoadDataEx(long result, long image, int count, long options, long values) {
         String text = host(image, Integer.MAX_VALUE).getString(0);
         texts.add(text);
-        putLong(result, register(new Module(text)));
+        putLong(result, register(new Module(NvrtcText.isOutput(text) ? NvrtcText.plain(text) : text)));
     }
 
     void cuModuleGetFunction(long result, long module, long name) {
@@ -274,7 +302,7 @@ final class TornadoFunctions {
         putInt(block, find(function, Module.class).fixesGroup() ? SMALLER_GROUP : GROUP);
     }
 
-    void cuLaunchKernel(
+    int cuLaunchKernel(
             long function,
             int gridX,
             int gridY,
@@ -286,26 +314,36 @@ final class TornadoFunctions {
             long stream,
             long parameters,
             long extra) {
-        Module module = find(function, Module.class);
-        if (module.kernel.groupSize != blockX) {
+        if (refusesLaunches) {
+return OUT_OF_RESOURCES;
+}
+Module module = find(function, Module.class);
+if (module.kernel.groupSize != blockX) {
             module.unload();
             module.read(blockX);
         }
         PtxModule kernel = module.kernel;
-        boolean plain = gridY * gridZ * blockY * blockZ == 1 && sharedBytes == 0 && parameters == 0;
+        boolean plain = gridY * gridZ * blockY * blockZ == 1 && sharedBytes == 0 && (parameters == 0) != (extra == 0);
         require(plain && gridX > 0 && blockX == kernel.groupSize, Fault.INVALID_VALUE, "a launch of the wrong shape");
-        // The extras are a key and the buffer, then a key and a pointer to its size.
-        long[] extras = host(extra, 4 * Long.BYTES).toArray(JAVA_LONG);
-        long bytes = host(extras[3], Long.BYTES).get(JAVA_LONG, 0);
-        require(
-                bytes == (long) kernel.parameters.size() * Long.BYTES,
-                Fault.INVALID_VALUE,
-                "the wrong number of arguments");
-        long[] arguments = host(extras[1], bytes).toArray(JAVA_LONG.withByteAlignment(1));
+        int count = kernel.parameters.size();
+        long[] arguments = parameters == 0
+                ? inOneBuffer(extra, count)
+                : Arrays.stream(host(parameters, (long) count * Long.BYTES).toArray(JAVA_LONG))
+                        .map(pointer -> host(pointer, Long.BYTES).get(JAVA_LONG.withByteAlignment(1), 0))
+                        .toArray();
         find(stream, Stream.class).work.add(() -> new Grid(kernel, global, arguments).run(gridX));
+        return 0;
     }
 
-    private boolean isPinned(long address) {
+    /** The extras of a launch are a key and the buffer, then a key and a pointer to its size. */
+    private static long[] inOneBuffer(long extra, int count) {
+        long[] extras = host(extra, 4 * Long.BYTES).toArray(JAVA_LONG);
+        long bytes = host(extras[3], Long.BYTES).get(JAVA_LONG, 0);
+        require(bytes == (long) count * Long.BYTES, Fault.INVALID_VALUE, "the wrong number of arguments");
+        return host(extras[1], bytes).toArray(JAVA_LONG.withByteAlignment(1));
+    }
+
+private boolean isPinned(long address) {
         Map.Entry<Long, MemorySegment> block = pinned.floorEntry(address);
         return block != null && address < block.getKey() + block.getValue().byteSize();
     }

@@ -17,18 +17,18 @@ final class CachedPlan implements AutoCloseable {
     /** TornadoVM keeps the result of every run, so a plan is replaced after this many. */
     private static final int MAX_RUNS = 1 << 15;
 
-    private final HostArray words;
+    private final LaunchWords words;
     private final PrebuiltTask task;
-    private final Plan plan;
+    private final DevicePlan plan;
     private int runs;
 
     CachedPlan(TornadoDevice device, Program program, List<Object> arrays, int wordCount) {
-        words = HostArray.of(Arena.ofAuto(), (long) wordCount * Long.BYTES);
+        
         // With one name for all, a program has the same PTX in every plan, and the driver compiles it once.
         var graph = new LinkedGraph("halfulp");
         var owners = new ArrayList<LinkedGraph>();
         var bound = new ArrayList<ByteArray>();
-        for (Object array : Stream.concat(arrays.stream(), Stream.of(words)).toList()) {
+        for (Object array : arrays) {
             if (array instanceof TornadoMemory memory) {
                 owners.add(memory.owner);
                 bound.add(memory.mirror.array());
@@ -38,10 +38,13 @@ final class CachedPlan implements AutoCloseable {
                 graph.transferToDevice(DataTransferMode.EVERY_EXECUTION, bound.getLast());
             }
         }
-        task = new PrebuiltTask(graph, program, bound, HostArray.DATA_OFFSET);
+        words = new LaunchWords(graph, wordCount, HostArray.DATA_OFFSET);
+bound.add(words.array());
+task = new PrebuiltTask(graph, program, bound, HostArray.DATA_OFFSET);
         var scheduler = new GridScheduler();
         task.prepare(Language.of(device), scheduler);
-        plan = new Plan(device, scheduler, graph.link(device, owners));
+words.prepare(graph, Language.of(device));
+        plan = new DevicePlan(device, scheduler, graph.link(device, owners));
     }
 
     boolean isWornOut() {
@@ -49,11 +52,11 @@ final class CachedPlan implements AutoCloseable {
     }
 
     long run(int groups, long[] values, boolean timed) {
-        words.data().copyFrom(MemorySegment.ofArray(values));
+        
         task.resize(groups);
         runs++;
         plan.profile(timed);
-        TornadoExecutionResult result = plan.run(0, true);
+        TornadoExecutionResult result = words.run(values, () -> plan.run(0));
         return timed ? result.getProfilerResult().getDeviceKernelTime() : 0;
     }
 

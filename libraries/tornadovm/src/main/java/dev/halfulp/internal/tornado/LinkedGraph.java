@@ -23,21 +23,15 @@ final class LinkedGraph extends TaskGraph {
 
     /** Puts the graph on a device, and takes over the buffers that it consumes from graphs that have run there. */
     ImmutableTaskGraph link(TornadoDevice device, List<LinkedGraph> sources) {
-        TornadoTaskGraphInterface running = taskGraphImpl.createImmutableTaskGraph();
+        TornadoTaskGraphInterface running = ExactSnapshots.copyOf(taskGraphImpl);
         running.setDevice(device);
         for (LinkedGraph source : sources) {
             running.setLastExecutedTaskGraph(source.taskGraphImpl.createImmutableTaskGraph());
             running.updatePersistedObjectState();
         }
-        // A snapshot is a hidden copy, and the buffers are the copy's. So this graph hands out the same copy from now
-        // on.
-        Class<?>[] types = {TornadoTaskGraphInterface.class};
-        taskGraphImpl = (TornadoTaskGraphInterface) Proxy.newProxyInstance(
-                types[0].getClassLoader(),
-                types,
-                (_, method, arguments) -> method.getName().equals("createImmutableTaskGraph")
-                        ? running
-                        : method.invoke(running, arguments));
-        return snapshot();
+        // The buffers are the copy's, so the graphs that consume them must find the same one.
+taskGraphImpl = ExactSnapshots.handingOut(running);
+
+return snapshot();
     }
 }

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.tornado;
 
+import java.util.Objects;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.gpu.ArithmeticProbe;
 import dev.halfulp.internal.gpu.GpuBackend;
@@ -49,6 +50,7 @@ public final class TornadoDriver extends BlockingDriver {
 
     private final String name;
     private final Language language;
+private final Dialect dialect;
     private final BoundedCache<Binding, CachedPlan> plans = new BoundedCache<>(CACHED_PLANS, CachedPlan::close);
     private final Transfers transfers = new Transfers(this);
     private int plansBuilt;
@@ -57,6 +59,7 @@ public final class TornadoDriver extends BlockingDriver {
         this.name = name;
         this.device = device;
         this.language = Language.of(device);
+this.dialect = language.dialect(device);
     }
 
     static List<DeviceInfo> devices() {
@@ -77,20 +80,29 @@ public final class TornadoDriver extends BlockingDriver {
         return ArithmeticProbe.require(new GpuBackend(new TornadoDriver(name, device)));
     }
 
-    private static List<TornadoDevice> usableDevices() {
-        List<TornadoDevice> devices = Failures.translated(() -> {
-            TornadoRuntime runtime = TornadoRuntimeProvider.getTornadoRuntime();
+    static List<TornadoDevice> usableDevices() {
+        TornadoRuntime runtime = runtime();
+List<TornadoDevice> devices = Failures.translated(() -> {
             return Stream.of(Language.values())
                     .flatMap(language -> IntStream.range(0, runtime.getNumBackends())
-                            .filter(backend -> runtime.getBackendType(backend) == language.backend)
+                            .filter(backend -> language.isOf(runtime.getBackendType(backend)))
                             .mapToObj(runtime::getBackend))
                     .flatMap(backend -> backend.getAllDevices().stream())
                     .toList();
         });
         if (devices.isEmpty()) {
-            throw new DeviceException("TornadoVM has no OpenCL or PTX device");
+            throw new DeviceException("TornadoVM has no OpenCL, CUDA or PTX device");
         }
         return devices;
+    }
+
+    private static TornadoRuntime runtime() {
+        try {
+            return TornadoRuntimeProvider.getTornadoRuntime();
+        } catch (RuntimeException | LinkageError e) {
+            throw new DeviceException(
+                    "TornadoVM does not start (" + Objects.requireNonNullElse(e.getCause(), e) + "); it needs its runtime, and the driver of each of its back ends", e);
+        }
     }
 
     private static String describe(TornadoDevice device) {
@@ -109,13 +121,12 @@ public final class TornadoDriver extends BlockingDriver {
 
     @Override
     public Dialect dialect() {
-        return language == Language.PTX ? Dialect.TORNADO_PTX : Dialect.TORNADO;
+        return dialect;
     }
 
     @Override
     public Wave wave() {
-        return language == Language.PTX
-                ? Wave.NVIDIA
+        return language != Language.OPENCL ? Wave.NVIDIA
                 : Wave.of(device.getDeviceType() == TornadoDeviceType.GPU, device.getPlatformName(), description());
     }
 

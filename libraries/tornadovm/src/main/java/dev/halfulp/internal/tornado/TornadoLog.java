@@ -99,7 +99,7 @@ public final class TornadoLog implements FrameworkFunction {
     private final class Task implements Workload {
         private final FloatArray x;
         private final FloatArray y;
-        private final Plan plan;
+        private final DevicePlan plan;
         private boolean sent;
         private TornadoExecutionResult last;
 
@@ -110,7 +110,7 @@ public final class TornadoLog implements FrameworkFunction {
             task.accept(first, List.of(x, y));
             TaskGraph again = new LinkedGraph().consumeFromDevice(first.getTaskGraphName(), x, y);
             task.accept(again, List.of(x, y));
-            plan = new Plan(
+            plan = new DevicePlan(
                     device,
                     new GridScheduler(),
                     first.persistOnDevice(x, y).snapshot(),
@@ -135,7 +135,7 @@ public final class TornadoLog implements FrameworkFunction {
 
         private long run(boolean timed) {
             plan.profile(timed);
-            last = plan.run(sent ? 1 : 0, false);
+            last = plan.run(sent ? 1 : 0);
             sent = true;
             return timed ? last.getProfilerResult().getDeviceKernelTime() : 0;
         }

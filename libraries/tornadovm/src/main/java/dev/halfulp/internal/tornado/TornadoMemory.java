@@ -31,7 +31,7 @@ final class TornadoMemory implements Memory {
     private final TornadoDriver driver;
     private final Transfers transfers;
     private final Arena arena = Arena.ofShared();
-    private final Plan plan;
+    private final DevicePlan plan;
     private final TornadoExecutionResult placed;
 
     TornadoMemory(TornadoDriver driver, Transfers transfers, long bytes) {
@@ -43,9 +43,9 @@ final class TornadoMemory implements Memory {
             var scheduler = new GridScheduler();
             task.prepare(Language.of(driver.device), scheduler);
             graph.persistOnDevice(mirror.array());
-            plan = new Plan(driver.device, scheduler, owner.link(driver.device, List.of()));
+            plan = new DevicePlan(driver.device, scheduler, owner.link(driver.device, List.of()));
             mirror.data().set(JAVA_BYTE, 0, WITNESS);
-            placed = plan.run(0, true);
+            placed = plan.run(0);
         } catch (DeviceException e) {
             arena.close();
             throw e;

@@ -8,7 +8,7 @@ import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.spi.Provider;
 import java.util.List;
 
-/** The devices of TornadoVM's OpenCL and PTX back ends. This class loads without TornadoVM. */
+/** The devices of TornadoVM's OpenCL, PTX and CUDA back ends. This class loads without TornadoVM. */
 public final class TornadoProvider implements Provider {
     @Override
     public String family() {
@@ -17,10 +17,14 @@ public final class TornadoProvider implements Provider {
 
     @Override
     public List<DeviceInfo> devices() {
-        if (ModuleLayer.boot().findModule("tornado.runtime").isEmpty()) {
+        try {
+            // An SDK puts it on the module path, and Maven on the class path.
+            Class.forName("uk.ac.manchester.tornado.api.TaskGraph", false, TornadoProvider.class.getClassLoader());
+        } catch (ClassNotFoundException _) {
             throw new DeviceException(Backends.TORNADO_ABSENT);
         }
-        return SignalHandlers.keep(TornadoDriver::devices);
+
+return SignalHandlers.keep(TornadoDriver::devices);
     }
 
     @Override

@@ -24,7 +24,7 @@ public record Dialect(
     public static final Dialect OPENCL = new Dialect(false, false, Set.of(), false);
     public static final Dialect TORNADO = new Dialect(false, true, Set.of(), false);
 
-    /** TornadoVM picks the architecture, which may be one with no pairs and no byte dots. */
+    /** TornadoVM's PTX back end picks the architecture, which may be one with no pairs and no byte dots. */
     public static final Dialect TORNADO_PTX = new Dialect(true, true, Set.of(), false);
 
     /** One with no matrix unit. */
@@ -51,6 +51,11 @@ public record Dialect(
                         .filter(type -> model.packWidth(type) == 2)
                         .collect(Collectors.toSet()),
                 target != AmdTarget.GENERIC);
+    }
+
+    /** The dialect of the same target under TornadoVM. */
+    public Dialect withFixedArguments() {
+        return new Dialect(shuffles, true, paired, byteDots);
     }
 
     /** Whether an operation has a form on pairs that keeps its bits. */

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cli;
 
+import dev.halfulp.internal.ptx.CudaSource;
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.cpu.Scheduler;
@@ -43,14 +44,17 @@ final class EmitCommand implements Subcommand {
     /** The kernel of a product depends on the size of its factors. This is enough for the largest tile. */
     private static final long SIDE_OF_A_FACTOR = 2048;
 
-    @Mixin
-    FormulaArguments arguments;
+    /** What comes before the elements of a TornadoVM array, in a JVM with compressed class pointers. */
+private static final int TORNADO_HEADER_BYTES = 16;
+
+@Mixin
+FormulaArguments arguments;
 
     @Option(
             names = "--target",
             required = true,
             paramLabel = "T",
-            description = "ptx:sm_NN, opencl, opencl:gfxNNN, x86:avx2, x86:avx512 or aarch64.")
+            description = "ptx:sm_NN, cuda:sm_NN, opencl, opencl:gfxNNN, x86:avx2, x86:avx512 or aarch64.")
     String target;
 
     @Override
@@ -77,6 +81,9 @@ final class EmitCommand implements Subcommand {
         if (target.startsWith("ptx:")) {
             PtxTarget architecture = PtxTarget.parse(target.substring("ptx:".length()));
             return launch -> PtxEmitter.emit(program(launch, architecture.dialect()), architecture);
+        } else if (target.startsWith("cuda:")) {
+            Dialect dialect = PtxTarget.parse(target.substring("cuda:".length())).dialect().withFixedArguments();
+            return launch -> CudaSource.emit(program(launch, dialect), TORNADO_HEADER_BYTES);
         } else if (target.matches("opencl(:gfx[0-9]{2,3}[0-9a-f])?")) {
             Dialect dialect = Dialect.ofAmd(target.replace("opencl:", ""));
             return launch -> OpenClEmitter.emit(program(launch, dialect));
@@ -84,7 +91,7 @@ final class EmitCommand implements Subcommand {
             return this::assembly;
         }
         throw new IllegalArgumentException("unknown target " + FormatException.quote(target)
-                + "; use ptx:sm_90, opencl, opencl:gfx90a, x86:avx2, x86:avx512 or aarch64");
+                + "; use ptx:sm_90, cuda:sm_90, opencl, opencl:gfx90a, x86:avx2, x86:avx512 or aarch64");
     }
 
     private static Program program(Tracer.Launch launch, Dialect dialect) {

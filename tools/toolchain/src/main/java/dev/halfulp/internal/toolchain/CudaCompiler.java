@@ -1,5 +1,7 @@
 package dev.halfulp.internal.toolchain;
 
+import java.util.ArrayList;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -18,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Compiles CUDA C++ device functions to PTX with the user's own toolkit: NVRTC, or nvcc where that is absent or fails. */
+/** Compiles CUDA C++ with the user's own toolkit: NVRTC, or nvcc where that is absent or fails. */
 @SuppressWarnings("restricted")
 public final class CudaCompiler {
     /** The oldest architecture that every toolkit since CUDA 10 knows. Relocatable code keeps uncalled functions. */
@@ -40,12 +42,13 @@ public final class CudaCompiler {
         }
     }
 
-    public static String toPtx(String source) {
+    /** The PTX of some device functions. */
+public static String toPtx(String source) {
         var failure = new ToolException("cannot find NVRTC or nvcc; set CUDA_HOME to a CUDA toolkit");
         Optional<Path> nvrtc = Tool.NVRTC.find();
         if (nvrtc.isPresent()) {
             try (Arena arena = Arena.ofConfined()) {
-                return new CudaCompiler(arena, nvrtc.get()).compile(source);
+                return new CudaCompiler(arena, nvrtc.get()).compile(source, OPTIONS, "nvrtcGetPTX").code().getString(0);
             } catch (ToolException e) {
                 failure = e;
             }
@@ -60,29 +63,45 @@ public final class CudaCompiler {
         }
     }
 
-    private String compile(String source) {
-        MemorySegment handle = arena.allocate(ADDRESS);
+    /** What NVRTC has made of a kernel, and what ptxas has said of it. */
+    record Cubin(byte[] image, String report) {}
+
+    static Cubin toCubin(String source, String architecture, List<String> flags) {
+        var options = new ArrayList<>(List.of("-arch=" + architecture, "--ptxas-options=--verbose"));
+        options.addAll(flags);
+        try (Arena arena = Arena.ofConfined()) {
+            Output output = new CudaCompiler(arena, Tool.NVRTC.require()).compile(source, options, "nvrtcGetCUBIN");
+            return new Cubin(output.code().toArray(JAVA_BYTE), output.log());
+        }
+    }
+
+    private record Output(MemorySegment code, String log) {}
+
+    private Output compile(String source, List<String> flags, String getter) {
+
+MemorySegment handle = arena.allocate(ADDRESS);
         MemorySegment none = MemorySegment.NULL;
         require(call("nvrtcCreateProgram", handle, arena.allocateFrom(source), none, 0, none, none), "");
         try {
             MemorySegment program = handle.get(ADDRESS, 0);
-            long[] options = OPTIONS.stream()
+            long[] options = flags.stream()
                     .mapToLong(option -> arena.allocateFrom(option).address())
                     .toArray();
             int status = call("nvrtcCompileProgram", program, options.length, arena.allocateFrom(JAVA_LONG, options));
-            require(status, text(program, "nvrtcGetProgramLog"));
-            return text(program, "nvrtcGetPTX");
+            String log = fetch(program, "nvrtcGetProgramLog").getString(0);
+require(status, log);
+return new Output(fetch(program, getter), log);
         } finally {
             call("nvrtcDestroyProgram", handle);
         }
     }
 
-    private String text(MemorySegment program, String getter) {
+    private MemorySegment fetch(MemorySegment program, String getter) {
         MemorySegment size = arena.allocate(JAVA_LONG);
         require(call(getter + "Size", program, size), "");
         MemorySegment text = arena.allocate(size.get(JAVA_LONG, 0) + 1);
         require(call(getter, program, text), "");
-        return text.getString(0);
+        return text;
     }
 
     private int call(String function, Object... arguments) {

@@ -1,5 +1,8 @@
 package dev.halfulp.internal.toolchain;
 
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -34,15 +37,30 @@ public record MachineCode(String listing, int registers, int spilledBytes, int s
                     "kernel.ptx",
                     "-o",
                     "kernel.cubin");
-            return new MachineCode(
-                    listed ? workspace.run(Tool.NVDISASM, "--print-code", "kernel.cubin") : "",
-                    largest(report, "Used (\\d+) registers"),
-                    largest(report, "(\\d+) bytes spill stores"),
-                    largest(report, "(\\d+) bytes stack frame"));
+            return ofCubin(workspace, report, listed);
         }
     }
 
-    /** Compiles OpenCL C with clang, for an AMD architecture such as {@code gfx90a}. */
+    /** Compiles CUDA C with NVRTC, under some further flags. */
+    public static MachineCode ofCuda(String source, String architecture, String... flags) {
+        CudaCompiler.Cubin cubin = CudaCompiler.toCubin(source, architecture, List.of(flags));
+        try (var workspace = new Workspace()) {
+            Files.write(workspace.path("kernel.cubin"), cubin.image());
+            return ofCubin(workspace, cubin.report(), true);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static MachineCode ofCubin(Workspace workspace, String report, boolean listed) {
+        return new MachineCode(
+                listed ? workspace.run(Tool.NVDISASM, "--print-code", "kernel.cubin") : "",
+                largest(report, "Used (\\d+) registers"),
+                largest(report, "(\\d+) bytes spill stores"),
+                largest(report, "(\\d+) bytes stack frame"));
+    }
+
+/** Compiles OpenCL C with clang, for an AMD architecture such as {@code gfx90a}. */
     public static MachineCode ofOpenCl(String source, String options, String architecture) {
         try (var workspace = new Workspace()) {
             workspace.write("kernel.cl", source);

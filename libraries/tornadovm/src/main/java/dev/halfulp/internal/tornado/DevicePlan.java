@@ -15,17 +15,16 @@ import uk.ac.manchester.tornado.api.enums.TornadoVMBackendType;
 import uk.ac.manchester.tornado.api.exceptions.TornadoInternalError;
 
 /** An execution plan on one device, whose failures are ours. */
-public final class Plan implements AutoCloseable {
-    /** In place of TornadoVM's defaults for OpenCL, which turn fast math on. No flag can change what PTX computes. */
-    private static final String EXACT_FLAGS = "-cl-std=CL1.2";
+public final class DevicePlan implements AutoCloseable {
+    
 
-    private final TornadoExecutionPlan plan;
+private final TornadoExecutionPlan plan;
     private final TornadoDevice device;
     private final int graphs;
     private final BitSet compiled = new BitSet();
     private boolean profiling;
 
-    public Plan(TornadoDevice device, GridScheduler grids, ImmutableTaskGraph... graphs) {
+    public DevicePlan(TornadoDevice device, GridScheduler grids, ImmutableTaskGraph... graphs) {
         this.plan = new TornadoExecutionPlan(graphs);
         this.device = device;
         this.graphs = graphs.length;
@@ -35,14 +34,12 @@ public final class Plan implements AutoCloseable {
         }
     }
 
-    /** Runs one of the graphs, which if it is exact is compiled as the contract needs. */
-    public TornadoExecutionResult run(int graph, boolean exact) {
+    /** Runs one of the graphs. */
+    public TornadoExecutionResult run(int graph) {
         if (graphs > 1) {
             plan.withGraph(graph);
         }
-        if (exact) {
-            plan.withCompilerFlags(TornadoVMBackendType.OPENCL, EXACT_FLAGS);
-        }
+        
         if (compiled.get(graph)) {
             return checked(plan::execute);
         }
@@ -56,10 +53,10 @@ public final class Plan implements AutoCloseable {
         checked(() -> run.transferToHost(range));
     }
 
-    /** The PTX back end only prints the driver's errors, so the driver is asked whether the card is still there. */
+    /** The PTX and CUDA back ends only print the driver's errors, so the driver is asked whether the card is still there. */
     private TornadoExecutionResult checked(Supplier<TornadoExecutionResult> work) {
         TornadoExecutionResult result = Failures.translated(work);
-        if (Language.of(device) == Language.PTX) {
+        if (Language.of(device) != Language.OPENCL) {
             Cuda.CONTEXT.synchronize();
         }
         return result;

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.tornado;
 
+import dev.halfulp.testing.NvidiaInstructions;
+import dev.halfulp.internal.toolchain.MachineCode;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
@@ -21,6 +23,7 @@ import dev.halfulp.internal.gpu.GpuBackend;
 import dev.halfulp.simulator.SimulatedLibrary;
 import dev.halfulp.tornado.ExactGraph;
 import dev.halfulp.tornado.GraphChain;
+import org.junit.jupiter.api.function.Executable;
 import java.nio.file.Path;
 import java.util.List;
 import uk.ac.manchester.tornado.api.GridScheduler;
@@ -31,24 +34,28 @@ import uk.ac.manchester.tornado.api.types.arrays.DoubleArray;
 import uk.ac.manchester.tornado.api.types.arrays.FloatArray;
 import uk.ac.manchester.tornado.api.types.arrays.TornadoNativeArray;
 
-/** What {@link PtxBackEndTest} runs in JVMs of their own. The arguments are a trial's name and the stand-in driver's path. */
-enum PtxTrial {
+/** What {@link NvidiaBackEndsTest} runs in JVMs of their own. The arguments are a trial's name, a back end's, and the stand-in driver's path. */
+enum NvidiaTrial {
     CONFORMANCE,
     GRAPHS,
     PLANS,
     FAILURES;
 
     static void main(String[] arguments) throws ReflectiveOperationException {
-        var driver = new SimulatedLibrary(Path.of(arguments[1]));
-        // The PTX devices come after those of OpenCL, which so keep their numbers.
-        var backend = (GpuBackend) TornadoDriver.open(TornadoDriver.devices().size() - 1);
-        try (Device card = Internals.device(backend)) {
+        Language language = Language.valueOf(arguments[1]);
+        var driver = new SimulatedLibrary(Path.of(arguments[2]));
+        if (language == Language.CUDA) {
+            driver.claimUnknownCard();
+        }
+        var backend = (GpuBackend) TornadoDriver.open(TornadoDriver.usableDevices().stream().map(Language::of).toList().indexOf(language));
+
+try (Device card = Internals.device(backend)) {
             assertTrue(card.description().startsWith("PTX interpreter"), card.description());
             switch (valueOf(arguments[0])) {
-                case CONFORMANCE -> conformance(card);
+                case CONFORMANCE -> conformance(card, language, driver);
                 case GRAPHS -> graphs(((TornadoDriver) backend.driver()).device);
                 case PLANS -> plans(card, backend, driver);
-                case FAILURES -> failures(card, driver);
+                case FAILURES -> failures(card, language, driver);
             }
         }
         if (valueOf(arguments[0]) != FAILURES) {
@@ -56,9 +63,9 @@ enum PtxTrial {
         }
     }
 
-    private static void conformance(Device card) {
+    private static void conformance(Device card, Language language, SimulatedLibrary driver) {
         assertAll(Suite.cases(Scale.TINY).stream().map(each -> () -> {
-            if (each.name().equals("the locale changes nothing")) {
+            if (language == Language.PTX && each.name().equals("the locale changes nothing")) {
                 // It ends in Arabic, in whose digits TornadoVM would write the version of PTX.
                 String refusal = assertThrows(DeviceException.class, () -> each.run(card))
                         .getMessage();
@@ -68,6 +75,15 @@ enum PtxTrial {
             }
         }));
         Suite.closeUnderLoad(card);
+        if (language == Language.CUDA) {
+            driver.textsCompiled().parallelStream().forEach(NvidiaTrial::checkMachineCode);
+            System.out.println("the machine code of " + driver.textsCompiled().size() + " kernels keeps the contract");
+        }
+    }
+
+    private static void checkMachineCode(String ptx) {
+        String listing = MachineCode.ofPtx(ptx, "sm_90").listing();
+        assertEquals(List.of(), NvidiaInstructions.unaccounted(ptx, listing, ptx.contains("fma.rn")), ptx.lines().filter(line -> line.contains(".entry")).findFirst().orElseThrow());
     }
 
     private static void graphs(TornadoDevice device) {
@@ -89,8 +105,12 @@ enum PtxTrial {
             }
         }
         assertEquals(0, logs.get(0), "the values between the graphs never came to the host");
-        assertThrows(
-                IllegalArgumentException.class, () -> new GraphChain(device, new GridScheduler(), inPlace("größe", x)));
+        Executable named = () -> new GraphChain(device, new GridScheduler(), inPlace("größe", x)).execute();
+        if (Language.of(device) == Language.PTX) {
+            assertThrows(IllegalArgumentException.class, named);
+        } else {
+            assertDoesNotThrow(named);
+        }
     }
 
     private static TaskGraph inPlace(String name, TornadoNativeArray x) {
@@ -101,14 +121,20 @@ enum PtxTrial {
         Buffer x = card.upload(new float[] {1, 2});
         Buffer y = card.upload(new float[] {3, 4});
         assertTrue(backend.deviceNanos(() -> x.assign(x.add(1))) > 0);
-        int compiled = driver.textsCompiled();
+        int compiled = driver.textsCompiled().size();
         y.assign(y.add(2));
-        assertEquals(compiled, driver.textsCompiled(), "other buffers need a new plan, but no new PTX");
+        assertEquals(compiled, driver.textsCompiled().size(), "other buffers need a new plan, but no new PTX");
         assertArrayEquals(new float[] {5, 6}, y.toFloatArray());
     }
 
-    private static void failures(Device card, SimulatedLibrary driver) {
+    private static void failures(Device card, Language language, SimulatedLibrary driver) {
         Buffer x = card.upload(new float[] {1, 2});
+        if (language == Language.CUDA) {
+            x.assign(x.mul(1));
+            driver.refuseLaunches(true);
+            assertTrue(assertThrows(DeviceException.class, () -> x.assign(x.mul(2))).getMessage().contains("could not launch"));
+            driver.refuseLaunches(false);
+        }
         driver.limitMemory(1 << 20);
         assertThrows(DeviceMemoryException.class, () -> card.allocate(DType.F32, 1 << 20));
         assertEquals(3, x.sum());
