@@ -4,8 +4,8 @@ import dev.halfulp.internal.ir.Node;
 import java.util.Optional;
 
 /**
- * e^x. -Inf gives 0. The exact forms are an {@link ExactExp} in f32 and a {@link DoubleExp} in f64, and the fast ones a
- * {@link FastExp} and the {@link PowerOfTwo} of x / ln(2).
+ * e^x. -Inf gives 0. The exact forms are an {@link ExactExp} in f32 and a {@link DoubleExp} in f64, and the fast one in f32 is a
+ * {@link FastExp}.
  */
 final class Exp implements Forms {
     /** What {@link #notTiny} adds. */
@@ -41,12 +41,6 @@ final class Exp implements Forms {
     @Override
     public Optional<ExactDouble> exactInDouble() {
         return Optional.of(new DoubleExp(false));
-    }
-
-    @Override
-    public Node inDouble(Node x, Node y) {
-        return Floats.unlessNaN(
-                x, PowerOfTwo.natural(x, PowerOfTwo.Depth.DOUBLE).toDouble());
     }
 
     @Override

@@ -6,7 +6,7 @@ import java.util.Optional;
 
 /**
  * 2^x. It is exact at the integers, and -Inf gives 0. The exact forms are an {@link ExactExp} in f32 and a {@link DoubleExp} in f64,
- * and the fast ones a polynomial in f32 and a {@link PowerOfTwo}.
+ * and the fast one in f32 is a polynomial.
  */
 final class Exp2 implements Forms {
     @Override
@@ -28,12 +28,6 @@ final class Exp2 implements Forms {
     @Override
     public Optional<ExactDouble> exactInDouble() {
         return Optional.of(new DoubleExp(true));
-    }
-
-    @Override
-    public Node inDouble(Node x, Node y) {
-        return Floats.unlessNaN(
-                x, PowerOfTwo.of(DoubleDouble.of(x), PowerOfTwo.Depth.DOUBLE).toDouble());
     }
 
     @Override

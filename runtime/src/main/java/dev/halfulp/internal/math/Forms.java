@@ -25,13 +25,20 @@ interface Forms {
         return HalfFunctions.readyToNarrow(this, first, second);
     }
 
-    /** Under 1 ulp in f32, if there is such a form that is faster. */
+    /** Under 1 ulp in f32, if there is such a form that is faster on every device. */
     default Optional<Node> fast(Node x) {
         return Optional.empty();
     }
 
-    /** Under 1 ulp in f64. */
-    Node inDouble(Node first, Node second);
+    /** Under 1 ulp in f64. Only a function that has no {@link #exactInDouble} form needs another. */
+    default Node inDouble(Node first, Node second) {
+        return exactInDouble().orElseThrow().of(first);
+    }
+
+    /** Under 1 ulp in f64, if there is such a form that is faster than the correctly rounded one. */
+    default Optional<Node> fastInDouble(Node x) {
+        return Optional.empty();
+    }
 
     /** Correctly rounded in f64, if there is such a form. */
     default Optional<ExactDouble> exactInDouble() {

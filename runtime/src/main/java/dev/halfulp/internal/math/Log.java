@@ -21,8 +21,8 @@ final class Log implements Forms {
     }
 
     @Override
-    public Node inDouble(Node x, Node y) {
-        return FastDoubleLog.of(x);
+    public Optional<Node> fastInDouble(Node x) {
+return Optional.of(FastDoubleLog.of(x));
     }
 
     /** Only halves need it, and for them f64 is ample. */

@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /**
  * The logarithm to base 10, with the special values of {@link LogArgument}. The exact forms are an {@link ExactLog} in f32 and a
- * {@link DoubleLog} in f64, and the fast one in f64 is a {@link BinaryLog} times log10(2).
+ * {@link DoubleLog} in f64.
  */
 final class Log10 implements Forms {
     private static final DoubleDouble FACTOR = DoubleDouble.constant(LogConstants.LOG10_2, 0);
@@ -24,13 +24,6 @@ final class Log10 implements Forms {
     @Override
     public Optional<ExactDouble> exactInDouble() {
         return Optional.of(new DoubleLog(DoubleLogConstants.DECIMAL));
-    }
-
-    @Override
-    public Node inDouble(Node x, Node y) {
-        var argument = new LogArgument(x, BinaryLog.START);
-        return argument.withSpecialValues(
-                BinaryLog.of(argument, BinaryLog.Depth.DOUBLE).mul(FACTOR).rounded());
     }
 
     @Override

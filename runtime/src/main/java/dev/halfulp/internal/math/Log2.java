@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /**
  * The logarithm to base 2, with the special values of {@link LogArgument}. It is exact at the powers of two. The exact forms are an
- * {@link ExactLog} in f32 and a {@link DoubleLog} in f64, and the fast ones e plus a polynomial in f32, and a {@link BinaryLog}.
+ * {@link ExactLog} in f32 and a {@link DoubleLog} in f64, and the fast one in f32 is e plus a polynomial.
  */
 final class Log2 implements Forms {
     @Override
@@ -31,13 +31,6 @@ final class Log2 implements Forms {
     @Override
     public Optional<ExactDouble> exactInDouble() {
         return Optional.of(new DoubleLog(DoubleLogConstants.BINARY));
-    }
-
-    @Override
-    public Node inDouble(Node x, Node y) {
-        var argument = new LogArgument(x, BinaryLog.START);
-        return argument.withSpecialValues(
-                BinaryLog.of(argument, BinaryLog.Depth.DOUBLE).rounded());
     }
 
     @Override

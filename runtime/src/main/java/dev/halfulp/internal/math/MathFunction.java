@@ -105,9 +105,9 @@ public enum MathFunction {
                             (form == Form.FAST ? forms.fast(x) : Optional.<Node>empty())
                                     .orElseGet(() -> forms.exact(x, y));
                         case F64 ->
-                            (form == Form.EXACT ? forms.exactInDouble() : Optional.<ExactDouble>empty())
-                                    .map(exact -> exact.of(x))
-                                    .orElseGet(() -> forms.inDouble(x, y));
+                            (form == Form.FAST ? forms.fastInDouble(x) : Optional.<Node>empty())
+
+.orElseGet(() -> forms.inDouble(x, y));
                         case BOOL, I8, U8, I32, I64 ->
                             throw new IllegalArgumentException(this + " is not defined on " + type);
                     };
@@ -136,7 +136,7 @@ public enum MathFunction {
         return this == POW || this == ATAN2 || this == HYPOT || this == COPYSIGN ? 2 : 1;
     }
 
-    /** Whether the exact form is correctly rounded in f64 too, and so differs from the fast one there. */
+    /** Whether the exact form is correctly rounded in f64 too. */
     public boolean isExactInDouble() {
         return forms().exactInDouble().isPresent();
     }
@@ -144,6 +144,11 @@ public enum MathFunction {
     /** Whether there is a fast form in f32. */
     public boolean hasFastForm() {
         return forms().fast(new Node.Input(Type.F32, 0)).isPresent();
+    }
+
+    /** Whether there is a fast form in f64. */
+    public boolean hasFastFormInDouble() {
+        return forms().fastInDouble(new Node.Input(Type.F64, 0)).isPresent();
     }
 
     /** Finds a function by its name in C, for doubles or for floats. */

@@ -8,7 +8,7 @@ import java.util.Optional;
  *
  * <p>In f32, {@link Steps} gives x = a + s, and the result is sin(a) cos(s) + cos(a) sin(s). The slow path, which large arguments
  * take too, is one odd polynomial in the fraction of {@link HalfTurns}. The exact f64 form is a {@link DoubleSinCos}, and the
- * others go by {@link QuarterTurns}.
+ * precise one goes by {@link QuarterTurns}.
  */
 record SinCos(int quarterTurns) implements Forms {
     /** The error in f32 is this share of the terms above the linear one, of the angle's small term, and of a part of the value. */
@@ -47,12 +47,6 @@ record SinCos(int quarterTurns) implements Forms {
     @Override
     public Optional<ExactDouble> exactInDouble() {
         return Optional.of(new DoubleSinCos(quarterTurns));
-    }
-
-    @Override
-    public Node inDouble(Node x, Node y) {
-        Node moderate = QuarterTurns.ofModerate(x).sine(quarterTurns, 9, 2).rounded();
-        return QuarterTurns.inDouble(this, x, quarterTurns == 0 ? x : x.like(1), moderate);
     }
 
     @Override

@@ -8,14 +8,14 @@ import java.util.Optional;
 /**
  * The hyperbolic tangent. Zeros keep their sign, and the infinities give 1 and -1.
  *
- * <p>The exact f32 form is {@link Piecewise}. The others are E / (E + 2) with E = e^(2x) - 1, in which nothing cancels. The
- * fast form takes E from a {@link FastExp} and corrects the quotient by its remainder, and the rest take a {@link PowerOfTwo}.
+ * <p>The exact f32 form is {@link Piecewise}. The others are E / (E + 2) with E = e^(2x) - 1, in which nothing cancels.
+ * They take E from a {@link PowerOfTwo}.
  */
 final class Tanh implements Forms {
     /** Past this even the f64 result is 1. */
     private static final double REACH = 20;
 
-    private static final double F32_REACH = 10;
+    
 
     /** Up to this the f32 result is the argument. */
     private static final double LINEAR = 0x1p-13;
@@ -43,31 +43,9 @@ final class Tanh implements Forms {
                         round(e.div(e.add(2)), x, x));
     }
 
-    @Override
-    public Optional<Node> fast(Node x) {
-        Node size = Floats.magnitudeBits(x);
-        Node tame = size.max(x.like(LINEAR).bits())
-                .apply(Op.MIN, x.like(F32_REACH).bits())
-                .bitcast(Type.F32);
-        FastExp power = FastExp.of(tame.add(tame));
-        Node scale = power.k().power();
-        Node exact = scale.fma(power.leading(), scale.sub(1));
-        Node e = scale.fma(power.rest(), exact);
-        Node lostFromE = scale.fma(power.rest(), exact.sub(e));
-        Node sum = e.add(2);
-        Node larger = e.bits().max(x.like(2).bits()).bitcast(Type.F32);
-        Node smaller = e.bits().apply(Op.MIN, x.like(2).bits()).bitcast(Type.F32);
-        Node lostFromSum = smaller.sub(sum.sub(larger)).add(lostFromE);
+    
 
-        // The quotient is negated, so that fmas give its remainder.
-        Node inverse = x.like(-1).div(sum);
-        Node quotient = e.mul(inverse);
-        Node remainder = quotient.fma(sum, e).add(quotient.fma(lostFromSum, lostFromE));
-        Node magnitude = remainder.fma(inverse, quotient).neg().bits().apply(Op.MIN, size);
-        return Optional.of(Floats.unlessNaN(x, Floats.withSignOf(magnitude.bitcast(Type.F32), x)));
-    }
-
-    private static Node finish(Node x, Node result) {
+private static Node finish(Node x, Node result) {
         return Floats.saturated(x, REACH, -1, 1, Floats.withSignOf(result, x));
     }
 

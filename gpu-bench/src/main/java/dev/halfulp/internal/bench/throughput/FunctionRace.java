@@ -78,7 +78,7 @@ public final class FunctionRace {
                             isPeer ? Section.ABSENT : results.get(k + 2).nanos() / plain.nanos());
                 }
             }
-            if (function.isExactInDouble()) {
+            if (function.hasFastFormInDouble()) {
                 inDouble(section, testbed, function, size, stopwatch);
             }
         }

@@ -35,7 +35,7 @@ final class FunctionCases {
                         buffers -> likeReference(buffers, function, Accuracy.EXACT, dtype, scale),
                         dtype == DType.F32 || function == MathFunction.LOG || function == MathFunction.EXP));
             }
-            if (function.isExactInDouble() && scale != Scale.TINY) {
+            if (function.hasFastFormInDouble() && scale != Scale.TINY) {
                 cases.add(new Case(
                         "fast " + function.cName() + " in F64",
                         buffers -> likeReference(buffers, function, Accuracy.FAST, DType.F64, scale),
