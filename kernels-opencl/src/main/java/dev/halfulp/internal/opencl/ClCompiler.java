@@ -1,6 +1,7 @@
 package dev.halfulp.internal.opencl;
 
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.gpu.device.BinaryCache;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.opencl;
 
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.gpu.device.BinaryCache;
 import dev.halfulp.internal.gpu.device.Driver;
 import dev.halfulp.internal.gpu.device.Wave;
 import dev.halfulp.internal.gpu.program.Dialect;

@@ -1,8 +1,9 @@
 package dev.halfulp.internal.opencl;
 
 import dev.halfulp.DeviceException;
-import dev.halfulp.internal.gpu.ArithmeticProbe;
 import dev.halfulp.internal.gpu.GpuBackend;
+import dev.halfulp.internal.gpu.check.ArithmeticProbe;
+import dev.halfulp.internal.gpu.device.BinaryCache;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.spi.Provider;

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.internal.conformance.ArithmeticSample;
 import dev.halfulp.internal.cost.AmdTarget;
-import dev.halfulp.internal.gpu.ArithmeticProbe;
+import dev.halfulp.internal.gpu.check.ArithmeticProbe;
 import dev.halfulp.internal.gpu.map.KernelPrograms;
 import dev.halfulp.internal.gpu.map.Variant;
 import dev.halfulp.internal.gpu.program.Dialect;

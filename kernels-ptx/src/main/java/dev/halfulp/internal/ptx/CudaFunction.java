@@ -22,6 +22,8 @@ enum CudaFunction {
     PRIMARY_CTX_RELEASE("cuDevicePrimaryCtxRelease_v2", "i"),
     CTX_PUSH("cuCtxPushCurrent_v2", "p"),
     CTX_POP("cuCtxPopCurrent_v2", "p"),
+    CTX_GET_CURRENT("cuCtxGetCurrent", "p"),
+    CTX_SET_CURRENT("cuCtxSetCurrent", "p"),
     CTX_SYNCHRONIZE("cuCtxSynchronize", ""),
     STREAM_CREATE("cuStreamCreate", "pi"),
     STREAM_SYNCHRONIZE("cuStreamSynchronize", "p"),

@@ -1,9 +1,10 @@
 package dev.halfulp.internal.ptx;
 
 import dev.halfulp.internal.gpu.program.Program;
-import java.util.stream.Collectors;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+
 /**
  * Prints a program as the CUDA C that TornadoVM's CUDA back end takes. All of it is our PTX, in one block of inline assembly, so no
  * flag of NVRTC's can change its arithmetic.
@@ -32,7 +33,9 @@ public final class CudaSource {
             append(text, "  cvta.to.global.u64 _base" + k + ", %" + k + ";");
             append(text, "  add.s64 _base" + k + ", _base" + k + ", " + dataOffset + ";");
         }
-        append(text, escaped("""
+        append(
+                text,
+                escaped("""
                   mov.u32 %t0, %tid.x;
                   mov.u32 %t1, %ctaid.x;
                   or.b32 %t0, %t0, %t1;
@@ -40,7 +43,7 @@ public final class CudaSource {
                   @%leads st.global.b8 [%base#], 1;
                   add.s64 %base#, %base#, RECEIPT_BYTES;
                 """.replace("#", "" + last).replace("RECEIPT_BYTES", "" + RECEIPT_BYTES)
-                + parts.instructions() + "  }"));
+                        + parts.instructions() + "  }"));
         return text + "    :: " + eachPointer(program, "\"l\"(p#)") + " : \"memory\");\n}\n";
     }
 
@@ -51,7 +54,12 @@ public final class CudaSource {
     }
 
     private static String escaped(String ptx) {
-        return OWN_REGISTER.matcher(ptx).replaceAll("_").replace("%", "%%").replace("\\", "\\\\").replace("\"", "\\\"");
+        return OWN_REGISTER
+                .matcher(ptx)
+                .replaceAll("_")
+                .replace("%", "%%")
+                .replace("\\", "\\\\")
+                .replace("\"", "\\\"");
     }
 
     private static void append(StringBuilder text, String ptx) {

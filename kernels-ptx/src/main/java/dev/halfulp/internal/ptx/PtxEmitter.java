@@ -54,7 +54,7 @@ public final class PtxEmitter {
         var emitter = new PtxEmitter(program);
         emitter.entry(emitter.foreignWithoutHeader(), entry, List.of("context"));
 
-return emitter.body(dataOffset);
+        return emitter.body(dataOffset);
     }
 
     /** A program's declarations, which include its tables, and its instructions, which find its pointers in {@code %base0} on. */

@@ -1,6 +1,5 @@
 package dev.halfulp.internal.ptx;
 
-import dev.halfulp.testing.NvidiaInstructions;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
@@ -9,6 +8,7 @@ import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.toolchain.MachineCode;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
+import dev.halfulp.testing.NvidiaInstructions;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
@@ -64,9 +64,15 @@ class NvidiaRewritesTest {
     }
 
     private static void check(ArithmeticSample sample, String ptx, MachineCode code) {
-        assertFalse(Pattern.compile("\\.(approx|full|ftz|sat|r[zmp])\\.").matcher(ptx).find(), sample::toString);
+        assertFalse(
+                Pattern.compile("\\.(approx|full|ftz|sat|r[zmp])\\.")
+                        .matcher(ptx)
+                        .find(),
+                sample::toString);
         assertFalse(NvidiaInstructions.ofFloats(code.listing()).isEmpty(), code.listing());
-        assertFalse(sample.group() == ArithmeticSample.Group.PLAIN && ptx.matches("(?s).*(fma|div|sqrt)\\.rn.*"), sample::toString);
+        assertFalse(
+                sample.group() == ArithmeticSample.Group.PLAIN && ptx.matches("(?s).*(fma|div|sqrt)\\.rn.*"),
+                sample::toString);
         assertEquals(
                 List.of(),
                 NvidiaInstructions.unaccounted(ptx, code.listing(), sample.group() == ArithmeticSample.Group.FUNCTIONS),

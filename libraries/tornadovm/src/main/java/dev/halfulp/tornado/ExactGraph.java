@@ -1,10 +1,5 @@
 package dev.halfulp.tornado;
 
-import uk.ac.manchester.tornado.api.TornadoExecutionResult;
-import dev.halfulp.internal.tornado.LaunchWords;
-import java.util.function.Supplier;
-import dev.halfulp.internal.tornado.ExactSnapshots;
-import uk.ac.manchester.tornado.api.TornadoTaskGraphInterface;
 import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Expr;
@@ -18,9 +13,10 @@ import dev.halfulp.internal.gpu.program.WorkGroups;
 import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.opencl.SignalHandlers;
 import dev.halfulp.internal.spi.Arguments;
+import dev.halfulp.internal.tornado.ExactSnapshots;
 import dev.halfulp.internal.tornado.Language;
+import dev.halfulp.internal.tornado.LaunchWords;
 import dev.halfulp.internal.tornado.PrebuiltTask;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -28,6 +24,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,10 +32,10 @@ import uk.ac.manchester.tornado.api.AccessorParameters;
 import uk.ac.manchester.tornado.api.GridScheduler;
 import uk.ac.manchester.tornado.api.ImmutableTaskGraph;
 import uk.ac.manchester.tornado.api.TaskGraph;
+import uk.ac.manchester.tornado.api.TornadoExecutionResult;
+import uk.ac.manchester.tornado.api.TornadoTaskGraphInterface;
 import uk.ac.manchester.tornado.api.common.PrebuiltTaskPackage;
 import uk.ac.manchester.tornado.api.common.TaskPackage;
-import uk.ac.manchester.tornado.api.enums.DataTransferMode;
-import uk.ac.manchester.tornado.api.types.arrays.ByteArray;
 import uk.ac.manchester.tornado.api.types.arrays.DoubleArray;
 import uk.ac.manchester.tornado.api.types.arrays.FloatArray;
 import uk.ac.manchester.tornado.api.types.arrays.HalfFloatArray;
@@ -54,8 +51,8 @@ public final class ExactGraph extends TaskGraph {
     private final List<TornadoNativeArray> arrays = new ArrayList<>();
     private final Set<Object> inputsWithNoSource = Collections.newSetFromMap(new IdentityHashMap<>());
     private final PrebuiltTask kernel;
-private final LaunchWords words;
-private final long[] values;
+    private final LaunchWords words;
+    private final long[] values;
     private final Set<String> sources = new HashSet<>();
     private boolean consumes;
     private boolean hasKernel;
@@ -107,7 +104,7 @@ private final long[] values;
         words = new LaunchWords(this, values.length, (int) TornadoNativeArray.ARRAY_HEADER);
         arrays.add(words.array());
 
-// A map is the same program in every language.
+        // A map is the same program in every language.
         kernel = new PrebuiltTask(this, KernelPrograms.program(launch.kernel(), variant, Dialect.TORNADO), arrays, (int)
                 TornadoNativeArray.ARRAY_HEADER);
         kernel.resize(KernelPrograms.mapGroups(launch.kernel(), variant, arguments.length()));

@@ -2,8 +2,8 @@ package dev.halfulp.tornado;
 
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.opencl.SignalHandlers;
-import dev.halfulp.internal.tornado.Language;
 import dev.halfulp.internal.tornado.DevicePlan;
+import dev.halfulp.internal.tornado.Language;
 import dev.halfulp.internal.tornado.TornadoDriver;
 import java.util.List;
 import java.util.Set;
@@ -71,7 +71,7 @@ public final class GraphChain implements AutoCloseable {
         TornadoExecutionResult result = null;
         for (int k = 0; k < graphs.size(); k++) {
             int index = k;
-result = graphs.get(k) instanceof ExactGraph exact ? exact.run(() -> plan.run(index)) : plan.run(k);
+            result = graphs.get(k) instanceof ExactGraph exact ? exact.run(() -> plan.run(index)) : plan.run(k);
         }
         return result;
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -72,7 +73,9 @@ public final class Backends {
                 return provider.open(0, threads);
             }
         }
-        return name.equals(AUTO) ? openBest(threads, passedOver) : openIndexed(name, threads);
+        return name.equals(AUTO)
+                ? openBest(Backends::installed, threads, passedOver)
+                : openIndexed(Backends::installed, name, threads, false);
     }
 
     private static Provider installed(String family) {
@@ -83,38 +86,50 @@ public final class Backends {
                                 : "the " + family + " back end is not on the class path"));
     }
 
-    private static Backend openIndexed(String name, int threads) {
+    /** A device that is chosen for the user is checked at once, while another can still be taken. */
+    private static Backend openIndexed(Function<String, Provider> providers, String name, int threads, boolean chosen) {
         Matcher parts = Pattern.compile("([a-z]+):([0-9]{1,6})").matcher(name);
         if (!parts.matches() || !GPU_FAMILIES.contains(parts.group(1))) {
             throw new IllegalArgumentException(
                     "unknown device '" + name + "'; use auto, cpu, reference, cuda:N, opencl:N or tornado:N");
         }
         try {
-            Provider provider = installed(parts.group(1));
+            Provider provider = providers.apply(parts.group(1));
             int index = Integer.parseInt(parts.group(2));
             List<DeviceInfo> devices = provider.devices();
             if (index >= devices.size()) {
                 throw new DeviceException(
                         "the last such device is " + devices.getLast().name());
             }
-            return provider.open(index, threads);
+            return checked(provider.open(index, threads), chosen);
         } catch (DeviceException e) {
             throw new DeviceException("cannot open " + name + ": " + e.getMessage(), e);
         }
     }
 
-    private static Backend openBest(int threads, Consumer<String> passedOver) {
+    private static Backend checked(Backend backend, boolean now) {
+        try {
+            backend.checkSchedules(now);
+            return backend;
+        } catch (RuntimeException | Error e) {
+            backend.close();
+            throw e;
+        }
+    }
+
+    /** The first GPU that opens and passes its checks, among those of each family's provider, or else {@code cpu}. */
+    public static Backend openBest(Function<String, Provider> providers, int threads, Consumer<String> passedOver) {
         for (String family : GPU_FAMILIES) {
             List<DeviceInfo> devices = List.of();
             try {
-                devices = devices(family);
+                devices = providers.apply(family).devices();
             } catch (DeviceException e) {
                 passedOver.accept(family + ": " + e.getMessage());
             }
             for (DeviceInfo device : devices) {
                 try {
                     if (device.gpu()) {
-                        return openIndexed(device.name(), threads);
+                        return openIndexed(providers, device.name(), threads, true);
                     }
                     passedOver.accept(device.name() + " is not a GPU");
                 } catch (DeviceException e) {

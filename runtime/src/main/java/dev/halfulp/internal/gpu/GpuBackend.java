@@ -1,5 +1,8 @@
 package dev.halfulp.internal.gpu;
 
+import dev.halfulp.internal.gpu.check.Schedule;
+import dev.halfulp.internal.gpu.check.ScheduleChecks;
+import dev.halfulp.internal.gpu.device.BinaryCache;
 import dev.halfulp.internal.gpu.device.Driver;
 import dev.halfulp.internal.gpu.device.GpuDevice;
 import dev.halfulp.internal.gpu.map.GpuExecutable;
@@ -20,17 +23,41 @@ import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Walker;
 import java.util.List;
+import java.util.Optional;
 
 /** A GPU with the schedule for each kind of work. */
 public final class GpuBackend extends GpuDevice {
     private final MatrixProbe matrices = new MatrixProbe(this);
+
+    /** Null unless the schedules are checked. */
+    private volatile ScheduleChecks checks;
 
     public GpuBackend(Driver driver) {
         super(driver);
     }
 
     @Override
+    public void checkSchedules(boolean now) {
+        checkSchedules(now, BinaryCache.ofUser(System.getenv()));
+    }
+
+    /** As {@link #checkSchedules(boolean)}, with the place where verdicts are kept. */
+    public void checkSchedules(boolean now, Optional<BinaryCache> verdicts) {
+        checks = new ScheduleChecks(this, verdicts);
+        if (now) {
+            checks.requireAll();
+        }
+    }
+
+    private void check(Schedule schedule) {
+        if (checks != null) {
+            checks.require(schedule);
+        }
+    }
+
+    @Override
     public Executable compile(Kernel kernel) {
+        check(Schedule.of(kernel));
         return new GpuExecutable(this, kernel);
     }
 
@@ -41,27 +68,36 @@ public final class GpuBackend extends GpuDevice {
 
     @Override
     public Executable compile(RowKernel kernel) {
+        check(Schedule.ROWS);
         return new GpuRows(this, kernel);
     }
 
     @Override
     public Multiplier compile(Contraction contraction) {
+        check(Schedule.of(contraction));
         return new GpuProduct(
-                this, contraction.order().isInteger() ? matrices.dialect() : driver().dialect(), contraction);
+                this, contraction.order().isInteger() ? apart(matrices::dialect) : driver().dialect(), contraction);
     }
 
     @Override
     public Walker compile(Forest forest) {
+        check(Schedule.TREES);
         return new GpuWalk(this, forest);
     }
 
     @Override
     public void scan(List<Scan> scans) {
+        check(Schedule.SCAN);
+        if (scans.stream().anyMatch(scan -> scan.codes() != null)) {
+            check(Schedule.PREFILTER);
+        }
         inBatch(() -> GpuSearch.run(this, scans));
     }
 
     @Override
     public void scanEach(List<List<Scan>> searches) {
+        check(Schedule.SCAN);
+        check(Schedule.PAIRS);
         inBatch(() -> GpuPairs.run(this, searches));
     }
 

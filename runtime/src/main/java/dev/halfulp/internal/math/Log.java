@@ -22,7 +22,7 @@ final class Log implements Forms {
 
     @Override
     public Optional<Node> fastInDouble(Node x) {
-return Optional.of(FastDoubleLog.of(x));
+        return Optional.of(FastDoubleLog.of(x));
     }
 
     /** Only halves need it, and for them f64 is ample. */

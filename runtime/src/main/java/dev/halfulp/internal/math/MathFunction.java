@@ -106,8 +106,7 @@ public enum MathFunction {
                                     .orElseGet(() -> forms.exact(x, y));
                         case F64 ->
                             (form == Form.FAST ? forms.fastInDouble(x) : Optional.<Node>empty())
-
-.orElseGet(() -> forms.inDouble(x, y));
+                                    .orElseGet(() -> forms.inDouble(x, y));
                         case BOOL, I8, U8, I32, I64 ->
                             throw new IllegalArgumentException(this + " is not defined on " + type);
                     };

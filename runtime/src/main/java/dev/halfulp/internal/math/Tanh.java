@@ -3,7 +3,6 @@ package dev.halfulp.internal.math;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Type;
-import java.util.Optional;
 
 /**
  * The hyperbolic tangent. Zeros keep their sign, and the infinities give 1 and -1.
@@ -14,8 +13,6 @@ import java.util.Optional;
 final class Tanh implements Forms {
     /** Past this even the f64 result is 1. */
     private static final double REACH = 20;
-
-    
 
     /** Up to this the f32 result is the argument. */
     private static final double LINEAR = 0x1p-13;
@@ -43,9 +40,7 @@ final class Tanh implements Forms {
                         round(e.div(e.add(2)), x, x));
     }
 
-    
-
-private static Node finish(Node x, Node result) {
+    private static Node finish(Node x, Node result) {
         return Floats.saturated(x, REACH, -1, 1, Floats.withSignOf(result, x));
     }
 

@@ -20,6 +20,15 @@ public interface Backend extends AutoCloseable {
     /** The hardware and driver, in words. */
     String description();
 
+    /**
+     * From now on, has a small case of each schedule checked against the reference before the schedule is first used. A device that
+     * is tested wherever halfulp is built needs no such checks.
+     *
+     * @param now whether to check all schedules at once, unless the device is known to have passed
+     * @throws dev.halfulp.DeviceException here or at that first use, with what to report, if a result is wrong
+     */
+    default void checkSchedules(boolean now) {}
+
     /** The size of the largest allocation. */
     long maxBytes();
 

@@ -1,8 +1,9 @@
 package dev.halfulp.simulator;
 
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.regex.MatchResult;
+
 /** Puts the PTX that NVRTC writes around a block of inline assembly in the form that {@link PtxModule} reads. */
 final class NvrtcText {
     private static final Pattern TABLE = Pattern.compile("\\.global \\.align[^;]*;");

@@ -34,8 +34,8 @@ public final class SimulatedLibrary {
             .sorted(Comparator.comparing(Method::getName))
             .toList();
 
-    private static final Pattern NEEDS_NO_CONTEXT =
-            Pattern.compile("cu(Init|Driver|GetError|GetExport|Device|Ctx(Create|Set|Destroy)|.*(Destroy|Unload|FreeHost)).*");
+    private static final Pattern NEEDS_NO_CONTEXT = Pattern.compile(
+            "cu(Init|Driver|GetError|GetExport|Device|Ctx(Create|Get|Set|Destroy)|.*(Destroy|Unload|FreeHost)).*");
 
     private static final int UNKNOWN_ERROR = 999;
 
@@ -90,7 +90,7 @@ public final class SimulatedLibrary {
         functions.refusesLaunches = refuse;
     }
 
-/** Leaves so many bytes on the card in all, as when another process takes the rest. */
+    /** Leaves so many bytes on the card in all, as when another process takes the rest. */
     public synchronized void limitMemory(long bytes) {
         functions.capacity = bytes;
     }

@@ -1,6 +1,5 @@
 package dev.halfulp.simulator;
 
-import java.util.Arrays;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -8,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,7 +27,7 @@ final class TornadoFunctions {
     private static final long CONTEXT = 0xc0de;
     private static final int NOT_READY = 600;
     private static final int OUT_OF_RESOURCES = 701;
-private static final int ALREADY_REGISTERED = 712;
+    private static final int ALREADY_REGISTERED = 712;
 
     /** The groups that our kernels run in, and a smaller size that would fill a multiprocessor better for some of them. */
     private static final int GROUP = 256;
@@ -146,6 +146,10 @@ private static final int ALREADY_REGISTERED = 712;
 
     void cuCtxSetCurrent(long context) {
         current.set(context);
+    }
+
+    void cuCtxGetCurrent(long context) {
+        putLong(context, current.get());
     }
 
     void cuCtxDestroy_v2(long context) {}
@@ -315,10 +319,10 @@ private static final int ALREADY_REGISTERED = 712;
             long parameters,
             long extra) {
         if (refusesLaunches) {
-return OUT_OF_RESOURCES;
-}
-Module module = find(function, Module.class);
-if (module.kernel.groupSize != blockX) {
+            return OUT_OF_RESOURCES;
+        }
+        Module module = find(function, Module.class);
+        if (module.kernel.groupSize != blockX) {
             module.unload();
             module.read(blockX);
         }
@@ -343,7 +347,7 @@ if (module.kernel.groupSize != blockX) {
         return host(extras[1], bytes).toArray(JAVA_LONG.withByteAlignment(1));
     }
 
-private boolean isPinned(long address) {
+    private boolean isPinned(long address) {
         Map.Entry<Long, MemorySegment> block = pinned.floorEntry(address);
         return block != null && address < block.getKey() + block.getValue().byteSize();
     }

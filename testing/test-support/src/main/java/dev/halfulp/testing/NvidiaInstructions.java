@@ -1,7 +1,8 @@
 package dev.halfulp.testing;
 
-import java.util.regex.Pattern;
 import java.util.List;
+import java.util.regex.Pattern;
+
 /** The float instructions of NVIDIA's machine code that are known to give the contract's bits. */
 public final class NvidiaInstructions {
     /** Each rounds once to nearest, or not at all, and keeps subnormals. */
@@ -24,12 +25,15 @@ public final class NvidiaInstructions {
     private static final Pattern FLOAT_INSTRUCTION =
             Pattern.compile("\\*/\\s+(?:@\\S+ )?U?((?!FLO|DEPBAR)(?:[FDH]|MUFU|I2F)[^;]*?) ?;");
 
-
     private NvidiaInstructions() {}
 
     /** The float instructions of a listing, with their operands. */
     public static List<String> ofFloats(String listing) {
-        return FLOAT_INSTRUCTION.matcher(listing).results().map(match -> match.group(1)).toList();
+        return FLOAT_INSTRUCTION
+                .matcher(listing)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     /**
@@ -42,6 +46,9 @@ public final class NvidiaInstructions {
         boolean fuses = refines || ptx.contains("fma.rn");
         Pattern allowed = Pattern.compile(String.join(
                 "|", EXACT, fuses ? FUSED : UNFUSED_IN_EFFECT, refines ? REFINED : EXACT, bounds ? BOUND : EXACT));
-        return ofFloats(listing).stream().filter(allowed.asMatchPredicate().negate()).limit(10).toList();
+        return ofFloats(listing).stream()
+                .filter(allowed.asMatchPredicate().negate())
+                .limit(10)
+                .toList();
     }
 }

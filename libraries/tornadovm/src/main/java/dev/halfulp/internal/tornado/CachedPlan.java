@@ -1,11 +1,8 @@
 package dev.halfulp.internal.tornado;
 
 import dev.halfulp.internal.gpu.program.Program;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import uk.ac.manchester.tornado.api.GridScheduler;
 import uk.ac.manchester.tornado.api.TornadoExecutionResult;
 import uk.ac.manchester.tornado.api.common.TornadoDevice;
@@ -23,7 +20,7 @@ final class CachedPlan implements AutoCloseable {
     private int runs;
 
     CachedPlan(TornadoDevice device, Program program, List<Object> arrays, int wordCount) {
-        
+
         // With one name for all, a program has the same PTX in every plan, and the driver compiles it once.
         var graph = new LinkedGraph("halfulp");
         var owners = new ArrayList<LinkedGraph>();
@@ -39,11 +36,11 @@ final class CachedPlan implements AutoCloseable {
             }
         }
         words = new LaunchWords(graph, wordCount, HostArray.DATA_OFFSET);
-bound.add(words.array());
-task = new PrebuiltTask(graph, program, bound, HostArray.DATA_OFFSET);
+        bound.add(words.array());
+        task = new PrebuiltTask(graph, program, bound, HostArray.DATA_OFFSET);
         var scheduler = new GridScheduler();
         task.prepare(Language.of(device), scheduler);
-words.prepare(graph, Language.of(device));
+        words.prepare(graph, Language.of(device));
         plan = new DevicePlan(device, scheduler, graph.link(device, owners));
     }
 
@@ -52,7 +49,7 @@ words.prepare(graph, Language.of(device));
     }
 
     long run(int groups, long[] values, boolean timed) {
-        
+
         task.resize(groups);
         runs++;
         plan.profile(timed);

@@ -11,18 +11,19 @@ import uk.ac.manchester.tornado.api.TornadoExecutionPlan;
 import uk.ac.manchester.tornado.api.TornadoExecutionResult;
 import uk.ac.manchester.tornado.api.common.TornadoDevice;
 import uk.ac.manchester.tornado.api.enums.ProfilerMode;
-import uk.ac.manchester.tornado.api.enums.TornadoVMBackendType;
 import uk.ac.manchester.tornado.api.exceptions.TornadoInternalError;
 
 /** An execution plan on one device, whose failures are ours. */
 public final class DevicePlan implements AutoCloseable {
-    
 
-private final TornadoExecutionPlan plan;
+    private final TornadoExecutionPlan plan;
     private final TornadoDevice device;
     private final int graphs;
     private final BitSet compiled = new BitSet();
     private boolean profiling;
+
+    /** The CUDA back end frees memory without making its context current, which fails on a thread that has run nothing. */
+    private Runnable enterContext = () -> {};
 
     public DevicePlan(TornadoDevice device, GridScheduler grids, ImmutableTaskGraph... graphs) {
         this.plan = new TornadoExecutionPlan(graphs);
@@ -39,12 +40,15 @@ private final TornadoExecutionPlan plan;
         if (graphs > 1) {
             plan.withGraph(graph);
         }
-        
+
         if (compiled.get(graph)) {
             return checked(plan::execute);
         }
         TornadoExecutionResult first = SignalHandlers.keep(() -> checked(plan::execute));
         compiled.set(graph);
+        if (Language.of(device) == Language.CUDA) {
+            enterContext = Cuda.CONTEXT.restorer();
+        }
         return first;
     }
 
@@ -80,6 +84,7 @@ private final TornadoExecutionPlan plan;
     /** Frees the arrays that the graphs have sent or kept, but none that they have consumed. */
     @Override
     public void close() {
+        enterContext.run();
         for (int graph = 0; graph < graphs; graph++) {
             try {
                 (graphs > 1 ? plan.withGraph(graph) : plan).freeDeviceMemory();

@@ -1,8 +1,9 @@
 package dev.halfulp.internal.tornado;
 
-import uk.ac.manchester.tornado.api.enums.TornadoVMBackendType;
-import uk.ac.manchester.tornado.api.TornadoTaskGraphInterface;
 import java.lang.reflect.Proxy;
+import uk.ac.manchester.tornado.api.TornadoTaskGraphInterface;
+import uk.ac.manchester.tornado.api.enums.TornadoVMBackendType;
+
 /** A snapshot runs a hidden copy of its graph, which has compiler flags and buffers of its own. This class gets hold of that copy. */
 public final class ExactSnapshots {
     /** In place of TornadoVM's defaults for OpenCL, which turn fast math on. No flag can change what our PTX computes. */
@@ -26,6 +27,7 @@ public final class ExactSnapshots {
         return (TornadoTaskGraphInterface) Proxy.newProxyInstance(
                 types[0].getClassLoader(),
                 types,
-                (_, method, arguments) -> method.getName().equals("createImmutableTaskGraph") ? copy : method.invoke(copy, arguments));
+                (_, method, arguments) ->
+                        method.getName().equals("createImmutableTaskGraph") ? copy : method.invoke(copy, arguments));
     }
 }

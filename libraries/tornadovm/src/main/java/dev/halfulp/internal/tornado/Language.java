@@ -1,12 +1,13 @@
 package dev.halfulp.internal.tornado;
 
-import uk.ac.manchester.tornado.api.enums.TornadoVMBackendType;
+import dev.halfulp.DeviceException;
+import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.ptx.PtxTarget;
-import uk.ac.manchester.tornado.api.common.TornadoDevice;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.halfulp.internal.gpu.program.Dialect;
-import dev.halfulp.DeviceException;
+import uk.ac.manchester.tornado.api.common.TornadoDevice;
+import uk.ac.manchester.tornado.api.enums.TornadoVMBackendType;
+
 /**
  * What a back end of TornadoVM takes its prebuilt tasks in. The order is that of the devices {@code tornado:N}. Each has its back
  * end's name, and is found by that, since TornadoVM 6 removed the constant for PTX.
@@ -40,7 +41,9 @@ public enum Language {
             case CUDA -> {
                 Matcher found = CAPABILITY.matcher(device.getPhysicalDevice().getDeviceInfo());
                 yield found.find()
-                        ? PtxTarget.forCard(Integer.parseInt(found.group(1) + found.group(2))).dialect().withFixedArguments()
+                        ? PtxTarget.forCard(Integer.parseInt(found.group(1) + found.group(2)))
+                                .dialect()
+                                .withFixedArguments()
                         : Dialect.TORNADO_PTX;
             }
         };

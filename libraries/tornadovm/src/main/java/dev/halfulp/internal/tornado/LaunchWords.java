@@ -1,15 +1,17 @@
 package dev.halfulp.internal.tornado;
 
-import uk.ac.manchester.tornado.api.TornadoExecutionResult;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.halfulp.DeviceException;
 import dev.halfulp.internal.ptx.CudaSource;
-import uk.ac.manchester.tornado.api.enums.DataTransferMode;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
 import uk.ac.manchester.tornado.api.TaskGraph;
-import java.lang.foreign.Arena;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import uk.ac.manchester.tornado.api.TornadoExecutionResult;
+import uk.ac.manchester.tornado.api.enums.DataTransferMode;
 import uk.ac.manchester.tornado.api.types.arrays.ByteArray;
-import dev.halfulp.DeviceException;
+
 /** The array in which a kernel gets its words at each run, and in which one in {@link CudaSource} leaves its receipt. */
 public final class LaunchWords {
     private final ByteArray array;

@@ -1,6 +1,5 @@
 package dev.halfulp.internal.tornado;
 
-import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import uk.ac.manchester.tornado.api.ImmutableTaskGraph;
@@ -30,8 +29,8 @@ final class LinkedGraph extends TaskGraph {
             running.updatePersistedObjectState();
         }
         // The buffers are the copy's, so the graphs that consume them must find the same one.
-taskGraphImpl = ExactSnapshots.handingOut(running);
+        taskGraphImpl = ExactSnapshots.handingOut(running);
 
-return snapshot();
+        return snapshot();
     }
 }

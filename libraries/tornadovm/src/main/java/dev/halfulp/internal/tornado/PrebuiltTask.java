@@ -1,9 +1,9 @@
 package dev.halfulp.internal.tornado;
 
-import dev.halfulp.internal.ptx.CudaSource;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.opencl.OpenClEmitter;
+import dev.halfulp.internal.ptx.CudaSource;
 import dev.halfulp.internal.ptx.PtxEmitter;
 import java.io.File;
 import java.io.IOException;
@@ -88,7 +88,7 @@ public final class PrebuiltTask implements AutoCloseable {
                     switch (language) {
                         case OPENCL -> OpenClEmitter.emitForTornado(program, dataOffset);
                         case PTX -> ptx();
-case CUDA -> CudaSource.emit(program, dataOffset);
+                        case CUDA -> CudaSource.emit(program, dataOffset);
                     });
             written = language;
         } else if (written != language) {

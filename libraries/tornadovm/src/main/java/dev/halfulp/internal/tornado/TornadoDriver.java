@@ -1,9 +1,8 @@
 package dev.halfulp.internal.tornado;
 
-import java.util.Objects;
 import dev.halfulp.DeviceException;
-import dev.halfulp.internal.gpu.ArithmeticProbe;
 import dev.halfulp.internal.gpu.GpuBackend;
+import dev.halfulp.internal.gpu.check.ArithmeticProbe;
 import dev.halfulp.internal.gpu.device.BlockingDriver;
 import dev.halfulp.internal.gpu.device.FrameworkFunction;
 import dev.halfulp.internal.gpu.device.Wave;
@@ -16,6 +15,7 @@ import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.internal.spi.Memory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -50,7 +50,7 @@ public final class TornadoDriver extends BlockingDriver {
 
     private final String name;
     private final Language language;
-private final Dialect dialect;
+    private final Dialect dialect;
     private final BoundedCache<Binding, CachedPlan> plans = new BoundedCache<>(CACHED_PLANS, CachedPlan::close);
     private final Transfers transfers = new Transfers(this);
     private int plansBuilt;
@@ -59,7 +59,7 @@ private final Dialect dialect;
         this.name = name;
         this.device = device;
         this.language = Language.of(device);
-this.dialect = language.dialect(device);
+        this.dialect = language.dialect(device);
     }
 
     static List<DeviceInfo> devices() {
@@ -82,7 +82,7 @@ this.dialect = language.dialect(device);
 
     static List<TornadoDevice> usableDevices() {
         TornadoRuntime runtime = runtime();
-List<TornadoDevice> devices = Failures.translated(() -> {
+        List<TornadoDevice> devices = Failures.translated(() -> {
             return Stream.of(Language.values())
                     .flatMap(language -> IntStream.range(0, runtime.getNumBackends())
                             .filter(backend -> language.isOf(runtime.getBackendType(backend)))
@@ -101,7 +101,9 @@ List<TornadoDevice> devices = Failures.translated(() -> {
             return TornadoRuntimeProvider.getTornadoRuntime();
         } catch (RuntimeException | LinkageError e) {
             throw new DeviceException(
-                    "TornadoVM does not start (" + Objects.requireNonNullElse(e.getCause(), e) + "); it needs its runtime, and the driver of each of its back ends", e);
+                    "TornadoVM does not start (" + Objects.requireNonNullElse(e.getCause(), e)
+                            + "); it needs its runtime, and the driver of each of its back ends",
+                    e);
         }
     }
 
@@ -126,7 +128,8 @@ List<TornadoDevice> devices = Failures.translated(() -> {
 
     @Override
     public Wave wave() {
-        return language != Language.OPENCL ? Wave.NVIDIA
+        return language != Language.OPENCL
+                ? Wave.NVIDIA
                 : Wave.of(device.getDeviceType() == TornadoDeviceType.GPU, device.getPlatformName(), description());
     }
 

@@ -24,7 +24,7 @@ public final class TornadoProvider implements Provider {
             throw new DeviceException(Backends.TORNADO_ABSENT);
         }
 
-return SignalHandlers.keep(TornadoDriver::devices);
+        return SignalHandlers.keep(TornadoDriver::devices);
     }
 
     @Override

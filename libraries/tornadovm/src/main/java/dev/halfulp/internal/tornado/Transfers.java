@@ -45,19 +45,20 @@ final class Transfers {
     /** Fills a range of the first array from the second, or with zeros. It moves two bytes at a time where it can. */
     private void run(List<Object> arrays, long offset, long bytes) {
         Type unit = (offset | bytes) % Short.BYTES == 0 ? Type.F16 : Type.U8;
-Program program = programs.computeIfAbsent((arrays.size() == 1 ? "halfulp_clear" : "halfulp_write") + unit.bytes(), name -> {
-            var code = new ProgramBuilder(Dialect.TORNADO, WorkGroups.SIZE, arrays.size(), 2);
-            Node index = code.globalThread();
-            code.when(
-                    index.isLess(code.word(1, Type.I32)),
-                    () -> code.store(
-                            Region.global(0, unit),
-                            index.add(code.word(0, Type.I32)),
-                            arrays.size() == 1
-                                    ? List.of(Node.constant(unit, 0))
-                                    : code.load(Region.global(1, unit), index, 1)));
-            return code.build(name);
-        });
+        Program program = programs.computeIfAbsent(
+                (arrays.size() == 1 ? "halfulp_clear" : "halfulp_write") + unit.bytes(), name -> {
+                    var code = new ProgramBuilder(Dialect.TORNADO, WorkGroups.SIZE, arrays.size(), 2);
+                    Node index = code.globalThread();
+                    code.when(
+                            index.isLess(code.word(1, Type.I32)),
+                            () -> code.store(
+                                    Region.global(0, unit),
+                                    index.add(code.word(0, Type.I32)),
+                                    arrays.size() == 1
+                                            ? List.of(Node.constant(unit, 0))
+                                            : code.load(Region.global(1, unit), index, 1)));
+                    return code.build(name);
+                });
         long count = bytes / unit.bytes();
         driver.plan(program, arrays, 2)
                 .run((int) Math.ceilDiv(count, WorkGroups.SIZE), new long[] {offset / unit.bytes(), count}, false);

@@ -1,20 +1,22 @@
 package dev.halfulp.internal.tornado;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import java.util.List;
-import dev.halfulp.testing.Needs;
-import java.util.Locale;
-import java.nio.file.Path;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.internal.toolchain.Workspace;
-import java.util.Map;
 import dev.halfulp.simulator.SimulatedLibrary;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import dev.halfulp.testing.Needs;
 import dev.halfulp.testing.Subprocess;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /**
  * The real TornadoVM with its CUDA and PTX back ends, and the real NVRTC, over the PTX interpreter. None of this is a GPU run. The
  * interpreter must stand in for the driver before TornadoVM starts, so each trial has a JVM of its own.
@@ -39,7 +41,8 @@ class NvidiaBackEndsTest {
         Path sdk = Path.of(System.getenv().getOrDefault(variable, System.getenv("TORNADOVM_HOME")));
         Path argfile = sdk.resolve("tornado-argfile");
         assumeTrue(
-                assertDoesNotThrow(() -> Files.readString(argfile)).contains("tornado.drivers." + language.name().toLowerCase(Locale.ROOT)),
+                assertDoesNotThrow(() -> Files.readString(argfile))
+                        .contains("tornado.drivers." + language.name().toLowerCase(Locale.ROOT)),
                 "set " + variable + " to an SDK that has the " + language + " back end");
         Needs.tools(Tool.CLANG);
         try (var workspace = new Workspace()) {

@@ -1,7 +1,5 @@
 package dev.halfulp.internal.tornado;
 
-import dev.halfulp.testing.NvidiaInstructions;
-import dev.halfulp.internal.toolchain.MachineCode;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
@@ -20,12 +18,14 @@ import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.conformance.Scale;
 import dev.halfulp.internal.conformance.Suite;
 import dev.halfulp.internal.gpu.GpuBackend;
+import dev.halfulp.internal.toolchain.MachineCode;
 import dev.halfulp.simulator.SimulatedLibrary;
+import dev.halfulp.testing.NvidiaInstructions;
 import dev.halfulp.tornado.ExactGraph;
 import dev.halfulp.tornado.GraphChain;
-import org.junit.jupiter.api.function.Executable;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.function.Executable;
 import uk.ac.manchester.tornado.api.GridScheduler;
 import uk.ac.manchester.tornado.api.TaskGraph;
 import uk.ac.manchester.tornado.api.common.TornadoDevice;
@@ -47,9 +47,12 @@ enum NvidiaTrial {
         if (language == Language.CUDA) {
             driver.claimUnknownCard();
         }
-        var backend = (GpuBackend) TornadoDriver.open(TornadoDriver.usableDevices().stream().map(Language::of).toList().indexOf(language));
+        var backend = (GpuBackend) TornadoDriver.open(TornadoDriver.usableDevices().stream()
+                .map(Language::of)
+                .toList()
+                .indexOf(language));
 
-try (Device card = Internals.device(backend)) {
+        try (Device card = Internals.device(backend)) {
             assertTrue(card.description().startsWith("PTX interpreter"), card.description());
             switch (valueOf(arguments[0])) {
                 case CONFORMANCE -> conformance(card, language, driver);
@@ -83,7 +86,10 @@ try (Device card = Internals.device(backend)) {
 
     private static void checkMachineCode(String ptx) {
         String listing = MachineCode.ofPtx(ptx, "sm_90").listing();
-        assertEquals(List.of(), NvidiaInstructions.unaccounted(ptx, listing, ptx.contains("fma.rn")), ptx.lines().filter(line -> line.contains(".entry")).findFirst().orElseThrow());
+        assertEquals(
+                List.of(),
+                NvidiaInstructions.unaccounted(ptx, listing, ptx.contains("fma.rn")),
+                ptx.lines().filter(line -> line.contains(".entry")).findFirst().orElseThrow());
     }
 
     private static void graphs(TornadoDevice device) {
@@ -132,7 +138,9 @@ try (Device card = Internals.device(backend)) {
         if (language == Language.CUDA) {
             x.assign(x.mul(1));
             driver.refuseLaunches(true);
-            assertTrue(assertThrows(DeviceException.class, () -> x.assign(x.mul(2))).getMessage().contains("could not launch"));
+            assertTrue(assertThrows(DeviceException.class, () -> x.assign(x.mul(2)))
+                    .getMessage()
+                    .contains("could not launch"));
             driver.refuseLaunches(false);
         }
         driver.limitMemory(1 << 20);

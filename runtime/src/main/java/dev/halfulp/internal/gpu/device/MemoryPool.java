@@ -37,7 +37,7 @@ final class MemoryPool {
     /** Eight sizes to each power of two, so that near sizes share blocks and little is wasted. */
     long blockSize(long bytes) {
         long step = Math.max(SMALLEST, Long.highestOneBit(bytes) / 8);
-        return Math.min(Math.ceilDiv(bytes, step) * step, Math.max(driver.maxBytes(), bytes));
+        return Math.min(Math.max(Math.ceilDiv(bytes, step), 1) * step, Math.max(driver.maxBytes(), bytes));
     }
 
     synchronized Block take(long bytes) {

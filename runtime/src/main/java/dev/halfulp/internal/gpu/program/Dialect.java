@@ -55,7 +55,7 @@ public record Dialect(
 
     /** The dialect of the same target under TornadoVM. */
     public Dialect withFixedArguments() {
-        return new Dialect(shuffles, true, paired, byteDots);
+        return new Dialect(shuffles, true, paired, byteDots, matrices);
     }
 
     /** Whether an operation has a form on pairs that keeps its bits. */

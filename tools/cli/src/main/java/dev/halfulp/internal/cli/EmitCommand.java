@@ -1,6 +1,5 @@
 package dev.halfulp.internal.cli;
 
-import dev.halfulp.internal.ptx.CudaSource;
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.cpu.Scheduler;
@@ -18,6 +17,7 @@ import dev.halfulp.internal.gpu.product.ProductProgram;
 import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.opencl.OpenClEmitter;
+import dev.halfulp.internal.ptx.CudaSource;
 import dev.halfulp.internal.ptx.PtxEmitter;
 import dev.halfulp.internal.ptx.PtxTarget;
 import java.util.HashMap;
@@ -45,10 +45,10 @@ final class EmitCommand implements Subcommand {
     private static final long SIDE_OF_A_FACTOR = 2048;
 
     /** What comes before the elements of a TornadoVM array, in a JVM with compressed class pointers. */
-private static final int TORNADO_HEADER_BYTES = 16;
+    private static final int TORNADO_HEADER_BYTES = 16;
 
-@Mixin
-FormulaArguments arguments;
+    @Mixin
+    FormulaArguments arguments;
 
     @Option(
             names = "--target",
@@ -82,7 +82,9 @@ FormulaArguments arguments;
             PtxTarget architecture = PtxTarget.parse(target.substring("ptx:".length()));
             return launch -> PtxEmitter.emit(program(launch, architecture.dialect()), architecture);
         } else if (target.startsWith("cuda:")) {
-            Dialect dialect = PtxTarget.parse(target.substring("cuda:".length())).dialect().withFixedArguments();
+            Dialect dialect = PtxTarget.parse(target.substring("cuda:".length()))
+                    .dialect()
+                    .withFixedArguments();
             return launch -> CudaSource.emit(program(launch, dialect), TORNADO_HEADER_BYTES);
         } else if (target.matches("opencl(:gfx[0-9]{2,3}[0-9a-f])?")) {
             Dialect dialect = Dialect.ofAmd(target.replace("opencl:", ""));

@@ -1,8 +1,7 @@
 package dev.halfulp.internal.toolchain;
 
-import java.util.ArrayList;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -16,6 +15,7 @@ import java.lang.foreign.SymbolLookup;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -43,12 +43,15 @@ public final class CudaCompiler {
     }
 
     /** The PTX of some device functions. */
-public static String toPtx(String source) {
+    public static String toPtx(String source) {
         var failure = new ToolException("cannot find NVRTC or nvcc; set CUDA_HOME to a CUDA toolkit");
         Optional<Path> nvrtc = Tool.NVRTC.find();
         if (nvrtc.isPresent()) {
             try (Arena arena = Arena.ofConfined()) {
-                return new CudaCompiler(arena, nvrtc.get()).compile(source, OPTIONS, "nvrtcGetPTX").code().getString(0);
+                return new CudaCompiler(arena, nvrtc.get())
+                        .compile(source, OPTIONS, "nvrtcGetPTX")
+                        .code()
+                        .getString(0);
             } catch (ToolException e) {
                 failure = e;
             }
@@ -64,6 +67,7 @@ public static String toPtx(String source) {
     }
 
     /** What NVRTC has made of a kernel, and what ptxas has said of it. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Cubin(byte[] image, String report) {}
 
     static Cubin toCubin(String source, String architecture, List<String> flags) {
@@ -79,7 +83,7 @@ public static String toPtx(String source) {
 
     private Output compile(String source, List<String> flags, String getter) {
 
-MemorySegment handle = arena.allocate(ADDRESS);
+        MemorySegment handle = arena.allocate(ADDRESS);
         MemorySegment none = MemorySegment.NULL;
         require(call("nvrtcCreateProgram", handle, arena.allocateFrom(source), none, 0, none, none), "");
         try {
@@ -89,8 +93,8 @@ MemorySegment handle = arena.allocate(ADDRESS);
                     .toArray();
             int status = call("nvrtcCompileProgram", program, options.length, arena.allocateFrom(JAVA_LONG, options));
             String log = fetch(program, "nvrtcGetProgramLog").getString(0);
-require(status, log);
-return new Output(fetch(program, getter), log);
+            require(status, log);
+            return new Output(fetch(program, getter), log);
         } finally {
             call("nvrtcDestroyProgram", handle);
         }

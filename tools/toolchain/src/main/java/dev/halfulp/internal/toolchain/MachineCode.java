@@ -1,7 +1,7 @@
 package dev.halfulp.internal.toolchain;
 
-import java.io.UncheckedIOException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +60,7 @@ public record MachineCode(String listing, int registers, int spilledBytes, int s
                 largest(report, "(\\d+) bytes stack frame"));
     }
 
-/** Compiles OpenCL C with clang, for an AMD architecture such as {@code gfx90a}. */
+    /** Compiles OpenCL C with clang, for an AMD architecture such as {@code gfx90a}. */
     public static MachineCode ofOpenCl(String source, String options, String architecture) {
         try (var workspace = new Workspace()) {
             workspace.write("kernel.cl", source);

@@ -1,4 +1,4 @@
-package dev.halfulp.internal.gpu;
+package dev.halfulp.internal.gpu.check;
 
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.ir.Kernel;
@@ -87,7 +87,7 @@ public final class ArithmeticProbe {
     }
 
     /** Gives the bits of the outputs. All arrays lie in one allocation, one after the other. */
-    private static int[] run(Backend device, Kernel kernel) {
+    static int[] run(Backend device, Kernel kernel) {
         int length = OPERANDS.length;
         int arrays = kernel.arrayTypes().size();
         int firstOutput = 2 * CHECKS.size() * length;

@@ -1,4 +1,4 @@
-package dev.halfulp.internal.opencl;
+package dev.halfulp.internal.gpu.device;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,17 +21,17 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Compiled kernels on disk. A file is named by the digest of its key, and holds the digest of key and binary, then the binary.
+ * Compiled kernels, and the verdicts of their checks, on disk. A file is named by the digest of its key, and holds the digest of key and binary, then the binary.
  * Drivers trust what they load, so a damaged file is never handed on, and a folder that others can write to is not used. No
  * failure here is an error: the kernel is compiled again.
  */
-record BinaryCache(Path folder, long maxBytes) {
+public record BinaryCache(Path folder, long maxBytes) {
     private static final long MAX_BYTES = 256 << 20;
     private static final int DIGEST_BYTES = 32;
     private static final String SUFFIX = ".halfulp-kernel";
 
     /** The cache that the environment names, or the one in the user's home. */
-    static Optional<BinaryCache> ofUser(Map<String, String> environment) {
+    public static Optional<BinaryCache> ofUser(Map<String, String> environment) {
         String named = environment.getOrDefault("HALFULP_KERNEL_CACHE", "");
         String caches = environment.getOrDefault("XDG_CACHE_HOME", "");
         try {
@@ -52,7 +52,7 @@ record BinaryCache(Path folder, long maxBytes) {
         }
     }
 
-    Optional<byte[]> get(String key) {
+    public Optional<byte[]> get(String key) {
         try {
             Path file = fileOf(key);
             if (!isPrivate() || Files.size(file) > maxBytes) {
@@ -68,7 +68,7 @@ record BinaryCache(Path folder, long maxBytes) {
     }
 
     /** Other processes see the whole file or none. */
-    void put(String key, byte[] binary) {
+    public void put(String key, byte[] binary) {
         try {
             if (hasPermissions()) {
                 Files.createDirectories(
