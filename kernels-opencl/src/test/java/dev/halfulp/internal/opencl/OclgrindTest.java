@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Device;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.conformance.Scale;
 import dev.halfulp.internal.conformance.Suite;
 import dev.halfulp.internal.gpu.GpuBackend;
@@ -53,7 +54,7 @@ class OclgrindTest {
         private WholeSuite() {}
 
         static void main() {
-            try (Device device = Device.open("opencl:0")) {
+            try (Device device = Internals.device(new OpenClProvider().open(0, 1))) {
                 // Oclgrind runs a kernel on the thread that waits for it, and aborts if two threads do that at once.
                 Suite.cases(Scale.TINY).stream()
                         .filter(each -> each.core() && !each.name().contains("thread"))

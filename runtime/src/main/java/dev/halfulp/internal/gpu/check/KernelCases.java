@@ -144,7 +144,9 @@ final class KernelCases {
         List<Memory> tables = forest.tables().stream()
                 .map(array -> trial.upload(array.segment()))
                 .toList();
-        trial.device.compile(forest).run(tables, Type.F32, trial.upload(MemorySegment.ofArray(table)), 0, rows, totals, 0);
+        trial.device
+                .compile(forest)
+                .run(tables, Type.F32, trial.upload(MemorySegment.ofArray(table)), 0, rows, totals, 0);
         return trial.read(totals, Type.F64, rows);
     }
 }

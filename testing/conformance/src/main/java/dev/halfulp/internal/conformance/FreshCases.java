@@ -47,7 +47,7 @@ final class FreshCases {
                 new Case("threads start on a fresh linear model", buffers -> linear(buffers.device, rounds), false),
                 new Case("threads start on a fresh index", buffers -> index(buffers.device, rounds), false),
                 new Case("another thread reads an upload that is only queued", FreshCases::queuedUpload),
-                new Case("more calls than queues wait for each other", FreshCases::moreCallsThanQueues));
+                new Case("more threads than queues wait for each other", FreshCases::moreCallsThanQueues));
     }
 
     private static float[] floats(int count) {
