@@ -1,5 +1,6 @@
 package dev.halfulp.internal.gpu;
 
+import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.gpu.check.Schedule;
 import dev.halfulp.internal.gpu.check.ScheduleChecks;
 import dev.halfulp.internal.gpu.device.BinaryCache;
@@ -76,11 +77,14 @@ public final class GpuBackend extends GpuDevice {
     public Multiplier compile(Contraction contraction) {
         check(Schedule.of(contraction));
         return new GpuProduct(
-                this, contraction.order().isInteger() ? apart(matrices::dialect) : driver().dialect(), contraction);
+                this, contraction.order().isInteger() ? integerDialect() : driver().dialect(), contraction);
     }
 
     @Override
-    public Walker compile(Forest forest) {
+    public Dialect integerDialect() { return apart(matrices::dialect); }
+
+@Override
+public Walker compile(Forest forest) {
         check(Schedule.TREES);
         return new GpuWalk(this, forest);
     }

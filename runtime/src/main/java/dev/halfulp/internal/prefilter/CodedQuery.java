@@ -43,14 +43,14 @@ import java.util.Arrays;
 
 /**
  * A query in bytes, with the weights that turn its integer dot product with a coded row into bounds on their exact score.
+ * {@link QueryCoding} says how it is made.
  *
  * @param words the integers P, four signed bytes to a word
- * @param sum the sum of the integers
  * @param upper the weights in the order of the terms of {@link Codes}, and then the constant
  * @param lower the same. A lower bound of minus infinity allows a score of NaN too
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-public record CodedQuery(int[] words, int sum, float[] upper, float[] lower) {
+public record CodedQuery(int[] words, float[] upper, float[] lower) {
     /** The position of the constant among the weights, and their number. */
     public static final int CONSTANT = Codes.TERMS;
 
@@ -59,76 +59,13 @@ public record CodedQuery(int[] words, int sum, float[] upper, float[] lower) {
     public static final float LARGEST = 0x1p40f;
     public static final float LEAST_STEP = 0x1p-50f;
 
-    public static final double ROUNDING = 0x1p-17;
-    public static final double UNDERFLOW = 0x1p-90;
-    public static final double LARGEST_PROJECTION = 0x1p50;
 
-    /**
-     * Codes one of some queries that are as long as the centre. On GPUs, {@code QueryCodeSchedule} does the same.
-     *
-     * @param levels the largest magnitude of an integer, at most 127
-     */
-    public static CodedQuery of(float[] queries, int query, float[] centre, boolean distances, int levels) {
-        float[] q = Arrays.copyOfRange(queries, query * centre.length, (query + 1) * centre.length);
-        double qq = 0;
-        double cq = 0;
-        double cc = 0;
-        for (int i = 0; i < q.length; i++) {
-            qq += (double) q[i] * q[i];
-            cq += (double) centre[i] * q[i];
-            cc += (double) centre[i] * centre[i];
-        }
-        if (qq > (double) LARGEST * LARGEST) {
-            return new CodedQuery(new int[q.length / Integer.BYTES], 0, unbounded(1), unbounded(-1));
-        }
-        float a = distances ? 1 : Math.abs(cq) < LARGEST_PROJECTION * cc ? (float) (cq / cc) : 0;
-        var p = new double[q.length];
-        double pp = 0;
-        double largest = 0;
-        for (int i = 0; i < q.length; i++) {
-            p[i] = (q[i] - (double) a * centre[i]) * (distances ? 2 : 1);
-            pp += p[i] * p[i];
-            largest = Math.max(largest, Math.abs(p[i]));
-        }
-
-        float step = Math.max((float) (largest / levels), LEAST_STEP);
-        double perStep = 1.0 / step;
-        var words = new int[q.length / Integer.BYTES];
+    /** The sum of the integers. */
+    public int sum() {
         int sum = 0;
-        double ee = 0;
-        for (int i = 0; i < q.length; i++) {
-            double rounded = Math.rint(p[i] * perStep);
-            words[i / Integer.BYTES] |= ((int) rounded & 0xff) << (i % Integer.BYTES * Byte.SIZE);
-            sum += (int) rounded;
-            ee += (p[i] - rounded * step) * (p[i] - rounded * step);
+        for (int word : words) {
+            sum += (byte) word + (byte) (word >> 8) + (byte) (word >> 16) + (word >> 24);
         }
-
-        double slack = ROUNDING * Math.sqrt(distances ? pp : qq);
-        double[] middle = {step, a, 0, 0, distances ? -pp / 4 : cq};
-        double[] radius = {
-            0,
-            distances ? -ROUNDING : 0,
-            // This is never 0, which would turn a row's infinite error into NaN.
-            Math.max(Math.sqrt(pp) + slack, Float.MIN_NORMAL),
-            Math.sqrt(ee) + slack,
-            ROUNDING * (distances ? pp / 4 : Math.sqrt(cc) * Math.sqrt(qq)) + UNDERFLOW
-        };
-        return new CodedQuery(words, sum, weights(middle, radius, 1), weights(middle, radius, -1));
-    }
-
-    private static float[] weights(double[] middle, double[] radius, int side) {
-        var weights = new float[WEIGHTS];
-        for (int k = 0; k < WEIGHTS; k++) {
-            weights[k] = (float) (middle[k] + side * radius[k]);
-        }
-        return weights;
-    }
-
-    /** The weights of a query that is too long: upper ones for a side of 1, and lower ones for -1. */
-    public static float[] unbounded(int side) {
-        var weights = new float[WEIGHTS];
-        weights[Codes.ERROR] = side;
-        weights[CONSTANT] = side * Float.POSITIVE_INFINITY;
-        return weights;
+        return sum;
     }
 }

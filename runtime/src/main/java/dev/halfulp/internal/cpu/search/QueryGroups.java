@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cpu.search;
 
+import dev.halfulp.internal.cpu.loop.SharedLoops;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
@@ -21,19 +22,18 @@ final class QueryGroups {
     private final int stride;
     private final int wordsOfQuery;
 
-    QueryGroups(Scan scan, BoundLoops loops, Scratch scratch) {
+    QueryGroups(Scan scan, BoundLoops bounds, SharedLoops loops, Scratch scratch) {
         count = scan.queryCount();
         stride = scan.stride();
-        width = Math.ceilDiv(count, Math.ceilDiv(count, loops.mostQueries()));
+        width = Math.ceilDiv(count, Math.ceilDiv(count, bounds.mostQueries()));
         wordsOfQuery = BoundLoops.HEADER + stride / Integer.BYTES;
         memory = scratch.area(Scratch.Area.CODED, coded(count));
         MemorySegment.copy(scan.queries(), 0, memory, JAVA_FLOAT, 0, count * stride);
-        for (int first = 0; first < count; first += width) {
+        var coder = new QueryCoder(scan.codes().centre(), scan.distances(), bounds.levels(), loops, scratch);
+for (int first = 0; first < count; first += width) {
             var group = new int[width(first) * wordsOfQuery];
             for (int k = 0; k < width(first); k++) {
-                var query = CodedQuery.of(
-                        scan.queries(), first + k, scan.codes().centre(), scan.distances(), loops.levels());
-                pack(query, k, width(first), group);
+                pack(coder.code(scan.queries(), first + k), k, width(first), group);
             }
             MemorySegment.copy(group, 0, memory, JAVA_INT, coded(first), group.length);
         }

@@ -34,7 +34,7 @@ public final class ScanSchedule implements Workers.Job {
         groups = loops.emitter
                 .boundLoops()
                 .filter(_ -> scan.codes() != null)
-                .map(bounds -> new QueryGroups(scan, bounds, scratch))
+                .map(bounds -> new QueryGroups(scan, bounds, loops, scratch))
                 .orElse(null);
         long rows = Math.max(
                 STRETCH_WORK / ((long) scan.stride() * scan.queryCount()),

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.gpu.product;
 
+import java.util.Collections;
 import static dev.halfulp.internal.gpu.program.ProgramBuilder.integer;
 
 import dev.halfulp.internal.gpu.program.MatrixUnit;
@@ -26,19 +27,19 @@ import java.util.List;
  *
  * AMD's instructions give a thread several rows of one column, so there the two factors change places.
  */
-final class Fragments {
+public final class Fragments {
     private static final int RUN = FactorReader.RUN;
 
     /** This thread's first row and column among the 16. */
-    final Node row;
+    public final Node row;
 
-    final Node column;
+    public final Node column;
 
     private final ProgramBuilder code;
     private final MatrixUnit unit;
     private final Node lane;
 
-    Fragments(ProgramBuilder code, MatrixUnit unit, Node thread) {
+    public Fragments(ProgramBuilder code, MatrixUnit unit, Node thread) {
         this.code = code;
         this.unit = unit;
         lane = code.compute(thread.and(lanes(unit) - 1));
@@ -47,7 +48,7 @@ final class Fragments {
                 isAmds() ? lane.shiftRight(4).mul(columns()) : lane.and(3).mul(RUN));
     }
 
-    static int lanes(MatrixUnit unit) {
+    public static int lanes(MatrixUnit unit) {
         return unit == MatrixUnit.MFMA ? 64 : 32;
     }
 
@@ -55,25 +56,48 @@ final class Fragments {
         return unit == MatrixUnit.MFMA || unit == MatrixUnit.WMMA;
     }
 
-    int rows() {
+    public int rows() {
         return isAmds() ? 1 : 2;
     }
 
-    int columns() {
+    public int columns() {
         return unit == MatrixUnit.WMMA ? 2 * RUN : RUN;
     }
 
     /** Where in a plane this thread's words start. */
     Node start(boolean ofLeft) {
-        Node r = lane.and(15);
-        Node line = ofLeft || unit == MatrixUnit.MFMA ? r : r.and(1).mul(8).add(r.shiftRight(1));
+        Node line = firstLine(ofLeft);
         return switch (unit) {
             case NONE -> CodedMatrix.chunk(ofLeft ? row : column, integer(0));
-            case MMA_8X8, MMA_16X8 -> lane.mul(CodedMatrix.CHUNK);
-            case MFMA, WMMA ->
-                CodedMatrix.chunk(line, unit == MatrixUnit.MFMA ? lane.shiftRight(4) : integer(0))
+            case MMA_8X8, MMA_16X8 -> lane.mul(CodedMatrix.CHUNK); case MFMA, WMMA -> CodedMatrix.chunk(line, firstQuarter())
                         .add(CodedMatrix.inChunk(line, integer(0), false));
         };
+    }
+
+    private Node firstLine(boolean ofLeft) {
+        return ofLeft || unit != MatrixUnit.WMMA ? row : row.and(1).mul(8).add(row.shiftRight(1));
+    }
+
+    private Node firstQuarter() {
+        return unit.isNvidias() ? lane.and(3) : unit == MatrixUnit.MFMA ? lane.shiftRight(4) : integer(0);
+    }
+
+    /**
+     * For a matrix unit, loads its words of a step of 16 lines that lie side by side, as those of search do.
+     *
+     * @param index of the first line's first word
+     * @param pitch from one word of a line to the next
+     */
+    public List<Variable> loadAcross(Region region, Node index, Node pitch, boolean ofLeft) {
+        Node first = code.compute(index.add(firstLine(ofLeft)).add(firstQuarter().mul(2).mul(pitch)));
+        var words = new ArrayList<Variable>();
+        for (int word = 0; word < (unit == MatrixUnit.WMMA ? 8 : 2); word++) {
+            words.addAll(code.load(region, first.add(pitch.mul(word)), rows()));
+        }
+        if (unit.isNvidias() && !ofLeft) {
+            Collections.swap(words, 1, 2);
+        }
+        return words;
     }
 
     /** Loads its words of one plane, which start some words past an index. */
@@ -88,7 +112,7 @@ final class Fragments {
     }
 
     /** Adds the products of the bytes that have been loaded to this thread's sums, which are listed row after row. */
-    void multiply(List<Variable> sums, List<Variable> left, List<Variable> right) {
+    public void multiply(List<Variable> sums, List<Variable> left, List<Variable> right) {
         switch (unit) {
             case NONE -> {
                 for (int k = 0; k < 2 * sums.size(); k++) {

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.gpu.search;
 
+import dev.halfulp.internal.gpu.program.MatrixUnit;
+import dev.halfulp.internal.gpu.product.Fragments;
 import static dev.halfulp.internal.gpu.program.ProgramBuilder.integer;
 
 import dev.halfulp.internal.gpu.program.Dialect;
@@ -40,6 +42,11 @@ public record BoundSchedule(int perThread, int slices) {
     private static final int RUN = 4;
 
     private static final int RUNS = Codes.PANEL / RUN;
+
+    /** The rows and the queries that a matrix unit multiplies at a time, and their words. */
+    private static final int STRIP = 16;
+
+    private static final int STEP = 8;
 
     /** The lines whose loads a thread has in flight, unless it waits for its multiplications anyway. */
     private static final int AT_ONCE = 4;
@@ -92,6 +99,9 @@ public record BoundSchedule(int perThread, int slices) {
         return WorkGroups.SIZE / RUNS / slices * perThread;
     }
 
+    /** Whether there are enough queries to fill the matrix instructions of a device that has them. */
+    boolean isForMatrixUnits() { return tile() >= STRIP; }
+
     /** The queries, rounded up to whole tiles. */
     int places(int queries) {
         return Math.ceilDiv(queries, tile()) * tile();
@@ -122,7 +132,8 @@ public record BoundSchedule(int perThread, int slices) {
         Node codedRow = panelRow.apply(Op.MIN, Word.CODED_ROWS.in(code).sub(Codes.PANEL));
         Node termsAt = code.compute(codedRow.mul(lines.add(Codes.TERMS)).add(column));
 
-        Region sums = multiply(code, lines, termsAt, firstQuery, code.compute(tiles.mul(tile())));
+        Node places = code.compute(tiles.mul(tile()));
+Region sums = isForMatrixUnits() && dialect.matrices() != MatrixUnit.NONE ? multiplyInWaves(code, lines, termsAt.sub(column), firstQuery, places) : multiply(code, lines, termsAt, firstQuery, places);
 
         Variable inTile = code.variable(thread.shiftRight(Integer.numberOfTrailingZeros(RUNS)));
         Node end = code.compute(queries.sub(firstQuery).apply(Op.MIN, integer(tile())));
@@ -181,6 +192,39 @@ public record BoundSchedule(int perThread, int slices) {
         for (int query = 0; query < perThread; query++) {
             code.store(shared, first.add(query * Codes.PANEL), sums.subList(query * RUN, (query + 1) * RUN));
         }
+        code.barrier();
+        return shared;
+    }
+
+    /** Leaves what {@link #multiply} does. A wave takes all the rows for a strip of the queries and a slice of the steps. */
+    private Region multiplyInWaves(ProgramBuilder code, Node lines, Node panelAt, Node firstQuery, Node places) {
+        Node thread = code.query(Statement.Builtin.THREAD);
+        var fragments = new Fragments(code, code.dialect.matrices(), thread);
+        int lanes = Fragments.lanes(code.dialect.matrices());
+        int strips = tile() / STRIP;
+        Region shared = code.region(Region.Space.SHARED, Type.I32, slices * tile() * Codes.PANEL);
+        Node ofRows = code.compute(panelAt.add(Codes.TERMS * Codes.PANEL));
+        Variable task = code.variable(thread.shiftRight(Integer.numberOfTrailingZeros(lanes)));
+        code.rolledLoop(task, integer(slices * strips), integer(WorkGroups.SIZE / lanes), () -> {
+            Node ofQueries = code.compute(Word.QUERIES_AT.in(code).add(places.mul(QueryCodeSchedule.HEADER)).add(firstQuery).add(task.and(strips - 1).mul(STRIP)));
+            List<List<Variable>> sums = IntStream.range(0, Codes.PANEL / STRIP).mapToObj(_ -> code.zeros(Type.I32, fragments.rows() * fragments.columns())).toList();
+            Variable line = code.variable(task.shiftRight(Integer.numberOfTrailingZeros(strips)).mul(STEP));
+            code.loop(line, lines, integer(slices * STEP), () -> {
+                List<Variable> queries = fragments.loadAcross(QUERIES, ofQueries.add(line.mul(places)), places, true);
+                for (int strip = 0; strip < sums.size(); strip++) {
+                    Node at = ofRows.add(line.mul(Codes.PANEL)).add(strip * STRIP);
+                    List<Variable> rows = fragments.loadAcross(CODES, at, integer(Codes.PANEL), false);
+                    rows.forEach(word -> code.set(word, word.xor(integer(Codes.BIASES))));
+                    fragments.multiply(sums.get(strip), queries, rows);
+                }
+            });
+            Node first = code.compute(task.mul(STRIP).add(fragments.row).mul(Codes.PANEL).add(fragments.column));
+            for (int strip = 0; strip < sums.size(); strip++) {
+                for (int row = 0; row < fragments.rows(); row++) {
+                    code.store(shared, first.add(row * Codes.PANEL + strip * STRIP), sums.get(strip).subList(row * fragments.columns(), (row + 1) * fragments.columns()));
+                }
+            }
+        });
         code.barrier();
         return shared;
     }

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.gpu.search;
 
+import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.gpu.device.GpuDevice;
 import dev.halfulp.internal.gpu.search.Stretches.Piece;
 import dev.halfulp.internal.gpu.search.Stretches.Stretch;
@@ -135,7 +136,8 @@ public final class GpuPrefilter {
     }
 
     private void bound(Stretch stretch, Work work) {
-        int places = bounds.places(queries);
+        Dialect dialect = bounds.isForMatrixUnits() ? device.integerDialect() : search.dialect;
+int places = bounds.places(queries);
         int words = QueryCodeSchedule.words(stride, places);
         List<Piece> pieces = stretch.pieces();
         try (Memory coded = device.allocate((long) pieces.size() * words * Integer.BYTES)) {
@@ -149,7 +151,7 @@ public final class GpuPrefilter {
                         : device.upload(MemorySegment.ofArray(bitsOf(scan, first, piece.count())))) {
                     device.launch(
                             bounds,
-                            () -> bounds.program(search.dialect),
+                            () -> bounds.program(dialect),
                             bounds.groups(piece.count(), queries),
                             List.of(scan.codes().memory(), coded, mask, work.uppers(), work.buckets()),
                             stride,

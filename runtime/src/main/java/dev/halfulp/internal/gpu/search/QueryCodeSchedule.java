@@ -1,5 +1,6 @@
 package dev.halfulp.internal.gpu.search;
 
+import dev.halfulp.internal.prefilter.QueryCoding;
 import static dev.halfulp.internal.gpu.program.ProgramBuilder.integer;
 
 import dev.halfulp.internal.gpu.program.Dialect;
@@ -21,7 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Does on the device what {@link CodedQuery#of} does, with the names of its derivation. On the host, coding each query for each
+ * Runs a {@link QueryCoding} on the device. On the host, coding each query for each
  * segment's centre would take longer than the whole search. A work-group takes one query and one centre.
  *
  * <p>For each centre it stores a {@link #HEADER} for each place, then the first word of each place's bytes, the second, and so on.
@@ -34,8 +35,7 @@ public record QueryCodeSchedule(boolean distances) {
 
     private static final int THREADS = 64;
 
-    /** Adding this leaves the nearest integer in a double's low bits. */
-    private static final double ROUNDER = 0x1.8p52;
+    
 
     /** One word's worth of elements of the query and of the centre, as f64s. */
     private record Elements(Node word, List<Node> q, List<Node> c) {}
@@ -76,17 +76,13 @@ public record QueryCodeSchedule(boolean distances) {
             addProducts(code, cc, elements.c(), elements.c());
         });
         acrossGroup(code, sums, Node::add);
-        Node a = code.compute(
-                distances
-                        ? cq.like(1)
-                        : cq.abs()
-                                .isLess(cc.mul(CodedQuery.LARGEST_PROJECTION))
-                                .select(asFloat(cq.div(cc)), cq.like(0)));
+var coding = new QueryCoding(distances);
+Node a = code.compute(coding.projection(cq, cc));
 
         Variable largest = code.variable(a.like(0));
         eachWord.accept(elements -> p(code, elements, a).forEach(each -> code.set(largest, largest.max(each.abs()))));
         acrossGroup(code, List.of(largest), Node::max);
-        Node step = code.compute(asFloat(largest.div(a.like(Codes.LEVELS))).max(a.like(CodedQuery.LEAST_STEP)));
+        Node step = code.compute(QueryCoding.step(largest, a.like(Codes.LEVELS)));
         Node perStep = code.compute(a.like(1).div(step));
 
         Variable pp = code.variable(a.like(0));
@@ -97,9 +93,7 @@ public record QueryCodeSchedule(boolean distances) {
             var errors = new ArrayList<Node>();
             Node bytes = integer(0);
             for (int k = 0; k < p.size(); k++) {
-                Node raised = code.compute(p.get(k).mul(perStep).add(ROUNDER));
-                bytes = bytes.or(raised.bits().convert(Type.I32).and(0xff).shiftLeft(k * Byte.SIZE));
-                errors.add(code.compute(p.get(k).sub(raised.sub(ROUNDER).mul(step))));
+                QueryCoding.Rounded rounded = QueryCoding.round(p.get(k), step, perStep); List<Node> both = code.compute(List.of(rounded.integer(), rounded.error())); bytes = bytes.or(both.getFirst().and(0xff).shiftLeft(k * Byte.SIZE)); errors.add(both.getLast());
             }
             code.store(
                     result, origin.add(elements.word().add(HEADER).mul(places)).add(place), List.of(bytes));
@@ -109,38 +103,16 @@ public record QueryCodeSchedule(boolean distances) {
         acrossGroup(code, List.of(pp, ee), Node::add);
 
         code.when(code.query(Statement.Builtin.THREAD).isEqual(0), () -> {
-            Node slack = code.compute(root(distances ? pp : qq).mul(CodedQuery.ROUNDING));
-            List<Node> middle = List.of(step, a, a.like(0), a.like(0), distances ? pp.mul(-0.25) : cq);
-            List<Node> radius = code.compute(List.of(
-                    a.like(0),
-                    a.like(distances ? -CodedQuery.ROUNDING : 0),
-                    root(pp).add(slack).max(a.like(Float.MIN_NORMAL)),
-                    root(ee).add(slack),
-                    (distances ? pp.mul(0.25) : root(cc).mul(root(qq)))
-                            .mul(CodedQuery.ROUNDING)
-                            .add(CodedQuery.UNDERFLOW)));
-            Node tooLong = code.compute(qq.isGreater((double) CodedQuery.LARGEST * CodedQuery.LARGEST));
-            code.store(result, origin.add(place.mul(HEADER)), header(middle, radius, tooLong));
+List<Node> weights = code.compute(coding.weights(new QueryCoding.Sums(qq, cq, cc, pp, ee), a, step));
+code.store(result, origin.add(place.mul(HEADER)), Stream.concat(weights.stream().map(Node::bits), Stream.generate(() -> integer(0))).limit(HEADER).toList());
         });
         return code.build("halfulp_code_queries");
-    }
-
-    private static List<Node> header(List<Node> middle, List<Node> radius, Node tooLong) {
-        Stream<Node> weights = Stream.of(1, -1)
-                .flatMap(side -> IntStream.range(0, CodedQuery.WEIGHTS).mapToObj(k -> {
-                    Node weight = middle.get(k).add(radius.get(k).mul(side)).convert(Type.F32);
-                    return tooLong.select(weight.like(CodedQuery.unbounded(side)[k]), weight)
-                            .bits();
-                }));
-        return Stream.concat(weights, Stream.generate(() -> integer(0)))
-                .limit(HEADER)
-                .toList();
     }
 
     private List<Node> p(ProgramBuilder code, Elements elements, Node a) {
         return code.compute(IntStream.range(0, Integer.BYTES)
                 .mapToObj(
-                        k -> elements.q().get(k).sub(a.mul(elements.c().get(k))).mul(distances ? 2 : 1))
+                        k -> new QueryCoding(distances).residual(elements.q().get(k), elements.c().get(k), a))
                 .toList());
     }
 
@@ -148,14 +120,6 @@ public record QueryCodeSchedule(boolean distances) {
         return code.compute(code.load(Region.global(pointer, Type.F32), index, Integer.BYTES).stream()
                 .map(value -> value.convert(Type.F64))
                 .toList());
-    }
-
-    private static Node asFloat(Node value) {
-        return value.convert(Type.F32).convert(Type.F64);
-    }
-
-    private static Node root(Node value) {
-        return value.apply(Op.SQRT);
     }
 
     private static void addProducts(ProgramBuilder code, Variable sum, List<Node> left, List<Node> right) {

@@ -1,5 +1,9 @@
 package dev.halfulp.internal.conformance;
 
+import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
+import dev.halfulp.internal.cpu.loop.Scratch;
+import dev.halfulp.internal.cpu.loop.SharedLoops;
+import dev.halfulp.internal.cpu.search.QueryCoder;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.fail;
 
@@ -25,9 +29,12 @@ class ScoreBoundTest {
 
     private final Device device = Device.open("cpu", 1, Long.MAX_VALUE);
 
-    @AfterEach
+    private final SharedLoops loops = new SharedLoops(new BytecodeEmitter());
+private final Scratch scratch = new Scratch();
+
+@AfterEach
     void close() {
-        device.close();
+        scratch.close(); device.close();
     }
 
     private static RowFormat format(int dimension, DType storage, Metric metric) {
@@ -59,7 +66,7 @@ class ScoreBoundTest {
         return segment;
     }
 
-    private static void check(Segment segment, RowFormat format, float[] queries) {
+    private void check(Segment segment, RowFormat format, float[] queries) {
         var panels = new int[ROWS / Codes.PANEL * Codes.panelWords(format.stride())];
         float[] centre;
         try (var pins = new Pins()) {
@@ -70,7 +77,7 @@ class ScoreBoundTest {
         // No row can be left out of a search for all of them.
         List<List<Selection.Hit>> scores = PrefilterCases.scan(segment, format, null, queries, ROWS);
         for (int query = 0; query < QUERIES; query++) {
-            var coded = CodedQuery.of(queries, query, centre, format.distances(), query % 2 == 0 ? Codes.LEVELS : 64);
+            var coded = new QueryCoder(centre, format.distances(), query % 2 == 0 ? Codes.LEVELS : 64, loops, scratch).code(queries, query);
             assertEquals(ROWS, scores.get(query).size());
             for (Selection.Hit hit : scores.get(query)) {
                 int row = (int) hit.id();
