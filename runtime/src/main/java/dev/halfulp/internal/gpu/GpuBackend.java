@@ -1,6 +1,5 @@
 package dev.halfulp.internal.gpu;
 
-import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.gpu.check.Schedule;
 import dev.halfulp.internal.gpu.check.ScheduleChecks;
 import dev.halfulp.internal.gpu.device.BinaryCache;
@@ -11,6 +10,7 @@ import dev.halfulp.internal.gpu.map.GpuRows;
 import dev.halfulp.internal.gpu.map.RowSchedule;
 import dev.halfulp.internal.gpu.product.GpuProduct;
 import dev.halfulp.internal.gpu.product.MatrixProbe;
+import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.gpu.search.GpuPairs;
 import dev.halfulp.internal.gpu.search.GpuPrefilter;
 import dev.halfulp.internal.gpu.search.GpuSearch;
@@ -81,10 +81,12 @@ public final class GpuBackend extends GpuDevice {
     }
 
     @Override
-    public Dialect integerDialect() { return apart(matrices::dialect); }
+    public Dialect integerDialect() {
+        return apart(matrices::dialect);
+    }
 
-@Override
-public Walker compile(Forest forest) {
+    @Override
+    public Walker compile(Forest forest) {
         check(Schedule.TREES);
         return new GpuWalk(this, forest);
     }

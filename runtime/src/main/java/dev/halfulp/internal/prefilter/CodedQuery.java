@@ -1,7 +1,6 @@
 package dev.halfulp.internal.prefilter;
 
 import dev.halfulp.internal.spi.Codes;
-import java.util.Arrays;
 
 /*
  * The bound. Bars are Euclidean lengths, a dot is a dot product, and u = 2^-24.
@@ -58,7 +57,6 @@ public record CodedQuery(int[] words, float[] upper, float[] lower) {
 
     public static final float LARGEST = 0x1p40f;
     public static final float LEAST_STEP = 0x1p-50f;
-
 
     /** The sum of the integers. */
     public int sum() {

@@ -44,7 +44,8 @@ public record QueryCoding(boolean distances) {
 
     public static Rounded round(Node p, Node step, Node perStep) {
         Node raised = p.mul(perStep).add(ROUNDER);
-        return new Rounded(raised.bits().convert(Type.I32), p.sub(raised.sub(ROUNDER).mul(step)));
+        return new Rounded(
+                raised.bits().convert(Type.I32), p.sub(raised.sub(ROUNDER).mul(step)));
     }
 
     /** The upper weights and then the lower ones, as f32s. A query that is too long gets infinite bounds. */
@@ -58,13 +59,19 @@ public record QueryCoding(boolean distances) {
                 // This is never 0, which would turn a row's infinite error into NaN.
                 root(sums.pp()).add(slack).max(a.like(Float.MIN_NORMAL)),
                 root(sums.ee()).add(slack),
-                (distances ? sums.pp().mul(0.25) : root(sums.cc()).mul(root(sums.qq()))).mul(ROUNDING).add(UNDERFLOW));
+                (distances ? sums.pp().mul(0.25) : root(sums.cc()).mul(root(sums.qq())))
+                        .mul(ROUNDING)
+                        .add(UNDERFLOW));
         Node tooLong = sums.qq().isGreater((double) CodedQuery.LARGEST * CodedQuery.LARGEST);
         var weights = new ArrayList<Node>();
         for (int side : new int[] {1, -1}) {
             for (int k = 0; k < CodedQuery.WEIGHTS; k++) {
-                double unbounded = k == CodedQuery.CONSTANT ? side * Double.POSITIVE_INFINITY : k == Codes.ERROR ? side : 0;
-                weights.add(tooLong.select(a.like(unbounded), middle.get(k).add(radius.get(k).mul(side))).convert(Type.F32));
+                double unbounded =
+                        k == CodedQuery.CONSTANT ? side * Double.POSITIVE_INFINITY : k == Codes.ERROR ? side : 0;
+                weights.add(tooLong.select(
+                                a.like(unbounded),
+                                middle.get(k).add(radius.get(k).mul(side)))
+                        .convert(Type.F32));
             }
         }
         return weights;

@@ -1,15 +1,15 @@
 package dev.halfulp.internal.gpu.search;
 
-import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
-import dev.halfulp.internal.cpu.loop.Scratch;
-import dev.halfulp.internal.cpu.loop.SharedLoops;
-import dev.halfulp.internal.cpu.search.QueryCoder;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.conformance.HardRows;
+import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
+import dev.halfulp.internal.cpu.loop.Scratch;
+import dev.halfulp.internal.cpu.loop.SharedLoops;
+import dev.halfulp.internal.cpu.search.QueryCoder;
 import dev.halfulp.internal.gpu.GpuBackend;
 import dev.halfulp.internal.gpu.device.Driver;
 import dev.halfulp.internal.gpu.program.Dialect;
@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * segments and stretches. None of this is a GPU run.
  */
 class GpuSearchTest {
-private static final SharedLoops ON_HOST = new SharedLoops(new BytecodeEmitter());
+    private static final SharedLoops ON_HOST = new SharedLoops(new BytecodeEmitter());
 
     private static final int DIMENSION = 40;
 
@@ -178,7 +178,10 @@ private static final SharedLoops ON_HOST = new SharedLoops(new BytecodeEmitter()
                 result.read(0, MemorySegment.ofArray(coded));
             }
             for (int query = 0; query < count; query++) {
-                CodedQuery expected; try (var scratch = new Scratch()) { expected = new QueryCoder(centre, distances, Codes.LEVELS, ON_HOST, scratch).code(queries, query); }
+                CodedQuery expected;
+                try (var scratch = new Scratch()) {
+                    expected = new QueryCoder(centre, distances, Codes.LEVELS, ON_HOST, scratch).code(queries, query);
+                }
                 for (int k = 0; k < 2 * CodedQuery.WEIGHTS; k++) {
                     float weight =
                             (k < CodedQuery.WEIGHTS ? expected.upper() : expected.lower())[k % CodedQuery.WEIGHTS];

@@ -56,6 +56,11 @@ public interface Emitter extends AutoCloseable {
         return new IntegerTile(IntegerTile.Words.of(contraction.left(), contraction.right(), false), 16, 0);
     }
 
+    /** Whether {@link IntegerTile.Words#SMALL_QUADS} are faster than the words of other unsigned and signed bytes. */
+    default boolean prefersSmallQuads() {
+        return false;
+    }
+
     default Loop integerTile(IntegerTile tile) {
         return () -> new PlainIntegerTile(tile);
     }

@@ -46,6 +46,9 @@ public record IntegerTile(Words words, int width, int rest, Grouping grouping) {
 
     public static final int SCALARS = 2;
 
+    /** Two products of an unsigned byte and a signed one of this magnitude add up to what 16 bits can hold. */
+    public static final int SMALL = 64;
+
     /** What the words hold. */
     public enum Words {
         /** Two codes of {@link Fixed16}, on either side. */
@@ -56,6 +59,8 @@ public record IntegerTile(Words words, int width, int rest, Grouping grouping) {
         /** Four bytes. The panels have the kind that the name says, and the left rows the other kind. */
         SIGNED_QUADS(4, 1, false, true),
         UNSIGNED_QUADS(4, 1, true, false),
+        /** As {@link #SIGNED_QUADS}, but the panels' magnitudes are at most {@link #SMALL}. */
+        SMALL_QUADS(4, 1, false, true),
         /** Four bytes, of the kind that the name says on both sides. Only Arm multiplies those. */
         ALL_SIGNED_QUADS(4, 1, false, false),
         ALL_UNSIGNED_QUADS(4, 1, true, true);

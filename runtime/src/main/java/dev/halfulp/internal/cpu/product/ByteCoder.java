@@ -1,71 +1,80 @@
 package dev.halfulp.internal.cpu.product;
 
-import dev.halfulp.internal.ir.Routine;
-import dev.halfulp.internal.ir.Node;
-import dev.halfulp.internal.cpu.loop.SharedLoops;
-import dev.halfulp.internal.cpu.loop.Scratch;
-import dev.halfulp.internal.cpu.loop.Move;
-import dev.halfulp.internal.cpu.loop.Invocation;
-import java.util.BitSet;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import dev.halfulp.internal.cpu.loop.IntegerTile;
+import dev.halfulp.internal.cpu.loop.Invocation;
+import dev.halfulp.internal.cpu.loop.Move;
+import dev.halfulp.internal.cpu.loop.Scratch;
+import dev.halfulp.internal.cpu.loop.SharedLoops;
+import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Factors;
 import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** Lays out a factor of bytes. A word has neighbouring terms. */
 final class ByteCoder extends Coder {
-private static final Routine WIDEN_SIGNED = widening(true);
-private static final Routine WIDEN_UNSIGNED = widening(false);
+    private static final Routine WIDEN_SIGNED = widening(true);
+    private static final Routine WIDEN_UNSIGNED = widening(false);
 
     private final MemorySegment source;
 
-    private final Type type; private final SharedLoops loops; private final Scratch scratch;
+    private final Type type;
+    private final SharedLoops loops;
+    private final Scratch scratch;
 
     private final byte[] line;
     private Invocation toWords;
     private byte[] block;
 
-    ByteCoder(Factors.Factor factor, Type type, IntegerTile tile, SharedLoops loops, Scratch scratch) { super(factor, tile);
-this.type = type; this.loops = loops; this.scratch = scratch;
+    ByteCoder(Factors.Factor factor, Type type, IntegerTile tile, SharedLoops loops, Scratch scratch) {
+        super(factor, tile);
+        this.type = type;
+        this.loops = loops;
+        this.scratch = scratch;
         source = ((HostMemory) factor.memory()).segment();
-        
+
         line = new byte[blockTerms];
-        
     }
 
     @Override
     void blockOfRows(long position, int rows, int terms, MemorySegment target, long offset, long units) {
         int length = tile.words().count(terms) * tile.words().terms;
-MemorySegment bytes = source; long start = position; long stride = factor.outerStride();
-if (factor.depthStride() != 1 || terms != length) {
-    bytes = scratch.area(Scratch.Area.ROWS, (long) rows * length); start = 0; stride = length;
-    Arrays.fill(line, terms, length, (byte) 0);
-    for (int row = 0; row < rows; row++) {
-        read(position + row * factor.outerStride(), factor.depthStride(), terms);
-        MemorySegment.copy(line, 0, bytes, JAVA_BYTE, row * stride, length);
+        MemorySegment bytes = source;
+        long start = position;
+        long stride = factor.outerStride();
+        if (factor.depthStride() != 1 || terms != length) {
+            bytes = scratch.area(Scratch.Area.ROWS, (long) rows * length);
+            start = 0;
+            stride = length;
+            Arrays.fill(line, terms, length, (byte) 0);
+            for (int row = 0; row < rows; row++) {
+                read(position + row * factor.outerStride(), factor.depthStride(), terms);
+                MemorySegment.copy(line, 0, bytes, JAVA_BYTE, row * stride, length);
+            }
+        }
+        if (toWords == null) {
+            toWords = tile.words().terms == 4
+                    ? loops.move(Move.COPY, Type.I32)
+                    : loops.map("widen " + type, type == Type.I8 ? WIDEN_SIGNED : WIDEN_UNSIGNED, new BitSet());
+        }
+        toWords.point(0, bytes, start, stride);
+        toWords.point(1, target, offset, IntegerTile.ROW_BYTES);
+        toWords.run(rows, tile.words().count(terms), scratch);
     }
-}
-if (toWords == null) {
-    toWords = tile.words().terms == 4 ? loops.move(Move.COPY, Type.I32) : loops.map("widen " + type, type == Type.I8 ? WIDEN_SIGNED : WIDEN_UNSIGNED, new BitSet());
-}
-toWords.point(0, bytes, start, stride);
-toWords.point(1, target, offset, IntegerTile.ROW_BYTES);
-toWords.run(rows, tile.words().count(terms), scratch);
-}
 
-/** From two bytes, which are read as the bits of an f16, to a word with 16 bits for each. */
-private static Routine widening(boolean signed) {
-    return Routine.of(Type.F16, pair -> {
-        Node bits = pair.bits();
-        Node word = bits.or(bits.shiftLeft(Byte.SIZE)).and(0x00ff00ff);
-        return signed ? word.or(word.and(0x00800080).mul(0x1fe)) : word;
-    });
-}
+    /** From two bytes, which are read as the bits of an f16, to a word with 16 bits for each. */
+    private static Routine widening(boolean signed) {
+        return Routine.of(Type.F16, pair -> {
+            Node bits = pair.bits();
+            Node word = bits.or(bits.shiftLeft(Byte.SIZE)).and(0x00ff00ff);
+            return signed ? word.or(word.and(0x00800080).mul(0x1fe)) : word;
+        });
+    }
 
     @Override
     void blockOfPanels(long position, int columns, int terms, MemorySegment target, long offset, long stride) {

@@ -32,7 +32,9 @@ abstract class Coder {
     }
 
     static Coder of(Factors.Factor factor, Type type, IntegerTile tile, SharedLoops loops, Scratch scratch) {
-        return type.isByte() ? new ByteCoder(factor, type, tile, loops, scratch) : new Fixed16Coder(factor, type, tile, loops, scratch);
+        return type.isByte()
+                ? new ByteCoder(factor, type, tile, loops, scratch)
+                : new Fixed16Coder(factor, type, tile, loops, scratch);
     }
 
     /** Writes some terms of some rows as {@link IntegerTile#LEFT}, and as {@link IntegerTile#UNITS} from an offset on. */

@@ -75,12 +75,16 @@ public final class QueryCoder {
         Node a = coding.projection(scalar(CQ), scalar(CC));
         Node p = coding.residual(first, new Node.Input(Type.F64, 1), a);
         Node step = QueryCoding.step(scalar(LARGEST), scalar(LEVELS));
-        QueryCoding.Rounded rounded = QueryCoding.round(first, step, step.like(1).div(step));
+        QueryCoding.Rounded rounded =
+                QueryCoding.round(first, step, step.like(1).div(step));
         var sums = new QueryCoding.Sums(scalar(QQ), scalar(CQ), scalar(CC), scalar(PP), scalar(EE));
         List<Type> types = Collections.nCopies(SCALARS, Type.F64);
         return List.of(
                 new Routine(List.of(Type.F64, Type.F64), types, List.of(p, p.abs())),
-                new Routine(List.of(Type.F64), types, List.of(rounded.error(), rounded.integer().convert(Type.I8))),
+                new Routine(
+                        List.of(Type.F64),
+                        types,
+                        List.of(rounded.error(), rounded.integer().convert(Type.I8))),
                 new Routine(List.of(), types, coding.weights(sums, a, step)));
     }
 

@@ -1,11 +1,11 @@
 package dev.halfulp.internal.cpu.search;
 
-import dev.halfulp.internal.cpu.loop.SharedLoops;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.halfulp.internal.cpu.loop.BoundLoops;
 import dev.halfulp.internal.cpu.loop.Scratch;
+import dev.halfulp.internal.cpu.loop.SharedLoops;
 import dev.halfulp.internal.prefilter.CodedQuery;
 import dev.halfulp.internal.spi.Codes;
 import dev.halfulp.internal.spi.Scan;
@@ -30,7 +30,7 @@ final class QueryGroups {
         memory = scratch.area(Scratch.Area.CODED, coded(count));
         MemorySegment.copy(scan.queries(), 0, memory, JAVA_FLOAT, 0, count * stride);
         var coder = new QueryCoder(scan.codes().centre(), scan.distances(), bounds.levels(), loops, scratch);
-for (int first = 0; first < count; first += width) {
+        for (int first = 0; first < count; first += width) {
             var group = new int[width(first) * wordsOfQuery];
             for (int k = 0; k < width(first); k++) {
                 pack(coder.code(scan.queries(), first + k), k, width(first), group);

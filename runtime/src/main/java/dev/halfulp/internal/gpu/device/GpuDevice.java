@@ -1,8 +1,8 @@
 package dev.halfulp.internal.gpu.device;
 
-import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.DeviceLostException;
 import dev.halfulp.DeviceMemoryException;
+import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.BoundedCache;
@@ -43,7 +43,9 @@ public abstract class GpuDevice implements Backend {
         this.queues = new Queues(driver);
     }
 
-    public Driver driver() { return driver; }
+    public Driver driver() {
+        return driver;
+    }
 
     /** The driver's dialect for products of integers. It lacks the matrix unit if that has failed its first product. */
     public abstract Dialect integerDialect();

@@ -1,6 +1,5 @@
 package dev.halfulp.internal.gpu.product;
 
-import java.util.Collections;
 import static dev.halfulp.internal.gpu.program.ProgramBuilder.integer;
 
 import dev.halfulp.internal.gpu.program.MatrixUnit;
@@ -9,6 +8,7 @@ import dev.halfulp.internal.gpu.program.Region;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Node.Variable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -69,8 +69,9 @@ public final class Fragments {
         Node line = firstLine(ofLeft);
         return switch (unit) {
             case NONE -> CodedMatrix.chunk(ofLeft ? row : column, integer(0));
-            case MMA_8X8, MMA_16X8 -> lane.mul(CodedMatrix.CHUNK); case MFMA, WMMA -> CodedMatrix.chunk(line, firstQuarter())
-                        .add(CodedMatrix.inChunk(line, integer(0), false));
+            case MMA_8X8, MMA_16X8 -> lane.mul(CodedMatrix.CHUNK);
+            case MFMA, WMMA ->
+                CodedMatrix.chunk(line, firstQuarter()).add(CodedMatrix.inChunk(line, integer(0), false));
         };
     }
 
@@ -89,7 +90,8 @@ public final class Fragments {
      * @param pitch from one word of a line to the next
      */
     public List<Variable> loadAcross(Region region, Node index, Node pitch, boolean ofLeft) {
-        Node first = code.compute(index.add(firstLine(ofLeft)).add(firstQuarter().mul(2).mul(pitch)));
+        Node first = code.compute(
+                index.add(firstLine(ofLeft)).add(firstQuarter().mul(2).mul(pitch)));
         var words = new ArrayList<Variable>();
         for (int word = 0; word < (unit == MatrixUnit.WMMA ? 8 : 2); word++) {
             words.addAll(code.load(region, first.add(pitch.mul(word)), rows()));

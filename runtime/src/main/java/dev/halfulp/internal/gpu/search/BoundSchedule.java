@@ -1,10 +1,10 @@
 package dev.halfulp.internal.gpu.search;
 
-import dev.halfulp.internal.gpu.program.MatrixUnit;
-import dev.halfulp.internal.gpu.product.Fragments;
 import static dev.halfulp.internal.gpu.program.ProgramBuilder.integer;
 
+import dev.halfulp.internal.gpu.product.Fragments;
 import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.gpu.program.MatrixUnit;
 import dev.halfulp.internal.gpu.program.Program;
 import dev.halfulp.internal.gpu.program.ProgramBuilder;
 import dev.halfulp.internal.gpu.program.Region;
@@ -100,7 +100,9 @@ public record BoundSchedule(int perThread, int slices) {
     }
 
     /** Whether there are enough queries to fill the matrix instructions of a device that has them. */
-    boolean isForMatrixUnits() { return tile() >= STRIP; }
+    boolean isForMatrixUnits() {
+        return tile() >= STRIP;
+    }
 
     /** The queries, rounded up to whole tiles. */
     int places(int queries) {
@@ -133,7 +135,9 @@ public record BoundSchedule(int perThread, int slices) {
         Node termsAt = code.compute(codedRow.mul(lines.add(Codes.TERMS)).add(column));
 
         Node places = code.compute(tiles.mul(tile()));
-Region sums = isForMatrixUnits() && dialect.matrices() != MatrixUnit.NONE ? multiplyInWaves(code, lines, termsAt.sub(column), firstQuery, places) : multiply(code, lines, termsAt, firstQuery, places);
+        Region sums = isForMatrixUnits() && dialect.matrices() != MatrixUnit.NONE
+                ? multiplyInWaves(code, lines, termsAt.sub(column), firstQuery, places)
+                : multiply(code, lines, termsAt, firstQuery, places);
 
         Variable inTile = code.variable(thread.shiftRight(Integer.numberOfTrailingZeros(RUNS)));
         Node end = code.compute(queries.sub(firstQuery).apply(Op.MIN, integer(tile())));
@@ -206,9 +210,16 @@ Region sums = isForMatrixUnits() && dialect.matrices() != MatrixUnit.NONE ? mult
         Node ofRows = code.compute(panelAt.add(Codes.TERMS * Codes.PANEL));
         Variable task = code.variable(thread.shiftRight(Integer.numberOfTrailingZeros(lanes)));
         code.rolledLoop(task, integer(slices * strips), integer(WorkGroups.SIZE / lanes), () -> {
-            Node ofQueries = code.compute(Word.QUERIES_AT.in(code).add(places.mul(QueryCodeSchedule.HEADER)).add(firstQuery).add(task.and(strips - 1).mul(STRIP)));
-            List<List<Variable>> sums = IntStream.range(0, Codes.PANEL / STRIP).mapToObj(_ -> code.zeros(Type.I32, fragments.rows() * fragments.columns())).toList();
-            Variable line = code.variable(task.shiftRight(Integer.numberOfTrailingZeros(strips)).mul(STEP));
+            Node ofQueries = code.compute(Word.QUERIES_AT
+                    .in(code)
+                    .add(places.mul(QueryCodeSchedule.HEADER))
+                    .add(firstQuery)
+                    .add(task.and(strips - 1).mul(STRIP)));
+            List<List<Variable>> sums = IntStream.range(0, Codes.PANEL / STRIP)
+                    .mapToObj(_ -> code.zeros(Type.I32, fragments.rows() * fragments.columns()))
+                    .toList();
+            Variable line = code.variable(
+                    task.shiftRight(Integer.numberOfTrailingZeros(strips)).mul(STEP));
             code.loop(line, lines, integer(slices * STEP), () -> {
                 List<Variable> queries = fragments.loadAcross(QUERIES, ofQueries.add(line.mul(places)), places, true);
                 for (int strip = 0; strip < sums.size(); strip++) {
@@ -218,10 +229,14 @@ Region sums = isForMatrixUnits() && dialect.matrices() != MatrixUnit.NONE ? mult
                     fragments.multiply(sums.get(strip), queries, rows);
                 }
             });
-            Node first = code.compute(task.mul(STRIP).add(fragments.row).mul(Codes.PANEL).add(fragments.column));
+            Node first = code.compute(
+                    task.mul(STRIP).add(fragments.row).mul(Codes.PANEL).add(fragments.column));
             for (int strip = 0; strip < sums.size(); strip++) {
                 for (int row = 0; row < fragments.rows(); row++) {
-                    code.store(shared, first.add(row * Codes.PANEL + strip * STRIP), sums.get(strip).subList(row * fragments.columns(), (row + 1) * fragments.columns()));
+                    code.store(
+                            shared,
+                            first.add(row * Codes.PANEL + strip * STRIP),
+                            sums.get(strip).subList(row * fragments.columns(), (row + 1) * fragments.columns()));
                 }
             }
         });

@@ -1,7 +1,7 @@
 package dev.halfulp.internal.gpu.search;
 
-import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.gpu.device.GpuDevice;
+import dev.halfulp.internal.gpu.program.Dialect;
 import dev.halfulp.internal.gpu.search.Stretches.Piece;
 import dev.halfulp.internal.gpu.search.Stretches.Stretch;
 import dev.halfulp.internal.spi.Codes;
@@ -137,7 +137,7 @@ public final class GpuPrefilter {
 
     private void bound(Stretch stretch, Work work) {
         Dialect dialect = bounds.isForMatrixUnits() ? device.integerDialect() : search.dialect;
-int places = bounds.places(queries);
+        int places = bounds.places(queries);
         int words = QueryCodeSchedule.words(stride, places);
         List<Piece> pieces = stretch.pieces();
         try (Memory coded = device.allocate((long) pieces.size() * words * Integer.BYTES)) {

@@ -1,6 +1,5 @@
 package dev.halfulp.internal.gpu.search;
 
-import dev.halfulp.internal.prefilter.QueryCoding;
 import static dev.halfulp.internal.gpu.program.ProgramBuilder.integer;
 
 import dev.halfulp.internal.gpu.program.Dialect;
@@ -12,7 +11,7 @@ import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Node.Variable;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Type;
-import dev.halfulp.internal.prefilter.CodedQuery;
+import dev.halfulp.internal.prefilter.QueryCoding;
 import dev.halfulp.internal.spi.Codes;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,8 +33,6 @@ public record QueryCodeSchedule(boolean distances) {
     static final int HEADER = 12;
 
     private static final int THREADS = 64;
-
-    
 
     /** One word's worth of elements of the query and of the centre, as f64s. */
     private record Elements(Node word, List<Node> q, List<Node> c) {}
@@ -76,8 +73,8 @@ public record QueryCodeSchedule(boolean distances) {
             addProducts(code, cc, elements.c(), elements.c());
         });
         acrossGroup(code, sums, Node::add);
-var coding = new QueryCoding(distances);
-Node a = code.compute(coding.projection(cq, cc));
+        var coding = new QueryCoding(distances);
+        Node a = code.compute(coding.projection(cq, cc));
 
         Variable largest = code.variable(a.like(0));
         eachWord.accept(elements -> p(code, elements, a).forEach(each -> code.set(largest, largest.max(each.abs()))));
@@ -93,7 +90,10 @@ Node a = code.compute(coding.projection(cq, cc));
             var errors = new ArrayList<Node>();
             Node bytes = integer(0);
             for (int k = 0; k < p.size(); k++) {
-                QueryCoding.Rounded rounded = QueryCoding.round(p.get(k), step, perStep); List<Node> both = code.compute(List.of(rounded.integer(), rounded.error())); bytes = bytes.or(both.getFirst().and(0xff).shiftLeft(k * Byte.SIZE)); errors.add(both.getLast());
+                QueryCoding.Rounded rounded = QueryCoding.round(p.get(k), step, perStep);
+                List<Node> both = code.compute(List.of(rounded.integer(), rounded.error()));
+                bytes = bytes.or(both.getFirst().and(0xff).shiftLeft(k * Byte.SIZE));
+                errors.add(both.getLast());
             }
             code.store(
                     result, origin.add(elements.word().add(HEADER).mul(places)).add(place), List.of(bytes));
@@ -103,16 +103,21 @@ Node a = code.compute(coding.projection(cq, cc));
         acrossGroup(code, List.of(pp, ee), Node::add);
 
         code.when(code.query(Statement.Builtin.THREAD).isEqual(0), () -> {
-List<Node> weights = code.compute(coding.weights(new QueryCoding.Sums(qq, cq, cc, pp, ee), a, step));
-code.store(result, origin.add(place.mul(HEADER)), Stream.concat(weights.stream().map(Node::bits), Stream.generate(() -> integer(0))).limit(HEADER).toList());
+            List<Node> weights = code.compute(coding.weights(new QueryCoding.Sums(qq, cq, cc, pp, ee), a, step));
+            code.store(
+                    result,
+                    origin.add(place.mul(HEADER)),
+                    Stream.concat(weights.stream().map(Node::bits), Stream.generate(() -> integer(0)))
+                            .limit(HEADER)
+                            .toList());
         });
         return code.build("halfulp_code_queries");
     }
 
     private List<Node> p(ProgramBuilder code, Elements elements, Node a) {
         return code.compute(IntStream.range(0, Integer.BYTES)
-                .mapToObj(
-                        k -> new QueryCoding(distances).residual(elements.q().get(k), elements.c().get(k), a))
+                .mapToObj(k -> new QueryCoding(distances)
+                        .residual(elements.q().get(k), elements.c().get(k), a))
                 .toList());
     }
 

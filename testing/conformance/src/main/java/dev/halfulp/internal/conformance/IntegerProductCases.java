@@ -59,20 +59,33 @@ final class IntegerProductCases {
             for (Size size : common ? sizes : sizes.subList(0, Math.min(2, sizes.size()))) {
                 cases.add(new Case(
                         (left.isByte() ? "" : "fixed16 ") + "product of " + left + " and " + right + ", " + size,
-                        buffers -> check(Internals.engine(buffers.device).backend(), left, right, size),
+                        buffers ->
+                                check(Internals.engine(buffers.device).backend(), left, right, size, Integer.MAX_VALUE),
                         common && sizes.indexOf(size) == 0));
             }
+        }
+        // Some processors have a faster way for signed bytes up to 64, which 65 would saturate.
+        for (int limit : new int[] {64, 65}) {
+            cases.add(new Case(
+                    "product of U8 and I8 up to " + limit,
+                    buffers -> check(
+                            Internals.engine(buffers.device).backend(), Type.U8, Type.I8, sizes.getFirst(), limit),
+                    false));
         }
         return cases;
     }
 
-    private static void check(Backend backend, Type left, Type right, Size size) {
+    /** Takes the largest magnitude that the bytes of the right factor may have. */
+    private static void check(Backend backend, Type left, Type right, Size size, int limit) {
         Contraction.Order order = left.isByte() ? Contraction.Order.BYTES : Contraction.Order.FIXED16;
         Routine store = Routine.of(order.sumType(left), sum -> left.isByte() ? sum : StoredValues.canonical(sum));
         var contraction = new Contraction(left, right, order, new Kernel(Kernel.Kind.MAP, store), 0);
         var random = new SplittableRandom(size.depth());
         MemorySegment a = sample(left, size, size.rows(), size.leftTurned(), random);
         MemorySegment b = sample(right, size, size.columns(), size.rightTurned(), random);
+        for (long k = 0; right == Type.I8 && k < b.byteSize(); k++) {
+            right.write(b, k, Math.clamp((byte) right.read(b, k), -limit, limit));
+        }
         try (var reference = new ReferenceBackend()) {
             int[] expected = multiply(reference, contraction, size, a, b, false);
             same(expected, multiply(backend, contraction, size, a, b, false), "the product");

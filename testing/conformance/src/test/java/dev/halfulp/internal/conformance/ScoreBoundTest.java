@@ -1,14 +1,14 @@
 package dev.halfulp.internal.conformance;
 
-import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
-import dev.halfulp.internal.cpu.loop.Scratch;
-import dev.halfulp.internal.cpu.loop.SharedLoops;
-import dev.halfulp.internal.cpu.search.QueryCoder;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.fail;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
+import dev.halfulp.internal.cpu.bytecode.BytecodeEmitter;
+import dev.halfulp.internal.cpu.loop.Scratch;
+import dev.halfulp.internal.cpu.loop.SharedLoops;
+import dev.halfulp.internal.cpu.search.QueryCoder;
 import dev.halfulp.internal.engine.Pins;
 import dev.halfulp.internal.prefilter.CodedQuery;
 import dev.halfulp.internal.scoring.RowFormat;
@@ -30,11 +30,12 @@ class ScoreBoundTest {
     private final Device device = Device.open("cpu", 1, Long.MAX_VALUE);
 
     private final SharedLoops loops = new SharedLoops(new BytecodeEmitter());
-private final Scratch scratch = new Scratch();
+    private final Scratch scratch = new Scratch();
 
-@AfterEach
+    @AfterEach
     void close() {
-        scratch.close(); device.close();
+        scratch.close();
+        device.close();
     }
 
     private static RowFormat format(int dimension, DType storage, Metric metric) {
@@ -77,7 +78,8 @@ private final Scratch scratch = new Scratch();
         // No row can be left out of a search for all of them.
         List<List<Selection.Hit>> scores = PrefilterCases.scan(segment, format, null, queries, ROWS);
         for (int query = 0; query < QUERIES; query++) {
-            var coded = new QueryCoder(centre, format.distances(), query % 2 == 0 ? Codes.LEVELS : 64, loops, scratch).code(queries, query);
+            var coded = new QueryCoder(centre, format.distances(), query % 2 == 0 ? Codes.LEVELS : 64, loops, scratch)
+                    .code(queries, query);
             assertEquals(ROWS, scores.get(query).size());
             for (Selection.Hit hit : scores.get(query)) {
                 int row = (int) hit.id();

@@ -62,7 +62,7 @@ final class BoundLoop {
 
     /** Without VNNI, two products are first added in 16 bits with saturation, and 2 * 255 * 64 is the most that fits. */
     static int levels(boolean vnni) {
-        return vnni ? Codes.LEVELS : 64;
+        return vnni ? Codes.LEVELS : IntegerTile.SMALL;
     }
 
     static Procedure emit(X86Assembler code, int queries, boolean vnni) {

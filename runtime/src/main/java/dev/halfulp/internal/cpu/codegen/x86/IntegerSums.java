@@ -12,7 +12,7 @@ import java.util.function.IntFunction;
  * column, and multiplies it by one word of each left row in turn.
  */
 final class IntegerSums {
-    /** The vector registers that hold neither sums nor a line. Only quads without VNNI need the third. */
+    /** The vector registers that hold neither sums nor a line. Only quads without VNNI use the third, where there is room. */
     static final int OTHERS = 3;
 
     /** Vector registers that are free between steps: the first of the line, and two more. */
@@ -21,6 +21,9 @@ final class IntegerSums {
     final int broadcast;
     final int temporary;
     private final int ones;
+
+    /** Null if they are in their register. */
+    private final Address onesInMemory;
 
     private final X86Assembler code;
     private final Words words;
@@ -39,8 +42,10 @@ final class IntegerSums {
         broadcast = line + vectors;
         temporary = broadcast + 1;
         ones = broadcast + 2;
-        if (words.terms == 4 && !vnni) {
-            code.vector(Opcode.VMOVUPS, ones, NONE, procedure.constants.repeated(1, Short.BYTES));
+        Address constant = words.terms == 4 && !vnni ? procedure.constants.repeated(1, Short.BYTES) : null;
+        onesInMemory = ones < code.set.registers ? null : constant;
+        if (constant != null && onesInMemory == null) {
+            code.vector(Opcode.VMOVUPS, ones, NONE, constant);
         }
     }
 
@@ -85,7 +90,9 @@ final class IntegerSums {
 
     private void products(int target, int vector) {
         multiply(words.terms == 2 ? Opcode.VPMADDWD : Opcode.VPMADDUBSW, target, vector);
-        if (words.terms == 4) {
+        if (onesInMemory != null) {
+            code.vector(Opcode.VPMADDWD, target, target, onesInMemory);
+        } else if (words.terms == 4) {
             code.vector(Opcode.VPMADDWD, target, target, ones);
         }
     }

@@ -88,6 +88,11 @@ public final class X86Emitter extends MachineEmitter {
     }
 
     @Override
+    public boolean prefersSmallQuads() {
+        return !vnni;
+    }
+
+    @Override
     public Loop integerTile(IntegerTile tile) {
 
         Procedure procedure = X86IntegerLoop.emit(newAssembler(false), tile, vnni);

@@ -27,7 +27,7 @@ final class X86IntegerLoop extends IntegerLoop {
     }
 
     static Procedure emit(X86Assembler code, IntegerTile tile, boolean vnni) {
-        if (tile.words().terms == 4 && !vnni) {
+        if (tile.words().terms == 4 && tile.words() != Words.SMALL_QUADS && !vnni) {
             throw new IllegalArgumentException("without VNNI, products of four bytes would saturate");
         }
         return new X86IntegerLoop(code, tile, vnni).emit();

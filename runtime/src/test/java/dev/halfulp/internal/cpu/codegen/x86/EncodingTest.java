@@ -151,7 +151,7 @@ class EncodingTest {
             for (boolean vnni : new boolean[] {false, true}) {
                 try (var ofIntegers = new X86Emitter(set, vnni, text::append)) {
                     for (IntegerTile.Words words : IntegerTile.Words.values()) {
-                        if (vnni || words.terms == 2) {
+                        if (vnni || words.terms == 2 || words == IntegerTile.Words.SMALL_QUADS) {
                             ofIntegers.integerTile(
                                     new IntegerTile(words, emitter.tileVectors() * set.vectorBytes / Integer.BYTES, 1));
                         }
