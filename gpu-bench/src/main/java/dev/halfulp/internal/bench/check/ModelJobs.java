@@ -1,7 +1,8 @@
 package dev.halfulp.internal.bench.check;
 
 import dev.halfulp.Device;
-import dev.halfulp.internal.bench.Inputs;
+import dev.halfulp.internal.bench.PythonLibraries;
+import dev.halfulp.internal.conformance.SampleBoosters;
 import dev.halfulp.internal.conformance.SampleModels;
 import dev.halfulp.internal.toolchain.Workspace;
 import dev.halfulp.onnx.ElementType;
@@ -13,23 +14,30 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 
-/** The models that are timed beside ONNX Runtime, and their inputs. */
+/** The models that are timed beside their peers, and their inputs. */
 final class ModelJobs {
     private static final int ROWS = 20_480;
+    private static final double MISSING = 0.05;
 
     /**
      * One row of the table.
      *
      * @param tokens those of each sentence, or 0 for a model that takes a table
      * @param loads whether the time is that of loading and the first run
+     * @param categorical how many of the last columns hold categories
      */
-    record Job(String model, Supplier<Path> file, int rows, int tokens, boolean loads) {
+    record Job(String model, Supplier<Path> file, int rows, int tokens, boolean loads, int categorical) {
+        Job(String model, Supplier<Path> file, int rows, int tokens, boolean loads) {
+            this(model, file, rows, tokens, loads, 0);
+        }
+
         String name() {
             return model + ", "
                     + (loads
@@ -37,9 +45,19 @@ final class ModelJobs {
                             : tokens > 0 ? rows + " x " + tokens + " tokens" : rows + (rows == 1 ? " row" : " rows"));
         }
 
-        /** Gaussian features; or random words, with a mask of ones and the token types 0. */
+        /** With missing values, if the model makes numbers of those. */
         Map<String, Tensor> inputs(Model loaded) {
-            var inputs = new HashMap<String, Tensor>();
+            boolean takesMissing = tokens == 0
+                    && loaded.run(inputs(loaded, 1, 1)).values().stream()
+                            .filter(output -> output.type() != ElementType.STRING)
+                            .flatMapToDouble(output -> Arrays.stream(output.toDoubleArray()))
+                            .noneMatch(Double::isNaN);
+            return inputs(loaded, rows, takesMissing ? MISSING : 0);
+        }
+
+        /** Gaussian features; or random words, with a mask of ones and the token types 0. */
+        private Map<String, Tensor> inputs(Model loaded, int rows, double missing) {
+            var inputs = new LinkedHashMap<String, Tensor>();
             for (TensorInfo input : loaded.inputs()) {
                 int seed = inputs.size();
                 if (tokens > 0) {
@@ -55,12 +73,16 @@ final class ModelJobs {
                                     tokens));
                 } else {
                     int columns = Math.toIntExact(input.shape().orElseThrow().getLast());
-                    inputs.put(
-                            input.name(),
-                            Tensor.of(
-                                    Inputs.sample(rows * columns, seed, random -> (float) random.nextGaussian()),
-                                    rows,
-                                    columns));
+                    var random = new SplittableRandom(seed);
+                    var values = new float[rows * columns];
+                    for (int k = 0; k < values.length; k++) {
+                        values[k] = random.nextDouble() < missing
+                                ? Float.NaN
+                                : k % columns < columns - categorical
+                                        ? (float) random.nextGaussian()
+                                        : random.nextInt(SampleBoosters.CATEGORIES);
+                    }
+                    inputs.put(input.name(), Tensor.of(values, rows, columns));
                 }
             }
             return inputs;
@@ -73,18 +95,30 @@ final class ModelJobs {
     static List<Job> samples(Workspace folder, boolean quick) {
         int shrink = quick ? 16 : 1;
         var jobs = new ArrayList<Job>();
-        Supplier<Path> boosted = file(folder, "boosted", () -> SampleModels.boostedTrees(300 / shrink, 6, 30));
+        Supplier<Path> boosted = file(folder, "boosted.onnx", () -> SampleModels.boostedTrees(300 / shrink, 6, 30));
         jobs.add(new Job("boosted trees", boosted, ROWS / shrink, 0, false));
         jobs.add(new Job("boosted trees", boosted, 1, 0, false));
+        Supplier<Path> uneven = file(folder, "uneven.onnx", () -> new SampleBoosters(200 / shrink, 7, 0).asOnnx());
+        jobs.add(new Job("LightGBM's default trees in ONNX", uneven, ROWS / shrink, 0, false));
+        var sets = new SampleBoosters(100 / shrink, 6, 3);
+        jobs.add(new Job(
+                "categorical splits in ONNX", file(folder, "sets.onnx", sets::asOnnx), ROWS / shrink, 0, false, 3));
+        jobs.add(new Job(
+                "categorical splits in LightGBM's file",
+                file(folder, "sets.txt", sets::asLightGbm),
+                ROWS / shrink,
+                0,
+                false,
+                3));
         jobs.add(new Job(
                 "deep forest",
-                file(folder, "forest", () -> SampleModels.forest(100 / shrink, 2000 / shrink, 30, 3)),
+                file(folder, "forest.onnx", () -> SampleModels.forest(100 / shrink, 2000 / shrink, 30, 3)),
                 ROWS / shrink,
                 0,
                 false));
         jobs.add(new Job(
                 "network",
-                file(folder, "network", () -> SampleModels.network(64, 512, 256, 10)),
+                file(folder, "network.onnx", () -> SampleModels.network(64, 512, 256, 10)),
                 4096 / shrink,
                 0,
                 false));
@@ -92,7 +126,7 @@ final class ModelJobs {
                 "encoder",
                 file(
                         folder,
-                        "encoder",
+                        "encoder.onnx",
                         () -> quick
                                 ? SampleModels.encoder(1000, 1, 2, 32)
                                 : SampleModels.encoder(30_522, 6, 12, 384))));
@@ -109,7 +143,9 @@ final class ModelJobs {
         if (inputs.stream().allMatch(input -> input.type() == ElementType.INT64)) {
             return encoder(name, () -> file);
         } else if (inputs.stream()
-                .allMatch(input -> input.type() == ElementType.F32
+                .allMatch(input -> (input.type() == ElementType.F32
+                                || (input.type() == ElementType.F64
+                                        && PythonLibraries.of(file).equals("lightgbm")))
                         && input.shape()
                                 .filter(shape -> shape.size() == 2 && shape.getLast() > 0)
                                 .isPresent())) {
@@ -139,7 +175,7 @@ final class ModelJobs {
 
     private static Supplier<Path> file(Workspace folder, String name, Supplier<byte[]> contents) {
         return () -> {
-            Path file = folder.path(name + ".onnx");
+            Path file = folder.path(name);
             try {
                 return Files.exists(file) ? file : Files.write(file, contents.get());
             } catch (IOException e) {

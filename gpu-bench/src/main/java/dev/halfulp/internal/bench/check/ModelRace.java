@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
-/** ONNX models beside ONNX Runtime. Where that is absent, ours are timed alone. */
+/** Models beside ONNX Runtime, or beside the booster that saved them. Where that is absent, ours are timed alone. */
 public final class ModelRace {
     private final Testbed testbed;
     private final int threads;
@@ -31,9 +31,9 @@ public final class ModelRace {
 
     /** Times some files, or else sample models. */
     public Report run(String python, List<Path> files, Draft draft) {
-        OnnxRuntime peer;
+        ModelPeer peer;
         try {
-            peer = new OnnxRuntime(python, testbed.device().name(), threads);
+            peer = new ModelPeer(python, testbed.device().name(), threads);
         } catch (ToolException absence) {
             return run(
                     "absent: " + absence.getMessage(),
@@ -48,16 +48,16 @@ public final class ModelRace {
         }
     }
 
-    private Report run(String version, Supplier<OnnxRuntime> peer, List<Path> files, Draft draft) {
+    private Report run(String version, Supplier<ModelPeer> peer, List<Path> files, Draft draft) {
         var section = Section.of(
                 "models",
-                "ONNX models beside ONNX Runtime (" + version + ")",
+                "Models beside their own runtimes (" + version + ")",
                 "Milliseconds for a call, from inputs on the host to outputs on the host. The two sides take turns, and a figure is the"
-                        + " median of the turns. Loading opens the device anew, and ends with the first result. The difference is the"
+                        + " median of the turns. A model that takes missing values gets 5% of them. Loading opens the device anew, and ends with the first result. The difference is the"
                         + " largest between the outputs, relative for values above 1. A device other than cpu must give the bits of cpu.",
                 "work",
                 "ours",
-                "ONNX Runtime",
+                "theirs",
                 "ratio",
                 "difference",
                 "note");
@@ -77,7 +77,7 @@ public final class ModelRace {
         }
     }
 
-    private List<Object> race(ModelJobs.Job job, Supplier<OnnxRuntime> peer) {
+    private List<Object> race(ModelJobs.Job job, Supplier<ModelPeer> peer) {
         Path file = job.file().get();
         try (Model model = ModelJobs.load(testbed.device(), file)) {
             Map<String, Tensor> inputs = job.inputs(model);
@@ -93,8 +93,8 @@ public final class ModelRace {
                         return System.nanoTime() - start;
                     };
             try {
-                OnnxRuntime runtime = peer.get();
-                OnnxRuntime.Reply first = runtime.load(file, inputs, outputs);
+                ModelPeer runtime = peer.get();
+                ModelPeer.Reply first = runtime.load(file, inputs, outputs);
                 List<Measurement> times = inTurns(
                         job,
                         ours,

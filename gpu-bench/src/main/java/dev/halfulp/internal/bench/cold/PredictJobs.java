@@ -1,6 +1,8 @@
 package dev.halfulp.internal.bench.cold;
 
 import dev.halfulp.Device;
+import dev.halfulp.internal.bench.PythonLibraries;
+import dev.halfulp.internal.conformance.SampleBoosters;
 import dev.halfulp.internal.conformance.SampleModels;
 import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.WholeFile;
@@ -20,13 +22,15 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** Whole runs of {@code predict}, from a file to a file, beside a Python script that uses pyarrow and ONNX Runtime. */
+/** Whole runs of {@code predict}, from a file to a file, beside a Python script that uses pyarrow and the model's own runtime. */
 public final class PredictJobs implements AutoCloseable {
     private static final int SAMPLE_FEATURES = 30;
 
@@ -62,25 +66,30 @@ public final class PredictJobs implements AutoCloseable {
         return quick
                 ? List.of(trees)
                 : List.of(
-                        trees, Files.write(workspace.path("logistic.onnx"), SampleModels.network(SAMPLE_FEATURES, 2)));
+                        trees,
+                        Files.write(workspace.path("logistic.onnx"), SampleModels.network(SAMPLE_FEATURES, 2)),
+                        Files.write(workspace.path("lightgbm.txt"), new SampleBoosters(200, 7, 0).asLightGbm()));
     }
 
     private Section race(List<Path> models, List<Integer> sizes) throws IOException {
         try (InputStream script = PredictJobs.class.getResourceAsStream("predict.py")) {
             Files.copy(script, workspace.path("predict.py"));
         }
-        String peer;
-        boolean present = true;
-        try {
-            python = Interpreter.behind(python, workspace.path("log"));
-            peer = theirs().output().strip();
-        } catch (ToolException absence) {
-            peer = "ONNX Runtime and pyarrow (absent: " + absence.getMessage() + ")";
-            present = false;
+        var peers = new StringJoiner("; ");
+        var present = new HashSet<String>();
+        for (String library :
+                models.stream().map(PythonLibraries::of).distinct().toList()) {
+            try {
+                python = Interpreter.behind(python, workspace.path("log"));
+                peers.add(theirs(library).output().strip());
+                present.add(library);
+            } catch (ToolException absence) {
+                peers.add(library + " and pyarrow (absent: " + absence.getMessage() + ")");
+            }
         }
         var section = Section.of(
                 "predict_jobs",
-                "Whole predict jobs beside " + peer,
+                "Whole predict jobs beside " + peers,
                 "Seconds from the start of a process to its exit, as medians of " + rounds()
                         + " runs in which the two sides take turns. Each streams an id and Gaussian features from a file in"
                         + " the page cache, and writes ids and labels in the same format. Python scores on the CPU. Memory is"
@@ -99,7 +108,13 @@ public final class PredictJobs implements AutoCloseable {
             int features = featuresOf(model);
             for (Format format : List.of(Format.PARQUET, Format.CSV)) {
                 for (int rows : sizes) {
-                    race(model, format, rows, table(format, rows, features), present, section);
+                    race(
+                            model,
+                            format,
+                            rows,
+                            table(format, rows, features),
+                            present.contains(PythonLibraries.of(model)),
+                            section);
                 }
             }
         }
@@ -124,7 +139,7 @@ public final class PredictJobs implements AutoCloseable {
             Files.deleteIfExists(theirResult);
             ours.add(Run.of(command, Map.of(), workspace.path("log")));
             if (withPeer) {
-                theirs.add(theirs(model, data, theirResult, threads));
+                theirs.add(theirs(PythonLibraries.of(model), model, data, theirResult, threads));
             }
         }
         section.add(
@@ -158,7 +173,9 @@ public final class PredictJobs implements AutoCloseable {
     private int featuresOf(Path file) throws IOException {
         try (Model model = Model.load(device, file)) {
             List<TensorInfo> inputs = model.inputs();
-            List<Long> shape = inputs.size() == 1 && inputs.getFirst().type() == ElementType.F32
+            List<Long> shape = inputs.size() == 1
+                            && (inputs.getFirst().type() == ElementType.F32
+                                    || !PythonLibraries.of(file).equals("onnxruntime"))
                     ? inputs.getFirst().shape().orElse(List.of())
                     : List.of();
             if (shape.size() != 2 || shape.getLast() < 1) {

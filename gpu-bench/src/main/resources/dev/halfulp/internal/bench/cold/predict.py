@@ -1,22 +1,34 @@
-"""Does what `halfulp predict --id-column id` does, in batches, with pyarrow and ONNX Runtime."""
+"""Does what `halfulp predict --id-column id` does, in batches, with pyarrow and the library that the first argument names.
+
+With no other arguments, it prints their versions.
+"""
+import importlib
 import sys
 
 import numpy as np
-import onnxruntime
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 
-if len(sys.argv) == 1:
-    print(f"ONNX Runtime {onnxruntime.__version__} and pyarrow {pa.__version__}")
+library = importlib.import_module(sys.argv[1])
+if len(sys.argv) == 2:
+    print(f"{sys.argv[1]} {library.__version__} and pyarrow {pa.__version__}")
     sys.exit()
 
-model, data, output, threads = sys.argv[1:]
-options = onnxruntime.SessionOptions()
-options.intra_op_num_threads = int(threads)
-session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-matrix = session.get_inputs()[0]
-names = [f"f{column}" for column in range(matrix.shape[1])]
+model, data, output, threads = sys.argv[2:]
+if sys.argv[1] == "onnxruntime":
+    options = library.SessionOptions()
+    options.intra_op_num_threads = int(threads)
+    session = library.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    matrix = session.get_inputs()[0]
+    width, predict = matrix.shape[1], lambda rows: session.run([session.get_outputs()[0].name], {matrix.name: rows})[0]
+elif sys.argv[1] == "lightgbm":
+    booster = library.Booster(model_file=model)
+    width, predict = booster.num_feature(), lambda rows: booster.predict(rows, num_threads=int(threads))
+else:
+    booster = library.Booster({"nthread": int(threads)}, model_file=model)
+    width, predict = booster.num_features(), booster.inplace_predict
+names = [f"f{column}" for column in range(width)]
 
 if data.endswith(".csv"):
     types = pyarrow.csv.ConvertOptions(column_types={name: pa.float32() for name in names})
@@ -27,8 +39,7 @@ else:
 writer = None
 for batch in batches:
     rows = np.column_stack([batch[name].to_numpy() for name in names])
-    (result,) = session.run([session.get_outputs()[0].name], {matrix.name: rows})
-    labels = [np.ascontiguousarray(column) for column in result.reshape(len(rows), -1).T]
+    labels = [np.ascontiguousarray(column) for column in predict(rows).reshape(len(rows), -1).T]
     table = pa.table([batch["id"], *labels], ["id", *(f"label_{k}" for k in range(len(labels)))])
     writer = writer or open_writer(output, table.schema)
     writer.write_table(table)

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.internal.bench.Testbed;
+import dev.halfulp.internal.conformance.SampleBoosters;
 import dev.halfulp.internal.report.Measurement;
 import dev.halfulp.internal.report.Report;
 import dev.halfulp.internal.report.Section;
@@ -24,7 +25,13 @@ class ModelRaceTest {
 
     @Test
     void theSampleModelsAgreeWithOnnxRuntime() {
-        assertAgreement(7, 2e-5);
+        assertAgreement(Tool.ONNX_RUNTIME, 9, 2e-5);
+    }
+
+    @Test
+    void boostersAgreeWithTheirLibraries() throws IOException {
+        Path file = Files.write(folder.resolve("model.txt"), new SampleBoosters(5, 2, 1).asLightGbm());
+        assertAgreement(Tool.BOOSTERS, 6, 2e-5, file, Needs.sharedData("boosters/xgb_named/model.json"));
     }
 
     @Test
@@ -34,7 +41,7 @@ class ModelRaceTest {
         try (InputStream model = getClass().getResourceAsStream("/all-minilm-l6-v2.onnx")) {
             Files.copy(model, file);
         }
-        assertAgreement(3, 1e-4, file);
+        assertAgreement(Tool.ONNX_RUNTIME, 3, 1e-4, file);
     }
 
     @Test
@@ -48,11 +55,15 @@ class ModelRaceTest {
         }
     }
 
-    private static void assertAgreement(int rows, double tolerance, Path... files) {
-        Needs.tools(Tool.ONNX_RUNTIME);
-        Section table = race(Tool.ONNX_RUNTIME.require(), files);
-        assertEquals(rows, table.rows().size());
-        for (List<Object> row : table.rows()) {
+    /** Rows whose library is not in that Python do not count. */
+    private static void assertAgreement(Tool python, int rows, double tolerance, Path... files) {
+        Needs.tools(python);
+        Section table = race(python.require(), files);
+        List<List<Object>> compared = table.rows().stream()
+                .filter(row -> !row.getLast().toString().startsWith("Python has no"))
+                .toList();
+        assertEquals(rows, compared.size());
+        for (List<Object> row : compared) {
             assertTrue(
                     row.get(table.columns().indexOf("difference")) instanceof Double difference
                             && difference <= tolerance,

@@ -50,7 +50,7 @@ final class BenchCommand implements Subcommand {
                 "scoring: top-k search beside Lucene and OpenBLAS.",
                 "index: loading, and searches that the prefilter cannot help.",
                 "pytorch: the public API beside PyTorch.",
-                "models: ONNX models beside ONNX Runtime.",
+                "models: models beside ONNX Runtime, LightGBM or XGBoost.",
                 "predict: whole predict jobs beside Python.",
                 "text: tokenising and whole embed jobs beside Python.",
                 "cold: first calls and whole jobs, in new processes.",

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.bench.check;
 
+import dev.halfulp.internal.bench.PythonLibraries;
 import dev.halfulp.internal.toolchain.ToolException;
 import dev.halfulp.internal.toolchain.Workspace;
 import dev.halfulp.onnx.ElementType;
@@ -15,43 +16,47 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** A Python process that times models in ONNX Runtime. It runs {@code time_onnxruntime.py}. */
-final class OnnxRuntime implements AutoCloseable {
+/** A Python process that times models in ONNX Runtime, LightGBM or XGBoost. It runs {@code time_models.py}. */
+final class ModelPeer implements AutoCloseable {
     /**
      * What a run took.
      *
      * @param difference the largest between its outputs and ours, if it was given any
-     * @param provider the execution provider that ONNX Runtime used
+     * @param provider the execution provider that ONNX Runtime used, or the other library
      */
     record Reply(long nanos, double difference, String provider) {}
 
     private record Array(String name, String file, String type, List<Long> shape) {}
 
-    private record Request(String model, List<Array> inputs, List<Array> outputs) {}
+    private record Request(String library, String model, List<Array> inputs, List<Array> outputs) {}
 
     private final Python process;
 
     /**
-     * Starts ONNX Runtime for one of our devices.
+     * Starts the libraries for one of our devices.
      *
-     * @throws ToolException if there is no Python, or no ONNX Runtime in it
+     * @throws ToolException if there is no Python, or none of them in it
      */
-    OnnxRuntime(String python, String device, int threads) {
-        process = new Python(python, "time_onnxruntime.py", device, "" + threads);
+    ModelPeer(String python, String device, int threads) {
+        process = new Python(python, "time_models.py", device, "" + threads);
     }
 
     String version() {
         return process.description;
     }
 
-    /** Loads a model and runs it once, and compares its f32 outputs with ours. Inputs are f32 or int64. */
+    /** Loads a model and runs it once, and compares its floats with ours, in f32. Inputs are f32 or int64. */
     Reply load(Path model, Map<String, Tensor> inputs, Map<String, Tensor> ours) {
         try (var folder = new Workspace()) {
             List<Array> outputs = write(folder, "output", ours).stream()
                     .filter(array -> array.type.equals("float32"))
                     .toList();
             return process.ask(
-                    new Request(model.toAbsolutePath().toString(), write(folder, "input", inputs), outputs),
+                    new Request(
+                            PythonLibraries.of(model),
+                            model.toAbsolutePath().toString(),
+                            write(folder, "input", inputs),
+                            outputs),
                     Reply.class);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -67,7 +72,7 @@ final class OnnxRuntime implements AutoCloseable {
         var arrays = new ArrayList<Array>();
         for (var entry : tensors.entrySet()) {
             Tensor tensor = entry.getValue();
-            boolean floats = tensor.type() == ElementType.F32;
+            boolean floats = tensor.type() == ElementType.F32 || tensor.type() == ElementType.F64;
             if (floats || tensor.type() == ElementType.INT64) {
                 MemorySegment values = floats
                         ? MemorySegment.ofArray(tensor.toFloatArray())
