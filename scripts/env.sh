@@ -22,7 +22,8 @@ find_jdk() {
   local home javac
   javac=$(readlink -f "$(command -v javac || true)" 2>/dev/null || true)
   for home in "${JAVA_HOME:-}" "${javac%/bin/javac}" /usr/lib/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
-    "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* /Library/Java/JavaVirtualMachines/*/Contents/Home; do
+    "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* {,"${HOME:-}"}/Library/Java/JavaVirtualMachines/*/Contents/Home \
+    {/opt/homebrew,/usr/local}/opt/openjdk*/libexec/openjdk.jdk/Contents/Home; do
     if [[ -n $home ]] && is_jdk_25 "$home"; then
       export JAVA_HOME=$home
       return

@@ -25,14 +25,14 @@ add_tornado_flags() {
   flags+=(-Dtornado.recover.bailout=false -Dtornado.device.memory=1024GB)
 }
 
-# The cache below suits only a JVM with the same collector.
-jvm_flags=(-XX:+UseSerialGC -XX:-UsePerfData -XX:MaxDirectMemorySize=1024t -Xlog:disable)
+# A file of flags, which halfulp.cmd reads too. Both scripts that source this one name it by its full path.
+jvm_flags=@${BASH_SOURCE[0]%/*}/jvm.options
 
 # make_cache JAVA FOLDER: writes the JDK's ahead-of-time cache for FOLDER/halfulp.jar, which shortens every start. It
 # holds no machine code, so that it suits any processor.
 make_cache() {
   rm -f "$2/halfulp.aot"
-  (cd "$2" && "$1" "${jvm_flags[@]}" -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTStubCaching -XX:-AOTRecordTraining \
+  (cd "$2" && "$1" "$jvm_flags" -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTStubCaching -XX:-AOTRecordTraining \
     -XX:AOTCacheOutput=halfulp.aot -Dhalfulp.rehearse=true -jar "$2/halfulp.jar") && [[ -f $2/halfulp.aot ]]
 }
 
@@ -40,12 +40,9 @@ make_cache() {
 launch() {
   local java=$1 folder=$2 extra
   shift 2
-  # A small young generation is used again and again, where a large one would fault in every page once.
-  local flags=("${jvm_flags[@]}" -XX:NewSize=32m)
+  local flags=("$jvm_flags")
   # The build has unpacked the native library of Parquet's usual codec.
   flags+=("-Dorg.xerial.snappy.lib.path=$folder/lib")
-  # JMH, in the benchmarks, uses sun.misc.Unsafe.
-  flags+=(--sun-misc-unsafe-memory-access=allow)
   # The Vector API is a peer of these two commands. The cold suite starts the command anew.
   local compares=
   case ${1:-} in accuracy | bench) compares=1 && flags+=(--add-modules=jdk.incubator.vector "-Dhalfulp.launcher=$0") ;; esac
@@ -63,5 +60,6 @@ launch() {
   # In the C locale the JVM could not open a file whose name is not ASCII.
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
   read -ra extra <<<"${HALFULP_JAVA_OPTIONS:-}"
-  exec "$java" "${flags[@]}" "${extra[@]}" -jar "$folder/halfulp.jar" "$@"
+  # Under set -u, the bash 3.2 of macOS takes an empty array for an unset one.
+  exec "$java" "${flags[@]}" ${extra[@]+"${extra[@]}"} -jar "$folder/halfulp.jar" "$@"
 }

@@ -160,6 +160,11 @@ public abstract class Assembler {
 
     public abstract void apply(Arithmetic operation, Address target, int value);
 
+    /** The sum of an offset and a base, for several accesses near it. It may change the offset's register. */
+    public Address reusable(Register offset, Register base) {
+        return new Address(base, 0).indexed(offset, 1);
+    }
+
     /** Stores a byte that says whether {@link Jump#JNE} would jump, and keeps the flags. */
     public abstract void storeNotEqual(Address target);
 

@@ -93,7 +93,7 @@ public final class Procedure {
         return first;
     }
 
-    int frameBytes() {
+    public int frameBytes() {
         return frameBytes;
     }
 
@@ -180,7 +180,7 @@ public final class Procedure {
     }
 
     /** Ends the function, and gives its code. */
-    byte[] finish() {
+    public byte[] finish() {
         code.abi.leave(this, callersState);
         code.setCold(true);
         while (!pending.isEmpty()) {

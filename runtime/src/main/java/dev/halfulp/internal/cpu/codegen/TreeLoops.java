@@ -119,7 +119,7 @@ public abstract class TreeLoops {
         Label top = beginRecords();
         var operands = new Address[4];
         for (int field = 0; field < operands.length; field++) {
-            operands[field] = new Address(lines, 0).indexed(field(field), 1);
+            operands[field] = code.reusable(field(field), lines);
         }
         for (int at = 0; at < TreeLoop.LINE; at += code.vectorBytes) {
             gate(0, operands[1].plus(at), operands[2].plus(at), operands[3].plus(at));

@@ -23,7 +23,8 @@ class EmulatedCodeTest {
     @Tag("full")
     @ParameterizedTest
     @EnumSource(names = {"NEOVERSE_N1", "HASWELL"})
-    void inFull(Emulator processor) {
+    void inFull(Emulator processor) throws ClassNotFoundException {
         processor.assertPasses(false, TESTS);
+        processor.assertPasses(false, Class.forName("dev.halfulp.internal.cpu.trees.SlicedForestTest"));
     }
 }

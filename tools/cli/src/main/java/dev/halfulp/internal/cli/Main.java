@@ -15,7 +15,8 @@ public final class Main {
 
     private Main() {}
 
-    public static void main(String[] args) {
+    public static void main(String[] passed) {
+        String[] args = WindowsArguments.restore(passed);
         boolean rehearses = Boolean.getBoolean(Rehearsal.PROPERTY);
         if (rehearses || (args.length > 0 && JOBS.contains(args[0]))) {
             // Linking the first native call takes as long as reading the command line, so the two overlap.

@@ -224,6 +224,13 @@ final class ArmAssembler extends Assembler {
         }
     }
 
+    /** An access takes either an index or a displacement, so the sum is made once. */
+    @Override
+    public Address reusable(Register offset, Register base) {
+        add(offset.number(), base.number(), offset.number(), 1);
+        return new Address(offset, 0);
+    }
+
     private void add(int target, int base, int index, int scale) {
         int shift = Integer.numberOfTrailingZeros(scale);
         general(
@@ -301,9 +308,31 @@ final class ArmAssembler extends Assembler {
 
     @Override
     public void compareByte(Address address, int value) {
-        access(0x39400000, "ldrb", "w", 1, VALUE.number(), address);
-        written(VALUE.number());
+        loadByte(VALUE, address);
         apply(Arithmetic.CMP, VALUE, value);
+    }
+
+    /** Loads a byte, and extends it with zeros. */
+    void loadByte(Register target, Address source) {
+        access(0x39400000, "ldrb", "w", 1, target.number(), source);
+        written(target.number());
+    }
+
+    void orByte(Address target, Register source) {
+        int value = VALUE.number();
+        loadByte(VALUE, target);
+        general(0xaa000000 | source.number() << 16 | value << 5, "orr x%d, x%d, x%d", value, value, source.number());
+        access(0x39000000, "strb", "w", 1, value, target);
+    }
+
+    /** Sets the flags from the first f64 of two vectors. */
+    void compareDoubles(int first, int second) {
+        emit(0x1e602000 | second << 16 | first << 5, "fcmp d%d, d%d", first, second);
+    }
+
+    void incrementIfLess(Register target) {
+        int number = target.number();
+        general(0x9a80a400 | number << 16 | number << 5, "cinc x%d, x%d, lt", number, number);
     }
 
     /** Compares the low 8 bytes of a vector with zero. */

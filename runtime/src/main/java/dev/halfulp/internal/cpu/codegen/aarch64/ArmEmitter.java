@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cpu.codegen.aarch64;
 
+import dev.halfulp.internal.cpu.loop.TreeLoop;
 import dev.halfulp.internal.cpu.codegen.MachineEmitter;
 import dev.halfulp.internal.cpu.codegen.Procedure;
 import dev.halfulp.internal.cpu.codegen.Register;
@@ -92,6 +93,12 @@ public final class ArmEmitter extends MachineEmitter {
             Procedure procedure = NeonBoundLoop.emit(newAssembler(false), queries, level == ArmLevel.BYTE_MATRICES);
             return finish("bound", procedure, Footprint.ofBounds(queries), BoundLoops.SCALARS);
         }));
+    }
+
+    @Override
+    public Optional<Loop> treeLoop(TreeLoop loop) {
+        Procedure procedure = new NeonTreeLoops(newAssembler(false), loop).emit();
+        return Optional.of(finish("tree loop", procedure, Footprint.ofTrees(loop), 0));
     }
 
     /** A function that sets FPCR and gives what it was. Few processes ever need this page, and they keep it. */

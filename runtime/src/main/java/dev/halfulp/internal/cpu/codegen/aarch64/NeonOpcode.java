@@ -53,6 +53,7 @@ enum NeonOpcode {
     USHR(0x6f000400, Form.SHIFT_RIGHT),
     USRA(0x6f001400, Form.SHIFT_RIGHT),
     AND(0x4e201c00, Form.BITS),
+    BIC(0x4e601c00, Form.BITS),
     ORR(0x4ea01c00, Form.BITS),
     EOR(0x6e201c00, Form.BITS),
     BSL(0x6e601c00, Form.BITS),

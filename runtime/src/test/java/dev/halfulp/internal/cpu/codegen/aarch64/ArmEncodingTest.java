@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cpu.codegen.aarch64;
 
+import dev.halfulp.internal.cpu.loop.TreeLoop;
 import static dev.halfulp.internal.cpu.codegen.Assembler.NONE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -108,6 +109,9 @@ class ArmEncodingTest {
             code.loadAddress(general(), address());
             code.storeNotEqual(address());
             code.compareByte(address(), 0);
+            code.orByte(address(), general());
+            code.compareDoubles(vector(), vector());
+            code.incrementIfLess(general());
             code.prefetch(1 + k % 2, address());
             transfers(code, 1 << k % 4);
         }
@@ -133,6 +137,9 @@ class ArmEncodingTest {
             emitter.boundLoops()
                     .ifPresent(bounds ->
                             IntStream.of(1, 5, 12).mapToObj(bounds.loops()).forEach(Loop::close));
+            for (TreeLoop loop : TreeLoop.values()) {
+                assertTrue(emitter.treeLoop(loop).isPresent());
+            }
             for (Type left : List.of(Type.I8, Type.U8, Type.F32)) {
                 for (Type right : left.isByte() ? List.of(Type.I8, Type.U8) : List.of(left)) {
                     emitter.integerTile(emitter.integerTileOf(left, right).withRest(3));
