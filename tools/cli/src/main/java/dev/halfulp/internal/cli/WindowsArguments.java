@@ -1,15 +1,15 @@
 package dev.halfulp.internal.cli;
 
-import java.lang.foreign.Arena;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import dev.halfulp.internal.cpu.codegen.os.Native;
-import dev.halfulp.internal.cpu.codegen.os.OperatingSystem;
-import java.lang.foreign.SymbolLookup;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.halfulp.internal.cpu.codegen.os.Native;
+import dev.halfulp.internal.cpu.codegen.os.OperatingSystem;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 
 /**
  * The command's arguments as they were typed on Windows. Java's launcher there turns each character outside the system's code page
@@ -38,12 +38,14 @@ final class WindowsArguments {
             MemorySegment list = MemorySegment.ofAddress(call("shell32", "CommandLineToArgvW", line, count.address()))
                     .reinterpret(count.get(JAVA_INT, 0) * ADDRESS.byteSize());
             return list.elements(ADDRESS)
-                    .map(word -> word.get(ADDRESS, 0).reinterpret(Long.MAX_VALUE).getString(0, StandardCharsets.UTF_16LE))
+                    .map(word ->
+                            word.get(ADDRESS, 0).reinterpret(Long.MAX_VALUE).getString(0, StandardCharsets.UTF_16LE))
                     .toList();
         }
     }
 
     private static long call(String library, String name, long first, long second) {
-        return Native.call(SymbolLookup.libraryLookup(library, Arena.global()).findOrThrow(name), first, second, 0, 0, 0);
+        return Native.call(
+                SymbolLookup.libraryLookup(library, Arena.global()).findOrThrow(name), first, second, 0, 0, 0);
     }
 }

@@ -1,8 +1,10 @@
 package dev.halfulp.internal.cli;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
 class WindowsArgumentsTest {
     private static final String[] PASSED = {"eval", "x=??.csv"};
 

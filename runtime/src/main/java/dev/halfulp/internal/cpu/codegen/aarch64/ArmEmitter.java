@@ -1,6 +1,5 @@
 package dev.halfulp.internal.cpu.codegen.aarch64;
 
-import dev.halfulp.internal.cpu.loop.TreeLoop;
 import dev.halfulp.internal.cpu.codegen.MachineEmitter;
 import dev.halfulp.internal.cpu.codegen.Procedure;
 import dev.halfulp.internal.cpu.codegen.Register;
@@ -10,6 +9,7 @@ import dev.halfulp.internal.cpu.loop.Footprint;
 import dev.halfulp.internal.cpu.loop.IntegerTile;
 import dev.halfulp.internal.cpu.loop.Loop;
 import dev.halfulp.internal.cpu.loop.Tile;
+import dev.halfulp.internal.cpu.loop.TreeLoop;
 import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Codes;

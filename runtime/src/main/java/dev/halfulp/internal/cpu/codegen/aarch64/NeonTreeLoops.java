@@ -1,11 +1,12 @@
 package dev.halfulp.internal.cpu.codegen.aarch64;
 
-import dev.halfulp.internal.cpu.codegen.Assembler;
 import dev.halfulp.internal.cpu.codegen.Address;
+import dev.halfulp.internal.cpu.codegen.Assembler;
 import dev.halfulp.internal.cpu.codegen.Register;
-import dev.halfulp.internal.cpu.loop.TreeLoop;
 import dev.halfulp.internal.cpu.codegen.TreeLoops;
+import dev.halfulp.internal.cpu.loop.TreeLoop;
 import dev.halfulp.internal.ir.Type;
+
 /** The steps of the trees' loops. */
 final class NeonTreeLoops extends TreeLoops {
     /** A vector register that holds no total and no value. */

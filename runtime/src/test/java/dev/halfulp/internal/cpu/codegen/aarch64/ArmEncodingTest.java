@@ -1,6 +1,5 @@
 package dev.halfulp.internal.cpu.codegen.aarch64;
 
-import dev.halfulp.internal.cpu.loop.TreeLoop;
 import static dev.halfulp.internal.cpu.codegen.Assembler.NONE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -15,6 +14,7 @@ import dev.halfulp.internal.cpu.codegen.Register;
 import dev.halfulp.internal.cpu.loop.Loop;
 import dev.halfulp.internal.cpu.loop.Move;
 import dev.halfulp.internal.cpu.loop.Tile;
+import dev.halfulp.internal.cpu.loop.TreeLoop;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.Form;

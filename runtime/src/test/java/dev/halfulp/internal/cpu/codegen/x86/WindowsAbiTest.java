@@ -1,24 +1,24 @@
 package dev.halfulp.internal.cpu.codegen.x86;
 
-import dev.halfulp.internal.cpu.codegen.Address;
-import java.lang.foreign.Arena;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import java.util.stream.IntStream;
-import dev.halfulp.internal.cpu.codegen.Label;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import dev.halfulp.internal.cpu.codegen.os.Native;
-import org.junit.jupiter.api.condition.OS;
-import dev.halfulp.internal.cpu.codegen.Procedure;
-import dev.halfulp.internal.cpu.codegen.Register;
-import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertNotNull;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static dev.halfulp.internal.cpu.codegen.x86.X86Register.*;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.halfulp.internal.cpu.codegen.Address;
 import dev.halfulp.internal.cpu.codegen.Assembler.Jump;
+import dev.halfulp.internal.cpu.codegen.Label;
+import dev.halfulp.internal.cpu.codegen.Procedure;
+import dev.halfulp.internal.cpu.codegen.Register;
+import dev.halfulp.internal.cpu.codegen.os.Native;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** A function for Windows, under a caller that plays Windows and records what is left of its registers. */
 @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
@@ -69,7 +69,8 @@ class WindowsAbiTest {
         code.jump(Jump.CALL, entry);
         code.pop(RCX);
         IntStream.range(0, 16).forEach(vector -> code.storeVector(new Address(RCX, AFTER + 32 * vector), vector));
-        IntStream.range(0, PRESERVED.size()).forEach(k -> code.store(new Address(RCX, GENERAL + 8 * k), PRESERVED.get(k)));
+        IntStream.range(0, PRESERVED.size())
+                .forEach(k -> code.store(new Address(RCX, GENERAL + 8 * k), PRESERVED.get(k)));
         PRESERVED.reversed().forEach(code::pop);
         code.ret();
     }
