@@ -37,7 +37,8 @@ final class FirstUseCheck {
     /** Closes the emitter and throws, with the reason, unless it passes or an earlier one has. */
     static synchronized void require(Emitter emitter) {
         if (!passed) {
-            run(emitter);
+            // The expected values are computed in Java, on a thread whose rounding native code may have changed.
+            emitter.withStandardArithmetic(() -> run(emitter));
             passed = true;
         }
     }

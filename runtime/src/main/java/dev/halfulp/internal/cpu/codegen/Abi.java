@@ -3,22 +3,36 @@ package dev.halfulp.internal.cpu.codegen;
 import java.util.List;
 
 /** A calling convention, and the roles that loops give the general registers under it. */
-public interface Abi {
+public abstract class Abi {
     /** Points to the arguments and the slots. */
-    Register frame();
+    final Register frame;
 
-    Register constants();
-
-    Register temporary();
+    final Register constants;
+    final Register temporary;
 
     /** The current element of the row. */
-    Register index();
+    final Register index;
 
     /** In a loop's tail, the current element less the length of the row. */
-    Register overrun();
+    final Register overrun;
 
     /** The registers that are left, with those first that need not be preserved. */
-    List<Register> spares();
+    public final List<Register> spares;
+
+    protected Abi(
+            Register frame,
+            Register constants,
+            Register temporary,
+            Register index,
+            Register overrun,
+            List<Register> spares) {
+        this.frame = frame;
+        this.constants = constants;
+        this.temporary = temporary;
+        this.index = index;
+        this.overrun = overrun;
+        this.spares = List.copyOf(spares);
+    }
 
     /**
      * Writes the start of a function whose only argument is its frame. That saves what the caller relies on, sets the registers of the
@@ -26,8 +40,8 @@ public interface Abi {
      *
      * @return where in the frame the caller's state lies
      */
-    Address enter(Procedure procedure);
+    protected abstract Address enter(Procedure procedure);
 
     /** Writes its end, which restores that state and returns. */
-    void leave(Procedure procedure, Address saved);
+    protected abstract void leave(Procedure procedure, Address saved);
 }

@@ -44,7 +44,7 @@ public abstract class Block {
         return value;
     }
 
-    /** The same bits in every lane. */
+    /** A vector with one pattern of bits in every lane. */
     public Value constant(Type type, long bits) {
         return at(procedure.constants.repeated(bits, type.bytes()));
     }

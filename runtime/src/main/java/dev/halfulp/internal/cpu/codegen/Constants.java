@@ -58,12 +58,12 @@ public final class Constants {
                 data.add(code.hasMasks ? lanes : overrun < 0 ? -1 : 0, bytes);
             }
         }
-        return table.plus((REACH + ahead) * bytes).indexed(code.abi.overrun(), bytes);
+        return table.plus((REACH + ahead) * bytes).indexed(code.abi.overrun, bytes);
     }
 
     /** Some numbers, of 64 bits each, that fill whole vectors. */
     public Address list(long[] numbers) {
-        var address = new Address(code.abi.constants(), data.length());
+        var address = new Address(code.abi.constants, data.length());
         for (long number : numbers) {
             data.add(number, Long.BYTES);
         }
@@ -72,7 +72,7 @@ public final class Constants {
 
     /** Starts a constant, which {@link #add} must then fill. */
     public Address start(Object key) {
-        var address = new Address(code.abi.constants(), data.length());
+        var address = new Address(code.abi.constants, data.length());
         known.put(key, address);
         return address;
     }

@@ -41,7 +41,7 @@ final class Lowering {
         return type.bytes() == Long.BYTES ? 2 : 1;
     }
 
-    /** The same routine with no operation on f16 but conversions, as {@link #lower} needs it. */
+    /** Rewrites a routine so that it has no operation on f16 but conversions, as {@link #lower} needs it. */
     static Routine prepare(Routine routine) {
         for (Node node : Graphs.inOrder(routine.outputs())) {
             if (node.type() == Type.F16) {

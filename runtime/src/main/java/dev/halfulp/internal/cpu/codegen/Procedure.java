@@ -43,12 +43,11 @@ public final class Procedure {
         this.code = code;
         this.constants = new Constants(code);
         this.arrays = arrays;
-        this.spares =
-                code.abi.spares().subList(0, Math.min(spares, code.abi.spares().size()));
-        frame = code.abi.frame();
-        temporary = code.abi.temporary();
-        index = code.abi.index();
-        overrun = code.abi.overrun();
+        this.spares = code.abi.spares.subList(0, Math.min(spares, code.abi.spares.size()));
+        frame = code.abi.frame;
+        temporary = code.abi.temporary;
+        index = code.abi.index;
+        overrun = code.abi.overrun;
         rows = new Address(frame, 0);
         length = new Address(frame, Long.BYTES);
         broadcastScalars = new Address[scalars];

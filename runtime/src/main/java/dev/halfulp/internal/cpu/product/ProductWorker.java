@@ -16,7 +16,7 @@ import java.lang.foreign.MemorySegment;
  * rows past that a batch at a time. Those are read in place wherever their layout and type allow.
  */
 final class ProductWorker {
-    /** The most bytes of packed panels, for each byte of a vector. Processors with wider vectors have larger caches. */
+    /** The most bytes of packed panels, for each byte of a vector. Processors with wider vectors have larger caches, and Arm's count as AVX2's. */
     private static final int PANEL_BYTES = 8192;
 
     private static final int WIDEST_STRIP = 512;
@@ -103,7 +103,7 @@ final class ProductWorker {
         // Columns that lie in one piece are read as quickly in a narrow strip, which is all that a few rows need.
         boolean narrow = factors.rows() <= BATCH && factors.right().outerStride() != 1;
         int fitting = (narrow ? PANEL_BYTES / 8 : PANEL_BYTES)
-                * Math.min(emitter.vectorBytes(), 64)
+                * Math.clamp(emitter.vectorBytes(), 32, 64)
                 / Math.min(factors.depth(), Panels.SLAB)
                 / type.bytes();
         return Math.max(Math.min(fitting, WIDEST_STRIP) / panel, 1) * panel;

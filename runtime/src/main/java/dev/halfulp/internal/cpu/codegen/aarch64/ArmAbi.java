@@ -8,13 +8,10 @@ import dev.halfulp.internal.cpu.codegen.Label;
 import dev.halfulp.internal.cpu.codegen.Procedure;
 import dev.halfulp.internal.cpu.codegen.Register;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /** AAPCS64, which Linux, Windows and macOS all follow as far as a function of one pointer can tell. */
-final class ArmAbi implements Abi {
-    static final ArmAbi INSTANCE = new ArmAbi();
-
+final class ArmAbi extends Abi {
     static final Register FRAME = new ArmRegister(0);
     static final Register CONSTANTS = new ArmRegister(1);
     static final Register TEMPORARY = new ArmRegister(2);
@@ -40,45 +37,19 @@ final class ArmAbi implements Abi {
         }
     }
 
-    private ArmAbi() {}
+    static final ArmAbi INSTANCE = new ArmAbi();
+
+    private ArmAbi() {
+        super(FRAME, CONSTANTS, TEMPORARY, INDEX, OVERRUN, SPARES);
+    }
 
     static Register spare(int number) {
         return SPARES.get(number);
     }
 
-    @Override
-    public Register frame() {
-        return FRAME;
-    }
-
-    @Override
-    public Register constants() {
-        return CONSTANTS;
-    }
-
-    @Override
-    public Register temporary() {
-        return TEMPORARY;
-    }
-
-    @Override
-    public Register index() {
-        return INDEX;
-    }
-
-    @Override
-    public Register overrun() {
-        return OVERRUN;
-    }
-
-    @Override
-    public List<Register> spares() {
-        return Collections.unmodifiableList(SPARES);
-    }
-
     /** The caller's state is a word for FPCR, and then one for each preserved vector. */
     @Override
-    public Address enter(Procedure procedure) {
+    protected Address enter(Procedure procedure) {
         var code = (ArmAssembler) procedure.code;
         for (int k = FIRST_PRESERVED; k < procedure.spares(); k++) {
             code.push(spare(k));
@@ -94,7 +65,7 @@ final class ArmAbi implements Abi {
     }
 
     @Override
-    public void leave(Procedure procedure, Address saved) {
+    protected void leave(Procedure procedure, Address saved) {
         var code = (ArmAssembler) procedure.code;
         code.load(TEMPORARY, saved);
         setControlUnlessStandard(code, TEMPORARY);

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.cpu.codegen.aarch64;
 
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.cpu.codegen.os.Native;
 import dev.halfulp.internal.cpu.codegen.os.OperatingSystem;
 import dev.halfulp.internal.cpu.codegen.os.OperatingSystem.ArmFeature;
 
@@ -35,6 +36,8 @@ public enum ArmLevel {
             throw new DeviceException("this processor is not AArch64");
         }
         OperatingSystem system = OperatingSystem.require();
+        // A system that denies executable memory says so here, and not at the first kernel.
+        Native.unmap(Native.map(new byte[Integer.BYTES]));
         if (!system.has(ArmFeature.DOT_PRODUCTS)) {
             return NEON;
         }

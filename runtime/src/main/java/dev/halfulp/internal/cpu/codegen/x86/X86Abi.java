@@ -18,12 +18,7 @@ import java.util.List;
  * The two calling conventions of x86-64. A function for Windows first moves its arguments to where System V has them, so the rest is the
  * same. It takes a few words of stack, which need no probe.
  */
-enum X86Abi implements Abi {
-    SYSTEM_V,
-    WINDOWS;
-
-    static final X86Abi HOST = OperatingSystem.isWindows() ? WINDOWS : SYSTEM_V;
-
+final class X86Abi extends Abi {
     static final Register FRAME = RDI;
     static final Register CONSTANTS = RSI;
     static final Register TEMPORARY = RAX;
@@ -43,43 +38,23 @@ enum X86Abi implements Abi {
 
     private static final int PRESERVED_VECTORS = 10;
 
+    static final X86Abi WINDOWS = new X86Abi(true);
+    static final X86Abi HOST = new X86Abi(OperatingSystem.isWindows());
+
+    private final boolean windows;
+
+    private X86Abi(boolean windows) {
+        super(FRAME, CONSTANTS, TEMPORARY, INDEX, OVERRUN, SPARES);
+        this.windows = windows;
+    }
+
     static Register spare(int number) {
         return SPARES.get(number);
     }
 
-    @Override
-    public Register frame() {
-        return FRAME;
-    }
-
-    @Override
-    public Register constants() {
-        return CONSTANTS;
-    }
-
-    @Override
-    public Register temporary() {
-        return TEMPORARY;
-    }
-
-    @Override
-    public Register index() {
-        return INDEX;
-    }
-
-    @Override
-    public Register overrun() {
-        return OVERRUN;
-    }
-
-    @Override
-    public List<Register> spares() {
-        return SPARES;
-    }
-
     /** Starts any function, with up to three arguments in rdi, rsi and rdx. */
     void takeArguments(X86Assembler code) {
-        if (this == WINDOWS) {
+        if (windows) {
             code.push(RDI);
             code.push(RSI);
             code.move(RDI, RCX);
@@ -90,7 +65,7 @@ enum X86Abi implements Abi {
 
     /** Ends a function that has started with {@link #takeArguments}. */
     void returnToCaller(X86Assembler code) {
-        if (this == WINDOWS) {
+        if (windows) {
             code.pop(RSI);
             code.pop(RDI);
         }
@@ -99,7 +74,7 @@ enum X86Abi implements Abi {
 
     /** The caller's state is a slot for MXCSR, and then one for each preserved vector. */
     @Override
-    public Address enter(Procedure procedure) {
+    protected Address enter(Procedure procedure) {
         var code = (X86Assembler) procedure.code;
         takeArguments(code);
         for (int k = FIRST_PRESERVED; k < procedure.spares(); k++) {
@@ -122,7 +97,7 @@ enum X86Abi implements Abi {
     }
 
     @Override
-    public void leave(Procedure procedure, Address saved) {
+    protected void leave(Procedure procedure, Address saved) {
         var code = (X86Assembler) procedure.code;
         code.onMemory(OnMemory.LDMXCSR, saved);
         for (int k = 0; k < preservedVectors(); k++) {
@@ -136,6 +111,6 @@ enum X86Abi implements Abi {
     }
 
     private int preservedVectors() {
-        return this == WINDOWS ? PRESERVED_VECTORS : 0;
+        return windows ? PRESERVED_VECTORS : 0;
     }
 }

@@ -38,8 +38,8 @@ class WindowsAbiTest {
         var entry = new Label();
         caller(code, entry);
         code.bind(entry);
-        var procedure = new Procedure(code, 0, 0, X86Abi.WINDOWS.spares().size());
-        X86Abi.WINDOWS.spares().forEach(spare -> code.move(spare, -1));
+        var procedure = new Procedure(code, 0, 0, X86Abi.WINDOWS.spares.size());
+        X86Abi.WINDOWS.spares.forEach(spare -> code.move(spare, -1));
         IntStream.range(0, code.registers).forEach(code::clearVector);
         code.store(procedure.rows, procedure.spare(0));
         MemorySegment function = Native.map(procedure.finish());
