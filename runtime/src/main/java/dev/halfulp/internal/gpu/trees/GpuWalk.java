@@ -17,7 +17,7 @@ public final class GpuWalk implements Walker {
     /** The most rows of a work-group. The threads of a warp then walk one tree, and so read the same nodes near its root. */
     private static final int MOST_ROWS = 32;
 
-    /** A batch that would make fewer work-groups than this gets smaller ones, whose threads take more trees at once. */
+    /** A batch that would make fewer work-groups than this gets smaller ones, as far as there are trees for their threads. */
     private static final int ENOUGH_GROUPS = 256;
 
     private final GpuDevice device;
@@ -51,7 +51,7 @@ public final class GpuWalk implements Walker {
         for (long first = 0; first < count; first += stretch) {
             long size = Math.min(stretch, count - first);
             int ofGroup = Integer.highestOneBit(
-                    Math.clamp(size / ENOUGH_GROUPS, 1, fitting > 0 ? Math.min(fitting, MOST_ROWS) : MOST_ROWS));
+                    Math.clamp(Math.max(size / ENOUGH_GROUPS, WorkGroups.SIZE / Math.max(forest.treeCount(), 1)), 1, fitting > 0 ? Math.min(fitting, MOST_ROWS) : MOST_ROWS));
             device.launch(
                     key,
                     () -> WalkProgram.build(key, device.driver().dialect()),
