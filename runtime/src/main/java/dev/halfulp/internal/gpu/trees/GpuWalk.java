@@ -50,8 +50,10 @@ public final class GpuWalk implements Walker {
         int stretch = Math.clamp(MOST_STEPS / stepsOfRow, 1, (int) Math.min(count, WorkGroups.MOST));
         for (long first = 0; first < count; first += stretch) {
             long size = Math.min(stretch, count - first);
-            int ofGroup = Integer.highestOneBit(
-                    Math.clamp(Math.max(size / ENOUGH_GROUPS, WorkGroups.SIZE / Math.max(forest.treeCount(), 1)), 1, fitting > 0 ? Math.min(fitting, MOST_ROWS) : MOST_ROWS));
+            int ofGroup = Integer.highestOneBit(Math.clamp(
+                    Math.max(size / ENOUGH_GROUPS, WorkGroups.SIZE / Math.max(forest.treeCount(), 1)),
+                    1,
+                    fitting > 0 ? Math.min(fitting, MOST_ROWS) : MOST_ROWS));
             device.launch(
                     key,
                     () -> WalkProgram.build(key, device.driver().dialect()),

@@ -71,6 +71,10 @@ public final class Features {
         }
     }
 
+    boolean areNamed() {
+        return !names.isEmpty();
+    }
+
     /** Where a feature is in the trees' matrix. */
     int column(int feature, Reading reading) {
         return positions.computeIfAbsent(new Column(feature, reading), column -> {

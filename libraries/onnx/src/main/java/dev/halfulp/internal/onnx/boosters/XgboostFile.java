@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 /** Reads what XGBoost's {@code save_model} writes, in JSON or UBJSON. */
 final class XgboostFile {
     private static final int NEWEST_MAJOR_VERSION = 3;
+    private static final int[] SAVES_CATEGORIES = {3, 1, 0};
 
     private final Document learner;
     private final Document model;
@@ -61,6 +62,11 @@ final class XgboostFile {
         var objective = XgboostObjective.of(learner.get("objective").get("name").text());
         Features features = features();
         Forest forest = forest(features);
+        if (forest.hasSets && features.areNamed() && Arrays.compare(version, SAVES_CATEGORIES) < 0) {
+            throw new IllegalArgumentException(
+                    "XGBoost before 3.1 did not save the categories of a table's columns; train the"
+                            + " model with a later version, or set its feature_names to None and give it a matrix with their codes");
+        }
         var graph = new BoosterGraph(features, forest, objective.baseMargins(baseScores()));
         return objective.finish(graph, outputs, classNames(), version);
     }

@@ -172,6 +172,7 @@ class BoosterFilesTest {
         refused("LightGBM's dump_model", "{\"name\": \"tree\", \"tree_info\": []}");
         refused("booster gblinear", XGBOOST.replace("\"gbtree\"", "\"gblinear\""));
         refused("objective reg:new", XGBOOST.replace("reg:squarederror", "reg:new"));
+        refused("before 3.1", XGBOOST.replace("[3, 4, 2]", "[2, 1, 4]"));
         refused("XGBoost 4", XGBOOST.replace("[3, 4, 2]", "[4, 0, 0]"));
         refused("objective new", LIGHTGBM.replace("=regression", "=new"));
         refused("format v5", LIGHTGBM.replace("=v4", "=v5"));
