@@ -206,7 +206,11 @@ class GuardPageTest {
     void products(Target target, Type type) {
         var random = new Random(2);
         try (Backend cpu = new CpuBackend(target.emitter(), 1)) {
-            for (Contraction.Order order : List.of(Contraction.Order.CHAINS, Contraction.Order.LANES)) {
+            for (Contraction.Order order :
+                    List.of(Contraction.Order.CHAINS, Contraction.Order.LANES, Contraction.Order.FIXED16)) {
+                if (order == Contraction.Order.FIXED16 && type == Type.F64) {
+                    continue;
+                }
                 Type sum = order.sumType(type);
                 // The tiles store such sums themselves where the columns fill whole vectors.
                 var store = new Kernel(
