@@ -57,7 +57,7 @@ class OclgrindTest {
             try (Device device = Internals.device(new OpenClProvider().open(0, 1))) {
                 // Oclgrind runs a kernel on the thread that waits for it, and aborts if two threads do that at once.
                 Suite.cases(Scale.TINY).stream()
-                        .filter(each -> each.core() && !each.name().contains("thread"))
+                        .filter(each -> each.core() && !each.startsThreads())
                         .forEach(each -> each.run(device));
                 System.out.println(device);
             }

@@ -19,6 +19,9 @@ public final class NvidiaInstructions {
     private static final String REFINED =
             "(MUFU\\.(RCP|RSQ)(64H)?|FCHK|(FFMA|DFMA|DMUL)\\.R[MPZ]|(FADD|FMUL|FSETP\\S*)\\.FTZ\\S*) .*";
 
+    /** ptxas starts a division of integers from an estimate of the reciprocal in floats, and then makes it exact. */
+    private static final String INTEGER_QUOTIENT = "(I2F(\\.[US]\\d+)?\\.RP|MUFU\\.RCP|F2I\\S*\\.TRUNC\\S*) .*";
+
     /** This drops NaNs. So does {@code x > bound ? x : bound} in the functions, but a user's min or max must not. */
     private static final String BOUND = "FMNMX R\\d+, [^,]+, -?[1-9][^,]*, !?PT";
 
@@ -45,7 +48,12 @@ public final class NvidiaInstructions {
         boolean refines = Pattern.compile("\\b(div|sqrt)\\.rn").matcher(ptx).find();
         boolean fuses = refines || ptx.contains("fma.rn");
         Pattern allowed = Pattern.compile(String.join(
-                "|", EXACT, fuses ? FUSED : UNFUSED_IN_EFFECT, refines ? REFINED : EXACT, bounds ? BOUND : EXACT));
+                "|",
+                EXACT,
+                fuses ? FUSED : UNFUSED_IN_EFFECT,
+                refines ? REFINED : EXACT,
+                ptx.contains("div.s") ? INTEGER_QUOTIENT : EXACT,
+                bounds ? BOUND : EXACT));
         return ofFloats(listing).stream()
                 .filter(allowed.asMatchPredicate().negate())
                 .limit(10)

@@ -15,6 +15,7 @@ import java.util.function.Supplier;
  */
 final class Checklist {
     private static final String FAILED = "FAILED: ";
+    private static final String SKIPPED = "skipped: ";
     private static final String UNFINISHED = "UNFINISHED: the process ended here";
 
     /** One row. Its supplier does the work and gives the cells after the name, or throws if the device fails. */
@@ -46,13 +47,22 @@ final class Checklist {
         return row.getLast() instanceof String note && (note.startsWith(FAILED) || note.equals(UNFINISHED));
     }
 
+    /** The note of a row whose check or comparison could not be made. */
+    static String skipped(String reason) {
+        return SKIPPED + reason;
+    }
+
+    static boolean isSkipped(List<Object> row) {
+        return row.getLast() instanceof String note && note.startsWith(SKIPPED);
+    }
+
     private static void attempt(Section section, Item item) {
         try {
             var cells = new ArrayList<>(item.cells().get());
             cells.addFirst(item.name());
             section.add(cells.toArray());
         } catch (Case.Skipped e) {
-            section.addNote("skipped: " + e.getMessage(), item.name());
+            section.addNote(skipped(e.getMessage()), item.name());
         } catch (RuntimeException | AssertionError e) {
             section.addNote(FAILED + e, item.name());
         }

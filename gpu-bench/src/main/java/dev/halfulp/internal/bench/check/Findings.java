@@ -8,6 +8,7 @@ import dev.halfulp.internal.report.Provenance;
 import dev.halfulp.internal.report.Report;
 import dev.halfulp.internal.report.Section;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,14 +35,28 @@ public final class Findings {
         return !results.isEmpty() && results.size() == planned;
     }
 
+    /** Whether every step has ended with no failure. Some may have been skipped. */
     boolean passed() {
-        return complete() && results.stream().allMatch(StepResult::passed);
+        return complete() && results.stream().allMatch(StepResult::endedWell);
+    }
+
+    /** The whole check in a sentence, which names each step that did not pass in full. */
+    public String verdict() {
+        String others = results.stream()
+                .filter(result -> !result.outcome().equals(StepResult.PASSED))
+                .map(result -> result.device() + " " + result.step().key() + " " + result.outcome())
+                .collect(Collectors.joining("; "));
+        String whole = !complete()
+                ? "The check is incomplete"
+                : !passed() ? "Not every step passed" : others.isEmpty() ? "Every step passed" : "Nothing failed";
+        return others.isEmpty() ? whole : whole + ": " + others;
     }
 
     public String json() {
         JsonObject root = JsonReport.document(provenance);
         root.addProperty("complete", complete());
         root.addProperty("passed", passed());
+        root.addProperty("verdict", verdict());
         root.add("absent", new Gson().toJsonTree(absent));
         var cards = new JsonObject();
         root.add("devices", cards);
@@ -64,13 +79,14 @@ public final class Findings {
     public String html() {
         var overview = Section.of(
                 "steps",
-                !complete() ? "The check is incomplete" : passed() ? "Every step passed" : "Not every step passed",
+                verdict(),
                 "Each step runs in a process of its own.",
                 "device",
                 "step",
                 "outcome",
                 "seconds",
                 "rows",
+                "skipped",
                 "failures",
                 "messages");
         var sections = new ArrayList<>(List.of(overview));
@@ -81,8 +97,14 @@ public final class Findings {
                     result.outcome(),
                     result.seconds(),
                     result.rows(),
+                    result.skipped(),
                     result.failures(),
                     result.messages());
+        }
+        // The long lists of cases come after the timings.
+        for (StepResult result : results.stream()
+                .sorted(Comparator.comparing(each -> each.step().onlyVerifies()))
+                .toList()) {
             for (Section each : result.sections()) {
                 String title = result.device() + ": " + each.title();
                 sections.add(new Section(each.key(), title, each.method(), each.columns(), each.rows(), each.plots()));

@@ -54,7 +54,7 @@ public record GpuCheck(List<String> command, boolean quick, Consumer<String> sum
         long deadline = System.nanoTime() + budget.toNanos();
         int weightLeft =
                 devices.size() * steps.stream().mapToInt(step -> step.weight).sum();
-        // Correctness on every device comes before speed on any.
+        // Each step runs on every device before the next does on any.
         for (Step step : steps.stream().sorted().toList()) {
             for (String device : devices) {
                 weightLeft -= step.weight;
@@ -65,6 +65,9 @@ public record GpuCheck(List<String> command, boolean quick, Consumer<String> sum
                 save.accept(findings);
                 result.summary().forEach(summary);
             }
+        }
+        if (!devices.isEmpty()) {
+            summary.accept(findings.verdict());
         }
         return findings.passed();
     }

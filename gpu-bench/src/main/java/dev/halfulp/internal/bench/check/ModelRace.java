@@ -38,7 +38,7 @@ public final class ModelRace {
             return run(
                     "absent: " + absence.getMessage(),
                     () -> {
-                        throw new ToolException("");
+                        throw absence;
                     },
                     files,
                     draft);
@@ -107,7 +107,11 @@ public final class ModelRace {
                         first.provider());
             } catch (ToolException e) {
                 return List.of(
-                        inTurns(job, ours).getFirst(), Section.ABSENT, Section.ABSENT, Section.ABSENT, e.getMessage());
+                        inTurns(job, ours).getFirst(),
+                        Section.ABSENT,
+                        Section.ABSENT,
+                        Section.ABSENT,
+                        Checklist.skipped(e.getMessage()));
             }
         }
     }

@@ -74,7 +74,7 @@ public final class PyTorchRace {
         try {
             theirs = peer.apply(job.theirs());
         } catch (ToolException e) {
-            note = e.getMessage();
+            note = Checklist.skipped(e.getMessage());
         }
         var cells = new ArrayList<>(beside(ours.device(), theirs.device()));
         cells.addAll(beside(ours.call(), theirs.call()));

@@ -3,13 +3,13 @@ package dev.halfulp.internal.bench.check;
 import java.util.List;
 import java.util.Locale;
 
-/** The steps of the GPU check, the most telling first. */
+/** The steps of the GPU check, in their order. The first is short, and the rest start with the most telling. */
 public enum Step {
+    SINGLE_WAVE(1),
     CONFORMANCE(5),
     DIGESTS(1),
     PYTORCH(2),
     MODELS(2),
-    SINGLE_WAVE(1),
     KERNELS(1);
 
     /** Its share of the time, relative to the others'. */
@@ -41,6 +41,10 @@ public enum Step {
     /** Whether it is a {@link Checklist}, which a new process can take up after a crash. */
     boolean resumes() {
         return this == CONFORMANCE || this == DIGESTS || this == PYTORCH || this == MODELS;
+    }
+
+    boolean onlyVerifies() {
+        return this == CONFORMANCE || this == DIGESTS;
     }
 
     /** Whether a row of its report belongs in the summary. */

@@ -6,21 +6,37 @@ import dev.halfulp.internal.report.TextReport;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * What one step found on one device.
  *
+ * @param ending how its last process ended
  * @param report all that it saved before it ended
  * @param messages what its processes printed
  */
-record StepResult(String device, Step step, String outcome, double seconds, Optional<Report> report, String messages) {
+record StepResult(String device, Step step, String ending, double seconds, Optional<Report> report, String messages) {
     static final String PASSED = "passed";
 
+    private static final String SKIPPED = "skipped";
     private static final int SUMMARY_ROWS = 20;
     private static final int SUMMARY_WIDTH = 240;
 
-    boolean passed() {
-        return outcome.equals(PASSED);
+    /** Whether it reached its end with no failure. */
+    boolean endedWell() {
+        return ending.equals(PASSED);
+    }
+
+    /** A step that could check or compare nothing has not passed. */
+    String outcome() {
+        if (!endedWell() || skipped() == 0) {
+            return ending;
+        }
+        return skipped() == rows() ? SKIPPED : "passed in part";
+    }
+
+    long skipped() {
+        return count(Checklist::isSkipped);
     }
 
     List<Section> sections() {
@@ -32,9 +48,13 @@ record StepResult(String device, Step step, String outcome, double seconds, Opti
     }
 
     long failures() {
+        return count(Checklist::isFailure);
+    }
+
+    private long count(Predicate<List<Object>> kind) {
         return sections().stream()
                 .flatMap(section -> section.rows().stream())
-                .filter(Checklist::isFailure)
+                .filter(kind)
                 .count();
     }
 
@@ -42,12 +62,13 @@ record StepResult(String device, Step step, String outcome, double seconds, Opti
     List<String> summary() {
         var text = new StringBuilder(String.format(
                 Locale.ROOT,
-                "%s %s: %s in %.1f s (rows: %d, failures: %d)\n",
+                "%s %s: %s in %.1f s (rows: %d, skipped: %d, failures: %d)\n",
                 device,
                 step.key(),
-                outcome,
+                outcome(),
                 seconds,
                 rows(),
+                skipped(),
                 failures()));
         for (Section section : sections()) {
             List<List<Object>> rows = section.rows().stream()
@@ -59,7 +80,7 @@ record StepResult(String device, Step step, String outcome, double seconds, Opti
                 text.append(TextReport.table(shown).indent(2));
             }
         }
-        if (!passed()) {
+        if (!endedWell()) {
             messages.lines().limit(SUMMARY_ROWS).forEach(line -> text.append(line.indent(2)));
         }
         return text.toString()

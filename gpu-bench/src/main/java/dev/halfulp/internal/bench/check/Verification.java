@@ -1,7 +1,6 @@
 package dev.halfulp.internal.bench.check;
 
 import dev.halfulp.internal.bench.Testbed;
-import dev.halfulp.internal.conformance.Case;
 import dev.halfulp.internal.conformance.Digests;
 import dev.halfulp.internal.conformance.Scale;
 import dev.halfulp.internal.conformance.Suite;
@@ -23,9 +22,9 @@ public final class Verification {
                 "case",
                 "seconds",
                 "outcome");
-        // The cases that cover each schedule once come first, in case time runs out.
+        // The cases that cover each schedule once, and those that start threads, come first, in case time runs out.
         List<Checklist.Item> items = Suite.cases(quick ? Scale.TINY : Scale.NORMAL).stream()
-                .sorted(Comparator.comparing(Case::core).reversed())
+                .sorted(Comparator.comparing(each -> !each.core() && !each.startsThreads()))
                 .map(each -> timed(each.name(), () -> each.run(testbed.device())))
                 .toList();
         return Checklist.run(testbed, section, items, draft);

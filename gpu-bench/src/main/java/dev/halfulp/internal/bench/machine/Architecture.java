@@ -28,9 +28,10 @@ public enum Architecture {
         return this == SM_90 ? Contenders.libdevice(function) : Contenders.builtIn(function, true);
     }
 
+    /** NVIDIA's assembler is given the PTX that the card's driver would be. */
     public MachineCode compile(Program program) {
         return this == SM_90
-                ? MachineCode.ofPtx(PtxEmitter.emit(program, PtxTarget.parse(title())), title())
+                ? MachineCode.ofPtx(PtxEmitter.emit(program, PtxTarget.forCard(90)), title())
                 : MachineCode.ofOpenCl(OpenClEmitter.emit(program), OpenClEmitter.EXACT_DIVIDE_OPTIONS, title());
     }
 }

@@ -69,7 +69,7 @@ public final class StaticSuite {
         return new Report(
                 "none",
                 "compiled for sm_90 by ptxas and for gfx90a by clang; nothing was run",
-                List.of(section, ProductLoops.section()),
+                List.of(section, ProductLoops.section(), ModelCounts.section()),
                 true);
     }
 

@@ -62,7 +62,8 @@ public final class WaveSuite {
                         function.name().charAt(0) + function.cName().substring(1) + "f" + inputs.title + "_" + calls;
                 for (Contender contender : contenders) {
                     switch (contender) {
-                        case Contender.Absent absent -> section.addNote(absent.reason(), name, absent.name());
+                        case Contender.Absent absent ->
+                            section.addNote("skipped: " + absent.reason(), name, absent.name());
                         case Contender.Present present -> measure(section, name, present, inputs, calls);
                     }
                 }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.halfulp.internal.bench.Testbed;
+import dev.halfulp.internal.conformance.Case;
 import dev.halfulp.internal.conformance.Digests;
 import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.math.MathFunction;
@@ -49,6 +50,7 @@ class GpuCheckTest {
                             case "crash" -> Runtime.getRuntime().halt(134);
                             case "hang" -> new Semaphore(0).acquireUninterruptibly();
                             case "wrong" -> throw new AssertionError("<wrong>");
+                            case "skip" -> throw new Case.Skipped("no peer");
                             case "lose" -> driver.failCall(1, ILLEGAL_ADDRESS);
                             default -> System.out.println("driver chatter");
                         }
@@ -69,7 +71,7 @@ class GpuCheckTest {
         assertFalse(check(child("first,crash,wrong,lose,last"), EnumSet.of(Step.CONFORMANCE), 100));
         assertEquals("failed", step("conformance").get("outcome").getAsString());
         assertEquals(List.of("passed", "UNFINISHED", "FAILED", "FAILED", "passed"), outcomes());
-        assertTrue(summary.getFirst().endsWith("(rows: 5, failures: 3)"), summary::toString);
+        assertTrue(summary.getFirst().endsWith("(rows: 5, skipped: 0, failures: 3)"), summary::toString);
         assertTrue(summary.get(2).matches(" +crash .*UNFINISHED.*"), summary::toString);
         assertTrue(page.contains("&lt;wrong&gt;") && page.contains("Not every step passed"), page);
         assertTrue(page.contains("3 +-50%"), page);
@@ -91,6 +93,14 @@ class GpuCheckTest {
                         .map(text -> parse(text).get("passed").getAsBoolean())
                         .toList());
         assertEquals("driver chatter", step("digests").get("messages").getAsString());
+    }
+
+    @Test
+    void skippedIsNotPassed() {
+        assertTrue(check(child("skip"), EnumSet.of(Step.PYTORCH), 100));
+        assertEquals("skipped", step("pytorch").get("outcome").getAsString());
+        assertEquals("Nothing failed: cuda:0 pytorch skipped", summary.getLast());
+        assertTrue(page.contains(summary.getLast()) && !page.contains("passed"), page);
     }
 
     @Test

@@ -27,6 +27,7 @@ class PyTorchRaceTest {
         for (List<Object> row : table.rows()) {
             assertTrue(time(table, row, "call") > 0, row::toString);
             assertEquals(Section.ABSENT, cell(table, row, "call ratio"));
+            assertTrue(Checklist.isSkipped(row), row::toString);
         }
     }
 
@@ -40,7 +41,7 @@ class PyTorchRaceTest {
                 while read -r request; do echo '{"times": {"call": [5000, 3000, 4000], "device": []}}'; done
                 """);
         Section table = race(Files.setPosixFilePermissions(python, PosixFilePermissions.fromString("rwx------")));
-        assertEquals("out of memory", table.rows().getFirst().getLast());
+        assertEquals("skipped: out of memory", table.rows().getFirst().getLast());
         for (List<Object> row : table.rows().subList(1, table.rows().size())) {
             assertEquals(new Measurement(4, 0.25), cell(table, row, "PyTorch call"));
             assertEquals(time(table, row, "call") / 4, time(table, row, "call ratio"), 1e-6);

@@ -17,9 +17,14 @@ public record Case(String name, Consumer<Buffers> body, boolean core) {
     public static final class Skipped extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        Skipped(String reason) {
+        public Skipped(String reason) {
             super(reason);
         }
+    }
+
+    /** Whether several threads use the device at once, which the name of such a case says. */
+    public boolean startsThreads() {
+        return name.contains("thread");
     }
 
     public void run(Device device) {

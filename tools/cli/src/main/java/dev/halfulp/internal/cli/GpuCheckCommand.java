@@ -39,7 +39,7 @@ final class GpuCheckCommand implements Subcommand {
             names = "--steps",
             split = ",",
             paramLabel = "STEP",
-            description = "Some of conformance, digests, pytorch, models, single_wave and kernels. Default: all.")
+            description = "Some of single_wave, conformance, digests, pytorch, models and kernels. Default: all.")
     Set<Step> steps = EnumSet.allOf(Step.class);
 
     @Option(names = "--seconds", paramLabel = "N", description = "The time that all the steps share. Default: 460.")
