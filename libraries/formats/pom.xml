@@ -67,6 +67,11 @@
       <version>1.23.0</version>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.22.3</version>
+    </dependency>
+    <dependency>
       <groupId>dev.halfulp</groupId>
       <artifactId>halfulp-test-support</artifactId>
       <version>${project.version}</version>

@@ -9,6 +9,7 @@ import java.lang.foreign.SymbolLookup;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The NVIDIA cards that the driver shows, in its order. */
 public final class CudaProvider implements Provider {
@@ -62,7 +63,21 @@ public final class CudaProvider implements Provider {
                 cuda.receive(NAME_BYTES, text -> text.getString(0), CudaFunction.DEVICE_GET_NAME, NAME_BYTES, device);
         int version = cuda.obtainInt(CudaFunction.DRIVER_GET_VERSION);
         String driver = "driver for CUDA " + version / 1000 + "." + version % 1000 / 10;
-        return new DeviceInfo(family() + ":" + index, name + ", sm_" + capability(cuda, device) + ", " + driver, true);
+        return new DeviceInfo(
+                family() + ":" + index,
+                name + ", sm_" + capability(cuda, device) + ", " + driver,
+                true,
+                busAddress(cuda, device));
+    }
+
+    private static long busAddress(Cuda cuda, int device) {
+        return Stream.of(
+                        CudaConstant.CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID,
+                        CudaConstant.CU_DEVICE_ATTRIBUTE_PCI_BUS_ID,
+                        CudaConstant.CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID)
+                .mapToLong(part ->
+                        Integer.toUnsignedLong(cuda.obtainInt(CudaFunction.DEVICE_GET_ATTRIBUTE, part.value, device)))
+                .reduce(0, (address, part) -> (address << Byte.SIZE) | part);
     }
 
     private static int capability(Cuda cuda, int device) {

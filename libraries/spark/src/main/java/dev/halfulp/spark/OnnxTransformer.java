@@ -33,7 +33,7 @@ import org.apache.spark.sql.types.StructType;
  * <p>The first dimension of each of the model's inputs and outputs counts rows. An output with one value for each row
  * becomes a plain column, and any other an array in row-major order.
  *
- * <p>A null reaches the model as NaN or as the empty string. Integers and booleans have no such value, so a row with a null
+ * <p>A null reaches the model as NaN, or as the string that its encoder has for a missing value. Integers and booleans have no such value, so a row with a null
  * among those gets null outputs. So does a null array whose length the model leaves open.
  */
 public final class OnnxTransformer extends Transformer implements MLWritable {

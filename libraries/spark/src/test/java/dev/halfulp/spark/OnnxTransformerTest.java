@@ -170,7 +170,10 @@ class OnnxTransformerTest {
         assertEquals(List.of(List.of(9f, 19f)), outputs(transformer.setInputCols("b", "a"), rows));
         assertEquals(List.of(List.of(-90f, -80f)), outputs(transformer.setInputCols("A", "c"), rows));
         assertEquals(List.of(List.of(99f, 0f)), outputs(transformer.setInputCols("c", "b", "b"), rows));
-        assertRefused("none is left for the input 'b'", transformer.setInputCols("c", "c"), "c int");
+        assertRefused(
+                "its rows have 2 values ('c', 'c'), and the model takes 3",
+                transformer.setInputCols("c", "c"),
+                "c int");
     }
 
     @Test
@@ -261,15 +264,15 @@ class OnnxTransformerTest {
     @Test
     void aWrongSchemaFailsOnTheDriver() throws IOException {
         OnnxTransformer floats = identity(DataType.F32, -1, 2);
-        assertRefused("no column named 'x' for the input 'x' F32[any, 2]; its columns are [a]", floats, "a int");
-        assertRefused("several columns named 'x'", floats, "x array<int>, X array<int>");
+        assertRefused("no single column is named 'x'; the table has 'a'", floats, "a int");
+        assertRefused("no single column is named 'x'", floats, "x array<int>, x array<int>");
         assertRefused("the column 'x' is string, but the input 'x' F32[any, 2] takes numbers", floats, "x string");
         assertRefused("is array<array<float>>", floats, "x array<array<float>>");
-        assertRefused("the columns [x] hold 1 values, but the input 'x' F32[any, 2] takes 2", floats, "x float");
+        assertRefused("the columns 'x' hold 1 value, but the input 'x' F32[any, 2] takes 2", floats, "x float");
         assertRefused("already a column named 'y'", floats, "x array<float>, Y int");
         assertRefused("hold at least 3 values", floats.setInputCols("a", "a", "a", "b"), "a int, b array<int>");
         assertRefused("has the outputs [node0]", floats.setInputCols("a", "a").setOutputCols("y", "z"), "a int");
-        assertRefused("takes integers", identity(DataType.INT64, -1), "x double");
+
         assertRefused("takes strings", identity(DataType.STRING, -1), "x int");
         assertRefused("a flat row cannot fill", identity(DataType.F32, -1, -1, -1), "x array<float>");
         assertRefused("call setModelPath", new OnnxTransformer(), "x int");
@@ -293,13 +296,16 @@ class OnnxTransformerTest {
     @Test
     void whatOnlyTheRowsShowFailsTheJob() throws IOException {
         assertJobFails(
-                "the columns [x] hold 3 values",
+                "the columns 'x' hold 3 values",
                 identity(DataType.F32, -1, 2),
                 session().sql("select array(1, 2, 3) x"));
         assertJobFails(
-                "holds 4294967296, which is no 32-bit",
+                "holds a number that is no int32 value",
                 identity(DataType.INT32, -1),
                 session().sql("select 4294967296 x"));
+        assertJobFails("no int64 value", identity(DataType.INT64, -1), session().sql("select 2.5d x"));
+        assertEquals(
+                List.of(2L), outputs(identity(DataType.INT64, -1), session().sql("select 2d x")));
     }
 
     @Test
@@ -386,5 +392,24 @@ class OnnxTransformerTest {
         writer.output(writer.node("Neg", writer.input("x", DataType.F32, -1)), DataType.F32);
         Files.write(Path.of(transformer.getModelPath()), writer.toBytes());
         assertEquals(List.of(-2f), outputs(transformer.setModelPath(transformer.getModelPath()), rows));
+    }
+
+    @Test
+    void nullsAndBooleansBecomeTheCategoriesThatWereTrainedOn() throws IOException {
+        var writer = new ModelWriter();
+        writer.output(
+                writer.node(
+                        "ai.onnx.ml.LabelEncoder",
+                        Map.of("keys_strings", new String[] {"False", "True", "nan"}, "values_int64s", new long[] {
+                            0, 1, 2
+                        }),
+                        writer.input("x", DataType.STRING, -1, 1)),
+                DataType.INT64);
+        var transformer = new OnnxTransformer()
+                .setModelPath(SmallModels.save(folder, writer))
+                .setOutputCols("y");
+        assertEquals(
+                List.of(1L, 2L, 0L),
+                outputs(transformer, table("x boolean", row(true), row((Object) null), row(false))));
     }
 }

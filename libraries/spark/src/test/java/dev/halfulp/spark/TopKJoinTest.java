@@ -144,7 +144,7 @@ class TopKJoinTest {
         assertRefused("k must be at least 1", good, good, 0);
         assertRefused("a base row must have two columns", good, "(0, array(1), 2)", 1);
         assertRefused("a query must have two columns", "(0, 1)", good, 1);
-        assertRefused("is array<string>", good, "(0, array('a'))", 1);
+        assertRefused("a vector of numbers", good, "(0, array('a'))", 1);
         assertRefused("have no order", good, "(map(1, 2), array(1))", 1);
         assertRefused(
                 "the query with the id 1 has 2 values, but the first query has 1",

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The driver's functions, under their C names, for one card. Work on a stream is put off until something waits for it,
@@ -95,7 +96,11 @@ final class DriverFunctions {
     }
 
     void cuDeviceGetAttribute(MemorySegment value, int attribute, int device) {
-        require(device == 0 && (attribute == 75 || attribute == 76), Fault.INVALID_VALUE, "unknown attribute");
+        // The place on the PCI bus, and the compute capability.
+        require(
+                device == 0 && Set.of(33, 34, 50, 75, 76).contains(attribute),
+                Fault.INVALID_VALUE,
+                "unknown attribute");
         put(value, attribute == 75 ? 9 : 0);
     }
 

@@ -21,7 +21,6 @@ public final class ForeignFormats {
             new Signature("\\x89HULPIDX", INDEX),
             new Signature("PK\3\4.{26}[^\0]{0,200}?\\.npy", "a NumPy .npz archive"),
             new Signature("PK\3\4|PK\5\6", "a ZIP archive, such as .npz, .xlsx or .pt"),
-            new Signature("\\x1f\\x8b", "compressed with gzip"),
             new Signature("BZh\\d1AY&SY", "compressed with bzip2"),
             new Signature("\\xfd7zXZ", "compressed with xz"),
             new Signature("\\(\\xb5/\\xfd", "compressed with Zstandard"),
@@ -63,14 +62,14 @@ public final class ForeignFormats {
                     input.name(),
                     "it is binary, or UTF-16 with no byte-order mark; --format and --encoding say what a file is");
         } else if ((text.startsWith("{") || text.startsWith("[")) && isJson(text)) {
-            throw unread(input, "JSON or JSON Lines");
+            throw unread(input, "JSON");
         }
     }
 
     private static FormatException unread(Input input, String name) {
         String advice = name.equals(INDEX)
                 ? "only knn --index reads"
-                : "is not read; save its numbers as .npy, .csv or .parquet";
+                : "is not read; save its numbers as .npy, .csv, .jsonl or .parquet";
         return new FormatException(input.name(), "it is " + name + ", which " + advice);
     }
 
@@ -95,6 +94,17 @@ public final class ForeignFormats {
         String line = rest.lines().findFirst().orElse("").strip();
         boolean endsInDigits = line.substring(line.lastIndexOf(' ') + 1).matches("[-+.,\\deE\t]+");
         return !isPlain(vector) && !(endsInDigits && line.length() > 2 * Integer.parseInt(start.group(1)) - 2);
+    }
+
+    /** Whether a text has an object, or an array of numbers, on each line. */
+    public static boolean isJsonLines(Input input, Charset charset) {
+        if (input.hasExtension("jsonl") || input.hasExtension("ndjson")) {
+            return true;
+        }
+        String text = Text.sample(input, charset).stripLeading();
+        return (text.startsWith("{") || text.startsWith("["))
+                && isJson(text)
+                && text.lines().findFirst().orElseThrow().strip().matches("(?s)\\{.*[^,]|\\[\\s*+[-\\d].*[^,]");
     }
 
     /** A header may hold brackets too, as {@code [m],[s]} does, but then numbers follow it. */

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.formats;
 
+import dev.halfulp.internal.onnx.table.ColumnNames;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -7,9 +9,8 @@ import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 
 /** A file cannot be read or written. The message names the file and the cause. */
-public final class FormatException extends RuntimeException {
+public class FormatException extends RuntimeException {
     private static final long serialVersionUID = 1;
-    private static final int SHOWN_CHARACTERS = 40;
 
     public FormatException(String file, String cause) {
         super(file + ": " + cause);
@@ -25,13 +26,13 @@ public final class FormatException extends RuntimeException {
 
     /** Quotes what a file holds, cut short and with nothing that a terminal would act on. */
     public static String quote(String text) {
-        String shown = text.length() > SHOWN_CHARACTERS ? text.substring(0, SHOWN_CHARACTERS) + "..." : text;
-        return "'" + shown.replaceAll("\\p{C}", "?") + "'";
+        return ColumnNames.quote(text);
     }
 
     private static String reason(IOException cause) {
         return switch (cause) {
             case NoSuchFileException _ -> "no such file or folder";
+            case EOFException _ -> "it is truncated";
             case AccessDeniedException _ -> "permission denied";
             case FileSystemException other when other.getReason() != null -> other.getReason();
             default -> Objects.toString(cause.getMessage(), cause.toString());

@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 /**
  * What the user has settled about a file. Whatever is absent is detected.
  *
+ * @param totals whether the last row of a text sums the others
  * @param delimiter a space stands for any run of spaces and tabs
  * @param columns names, positions from 0 and inclusive ranges; empty for all
  * @param charset that of text with no byte-order mark
@@ -19,6 +20,7 @@ import java.util.function.Consumer;
 public record ReadOptions(
         Optional<Format> format,
         Optional<Boolean> header,
+        Optional<Boolean> totals,
         Optional<Character> delimiter,
         Optional<Character> decimal,
         List<String> columns,
@@ -33,6 +35,7 @@ public record ReadOptions(
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
+                Optional.empty(),
                 List.of(),
                 StandardCharsets.UTF_8,
                 false,
@@ -41,6 +44,25 @@ public record ReadOptions(
     }
 
     public ReadOptions withMissingAsNaN() {
-        return new ReadOptions(format, header, delimiter, decimal, columns, charset, zeroBased, true, notes);
+        return new ReadOptions(format, header, totals, delimiter, decimal, columns, charset, zeroBased, true, notes);
+    }
+
+    public ReadOptions withFormat(Optional<Format> other) {
+        return new ReadOptions(
+                other, header, totals, delimiter, decimal, columns, charset, zeroBased, missingIsNaN, notes);
+    }
+
+    public ReadOptions withHeader() {
+        return new ReadOptions(
+                format,
+                Optional.of(true),
+                totals,
+                delimiter,
+                decimal,
+                columns,
+                charset,
+                zeroBased,
+                missingIsNaN,
+                notes);
     }
 }

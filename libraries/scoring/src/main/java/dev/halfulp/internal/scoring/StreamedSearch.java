@@ -68,7 +68,7 @@ public final class StreamedSearch<I> {
     }
 
     /**
-     * Searches the rows of a full segment, whose numbers are above all before.
+     * Searches the rows of a full segment.
      *
      * @param ids one for each row, or none
      */

@@ -1,6 +1,6 @@
 package dev.halfulp.internal.spark;
 
-import dev.halfulp.onnx.ElementType;
+import dev.halfulp.internal.onnx.table.Table;
 import java.io.Serializable;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.ByteType;
@@ -49,25 +49,13 @@ record Cell(Kind kind, int precision, int scale) implements Serializable {
         return new Cell(kind, 0, 0);
     }
 
-    /** Whether such a value converts to a tensor's element with no more loss than rounding. */
-    boolean fits(ElementType target) {
+    Table.Kind kindOfCells() {
         return switch (kind) {
-            case FLOAT, DOUBLE, DECIMAL -> Elements.isFloat(target);
-            case BYTE, SHORT, INT, LONG -> target != ElementType.STRING && target != ElementType.BOOL;
-            case BOOLEAN -> target != ElementType.STRING;
-            case STRING -> target == ElementType.STRING;
-            case NULL -> true;
-            case OTHER -> false;
-        };
-    }
-
-    /** The columns that fit a type, in words. */
-    static String sourcesOf(ElementType target) {
-        return switch (target) {
-            case F16, F32, F64 -> "numbers, flat arrays of them, or ML vectors";
-            case INT32, INT64 -> "integers, or flat arrays of them";
-            case BOOL -> "booleans, or flat arrays of them";
-            case STRING -> "strings, or flat arrays of them";
+            case FLOAT, DOUBLE, DECIMAL, BYTE, SHORT, INT, LONG -> Table.Kind.NUMBER;
+            case BOOLEAN -> Table.Kind.BOOLEAN;
+            case STRING -> Table.Kind.TEXT;
+            case NULL -> Table.Kind.ANY;
+            case OTHER -> Table.Kind.OTHER;
         };
     }
 }

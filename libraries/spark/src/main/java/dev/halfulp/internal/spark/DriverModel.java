@@ -1,6 +1,9 @@
 package dev.halfulp.internal.spark;
 
 import dev.halfulp.Device;
+import dev.halfulp.internal.onnx.table.Elements;
+import dev.halfulp.internal.onnx.table.RowModel;
+import dev.halfulp.internal.onnx.table.RowShape;
 import dev.halfulp.onnx.Model;
 import dev.halfulp.onnx.Tensor;
 import dev.halfulp.onnx.TensorInfo;
@@ -31,11 +34,9 @@ public final class DriverModel {
         this.path = path;
         this.contents = contents;
         try (Device device = Device.open("cpu", 1, Long.MAX_VALUE);
-                Model model = Model.load(device, contents)) {
-            inputs = model.inputs().stream().map(RowShape::ofInput).toList();
-            if (inputs.isEmpty()) {
-                throw new IllegalArgumentException("the model has no inputs");
-            }
+                var rows = new RowModel(device, Model.load(device, contents))) {
+            Model model = rows.model();
+            inputs = rows.inputs();
             boolean declared =
                     model.outputs().stream().allMatch(output -> output.shape().isPresent());
             Map<String, Tensor> trial = declared ? Map.of() : runOnZeros(model);
@@ -53,7 +54,9 @@ public final class DriverModel {
         for (RowShape input : inputs) {
             int rows = Math.max(input.fixedRows(), 1);
             int width = input.isOpen() ? 2 * input.width() : input.width();
-            zeros.put(input.name(), Elements.zeros(input.type(), rows * width).tensor(input.dimensions(rows, width)));
+            zeros.put(
+                    input.name(),
+                    new Elements(input.type(), rows * width, List.of()).tensor(input.dimensions(rows, width)));
         }
         try {
             return model.run(zeros);

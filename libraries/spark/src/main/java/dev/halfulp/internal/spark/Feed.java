@@ -1,10 +1,14 @@
 package dev.halfulp.internal.spark;
 
+import dev.halfulp.internal.onnx.table.Binding;
+import dev.halfulp.internal.onnx.table.Elements;
+import dev.halfulp.internal.onnx.table.RowModel;
+import dev.halfulp.internal.onnx.table.RowShape;
 import dev.halfulp.onnx.Tensor;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /** One of a model's inputs, and the columns whose values make its rows. */
@@ -22,20 +26,14 @@ final class Feed implements Serializable {
     /** The values in a row, or 0 where the model leaves that open. */
     private final int fixedWidth;
 
-    Feed(RowShape input, List<Source> columns) {
-        this.input = input;
+    Feed(Binding binding, SchemaTable table) {
+        input = binding.input();
+        List<Source> columns =
+                IntStream.of(binding.columns()).mapToObj(table::source).toList();
         sources = columns.toArray(Source[]::new);
         lists = columns.stream().filter(source -> !source.isPlain()).toArray(Source[]::new);
         takesMissing = Elements.hasMissingValue(input.type());
         fixedWidth = input.isOpen() ? 0 : input.width();
-        int known = columns.stream()
-                .mapToInt(source -> source.declaredLength().orElse(0))
-                .sum();
-        if (columns.stream().allMatch(source -> source.declaredLength().isPresent())) {
-            require(known);
-        } else if (fixedWidth > 0 && known > fixedWidth) {
-            throw mismatch("at least " + known);
-        }
     }
 
     RowShape input() {
@@ -44,14 +42,8 @@ final class Feed implements Serializable {
 
     private void require(int values) {
         if (values != fixedWidth && !input.accepts(values)) {
-            throw mismatch(String.valueOf(values));
+            throw input.mismatch(Arrays.stream(sources).map(Source::name).toList(), values + " values");
         }
-    }
-
-    private IllegalArgumentException mismatch(String count) {
-        String names = Arrays.stream(sources).map(Source::name).collect(Collectors.joining(", ", "[", "]"));
-        return new IllegalArgumentException(
-                "the columns " + names + " hold " + count + " values, but " + input.requirement());
     }
 
     /** The number of values in a row, or {@link #UNUSABLE}. One null array stands for the values that the others leave. */
@@ -85,8 +77,8 @@ final class Feed implements Serializable {
     }
 
     /** Packs rows that all have a given width. */
-    Tensor tensor(List<InternalRow> rows, int width) {
-        Elements elements = Elements.zeros(input.type(), Math.multiplyExact(rows.size(), width));
+    Tensor tensor(RowModel model, List<InternalRow> rows, int width) {
+        Elements elements = model.elements(input, Math.multiplyExact(rows.size(), width));
         int at = 0;
         for (InternalRow row : rows) {
             at = copy(row, width, elements, at);

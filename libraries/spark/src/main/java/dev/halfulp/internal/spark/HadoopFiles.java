@@ -1,12 +1,18 @@
 package dev.halfulp.internal.spark;
 
+import dev.halfulp.internal.onnx.table.TableFolders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.functional.CallableRaisingIOE;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.sql.SparkSession;
 
 /** Whole files, on any file system that a session can reach. */
@@ -16,7 +22,7 @@ public final class HadoopFiles {
     private HadoopFiles() {}
 
     public static byte[] read(SparkSession spark, Path file) {
-        try {
+        return reading(file, () -> {
             FileSystem files = fileSystem(spark, file);
             FileStatus status = files.getFileStatus(file);
             if (status.isDirectory() || status.getLen() > MAX_BYTES) {
@@ -25,9 +31,7 @@ public final class HadoopFiles {
             try (InputStream input = files.open(file)) {
                 return input.readAllBytes();
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException("cannot read " + file + ": " + e.getMessage(), e);
-        }
+        });
     }
 
     public static void write(SparkSession spark, Path file, byte[] contents) {
@@ -38,9 +42,37 @@ public final class HadoopFiles {
         }
     }
 
-    static boolean exists(SparkSession spark, Path file) {
+    /** Refuses a folder that is, or is part of, a table that keeps old versions of its rows. */
+    static void requirePlainTable(SparkSession spark, Path data) {
+        FileSystem files = reading(data, () -> fileSystem(spark, data));
+        Path next = files.makeQualified(data);
+        while (next != null) {
+            Path folder = next;
+            TableFolders.refusal(
+                            name -> reading(folder, () -> files.exists(new Path(folder, name))),
+                            name -> Stream.of(reading(folder, () -> files.listStatus(new Path(folder, name))))
+                                    .map(entry -> entry.getPath().getName())
+                                    .toList())
+                    .ifPresent(cause -> {
+                        throw new IllegalArgumentException(data + " " + cause);
+                    });
+            next = TableFolders.belongsToParent(folder.getName()) ? folder.getParent() : null;
+        }
+    }
+
+    /** The keys and values in the footer of a Parquet file. */
+    static Map<String, String> parquetMetadata(SparkSession spark, Path file) {
+        return reading(file, () -> {
+            try (var reader = ParquetFileReader.open(
+                    HadoopInputFile.fromPath(file, spark.sessionState().newHadoopConf()))) {
+                return reader.getFileMetaData().getKeyValueMetaData();
+            }
+        });
+    }
+
+    private static <T> T reading(Path file, CallableRaisingIOE<T> call) {
         try {
-            return fileSystem(spark, file).exists(file);
+            return call.apply();
         } catch (IOException e) {
             throw new UncheckedIOException("cannot read " + file + ": " + e.getMessage(), e);
         }

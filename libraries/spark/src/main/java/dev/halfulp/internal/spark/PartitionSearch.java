@@ -1,9 +1,10 @@
 package dev.halfulp.internal.spark;
 
 import dev.halfulp.DType;
-import dev.halfulp.scoring.Hits;
+import dev.halfulp.internal.scoring.RowFormat;
+import dev.halfulp.internal.scoring.Segment;
+import dev.halfulp.internal.scoring.StreamedSearch;
 import dev.halfulp.scoring.Metric;
-import dev.halfulp.scoring.VectorIndex;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,6 +12,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -25,21 +27,15 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * The candidates of a top-k join from one partition of the base: the best k of each block of rows for each query. A block is
- * sorted by id before it is indexed, so that the index's rule for ties, the lowest position, gives the lowest id.
+ * The candidates of a top-k join from one partition of the base: the best k for each query. The rows are searched a block at a time,
+ * sorted by id, so that ties go to the lowest id.
  */
 public final class PartitionSearch implements Iterator<InternalRow> {
     /** A limit for a block on the heap, and again on the device. */
     private static final long BLOCK_BYTES = 32 << 20;
 
-    /** The most floats that are packed at a time. */
-    private static final int PIECE = 1 << 20;
-
-    /** The most hits that are held at a time, unless k is larger. */
-    private static final int MAX_HITS = 1 << 16;
-
-    /** An index rounds the length of its rows up to a multiple of this. */
-    private static final int ROW_ALIGNMENT = 64;
+    /** The most hits that are held at a time, unless k is larger. If the queries have more, those of each block are given out. */
+    private static final int MAX_HITS = 1 << 18;
 
     private record Join(VectorTable queries, VectorTable base, int dimension, int k, Metric metric)
             implements Serializable {}
@@ -47,8 +43,13 @@ public final class PartitionSearch implements Iterator<InternalRow> {
     private final Join join;
     private final List<InternalRow> queries;
     private final Iterator<UnsafeRow> source;
-    private final List<UnsafeRow> block = new ArrayList<>();
-    private VectorIndex index;
+    private final RowFormat format;
+    private final Comparator<Object> order;
+
+    /** The block of rows on the device, or null, and their ids. */
+    private Segment block;
+
+    private List<Object> ids;
 
     /** The queries that the block has been searched for. */
     private int searched;
@@ -59,6 +60,12 @@ public final class PartitionSearch implements Iterator<InternalRow> {
         this.join = join;
         this.queries = Arrays.asList(queries);
         this.source = source;
+        format = new RowFormat(
+                Math.max(join.dimension, 1),
+                join.base.storage(),
+                join.metric == Metric.COSINE,
+                join.metric == Metric.L2);
+        order = TypeUtils.getInterpretedOrdering(join.base.idType());
         TaskResources.atEnd(this::dropBlock);
     }
 
@@ -98,7 +105,7 @@ public final class PartitionSearch implements Iterator<InternalRow> {
     @Override
     public boolean hasNext() {
         while (!candidates.hasNext()) {
-            if ((index == null || searched == queries.size()) && !indexBlock()) {
+            if ((block == null || searched == queries.size()) && !loadBlock()) {
                 return false;
             }
             candidates = searchSome();
@@ -115,56 +122,57 @@ public final class PartitionSearch implements Iterator<InternalRow> {
     }
 
     /** Replaces the block with the next one, if there is any. */
-    private boolean indexBlock() {
+    private boolean loadBlock() {
         dropBlock();
-        long deviceBytes = Math.ceilDiv(join.dimension, ROW_ALIGNMENT) * (long) ROW_ALIGNMENT * Float.BYTES;
+        var rows = new ArrayList<UnsafeRow>();
         for (long bytes = 0; bytes < BLOCK_BYTES && source.hasNext(); ) {
             UnsafeRow row = source.next();
             if (row.isNullAt(0)) {
                 throw new IllegalArgumentException("a base row has a null id");
             } else if (!join.base.vectors().isNull(row)) {
-                block.add(row.copy());
-                bytes += Math.max(row.getSizeInBytes(), deviceBytes);
+                rows.add(row.copy());
+                bytes += Math.max(row.getSizeInBytes(), (long) format.stride() * Float.BYTES);
             }
         }
-        if (block.isEmpty()) {
-            return false;
+        if (!rows.isEmpty()) {
+            rows.sort(Comparator.comparing(join.base::id, order));
+            // An id would otherwise keep its whole row.
+            ids = rows.stream()
+                    .map(row -> InternalRow.copyValue(join.base.id(row)))
+                    .toList();
+            block = Segment.of(TaskResources.device(), format, 0, join.base.pack(rows, join.dimension));
         }
-        block.sort(Comparator.comparing(join.base::id, TypeUtils.getInterpretedOrdering(join.base.idType())));
-        index = VectorIndex.create(TaskResources.device(), join.dimension, join.base.storage(), join.metric);
-        for (int first = 0; first < block.size(); first += rowsInPiece()) {
-            index.add(join.base.pack(
-                    block.subList(first, Math.min(first + rowsInPiece(), block.size())), join.dimension));
-        }
-        return true;
+        return block != null;
     }
 
-    private int rowsInPiece() {
-        return Math.ceilDiv(PIECE, join.dimension);
-    }
-
+    /** Searches the block for as many queries as may be, and if those are all, the other blocks too. */
     private Iterator<InternalRow> searchSome() {
-        TaskContext.get().killTaskIfInterrupted();
-        int k = Math.min(join.k, block.size());
-        int count = Math.min(Math.min(rowsInPiece(), Math.ceilDiv(MAX_HITS, k)), queries.size() - searched);
-        Hits hits = index.search(join.queries.pack(queries.subList(searched, searched + count), join.dimension), k);
-        var found = new ArrayList<InternalRow>();
-        for (int query = 0; query < count; query++, searched++) {
-            Object queryId = join.queries.id(queries.get(searched));
-            for (int rank = 0; rank < hits.count(query); rank++) {
-                Object id = join.base.id(block.get((int) hits.id(query, rank)));
-                found.add(new GenericInternalRow(new Object[] {searched, queryId, id, hits.score(query, rank)}));
-            }
-        }
-        return found.iterator();
+        int first = searched;
+        int count = Math.min(Math.ceilDiv(MAX_HITS, join.k), queries.size() - first);
+        var search = new StreamedSearch<>(
+                format, join.queries.pack(queries.subList(first, first + count), join.dimension), join.k, order);
+        do {
+            TaskContext.get().killTaskIfInterrupted();
+            search.take(block, ids);
+        } while (count == queries.size() && join.k <= MAX_HITS && loadBlock());
+        searched = first + count;
+        return IntStream.range(0, count)
+                .boxed()
+                .<InternalRow>flatMap(query -> IntStream.range(0, search.count(query))
+                        .mapToObj(rank -> new GenericInternalRow(new Object[] {
+                            first + query,
+                            join.queries.id(queries.get(first + query)),
+                            search.id(query, rank),
+                            search.score(query, rank)
+                        })))
+                .iterator();
     }
 
     private void dropBlock() {
-        if (index != null) {
-            index.close();
+        if (block != null) {
+            block.close();
         }
-        index = null;
-        block.clear();
+        block = null;
         searched = 0;
     }
 }

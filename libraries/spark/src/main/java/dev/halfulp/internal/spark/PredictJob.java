@@ -1,10 +1,18 @@
 package dev.halfulp.internal.spark;
 
+import dev.halfulp.internal.onnx.table.Binding;
+import dev.halfulp.internal.onnx.table.PandasIndex;
+import dev.halfulp.internal.onnx.table.RowShape;
+import dev.halfulp.internal.onnx.table.Table;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkException;
@@ -122,16 +130,13 @@ public final class PredictJob implements Runnable {
         }
         SparkSession spark = SparkSession.builder().getOrCreate();
         var loaded = new DriverModel(model, HadoopFiles.read(spark, new Path(model)));
-        if (HadoopFiles.exists(spark, new Path(data, "_delta_log"))) {
-            throw new IllegalArgumentException(
-                    data + " is a Delta table, whose files may hold deleted rows; export it as Parquet");
-        }
+        HadoopFiles.requirePlainTable(spark, new Path(data));
         Dataset<Row> rows = spark.read().parquet(data);
-        List<String> read = columns != null ? columns : defaultColumns(rows, loaded.inputs());
+        List<String> read = columns != null ? columns : defaultColumns(spark, rows, loaded.inputs());
         List<String> dropped = List.of();
         if (!ids.isEmpty()) {
             dropped = read.stream()
-                    .filter(name -> !ColumnNames.contains(ids, name))
+                    .filter(name -> !SchemaTable.contains(ids, name))
                     .distinct()
                     .toList();
             rows = rows.select(Stream.concat(ids.stream(), dropped.stream())
@@ -146,19 +151,22 @@ public final class PredictJob implements Runnable {
                 .parquet(output);
     }
 
-    /** Several inputs go by name. A lone matrix named X is not the plain column x, and takes all but the ids. */
-    private List<String> defaultColumns(Dataset<Row> rows, List<RowShape> inputs) {
-        Optional<List<String>> named = ColumnNames.pair(List.of(rows.columns()), Scoring.names(inputs));
-        if (inputs.size() > 1) {
-            return named.orElse(Scoring.names(inputs));
-        }
-        // Like the command predict, this leaves out the values in the names of folders and the index that pandas saves.
+    /** The columns that the command {@code predict} would read, in the order of the inputs. */
+    private List<String> defaultColumns(SparkSession spark, Dataset<Row> rows, List<RowShape> inputs) {
         var files = (HadoopFsRelation) ((LogicalRelation) rows.queryExecution().analyzed()).relation();
-        return named.filter(found -> inputs.getFirst().isSingle()
-                        || !Source.isPlain(rows.schema().apply(found.getFirst()).dataType()))
-                .orElse(Stream.of(files.dataSchema().fieldNames())
-                        .filter(name -> !ColumnNames.contains(ids, name) && !name.matches("__index_level_\\d+__"))
-                        .toList());
+        Set<String> stored = Set.of(files.dataSchema().fieldNames());
+        Predicate<String> index = PandasIndex.of(Stream.of(files.inputFiles())
+                .findFirst()
+                .map(file -> HadoopFiles.parquetMetadata(spark, new Path(URI.create(file))))
+                .orElse(Map.of()));
+        var table = new SchemaTable(
+                rows.schema(),
+                name -> !stored.contains(name)
+                        ? Table.Role.PARTITION
+                        : index.test(name) ? Table.Role.LABEL : Table.Role.DATA);
+        return Binding.ofAll(inputs, table, table.find(ids)).stream()
+                .flatMap(binding -> IntStream.of(binding.columns()).mapToObj(table.header()::get))
+                .toList();
     }
 
     /** The name is quoted, so that a dot in it is not taken for the path to a field. */

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.spark;
 
+import dev.halfulp.internal.onnx.table.RowShape;
 import dev.halfulp.onnx.Tensor;
 import java.io.Serializable;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package dev.halfulp.internal.spark;
 
 import dev.halfulp.Device;
+import dev.halfulp.internal.onnx.table.RowModel;
 import dev.halfulp.onnx.ElementType;
-import dev.halfulp.onnx.Model;
 import dev.halfulp.onnx.Tensor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -55,7 +56,7 @@ final class ScoredRows implements Iterator<InternalRow> {
 
     private final Queue<InternalRow> window = new ArrayDeque<>();
     private final Map<List<Integer>, Batch> batches = new LinkedHashMap<>();
-    private Model model;
+    private RowModel model;
     private long batchValues;
 
     ScoredRows(
@@ -171,9 +172,11 @@ final class ScoredRows implements Iterator<InternalRow> {
             }
             var inputs = new HashMap<String, Tensor>();
             for (int k = 0; k < widths.length; k++) {
-                inputs.put(feeds.get(k).input().name(), feeds.get(k).tensor(rows, widths[k]));
+                inputs.put(feeds.get(k).input().name(), feeds.get(k).tensor(model, rows, widths[k]));
             }
-            Map<String, Tensor> tensors = model.run(inputs);
+            Map<String, Tensor> tensors = model.run(
+                    inputs,
+                    results.stream().map(result -> result.output().name()).collect(Collectors.toSet()));
             for (int k = 0; k < results.size(); k++) {
                 Result result = results.get(k);
                 IntFunction<Object> values =

@@ -1,8 +1,9 @@
 package dev.halfulp.internal.spark;
 
+import dev.halfulp.internal.onnx.table.Binding;
+import dev.halfulp.internal.onnx.table.RowShape;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
@@ -10,71 +11,28 @@ import org.apache.spark.sql.types.StructType;
 /** A model matched to the columns of a table. Making one checks all that the schema can show. */
 public final class Scoring {
     private final DriverModel model;
-    private final StructType table;
-    private final List<Feed> feeds = new ArrayList<>();
+
+    private final List<Feed> feeds;
     private final List<Result> results = new ArrayList<>();
     private StructType schema;
 
     /** Either list of columns may be null, for the model's own names. */
-    public Scoring(DriverModel model, StructType table, List<String> inputColumns, List<String> outputColumns) {
+    public Scoring(DriverModel model, StructType schema, List<String> inputColumns, List<String> outputColumns) {
         this.model = model;
-        this.table = table;
-        this.schema = table;
-        List<String> inputs = names(model.inputs());
-        Optional<List<String>> named = inputColumns == null
-                ? ColumnNames.pair(List.of(table.fieldNames()), inputs).or(() -> Optional.of(inputs))
-                : ColumnNames.pair(inputColumns, inputs).filter(found -> found.size() == inputColumns.size());
-        if (named.isPresent()) {
-            feedByName(named.get());
-        } else {
-            feedInTurn(inputColumns);
-        }
-        addResults(outputColumns == null ? names(model.outputs()) : outputColumns);
+        this.schema = schema;
+        var table = new SchemaTable(schema);
+        feeds = bind(model.inputs(), table, inputColumns).stream()
+                .map(binding -> new Feed(binding, table))
+                .toList();
+        addResults(outputColumns == null ? RowShape.names(model.outputs()) : outputColumns);
     }
 
-    static List<String> names(List<RowShape> ports) {
-        return ports.stream().map(RowShape::name).toList();
-    }
-
-    private void feedByName(List<String> columns) {
-        for (RowShape input : model.inputs()) {
-            feeds.add(new Feed(input, List.of(source(columns.get(feeds.size()), input))));
-        }
-    }
-
-    /** The last input takes all the columns that are left. */
-    private void feedInTurn(List<String> columns) {
-        int next = 0;
-        for (RowShape input : model.inputs()) {
-            if (next == columns.size()) {
-                throw new IllegalArgumentException(
-                        "of the columns " + columns + ", none is left for the input " + input);
-            }
-            int count = columns.size() - next;
-            if (feeds.size() < model.inputs().size() - 1) {
-                count = Math.min(count, source(columns.get(next), input).isPlain() ? input.width() : 1);
-            }
-            feeds.add(new Feed(
-                    input,
-                    columns.subList(next, next + count).stream()
-                            .map(name -> source(name, input))
-                            .toList()));
-            next += count;
-        }
-    }
-
-    private Source source(String column, RowShape input) {
-        int[] found = ColumnNames.find(List.of(table.fieldNames()), column);
-        if (found.length != 1) {
-            throw new IllegalArgumentException(
-                    "the table has " + (found.length == 0 ? "no column" : "several columns") + " named '" + column
-                            + "' for the input " + input + "; its columns are " + List.of(table.fieldNames()));
-        }
-        return new Source(table, found[0], input.type(), "the input " + input);
+    private static List<Binding> bind(List<RowShape> inputs, SchemaTable table, List<String> columns) {
+        return columns == null ? Binding.byName(inputs, table) : Binding.ofChosen(inputs, table, table.find(columns));
     }
 
     private void addResults(List<String> columns) {
-        List<String> outputs = names(model.outputs());
+        List<String> outputs = RowShape.names(model.outputs());
         if (columns.size() != outputs.size()) {
             throw new IllegalArgumentException(
                     "the model has the outputs " + outputs + ", but the output columns are " + columns);
@@ -82,7 +40,7 @@ public final class Scoring {
         for (int k = 0; k < columns.size(); k++) {
             if (columns.get(k).isEmpty()) {
                 continue;
-            } else if (ColumnNames.contains(List.of(schema.fieldNames()), columns.get(k))) {
+            } else if (SchemaTable.contains(List.of(schema.fieldNames()), columns.get(k))) {
                 throw new IllegalArgumentException("there is already a column named '" + columns.get(k)
                         + "'; choose other output columns for the model's outputs " + outputs);
             }

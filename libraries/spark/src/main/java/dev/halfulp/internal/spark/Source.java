@@ -1,7 +1,9 @@
 package dev.halfulp.internal.spark;
 
-import dev.halfulp.onnx.ElementType;
+import dev.halfulp.internal.onnx.table.Elements;
+import dev.halfulp.internal.onnx.table.Table;
 import java.io.Serializable;
+import java.util.Locale;
 import java.util.OptionalInt;
 import org.apache.spark.ml.attribute.AttributeGroup;
 import org.apache.spark.ml.linalg.SQLDataTypes;
@@ -9,7 +11,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -34,12 +35,7 @@ final class Source implements Serializable {
     private final Form form;
     private final Cell cell;
 
-    /**
-     * Takes a column for values of some type.
-     *
-     * @param reader what the values are for, as an error would call it
-     */
-    Source(StructType schema, int ordinal, ElementType target, String reader) {
+    Source(StructType schema, int ordinal) {
         this.field = schema.apply(ordinal);
         this.ordinal = ordinal;
         if (field.dataType().equals(SQLDataTypes.VectorType())) {
@@ -52,15 +48,10 @@ final class Source implements Serializable {
             form = Form.PLAIN;
             cell = Cell.of(field.dataType());
         }
-        if (!cell.fits(target)) {
-            throw new IllegalArgumentException("the column '" + name() + "' is "
-                    + field.dataType().simpleString() + ", but " + reader + " takes " + Cell.sourcesOf(target));
-        }
     }
 
-    /** Whether a column of some type has one value in each row. */
-    static boolean isPlain(DataType type) {
-        return !(type instanceof ArrayType) && !type.equals(SQLDataTypes.VectorType());
+    Table.Kind kind() {
+        return cell.kindOfCells();
     }
 
     String name() {
@@ -148,14 +139,23 @@ final class Source implements Serializable {
             to.putMissing(at);
             return;
         }
+        try {
+            putValue(from, index, to, at);
+        } catch (ArithmeticException _) {
+            throw new IllegalArgumentException("the column '" + name() + "' holds a number that is no "
+                    + to.type().name().toLowerCase(Locale.ROOT) + " value");
+        }
+    }
+
+    private void putValue(SpecializedGetters from, int index, Elements to, int at) {
         switch (cell.kind()) {
             case FLOAT -> to.put(at, from.getFloat(index));
             case DOUBLE -> to.put(at, from.getDouble(index));
-            case BOOLEAN -> to.putInteger(at, from.getBoolean(index) ? 1 : 0);
+            case BOOLEAN -> to.put(at, from.getBoolean(index));
             case BYTE -> to.putInteger(at, from.getByte(index));
             case SHORT -> to.putInteger(at, from.getShort(index));
             case INT -> to.putInteger(at, from.getInt(index));
-            case LONG -> putLong(from.getLong(index), to, at);
+            case LONG -> to.putInteger(at, from.getLong(index));
             case DECIMAL ->
                 to.put(
                         at,
@@ -163,13 +163,5 @@ final class Source implements Serializable {
             case STRING -> to.put(at, from.getUTF8String(index).toString());
             case NULL, OTHER -> throw new AssertionError(cell);
         }
-    }
-
-    private void putLong(long value, Elements to, int at) {
-        if (to.type() == ElementType.INT32 && value != (int) value) {
-            throw new IllegalArgumentException(
-                    "the column '" + name() + "' holds " + value + ", which is no 32-bit integer");
-        }
-        to.putInteger(at, value);
     }
 }

@@ -3,10 +3,12 @@ package dev.halfulp.internal.spark;
 import dev.halfulp.Device;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.devices.Backends;
+import dev.halfulp.internal.onnx.table.RowModel;
 import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.onnx.Model;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -42,8 +44,8 @@ final class TaskResources {
     }
 
     /**
-     * Resolves one of Spark's addresses. A number counts the GPUs of the first family that has any, and anything else is
-     * the name of a device.
+     * Resolves one of Spark's addresses. A number counts the GPUs of the first family that has any, in the order
+     * of the PCI bus, as nvidia-smi does and CUDA by default does not. Anything else is the name of a device.
      */
     static String deviceName(String address, Function<String, List<DeviceInfo>> families) {
         if (!address.matches("[0-9]{1,6}")) {
@@ -55,6 +57,7 @@ final class TaskResources {
             try {
                 gpus = families.apply(family).stream()
                         .filter(DeviceInfo::gpu)
+                        .sorted(Comparator.comparingLong(DeviceInfo::busAddress))
                         .map(DeviceInfo::name)
                         .toList();
             } catch (DeviceException e) {
@@ -72,11 +75,11 @@ final class TaskResources {
         throw new DeviceException("Spark assigned GPU " + address + " to the task, but " + String.join("; ", reasons));
     }
 
-    static Model model(Device device, DriverModel.Handle handle) {
+    static RowModel model(Device device, DriverModel.Handle handle) {
         return lease(
                 new ModelKey(device, handle.digest()),
-                Model.class,
-                () -> Model.load(device, handle.contents().value()));
+                RowModel.class,
+                () -> new RowModel(device, Model.load(device, handle.contents().value())));
     }
 
     /** Spark calls a task's listeners last to first, however it ends, so a model is given back before its device. */

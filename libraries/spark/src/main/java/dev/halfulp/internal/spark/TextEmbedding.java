@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
+import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -59,7 +60,7 @@ public record TextEmbedding(
         position(table);
         StructType schema = table;
         for (String name : truncatedColumn.isEmpty() ? List.of(outputColumn) : List.of(outputColumn, truncatedColumn)) {
-            if (ColumnNames.contains(List.of(schema.fieldNames()), name)) {
+            if (SchemaTable.contains(List.of(schema.fieldNames()), name)) {
                 throw new IllegalArgumentException("there is already a column named '" + name + "'");
             }
             boolean isVector = schema.size() == table.size();
@@ -70,7 +71,9 @@ public record TextEmbedding(
     }
 
     private int position(StructType table) {
-        int[] found = ColumnNames.find(List.of(table.fieldNames()), inputColumn);
+        int[] found = IntStream.range(0, table.size())
+                .filter(k -> SchemaTable.contains(List.of(table.apply(k).name()), inputColumn))
+                .toArray();
         if (found.length != 1 || !(table.fields()[found[0]].dataType() instanceof StringType)) {
             throw new IllegalArgumentException(
                     "the table must have one column of strings named '" + inputColumn + "'; it has " + table.toDDL());

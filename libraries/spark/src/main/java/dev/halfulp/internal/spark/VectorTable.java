@@ -2,6 +2,7 @@ package dev.halfulp.internal.spark;
 
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.onnx.table.Elements;
 import dev.halfulp.onnx.ElementType;
 import java.io.Serializable;
 import java.util.List;
@@ -22,13 +23,13 @@ record VectorTable(String role, DataType idType, Source vectors, DType storage) 
             throw new IllegalArgumentException(
                     "a top-k join cannot take a stream; join each of its batches in foreachBatch");
         } else if (schema.size() == 2) {
-            var vectors = new Source(schema, 1, ElementType.F32, "a top-k join");
-            if (!vectors.isPlain()) {
+            var vectors = new Source(schema, 1);
+            if (!vectors.isPlain() && vectors.kind().fits(ElementType.F32)) {
                 return new VectorTable(role, schema.apply(0).dataType(), vectors, storage);
             }
         }
-        throw new IllegalArgumentException(
-                "a " + role + " must have two columns, an id and then a vector, not " + schema.simpleString());
+        throw new IllegalArgumentException("a " + role
+                + " must have two columns, an id and then a vector of numbers, not " + schema.simpleString());
     }
 
     Object id(InternalRow row) {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.testing.Needs;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -85,11 +86,21 @@ class PredictJobTest {
         assertRefused("Path does not exist");
         session().sql("select array(1, 2, 3) x, 'a' note").write().parquet(data);
         assertRefused("--batch-size cannot be negative", "--batch-size", "-1");
-        assertRefused("no column named 'z'", "--columns", "z");
-        assertRefused("the column 'note' is string", "--columns", "note");
-        assertRefused("`z`", "--id-column", "z");
-        assertRefused("halfulp: the columns [x] hold 3 values");
+        assertRefused("no single column is named 'z'", "--columns", "z");
+        assertRefused("the column 'note' is string", "--columns", "note,note");
+        assertRefused("no single column is named 'z'", "--id-column", "z");
+        assertRefused("halfulp: the columns 'x' hold 3 values");
+        Files.writeString(Files.createDirectory(Path.of(data, "metadata")).resolve("v1.metadata.json"), "{}");
+        assertRefused("is an Iceberg table");
+        Files.createDirectory(Path.of(data, ".hoodie"));
+        assertRefused("is a Hudi table");
         Files.createDirectory(Path.of(data, "_delta_log"));
         assertRefused("is a Delta table");
+    }
+
+    @Test
+    void theIndexOfADataFrameIsNoFeature() {
+        data = Needs.sharedData("faults/pandas-index/query.parquet").toString();
+        assertWrites(List.of("x", "y", "customer", "node0"), List.of(8f, 9.5f));
     }
 }

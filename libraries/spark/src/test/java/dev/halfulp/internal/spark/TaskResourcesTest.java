@@ -8,8 +8,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.DeviceException;
+import dev.halfulp.internal.onnx.table.RowModel;
 import dev.halfulp.internal.spi.DeviceInfo;
-import dev.halfulp.onnx.Model;
 import dev.halfulp.onnx.Tensor;
 import dev.halfulp.spark.OnnxTransformer;
 import java.io.IOException;
@@ -70,7 +70,9 @@ class TaskResourcesTest {
                 assertThrows(IllegalStateException.class, () -> device.allocate(DType.F32, 1));
             } else {
                 var zero = Map.of("x", Tensor.of(new float[1], 1, 1));
-                assertThrows(IllegalStateException.class, () -> ((Model) resource).run(zero));
+                assertThrows(
+                        IllegalStateException.class,
+                        () -> ((RowModel) resource).model().run(zero));
             }
         }
     }
@@ -116,5 +118,14 @@ class TaskResourcesTest {
                 "Spark assigned GPU 0 to the task, but cuda: no driver; opencl has the GPUs []; tornado: no driver",
                 assertThrows(DeviceException.class, () -> TaskResources.deviceName("0", machine(processor)))
                         .getMessage());
+    }
+
+    @Test
+    void cardsAreCountedByTheirBus() {
+        var fastestFirst = machine(
+                new DeviceInfo("cuda:0", "a fast card", true, 0x6500),
+                new DeviceInfo("cuda:1", "a slow card", true, 0x1700));
+        assertEquals("cuda:1", TaskResources.deviceName("0", fastestFirst));
+        assertEquals("cuda:0", TaskResources.deviceName("1", fastestFirst));
     }
 }

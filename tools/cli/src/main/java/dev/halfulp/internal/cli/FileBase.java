@@ -9,14 +9,17 @@ import dev.halfulp.internal.formats.files.DataFiles;
 import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.formats.table.Rows;
 import dev.halfulp.internal.formats.text.LibsvmRows;
+import dev.halfulp.internal.io.GrowingSegment;
 import dev.halfulp.internal.scoring.Origin;
 import dev.halfulp.internal.scoring.RowFormat;
 import dev.halfulp.internal.scoring.Segment;
 import dev.halfulp.scoring.Metric;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 
 /** The rows of a user's file, to be searched or saved. */
 final class FileBase implements Base {
@@ -30,6 +33,7 @@ final class FileBase implements Base {
     /** It is 0 for a sparse file. */
     private final int chosen;
 
+    private final Supplier<GrowingSegment> memory = Pipeline.chunkMemory();
     private long taken;
 
     FileBase(String name, ReadOptions options, Optional<String> idColumn, Metric metric, DType storage) {
@@ -44,6 +48,9 @@ final class FileBase implements Base {
         try {
             rows = DataFiles.rows(input, options);
             chosen = rows.choose(options.columns(), idColumn);
+            if (rows.idFields().size() > 1) {
+                throw new FormatException(name, "the ids of a base must be one column");
+            }
         } catch (RuntimeException e) {
             input.close();
             throw e;
@@ -97,7 +104,12 @@ final class FileBase implements Base {
 
     /** The next rows, in f32. There are none only at the end. */
     Rows read(RowFormat format) {
-        return rows.read(Pipeline.chunkRows(format.stride()), DType.F32);
+        return rows.read(Pipeline.chunkRows(format.stride()), DType.F32, memory.get());
+    }
+
+    /** The ids of some rows. A hit whose id is a null has an empty one. */
+    static List<String> idsOf(Rows some) {
+        return some.legibleIds().stream().map(id -> id == null ? "" : id).toList();
     }
 
     @Override
@@ -106,7 +118,7 @@ final class FileBase implements Base {
         if (some.count() == 0) {
             return Optional.empty();
         }
-        var ids = some.legibleIds();
+        List<String> ids = idsOf(some);
         Segment segment = Segment.over(device, format, taken, some.values().data())
                 .orElseGet(() -> Segment.of(device, format, taken, some.floatsFiniteIn(storage)));
         taken += some.count();

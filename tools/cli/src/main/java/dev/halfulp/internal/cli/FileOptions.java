@@ -32,7 +32,7 @@ final class FileOptions {
             names = "--format",
             paramLabel = "F",
             description =
-                    "npy, parquet, csv, tsv, text, fvecs, bvecs, ivecs, libsvm, glove or word2vec. Default: detected.")
+                    "npy, parquet, csv, tsv, text, jsonl, fvecs, bvecs, ivecs, libsvm, glove or word2vec. Default: detected.")
     Format format;
 
     @Option(
@@ -40,6 +40,12 @@ final class FileOptions {
             paramLabel = "yes|no",
             description = "Whether text starts with a header. Default: detected.")
     Answer header;
+
+    @Option(
+            names = "--totals",
+            paramLabel = "yes|no",
+            description = "Whether a last row that may sum up the others does, and is left out.")
+    Answer totals;
 
     @Option(names = "--delimiter", paramLabel = "C", description = "One character, tab or space. Default: detected.")
     String delimiter;
@@ -74,6 +80,7 @@ final class FileOptions {
         return new ReadOptions(
                 Optional.ofNullable(format),
                 Optional.ofNullable(header).map(Answer.YES::equals),
+                Optional.ofNullable(totals).map(Answer.YES::equals),
                 Optional.ofNullable(delimiter).map(FileOptions::character),
                 Optional.ofNullable(decimal),
                 columns,

@@ -16,7 +16,8 @@ final class IdOptions {
     @Option(
             names = "--id-column",
             paramLabel = "C",
-            description = "The column of ids, which are carried as text. For knn, that of the base.")
+            description =
+                    "The column of ids, which are carried as text. For knn, that of the base; for predict, one or several.")
     String column;
 
     @Option(
@@ -38,6 +39,7 @@ final class IdOptions {
     /** An id or a label as a cell of CSV that a spreadsheet shows and does not run. */
     String cell(String text, Console console) {
         if (raw
+                || text == null
                 || text.length() < 2
                 || SIGNS.indexOf(text.charAt(0)) < 0
                 || NUMBER.matcher(text).matches()) {

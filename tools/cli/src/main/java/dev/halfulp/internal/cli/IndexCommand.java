@@ -85,7 +85,7 @@ final class IndexCommand implements Subcommand {
     }
 
     private Block encode(Rows rows, RowFormat format) {
-        Block block = Block.of(format, rows.floatsFiniteIn(storage), taken, rows.legibleIds());
+        Block block = Block.of(format, rows.floatsFiniteIn(storage), taken, FileBase.idsOf(rows));
         taken += block.count();
         return block;
     }

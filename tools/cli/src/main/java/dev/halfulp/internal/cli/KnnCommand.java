@@ -2,6 +2,7 @@ package dev.halfulp.internal.cli;
 
 import dev.halfulp.DType;
 import dev.halfulp.Device;
+import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.ReadOptions;
 import dev.halfulp.internal.formats.files.DataFiles;
@@ -17,7 +18,6 @@ import dev.halfulp.scoring.Scaling;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -73,6 +73,12 @@ final class KnnCommand implements Subcommand {
                     "Default: those with the base's names; else as for the base if the files are equally wide; else all.")
     List<String> queryColumns = new ArrayList<>();
 
+    @Option(
+            names = "--query-format",
+            paramLabel = "F",
+            description = "The format of the queries, where --format gives that of the base. Default: detected.")
+    Format queryFormat;
+
     @Mixin
     IdOptions ids;
 
@@ -103,8 +109,10 @@ final class KnnCommand implements Subcommand {
         try (Base rows = openBase(options);
                 Input queryInput = Input.open(queries);
                 Device opened = device.open()) {
-            RowFile asked = DataFiles.rows(queryInput, options);
-            RowFormat format = rows.format(choose(rows, asked, options));
+            ReadOptions ofQueries = options.withFormat(
+                    Optional.ofNullable(queryFormat).or(() -> options.format().filter(_ -> base == null)));
+            RowFile asked = DataFiles.rows(queryInput, ofQueries);
+            RowFormat format = rows.format(choose(rows, asked, ofQueries));
             if (scaling != null && scaling.metric() != SavedBase.metricOf(format)) {
                 throw new IllegalArgumentException("--scaling " + scaling + " needs --metric " + scaling.metric());
             }
@@ -155,17 +163,16 @@ final class KnnCommand implements Subcommand {
     private int chooseByPosition(Base rows, RowFile asked, ReadOptions options) {
         boolean alike = queryColumns.isEmpty() && rows.sharesColumnsWith(asked);
         int count = alike ? asked.choose(files.columns, ids.column()) : asked.choose(queryColumns, Optional.empty());
-        List<String> ours = upperCase(rows.origin().columns());
-        List<String> theirs = upperCase(asked.columnNames());
-        if (!ours.isEmpty() && !theirs.isEmpty() && !ours.equals(theirs)) {
+        List<String> ours = rows.origin().columns();
+        if (queryColumns.isEmpty()
+                && !ours.isEmpty()
+                && count == ours.size()
+                && !asked.header().isEmpty()) {
+            asked.requireSameOrder(ours, "--query-columns lists its columns in the order of the base's");
             options.notes()
                     .accept(queries + ": paired its columns with the base's by position, though their names differ");
         }
         return count;
-    }
-
-    private static List<String> upperCase(List<String> names) {
-        return names.stream().map(name -> name.toUpperCase(Locale.ROOT)).toList();
     }
 
     /** Searches some rows, frees them, and gives their number. */

@@ -11,6 +11,7 @@ import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.formats.table.Rows;
 import dev.halfulp.internal.formats.text.LibsvmRows;
 import dev.halfulp.internal.formula.Evaluator;
+import dev.halfulp.internal.io.GrowingSegment;
 import dev.halfulp.scoring.Predictions;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /** Scores the rows of a file with a linear model, after any transform. */
 final class LinearPredictor implements Predictor {
@@ -73,9 +75,10 @@ final class LinearPredictor implements Predictor {
                             List.of(),
                             rows.place()));
         }
+        Supplier<GrowingSegment> memory = Pipeline.chunkMemory();
         return new Pipeline<>(
                 Pipeline.scorersOn(device),
-                () -> Optional.of(file.read(Pipeline.chunkRows(named.model().features()), dtype))
+                () -> Optional.of(file.read(Pipeline.chunkRows(named.model().features()), dtype, memory.get()))
                         .filter(rows -> rows.count() > 0),
                 rows -> scored(predict(rows), rows.legibleIds(), rows.place()));
     }

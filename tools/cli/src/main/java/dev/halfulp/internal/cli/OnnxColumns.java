@@ -4,8 +4,8 @@ import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.model.ModelFeed;
 import dev.halfulp.internal.formats.table.Field;
+import dev.halfulp.internal.onnx.table.RowModel;
 import dev.halfulp.onnx.ElementType;
-import dev.halfulp.onnx.Model;
 import dev.halfulp.onnx.Tensor;
 import dev.halfulp.onnx.TensorInfo;
 import java.util.ArrayList;
@@ -13,13 +13,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * Lays out a model's outputs as the columns of {@code predict}. The first output of integers, booleans or strings holds
- * the labels, and the first one of floats holds a classifier's scores or a regressor's values.
+ * Lays out a model's labels, and a classifier's scores or a regressor's values, as the columns of {@code predict}.
  */
 final class OnnxColumns {
     /** How far rounding may take a probability out of its range. */
@@ -28,7 +28,12 @@ final class OnnxColumns {
     private static final int MAX_DECLARED_WIDTH = 1 << 16;
 
     private final Optional<TensorInfo> labels;
-    private final Optional<TensorInfo> numbers;
+    private final List<TensorInfo> numbers;
+    private final Set<String> outputs;
+
+    /** Whether class k is known to be the one of the k-th score, where the model names no classes. */
+    private final boolean countsClasses;
+
     private final List<String> classes;
     private final boolean probabilities;
     private final boolean scores;
@@ -61,6 +66,15 @@ final class OnnxColumns {
             return best;
         }
 
+        /** These columns, and then another table's. */
+        Table beside(Table other) {
+            int both = width + other.width;
+            var joined = new double[values.length + other.values.length];
+            Arrays.setAll(
+                    joined, k -> k % both < width ? at(k / both, k % both) : other.at(k / both, k % both - width));
+            return new Table(joined, both, kind);
+        }
+
         /** One probability is that of the second of two classes. */
         Table withComplements() {
             var both = new double[2 * values.length];
@@ -75,48 +89,50 @@ final class OnnxColumns {
         }
     }
 
-    OnnxColumns(Model model, boolean probabilities, boolean scores, Consumer<String> notes) {
+    OnnxColumns(RowModel model, ShownOutputs shown, boolean probabilities, boolean scores, Consumer<String> notes) {
         this.probabilities = probabilities;
         this.scores = scores;
         this.notes = notes;
-        labels = model.outputs().stream()
-                .filter(output -> !isFloat(output.type()))
-                .findFirst();
-        numbers = model.outputs().stream()
-                .filter(output -> isFloat(output.type()))
-                .findFirst();
-        classes = model.classLabels()
+        labels = shown.labels;
+        numbers = shown.numbers;
+        outputs = shown.names();
+        countsClasses = labels.isEmpty() || model.traits().labelsArePositions();
+        classes = model.model()
+                .classLabels()
                 .map(tensor -> List.of(tensor.toStringArray()))
                 .orElse(List.of());
         if (numbers.isEmpty() && (probabilities || scores)) {
             throw new IllegalArgumentException("the model gives only labels, and no probabilities or scores");
         }
-        model.outputs().stream()
-                .filter(output -> !output.equals(labels.orElse(null)) && !output.equals(numbers.orElse(null)))
-                .forEach(output -> notes.accept("left out the output " + FormatException.quote(output.name())
-                        + "; halfulp run writes every output"));
+        shown.leftOut.forEach(name ->
+                notes.accept("left out the output " + FormatException.quote(name) + "; --output NAME picks it"));
     }
 
-    private static boolean isFloat(ElementType type) {
-        return type == ElementType.F16 || type == ElementType.F32 || type == ElementType.F64;
+    /** The outputs that the columns are made from. */
+    Set<String> outputs() {
+        return outputs;
     }
 
-    Scored of(ModelFeed.Chunk chunk, Map<String, Tensor> outputs) {
-        Table table = numbers.map(info -> table(outputs.get(info.name()), info, chunk.batch()))
+    Scored of(ModelFeed.Chunk chunk, Map<String, Tensor> results) {
+        Table table = numbers.stream()
+                .map(info -> table(results.get(info.name()), info, chunk.batch()))
+                .reduce(Table::beside)
                 .orElse(Table.NONE);
         if (probabilities) {
             requireProbabilities(table, chunk);
         }
-        List<Scored.Labels> given = labels.map(info -> labelColumns(outputs.get(info.name()), info, chunk.batch()))
+        List<Scored.Labels> given = labels.map(info -> labelColumns(results.get(info.name()), info, chunk.batch()))
                 .orElse(List.of());
         return new Scored(chunk.rows(), chunk.ids(), chunk::place, table::hasNaN, columns(given, table));
     }
 
     /** The columns as far as the model's file tells them. */
     List<Field> declaredFields() {
-        Table table = numbers.map(info -> new Table(
+        Table table = numbers.stream()
+                .findFirst()
+                .map(info -> new Table(
                         new double[0],
-                        declaredWidth(info),
+                        numbers.size() > 1 ? numbers.size() : declaredWidth(info),
                         Field.Kind.valueOf(info.type().name())))
                 .orElse(Table.NONE);
         return Scored.fieldsOf(columns(
@@ -133,13 +149,20 @@ final class OnnxColumns {
 
     private List<Scored.Column> columns(List<Scored.Labels> given, Table table) {
         Table perClass = probabilities && table.width() == 1 && classes.size() != 1 ? table.withComplements() : table;
-        IntFunction<String> className = k -> classes.size() == perClass.width() ? classes.get(k) : Integer.toString(k);
+        IntFunction<String> className = k -> classes.size() == perClass.width()
+                ? classes.get(k)
+                : countsClasses && classes.isEmpty() ? Integer.toString(k) : "column_" + k;
         var columns = new ArrayList<Scored.Column>();
         if (!given.isEmpty()) {
             columns.addAll(given);
         } else if (probabilities || (table.width() > 1 && (scores || classes.size() == table.width()))) {
             columns.add(new Scored.Labels(
-                    new Field("label", Field.Kind.ofLabels(classes)), row -> className.apply(perClass.best(row))));
+                    new Field(
+                            "label",
+                            classes.isEmpty() || classes.size() == perClass.width()
+                                    ? Field.Kind.ofLabels(classes)
+                                    : Field.Kind.TEXT),
+                    row -> className.apply(perClass.best(row))));
         } else {
             columns.addAll(table.columns(k -> labelName(k, table.width())));
             if (table.width() > 1) {

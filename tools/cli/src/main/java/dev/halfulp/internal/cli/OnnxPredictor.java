@@ -7,8 +7,10 @@ import dev.halfulp.internal.formats.files.DataFiles;
 import dev.halfulp.internal.formats.model.ModelFeed;
 import dev.halfulp.internal.formats.table.Field;
 import dev.halfulp.internal.formats.table.RowFile;
-import dev.halfulp.onnx.Model;
+import dev.halfulp.internal.onnx.table.Elements;
+import dev.halfulp.internal.onnx.table.RowModel;
 import dev.halfulp.onnx.Tensor;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,23 +23,25 @@ final class OnnxPredictor implements Predictor {
     private static final int GPU_ROWS = 1 << 15;
 
     private final Device device;
-    private final Model model;
+    private final RowModel model;
+    private final String modelFile;
     private final OnnxColumns columns;
     private final RowFile file;
     private final ModelFeed feed;
 
-    OnnxPredictor(PredictCommand options, Device device, Model model, Input data, Console console) {
+    OnnxPredictor(PredictCommand options, Device device, RowModel model, Input data, Console console) {
         this.device = device;
         this.model = model;
-        columns = new OnnxColumns(model, options.probabilities, options.scores, console::remark);
+        modelFile = options.model.file;
+        columns = new OnnxColumns(
+                model,
+                new ShownOutputs(model, options.modelOutputs, options.probabilities, options.scores),
+                options.probabilities,
+                options.scores,
+                console::remark);
         file = DataFiles.rows(data, options.files.forModel(console));
         feed = new ModelFeed(
-                data.name(),
-                file,
-                model.inputs(),
-                options.files.columns,
-                options.ids.column(),
-                Pipeline.isGpu(device) ? GPU_ROWS : CPU_ROWS);
+                file, model, options.files.columns, options.ids.column(), Pipeline.isGpu(device) ? GPU_ROWS : CPU_ROWS);
     }
 
     @Override
@@ -55,7 +59,7 @@ final class OnnxPredictor implements Predictor {
 
     private Map<String, Tensor> run(ModelFeed.Chunk chunk) {
         try {
-            return model.run(chunk.tensors(chunk.rows()));
+            return model.run(chunk.tensors(chunk.rows()), columns.outputs());
         } catch (IllegalArgumentException fault) {
             throw atFirstBadRow(chunk, fault);
         }
@@ -68,14 +72,30 @@ final class OnnxPredictor implements Predictor {
         for (int bad = chunk.rows(); bad - good > 1; ) {
             int middle = (good + bad) / 2;
             try {
-                model.run(chunk.tensors(middle));
+                model.run(chunk.tensors(middle), columns.outputs());
                 good = middle;
             } catch (IllegalArgumentException earlier) {
                 fault = earlier;
                 bad = middle;
             }
         }
-        return new FormatException(chunk.place(good), fault.getMessage());
+        return new FormatException(
+                good == 0 && failsOnBlanks(chunk, fault) ? modelFile : chunk.place(good), fault.getMessage());
+    }
+
+    /** Whether a row of zeros and empty strings has the same fault, which then does not lie in a row's values. */
+    private boolean failsOnBlanks(ModelFeed.Chunk chunk, IllegalArgumentException fault) {
+        var blanks = new HashMap<String, Tensor>();
+        chunk.tensors(1)
+                .forEach((name, row) ->
+                        blanks.put(name, new Elements(row.type(), row.length(), List.of()).tensor(row.shape())));
+        try {
+            model.run(blanks, columns.outputs());
+            return false;
+        } catch (IllegalArgumentException e) {
+            // A row may have an empty string itself, which no encoder knows.
+            return e.getMessage().equals(fault.getMessage()) && !e.getMessage().contains("''");
+        }
     }
 
     @Override

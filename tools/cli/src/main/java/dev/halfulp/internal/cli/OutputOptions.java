@@ -10,6 +10,7 @@ import dev.halfulp.internal.formats.table.Field;
 import dev.halfulp.internal.formats.table.TableWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -18,18 +19,40 @@ import picocli.CommandLine.Option;
 /** Where results go. */
 final class OutputOptions {
     @Option(
-            names = {"-o", "--output"},
+            names = "-o",
             paramLabel = "FILE",
             description = "A .npy, .csv or .parquet file, written whole or not at all.")
     Path file;
 
+    @Option(
+            names = "--output",
+            paramLabel = "FILE|NAME",
+            description = "Another name for -o. For predict it may also name an output of the model to print.")
+    List<String> values = new ArrayList<>();
+
+    /** Takes those values of {@code --output} that are not the names of files. */
+    List<String> takeNames() {
+        List<String> names = values.stream().filter(value -> !isFileName(value)).toList();
+        values.removeAll(names);
+        return names;
+    }
+
+    private static boolean isFileName(String name) {
+        return name.toLowerCase(Locale.ROOT).matches("(?s).*\\.(npy|csv|txt|parquet)");
+    }
+
     /** The format of the output. It refuses a bad file, and so comes before any work. */
     Format format() {
+        if (values.size() + (file == null ? 0 : 1) > 1) {
+            throw new IllegalArgumentException("name only one file for the results");
+        } else if (!values.isEmpty()) {
+            file = Path.of(values.removeFirst());
+        }
         if (file == null) {
             return Format.CSV;
         }
         String name = file.toString().toLowerCase(Locale.ROOT);
-        if (!name.matches("(?s).*\\.(npy|csv|txt|parquet)")) {
+        if (!isFileName(name)) {
             throw new FormatException(file.toString(), "the name of the output must end in .npy, .csv or .parquet");
         }
         WholeFile.requireWritable(file);

@@ -3,13 +3,15 @@ package dev.halfulp.internal.cli;
 import dev.halfulp.Accuracy;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
+import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.model.ModelFormats;
 import dev.halfulp.internal.formats.table.Field;
 import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.formats.table.TableWriter;
-import dev.halfulp.onnx.Model;
+import dev.halfulp.internal.onnx.table.RowModel;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,7 +33,7 @@ final class PredictCommand implements Subcommand {
             names = "--data",
             required = true,
             paramLabel = "FILE",
-            description = "The rows: a file, or a folder of Parquet files. They may be larger than any memory.")
+            description = "The rows: a file, or a folder of its parts. They may be larger than any memory.")
     String data;
 
     @Option(names = "--probabilities", description = "Adds the probability of each class.")
@@ -58,20 +60,27 @@ final class PredictCommand implements Subcommand {
     @Mixin
     FileOptions files;
 
+    /** The outputs of the model that the user has picked, or none. */
+    List<String> modelOutputs;
+
     private long undefinedRows;
     private String firstUndefined;
 
     @Override
     public int run(Console console) {
+        modelOutputs = output.takeNames();
         ids.suit(output.format());
         try (Device opened = device.open();
                 Input rows = Input.open(data);
                 Input saved = Input.open(model.file)) {
             if (ModelFormats.isOnnx(saved)) {
                 refuseLinearOptions();
-                try (Model onnx = OnnxModels.load(opened, saved)) {
+                try (var onnx = new RowModel(opened, OnnxModels.load(opened, saved))) {
                     write(new OnnxPredictor(this, opened, onnx, rows, console), console);
                 }
+            } else if (!modelOutputs.isEmpty()) {
+                throw new IllegalArgumentException(
+                        "--output takes a .npy, .csv or .parquet file, or the name of an ONNX model's output");
             } else {
                 write(new LinearPredictor(this, opened, saved, rows, console), console);
             }
@@ -106,9 +115,8 @@ final class PredictCommand implements Subcommand {
             Optional<Scored> first = pipeline.next();
             var header = new ArrayList<>(
                     first.map(scored -> Scored.fieldsOf(scored.columns())).orElseGet(predictor::fieldsOfNoRows));
-            if (ids.column().isPresent() || file.hasOwnIds()) {
-                header.addFirst(new Field("id", file.kindOfIds()));
-            }
+            header.addAll(0, file.idFields());
+            requireDistinctNames(header, file);
             output.writeTable(console, header, table -> {
                 for (Optional<Scored> next = first; next.isPresent(); next = pipeline.next()) {
                     if (next.get().columns().size() != first.get().columns().size()) {
@@ -122,20 +130,30 @@ final class PredictCommand implements Subcommand {
         }
     }
 
+    private static void requireDistinctNames(List<Field> header, RowFile file) {
+        for (Field id : file.idFields()) {
+            if (header.stream().filter(field -> field.name().equals(id.name())).count() > 1) {
+                throw new FormatException(
+                        file.name(), "the results would have two columns named " + FormatException.quote(id.name()));
+            }
+        }
+    }
+
     private void print(TableWriter table, Scored scored, Console console) {
+        int idCount = scored.ids().size() / scored.rows();
         for (int row = 0; row < scored.rows(); row++) {
             boolean undefined = scored.undefined().test(row);
             if (undefined && undefinedRows++ == 0) {
                 firstUndefined = scored.place().apply(row);
             }
-            if (!scored.ids().isEmpty()) {
-                table.text(ids.cell(scored.ids().get(row), console));
+            for (int id = row * idCount; id < (row + 1) * idCount; id++) {
+                table.text(ids.cell(scored.ids().get(id), console));
             }
             for (Scored.Column column : scored.columns()) {
                 if (column instanceof Scored.Values values) {
                     table.number(values.value().applyAsDouble(row));
                 } else if (column instanceof Scored.Labels labels) {
-                    table.text(undefined ? "" : ids.cell(labels.label().apply(row), console));
+                    table.text(undefined ? null : ids.cell(labels.label().apply(row), console));
                 }
             }
         }

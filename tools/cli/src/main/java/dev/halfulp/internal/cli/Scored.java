@@ -9,7 +9,7 @@ import java.util.function.IntToDoubleFunction;
 /**
  * What a model has made of some rows.
  *
- * @param ids one for each row, or none
+ * @param ids those of each row in turn, or none
  * @param place the file, and the line or row there, of each row
  * @param undefined whether a row's scores are NaN
  */

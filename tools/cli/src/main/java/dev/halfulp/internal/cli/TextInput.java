@@ -26,7 +26,7 @@ final class TextInput {
             description = "The texts: CSV, TSV, Parquet or plain lines, of any size. - is standard input.")
     String data;
 
-    @Option(names = "--format", paramLabel = "F", description = "parquet, csv, tsv or text. Default: detected.")
+    @Option(names = "--format", paramLabel = "F", description = "parquet, jsonl, csv, tsv or text. Default: detected.")
     Format format;
 
     @Option(names = "--header", paramLabel = "yes|no", description = "Whether a table has a header. Default: detected.")

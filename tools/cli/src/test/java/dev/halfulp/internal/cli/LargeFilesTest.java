@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Files that are read where they are mapped, and results that are written a slab at a time. */
+/** Files that are read a chunk at a time, and results that are written a slab at a time. */
 class LargeFilesTest {
     @TempDir
     Path folder;
@@ -78,7 +78,7 @@ class LargeFilesTest {
     /** The second chunk has a row of extreme length, which a search by cosine cannot take as it lies. */
     @ParameterizedTest
     @EnumSource
-    void aSearchOfAMappedFileHasTheBitsOfAnIndex(Metric metric) {
+    void aSearchOfALargeFileHasTheBitsOfAnIndex(Metric metric) {
         NdArray base = random(70_000L, 64L);
         NdArray queries = random(3L, 64L);
         for (int i = 0; i < 64; i++) {

@@ -3,6 +3,11 @@ package dev.halfulp.internal.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.halfulp.DType;
+import dev.halfulp.internal.formats.Input;
+import dev.halfulp.internal.formats.ReadOptions;
+import dev.halfulp.internal.formats.files.DataFiles;
+import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.onnx.graph.ModelWriter;
 import dev.halfulp.internal.onnx.tensor.DataType;
 import dev.halfulp.testing.Needs;
@@ -11,8 +16,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -137,7 +144,7 @@ class OnnxPredictTest {
         assertEquals("label/4.0/", predict(model, data));
         assertEquals("label/4.0/", predict(model, data, "--columns=0,2"));
         Cli.assertRefused(
-                2, "no single column is named 'net__kg_'; the file has 'b', 'c'", command(model, table("b,c/1,5")));
+                2, "no single column is named 'net__kg_'; the table has 'b', 'c'", command(model, table("b,c/1,5")));
         assertEquals("label/4.0/", predict(model, table("b,c/1,5"), "--columns=c,b"));
         assertEquals("label/4.5/", predict(model, table("5.5,1")));
     }
@@ -245,5 +252,73 @@ class OnnxPredictTest {
                 2,
                 "m.onnx: this is not an ONNX model",
                 command(Files.writeString(folder.resolve("m.onnx"), "hello").toString(), data));
+    }
+
+    @Test
+    void aCellIsTheCategoryThatItMeans() throws IOException {
+        String model = model(
+                DataType.INT64,
+                graph -> graph.node(
+                        "ai.onnx.ml.LabelEncoder",
+                        Map.of(
+                                "keys_strings",
+                                new String[] {" a", "a", "True", "None", "nan"},
+                                "values_int64s",
+                                new long[] {0, 1, 2, 3, 4}),
+                        graph.input("s", DataType.STRING, -1, 1)));
+        assertEquals("label/0/1/1/2/3/4/4/-1/", predict(model, table("n,s/1, a/2,a/3,a  /4,TRUE/5,None/6,/7,NA/8,b")));
+        Cli.assertRefused(
+                2,
+                "the column 'int8' is integer, but the input 's'",
+                command(model, PARQUET + "types.parquet", "--columns=int8"));
+    }
+
+    @Test
+    void aChosenColumnNeverGoesPastTheInputOfItsName() throws IOException {
+        String model = model(
+                DataType.F32,
+                graph -> graph.node(
+                        "Sub", graph.input("a", DataType.F32, -1, 1), graph.input("b", DataType.F32, -1, 1)));
+        Cli.assertRefused(
+                2,
+                "the column 'b' would not go to the input of its name",
+                command(model, table("b,c/1,5"), "--columns=b,c"));
+    }
+
+    @Test
+    void oneOfSeveralResultsMustBeNamed() throws IOException {
+        String model = model(DataType.F32, graph -> {
+            String x = graph.input("X", DataType.F32, -1, 1);
+            graph.output(graph.node("Identity", x), DataType.F32);
+            graph.output(graph.node("Neg", x), DataType.F32);
+            return graph.node("Add", x, x);
+        });
+        String data = table("a/1.5");
+        Cli.assertRefused(2, "outputs 'node1', 'node2'; --output NAME", command(model, data));
+        Cli.assertRefused(2, "not 'node9'", command(model, data, "--output=node9"));
+        Path file = folder.resolve("out.csv");
+        predict(model, data, "--output=node2", "--output=" + file);
+        assertEquals("label\n3.0\n", Files.readString(file));
+    }
+
+    @Test
+    void aFaultOfTheModelIsNotBlamedOnARow() throws IOException {
+        String model = model(
+                DataType.F32,
+                graph ->
+                        graph.node("MatMul", graph.input("X", DataType.F32, -1, 2), graph.weights(new float[3], 3, 1)));
+        Cli.assertRefused(2, model + ": ", command(model, table("a,b/1,2")));
+    }
+
+    @Test
+    void anEmptyIdIsNotANull() throws IOException {
+        String out = folder.resolve("out.parquet").toString();
+        Path rows = Files.writeString(folder.resolve("rows.jsonl"), "{\"k\":\"\",\"X\":1}\n{\"k\":null,\"X\":2}\n");
+        predict(identity(DataType.F32, -1, 1), rows.toString(), "--id-column=k", "-o", out);
+        try (Input input = Input.open(out)) {
+            RowFile file = DataFiles.rows(input, ReadOptions.detect(_ -> {}));
+            file.choose(List.of(), Optional.of("id"));
+            assertEquals(Arrays.asList("", null), file.read(9, DType.F32).ids());
+        }
     }
 }

@@ -78,7 +78,7 @@ class ParquetTest {
                 "query,rank,id,score\n0,0,p,0.0\n0,1,r,2.0\n1,0,q,0.0\n1,1,r,13.0\n2,0,r,0.0\n2,1,p,2.0\n",
                 output("knn --base IN/vectors.parquet --id-column sku --queries IN/vectors.parquet -k 2 --metric l2"));
         Cli.assertRefused(
-                2, "row 1: column 'v' has 1 values, where the first row has 2", words("eval x x=IN/ragged.parquet"));
+                2, "row 1: column 'v' has 1 values, where other rows have 2", words("eval x x=IN/ragged.parquet"));
     }
 
     @Test
@@ -139,7 +139,8 @@ class ParquetTest {
         Cli.assertRefused(2, "a folder with no Parquet files", words("eval x x=OUT/"));
         Files.copy(Path.of(FILES, "none.parquet"), folder.resolve("0.parquet"));
         Files.copy(Path.of(FILES, "nulls.parquet"), folder.resolve("1.parquet"));
-        Cli.assertRefused(2, "1.parquet: it has no column 'b'", words("eval x x=OUT/"));
+        Cli.assertRefused(2, "1.parquet: it has columns that the folder's first file lacks", words("eval x x=OUT/"));
+        Cli.assertRefused(2, "1.parquet: it has no column 'b'", words("eval x x=OUT/ --columns a,b"));
     }
 
     @Test
@@ -150,7 +151,7 @@ class ParquetTest {
         for (int at = 0; at < whole.length; at += 3) {
             byte[] changed = whole.clone();
             changed[at] ^= 0x2b;
-            // A new file each time, since the last one may still be mapped.
+
             Path file = Files.write(folder.resolve(at + ".parquet"), changed);
             Subprocess result = Assertions.assertTimeoutPreemptively(
                     Duration.ofMinutes(1), () -> Cli.run(words("eval x x=" + file + " --device reference")));

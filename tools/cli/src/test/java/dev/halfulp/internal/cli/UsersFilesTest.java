@@ -160,7 +160,9 @@ class UsersFilesTest {
         write("first", "b,a\n0,1\n");
         assertEquals(List.of("x", "y"), ids(" --id-column name --query-columns b,a"));
         write("first", "name,b,c\nq,0,1\n");
-        assertTrue(run(KNN + " --id-column name").err().contains("by position, though their names differ"));
+        assertRefused("the column 'b' at another position", KNN + " --id-column name");
+        write("first", "a,c\n0,1\n");
+        assertEquals(List.of("x", "y"), ids(" --id-column name"));
 
         write("x", "a,b\n1,2\n3,4\n");
         write("y", "B,A\n20,10\n40,30\n");
@@ -177,21 +179,57 @@ class UsersFilesTest {
                 "\"\",\"a\",\"b\"/\"r1\",1.5,2.5/\"r2\",3.5,4.5 => 12.0 => as row labels",
                 ",Unnamed: 0,a,b/0,7,1.5,2.5/1,8,3.5,4.5 => 12.0 => as row labels",
                 ",0,1/0,1.5,2.5/1,3.5,4.5 => 12.0 => as row labels",
-                "0,1,2/1.5,2.5,0.5/3.5,4.5,0.5 => 16.0 => may be a header",
-                "0/1.5/2.5 => 4.0 => may be a header",
-                "a b/1 1.5 2.5/2 3.5 4.5 => 15.0 => may be row labels"
+                "\"a\" \"b\"/\"1\" 1.5 2.5/\"2\" 3.5 4.5 => 12.0 => as row labels"
             })
     void theLabelsOfADataFrameAreNoData(String text, String sum, String note) throws IOException {
         write("x", text.replace('/', '\n'));
         assertPrints(sum + "\n", note, "eval sum(x) x=~x");
     }
 
-    @Test
-    void aLastRowOfTotalsIsNoted() throws IOException {
-        write("x", "name,a\nx,1.5\ny,2\nTotal,3.5\n");
-        assertPrints("7.0\n", "took line 4 as data, but it may be a row of totals", "eval sum(x) x=~x --columns a");
-        write("x", "name,a\ntotal,1.5\ntotality,2\n");
-        assertPrints("3.5\n", "", "eval sum(x) x=~x --columns a --header yes");
+    @ParameterizedTest
+    @CsvSource(
+            delimiterString = "=>",
+            value = {
+                "0,1,2/1.5,2.5,0.5/3.5,4.5,0.5 => --header yes => 13.0 => --header no => 16.0",
+                "0/1.5/2.5 => --header yes => 4.0 => --header no => 4.0",
+                "a b/1 1.5 2.5/2 3.5 4.5 => --header yes => 12.0 => --columns 0-2 => 15.0",
+                "1,5/2,25 => --decimal , => 3.75 => --delimiter , => 33.0"
+            })
+    void aDoubtfulTableNamesTheOptionsThatDecide(String text, String one, String sum, String other, String otherSum)
+            throws IOException {
+        write("x", text.replace('/', '\n'));
+        assertRefused(one, "eval sum(x) x=~x");
+        assertRefused(other, "eval sum(x) x=~x");
+        assertEquals(sum + "\n", run("eval sum(x) x=~x " + one).out());
+        assertEquals(otherSum + "\n", run("eval sum(x) x=~x " + other).out());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiterString = "=>",
+            value = {
+                "x,1.5,1/y,2,4/Total,3.5,5 => 8.5",
+                "x,1.5,1/y,2,4/Gesamt:,3.5,5/,,/Source: a survey => refused",
+                "x,1.5,1/y,2,4/SUMME,3.5,5/,,/# the end => 8.5",
+                "x,1.5,1/y,2,4/Both regions,3.5,5 => doubtful",
+                "x,1.5,1/y,2,4/,3.5,5 => doubtful",
+                "x,1.5,1/y,2,4/Total,3.5,5/Average,1.75,2.5 => doubtful",
+                "x,1,0/y,0,1/z,1,1 => 4.0",
+                "average,1.5,1/good,2,4/average,1,1 => 10.5",
+                "total,1.5,1/totality,2,4 => 8.5"
+            })
+    void aRowOfTotalsIsNeverData(String rows, String sum) throws IOException {
+        write("x", ("name,a,b/" + rows).replace('/', '\n'));
+        String command = "eval sum(x) x=~x --columns a,b";
+        if (sum.equals("doubtful")) {
+            assertRefused("--totals yes", command);
+            assertPrints("8.5\n", "a row of totals", command + " --totals yes");
+            assertTrue(Double.parseDouble(run(command + " --totals no").out()) >= 17);
+        } else if (sum.equals("refused")) {
+            assertRefused("line 6", command);
+        } else {
+            assertEquals(sum + "\n", run(command).out());
+        }
     }
 
     @Test
@@ -265,8 +303,7 @@ class UsersFilesTest {
     void otherFormatsAreNamed() throws IOException {
         Map<String, String> names = Map.of(
                 "2 2\ncat \232\231\231>333?\ndog \315\314\314=fff?\n", "word2vec's binary format",
-                "{\"id\": 1, \"v\": [1.0, 2.0]}\n{\"id\": 2, \"v\": [3.0, 4.0]}\n", "JSON Lines",
-                "[1.0, 2.0]\n[3.0, 4.0]\n", "JSON Lines",
+                "[{\"id\": 1, \"v\": [1.0, 2.0]}, {\"id\": 2, \"v\": [3.0, 4.0]}]\n", "JSON",
                 "[\n  [1.0, 2.0]\n]\n", "JSON",
                 "ARROW1\0", "Arrow",
                 "\200\4\225", "pickle",

@@ -23,24 +23,34 @@ record Encoding(char kind, int bytes, ByteOrder order) {
         return kind != 'f' || bytes == Double.BYTES ? DType.F64 : bytes == Float.BYTES ? DType.F32 : DType.F16;
     }
 
+    /** Whether stored numbers are those of an array of a type, byte for byte. */
+    boolean isNative(DType dtype) {
+        return kind == 'f' && dtype == naturalType() && order.equals(ByteOrder.nativeOrder());
+    }
+
     /** Stored numbers as an array of a type, each rounded once. Nothing is copied if they are in that form already. */
     NdArray decode(MemorySegment stored, List<Long> shape, DType dtype, RangeWatch range) {
-        boolean sameType = kind == 'f' && dtype == naturalType();
-        if (sameType && order.equals(ByteOrder.nativeOrder())) {
+        if (isNative(dtype)) {
             return new NdArray(shape, dtype, stored);
         }
         NdArray array = NdArray.allocate(shape, dtype);
+        decode(stored, array.data(), dtype, range);
+        return array;
+    }
+
+    /** Fills some memory with stored numbers, each rounded once to a type. */
+    void decode(MemorySegment stored, MemorySegment into, DType dtype, RangeWatch range) {
+        boolean sameType = kind == 'f' && dtype == naturalType();
         Type type = Internals.type(dtype);
-        for (long i = 0; i < array.length(); i++) {
+        for (long i = 0, count = into.byteSize() / type.bytes(); i < count; i++) {
             long bits = bits(stored, i * bytes);
             if (!sameType) {
                 double value = value(bits, dtype);
                 bits = type.encode(value);
                 range.check(value, type.decode(bits), dtype);
             }
-            type.write(array.data(), i * type.bytes(), bits);
+            type.write(into, i * type.bytes(), bits);
         }
-        return array;
     }
 
     /** One stored number, rounded once. */

@@ -3,6 +3,7 @@ package dev.halfulp.internal.formats.binary;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.formats.Bytes;
 import dev.halfulp.internal.formats.ForeignFormats;
 import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
@@ -29,7 +30,8 @@ public record NpyFile(
         List<Long> shape,
         Encoding encoding,
         boolean fortranOrder,
-        MemorySegment stored,
+        Bytes bytes,
+        long start,
         List<String> columns,
         RangeWatch range)
         implements ArrayFile {
@@ -74,7 +76,7 @@ public record NpyFile(
                                     .map(other -> "; it is " + other)
                                     .orElse(""));
         }
-        MemorySegment all = input.contents();
+        Bytes all = input.contents();
         int version = text(all, MAGIC.length(), 2, name).charAt(0);
         if (version < 1 || version > 3) {
             throw new FormatException(name, "version " + version + " of .npy is unknown");
@@ -89,27 +91,33 @@ public record NpyFile(
         String header = text(all, start, length, name);
         Encoding encoding = encoding(entry(header, "descr", "['\"][^'\"]*+['\"]|\\[", name), name);
         List<Long> shape = shape(entry(header, "shape", "\\([\\d\\sL,]*+\\)", name), name);
-        MemorySegment stored = all.asSlice(start + length);
-        if (stored.byteSize() % encoding.bytes() != 0 || NdArray.count(shape) != stored.byteSize() / encoding.bytes()) {
-            String fault = NdArray.count(shape) > stored.byteSize() / encoding.bytes()
-                    ? "it is truncated"
-                    : "data follows its array";
+        long stored = all.size() - start - length;
+        if (stored % encoding.bytes() != 0 || NdArray.count(shape) != stored / encoding.bytes()) {
+            String fault =
+                    NdArray.count(shape) > stored / encoding.bytes() ? "it is truncated" : "data follows its array";
             throw new FormatException(
                     name,
                     fault + ": the header gives shape " + NdArray.describe(shape) + " of " + encoding.bytes()
-                            + "-byte numbers, and " + stored.byteSize() + " bytes follow");
+                            + "-byte numbers, and " + stored + " bytes follow");
         }
         boolean fortranOrder =
                 entry(header, "fortran_order", "True|False", name).equals("True");
         return new NpyFile(
-                name, shape, encoding, fortranOrder, stored, options.columns(), new RangeWatch(name, options.notes()));
+                name,
+                shape,
+                encoding,
+                fortranOrder,
+                all,
+                start + length,
+                options.columns(),
+                new RangeWatch(name, options.notes()));
     }
 
-    private static String text(MemorySegment all, long from, long length, String name) {
-        if (length > Math.min(all.byteSize() - from, MAX_HEADER_BYTES)) {
+    private static String text(Bytes all, long from, long length, String name) {
+        if (length > Math.min(all.size() - from, MAX_HEADER_BYTES)) {
             throw new FormatException(name, "it is truncated or damaged within its header");
         }
-        return new String(all.asSlice(from, length).toArray(JAVA_BYTE), StandardCharsets.ISO_8859_1);
+        return new String(all.read(from, (int) length).toArray(JAVA_BYTE), StandardCharsets.ISO_8859_1);
     }
 
     private static String entry(String header, String key, String value, String name) {
@@ -164,6 +172,7 @@ public record NpyFile(
 
     @Override
     public NdArray read(DType dtype) {
+        MemorySegment stored = bytes.readFrom(start);
         NdArray array = fortranOrder && shape.size() > 1
                 ? encoding.decode(stored, shape.reversed(), dtype, range).transposed()
                 : encoding.decode(stored, shape, dtype, range);
@@ -172,8 +181,7 @@ public record NpyFile(
 
     private NdArray chosenColumns(NdArray table) {
         long rows = shape.getFirst();
-        int[] chosen = new Columns(columns, Optional.empty(), Math.clamp(shape.getLast(), 0, Integer.MAX_VALUE), name)
-                .positions;
+        int[] chosen = Columns.resolve(columns, List.of(), Math.clamp(shape.getLast(), 0, Integer.MAX_VALUE), name);
         NdArray part = NdArray.allocate(
                 chosen.length == 1 ? List.of(rows) : List.of(rows, (long) chosen.length), table.dtype());
         for (long i = 0; i < part.length(); i++) {

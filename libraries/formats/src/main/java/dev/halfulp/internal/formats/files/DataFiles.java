@@ -10,6 +10,7 @@ import dev.halfulp.internal.formats.Text;
 import dev.halfulp.internal.formats.binary.BinaryRows;
 import dev.halfulp.internal.formats.binary.NpyFile;
 import dev.halfulp.internal.formats.binary.NpyTable;
+import dev.halfulp.internal.formats.json.JsonRows;
 import dev.halfulp.internal.formats.parquet.ParquetRows;
 import dev.halfulp.internal.formats.parquet.ParquetTable;
 import dev.halfulp.internal.formats.table.ArrayFile;
@@ -19,14 +20,11 @@ import dev.halfulp.internal.formats.table.TableArray;
 import dev.halfulp.internal.formats.table.TableWriter;
 import dev.halfulp.internal.formats.text.CsvTable;
 import dev.halfulp.internal.formats.text.LibsvmRows;
-import dev.halfulp.internal.formats.text.TextRows;
 import dev.halfulp.internal.formats.text.TextTable;
 import dev.halfulp.internal.formats.text.WordRows;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.Charset;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Opens files of any format. */
@@ -35,47 +33,67 @@ public final class DataFiles {
 
     /** Tells a file's format by its first bytes, unless the options name it. */
     public static ArrayFile array(Input input, ReadOptions options) {
-        return switch (options.format().orElseGet(() -> Format.of(input))) {
+        if (input.isFolder()) {
+            return new TableArray(table(input, options), options);
+        }
+        return switch (formatOfTable(input, options)) {
             case NPY -> NpyFile.open(input, options);
-            case CSV, TSV, TEXT -> {
-                if (options.format().isEmpty()) {
-                    ForeignFormats.refuse(input, options.charset());
-                }
-                yield new TableArray(new TextRows(new TextTable(input, options)), options);
-            }
-            case PARQUET -> new TableArray(new ParquetRows(input, options), options);
+            case CSV, TSV, TEXT, JSONL, PARQUET -> new TableArray(table(input, options), options);
             default ->
                 throw new FormatException(
                         input.name(),
-                        "an array is read from npy, parquet, csv, tsv or text; only knn and predict read the other formats");
+                        "an array is read from npy, parquet, jsonl, csv, tsv or text; only knn and predict read the other formats");
         };
     }
 
-    /** Opens a file whose format the options, its name or its first bytes give. */
+    /** Opens a folder, or a file that is taken for none of the formats that hold only vectors. */
+    public static RowFile table(Input input, ReadOptions options) {
+        return input.isFolder()
+                ? new FolderRows(input, options, DataFiles::table)
+                : open(input, formatOfTable(input, options), options);
+    }
+
+    /** The format that the options, the name or the first bytes of a file give, if it is none of those for vectors. */
+    public static Format formatOfTable(Input input, ReadOptions options) {
+        Format format = options.format().orElseGet(() -> Format.of(input));
+        if (format != Format.TEXT || options.format().isPresent()) {
+            return format;
+        } else if (ForeignFormats.isJsonLines(input, options.charset())) {
+            return Format.JSONL;
+        }
+        ForeignFormats.refuse(input, options.charset());
+        return format;
+    }
+
+    /** Opens a folder, or a file whose format the options, its name or its first bytes give. */
     public static RowFile rows(Input input, ReadOptions options) {
-        Format format = options.format().orElseGet(() -> formatOfRows(input, options.charset()));
+        return input.isFolder()
+                ? table(input, options)
+                : open(input, options.format().orElseGet(() -> formatOfRows(input, options)), options);
+    }
+
+    private static RowFile open(Input input, Format format, ReadOptions options) {
         return switch (format) {
-            case NPY -> BinaryRows.of(NpyFile.open(input, options));
+            case NPY -> BinaryRows.of(NpyFile.open(input, options), options);
             case PARQUET -> new ParquetRows(input, options);
             case FVECS, BVECS, IVECS -> BinaryRows.ofVectors(input, format, options);
-            case CSV, TSV, TEXT -> new TextRows(new TextTable(input, options));
+            case CSV, TSV, TEXT -> new TextTable(input, options);
+            case JSONL -> new JsonRows(input, options);
             case GLOVE, WORD2VEC -> new WordRows(input, options);
             case LIBSVM -> new LibsvmRows(input, options);
         };
     }
 
     /** The format of a file of rows, which may also be one of those for vectors. */
-    private static Format formatOfRows(Input input, Charset charset) {
-        String name = input.name().toUpperCase(Locale.ROOT);
+    private static Format formatOfRows(Input input, ReadOptions options) {
         Format named = Stream.of(Format.FVECS, Format.BVECS, Format.IVECS, Format.LIBSVM)
-                .filter(format -> name.endsWith("." + format))
+                .filter(format -> input.hasExtension(format.name()))
                 .findFirst()
-                .orElseGet(() -> Format.of(input));
+                .orElseGet(() -> formatOfTable(input, options));
         if (named != Format.TEXT) {
             return named;
         }
-        ForeignFormats.refuse(input, charset);
-        List<String> lines = Text.sample(input, charset)
+        List<String> lines = Text.sample(input, options.charset())
                 .lines()
                 .map(String::trim)
                 .filter(line -> !line.isEmpty())

@@ -1,29 +1,38 @@
 package dev.halfulp.internal.formats.model;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.table.Columns;
 import dev.halfulp.internal.formats.table.Cursor;
+import dev.halfulp.internal.formats.table.Places;
 import dev.halfulp.internal.formats.table.RowFile;
+import dev.halfulp.internal.formats.table.Rows;
+import dev.halfulp.internal.formats.text.LibsvmRows;
+import dev.halfulp.internal.onnx.table.Binding;
+import dev.halfulp.internal.onnx.table.RowModel;
+import dev.halfulp.internal.onnx.table.RowShape;
 import dev.halfulp.onnx.ElementType;
 import dev.halfulp.onnx.Tensor;
-import dev.halfulp.onnx.TensorInfo;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads a table as the inputs of a model, a chunk of rows at a time. The first axis of each input runs over the rows. */
 public final class ModelFeed {
     /** About the cells in a chunk. */
     private static final int CELLS = 1 << 20;
 
-    /** The same for the tokens of a language model, each of which becomes thousands of numbers. */
+    /** About the tokens of a language model in a chunk. Each becomes thousands of numbers. */
     private static final int TOKENS = 1 << 12;
 
-    private final List<InputColumns> inputs;
+    private final RowModel model;
+    private final Binding[] inputs;
     private final Cursor cursor;
+    private final int idCount;
     private final int chunkRows;
 
     /** Whether the model takes only chunks of full size. */
@@ -33,23 +42,23 @@ public final class ModelFeed {
 
     /** Some rows. */
     public final class Chunk {
-        private final List<TensorBuilder> builders = inputs.stream()
-                .map(input -> new TensorBuilder(input.info(), ended ? 0 : chunkRows * input.width()))
-                .toList();
+        private final TensorBuilder[] builders = Stream.of(inputs)
+                .map(bound -> new TensorBuilder(
+                        bound.input().name(), model.elements(bound.input(), ended ? 0 : chunkRows * bound.width())))
+                .toArray(TensorBuilder[]::new);
         private final List<String> ids = new ArrayList<>();
-        private final List<Supplier<String>> places = new ArrayList<>();
+        private final Places places = new Places();
 
         private Chunk() {}
 
         private void addRow() {
-            for (int k = 0; k < inputs.size(); k++) {
-                builders.get(k).add(cursor, inputs.get(k).first(), inputs.get(k).width());
+            for (int k = 0, first = 0; k < inputs.length; first += inputs[k++].width()) {
+                builders[k].add(cursor, first, inputs[k].width());
             }
-            String id = cursor.id();
-            if (id != null) {
-                ids.add(id);
+            for (int k = 0; k < idCount; k++) {
+                ids.add(cursor.id(k));
             }
-            places.add(cursor.place());
+            places.add(cursor);
         }
 
         public int rows() {
@@ -61,56 +70,78 @@ public final class ModelFeed {
             return fixed ? chunkRows : rows();
         }
 
-        /** One for each row, or none. */
+        /** Those of each row in turn, or none. */
         public List<String> ids() {
-            return ids;
+            return Rows.legible(ids, places);
         }
 
         /** The file, and the line or row there. */
         public String place(int row) {
-            return places.get(row).get();
+            return places.apply(row);
         }
 
         /** The model's inputs for the first rows, of which there must be some. */
         public Map<String, Tensor> tensors(int count) {
             int batch = fixed ? chunkRows : count;
             var tensors = new HashMap<String, Tensor>();
-            for (int k = 0; k < inputs.size(); k++) {
-                InputColumns input = inputs.get(k);
-                TensorBuilder builder =
-                        count == chunkRows ? builders.get(k) : builders.get(k).head(count, input.width(), batch);
-                tensors.put(input.info().name(), builder.build(input.shape(batch)));
+            for (int k = 0; k < inputs.length; k++) {
+                RowShape input = inputs[k].input();
+                tensors.put(
+                        input.name(),
+                        builders[k]
+                                .head(count, inputs[k].width(), batch)
+                                .tensor(input.dimensions(batch, inputs[k].width())));
             }
             return tensors;
         }
     }
 
-    public ModelFeed(
-            String name,
-            RowFile file,
-            List<TensorInfo> described,
-            List<String> columns,
-            Optional<String> idColumn,
-            int mostRows) {
-        inputs = InputColumns.choose(name, file, described, columns, idColumn);
-        List<DType> types = described.stream()
+    /** Binds some columns of a file, or with none all that the model needs. */
+    public ModelFeed(RowFile file, RowModel model, List<String> columns, Optional<String> idColumns, int mostRows) {
+        this.model = model;
+        List<RowShape> shapes = shapesOf(model);
+        if (file instanceof LibsvmRows sparse && shapes.stream().noneMatch(RowShape::isOpen)) {
+            sparse.setWidth(
+                    Math.toIntExact(shapes.stream().mapToLong(RowShape::width).sum()), true);
+        }
+        int[] ids = file.findIds(idColumns);
+        try {
+            inputs = (columns.isEmpty()
+                            ? Binding.ofAll(shapes, file, ids)
+                            : Binding.ofChosen(shapes, file, file.find(columns)))
+                    .toArray(Binding[]::new);
+        } catch (IllegalArgumentException e) {
+            throw new FormatException(
+                    file.name(),
+                    e.getMessage() + "; --columns gives columns in the order of the inputs, and --id-column picks ids");
+        }
+        int width = file.choose(
+                Stream.of(inputs)
+                        .flatMapToInt(bound -> IntStream.of(bound.columns()))
+                        .toArray(),
+                ids);
+        idCount = ids.length;
+        List<DType> types = shapes.stream()
                 .map(input -> TensorBuilder.floatTypeFor(input.type()))
                 .distinct()
                 .toList();
         cursor = file.cursor(types.size() == 1 ? types.getFirst() : DType.F64);
-        long batch = described.stream()
-                .flatMap(input -> input.shape().stream())
-                .mapToLong(List::getFirst)
-                .max()
-                .orElse(-1);
-        int width = inputs.stream().mapToInt(InputColumns::width).sum();
-        boolean tokens = inputs.stream()
-                .anyMatch(input -> input.width() > 1 && isInteger(input.info().type()));
+        int batch = shapes.stream().mapToInt(RowShape::fixedRows).max().orElseThrow();
+        boolean tokens = Stream.of(inputs)
+                .anyMatch(bound -> bound.width() > 1 && isInteger(bound.input().type()));
         fixed = batch > 0;
         if (batch > Columns.MAX_WIDTH / width && batch > 1) {
             throw new IllegalArgumentException("the model takes exactly " + batch + " rows at once, which is too many");
         }
-        chunkRows = fixed ? (int) batch : Math.clamp((tokens ? TOKENS : CELLS) / width, 1, mostRows);
+        chunkRows = fixed ? batch : Math.clamp((tokens ? TOKENS : CELLS) / width, 1, mostRows);
+    }
+
+    private static List<RowShape> shapesOf(RowModel model) {
+        try {
+            return model.inputs();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(e.getMessage() + "; halfulp run takes arrays of any shape", e);
+        }
     }
 
     private static boolean isInteger(ElementType type) {

@@ -3,32 +3,34 @@ package dev.halfulp.internal.formats.model;
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.table.Cells;
+import dev.halfulp.internal.onnx.table.Categories;
+import dev.halfulp.internal.onnx.table.Elements;
 import dev.halfulp.onnx.ElementType;
 import dev.halfulp.onnx.Tensor;
 import dev.halfulp.onnx.TensorInfo;
-import java.lang.reflect.Array;
+import java.util.List;
 
 /** Gathers cells into a tensor of the type that a model's input has. */
 final class TensorBuilder {
     private static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
 
-    private final TensorInfo input;
-    private Object values;
+    private final String input;
+    private final ElementType type;
+    private Elements values;
     private int capacity;
     private int length;
 
-    TensorBuilder(TensorInfo input, int capacity) {
+    /** Starts with an array that grows as needed. */
+    TensorBuilder(String input, Elements empty) {
         this.input = input;
-        this.capacity = capacity;
-        values = switch (input.type()) {
-            case F16 -> new short[capacity];
-            case F32 -> new float[capacity];
-            case F64 -> new double[capacity];
-            case INT32 -> new int[capacity];
-            case INT64 -> new long[capacity];
-            case BOOL -> new boolean[capacity];
-            case STRING -> new String[capacity];
-        };
+        type = empty.type();
+        values = empty;
+        capacity = empty.length();
+    }
+
+    /** For an input whose strings are taken as they are. */
+    TensorBuilder(TensorInfo input) {
+        this(input.name(), new Elements(input.type(), 0, List.of(Categories.NONE)));
     }
 
     /** What a file that holds only numbers is read as, so that none is rounded twice. */
@@ -45,76 +47,46 @@ final class TensorBuilder {
         if (count > MAX_LENGTH - length) {
             throw new FormatException(row.place().get(), "a tensor has fewer than 2^31 elements");
         } else if (count > capacity - length) {
-            resize(Math.clamp(2L * capacity, length + count, MAX_LENGTH));
+            capacity = Math.clamp(2L * capacity, length + count, MAX_LENGTH);
+            values = values.resized(capacity);
         }
-        if (values instanceof float[] floats) {
-            row.floats(first, count, floats, length);
+        if (type == ElementType.F32) {
+            row.floats(first, count, values.floats(), length);
             length += count;
             return;
         }
         for (int column = first; column < first + count; column++, length++) {
-            switch (input.type()) {
-                case F16 -> ((short[]) values)[length] = Float.floatToFloat16((float) row.number(column, DType.F16));
-                case F64 -> ((double[]) values)[length] = row.number(column, DType.F64);
-                case INT32 ->
-                    ((int[]) values)[length] = (int) within(Integer.MIN_VALUE, Integer.MAX_VALUE, row, column);
-                case INT64 -> ((long[]) values)[length] = within(Long.MIN_VALUE, Long.MAX_VALUE, row, column);
-                case BOOL -> ((boolean[]) values)[length] = within(0, 1, row, column) == 1;
-                default -> ((String[]) values)[length] = row.text(column);
+            switch (type) {
+                case F16, F32, F64 -> values.put(length, row.number(column, floatTypeFor(type)));
+                case INT32, INT64, BOOL -> putInteger(row, column);
+                case STRING -> values.put(length, row.category(column, values.categoriesAt(length)));
             }
         }
     }
 
-    private long within(long least, long most, Cells row, int column) {
+    private void putInteger(Cells row, int column) {
         try {
-            long value = row.integer(column);
-            if (value >= least && value <= most) {
-                return value;
-            }
-            throw misfit(row, column);
+            values.putInteger(length, row.integer(column));
         } catch (NumberFormatException | ArithmeticException _) {
-            throw misfit(row, column);
+            String cell = row.text(column).strip();
+            throw new FormatException(
+                    row.place().get(),
+                    "the input " + FormatException.quote(input) + " takes " + TensorFile.nameOf(type) + " values, and "
+                            + (cell.isEmpty() ? "none may be missing" : FormatException.quote(cell) + " is not one"));
         }
     }
 
-    private FormatException misfit(Cells row, int column) {
-        String cell = row.text(column);
-        return new FormatException(
-                row.place().get(),
-                "the input " + FormatException.quote(input.name()) + " takes " + TensorFile.nameOf(input.type())
-                        + " values, and "
-                        + (cell.isEmpty() ? "none may be missing" : FormatException.quote(cell) + " is not one"));
-    }
-
-    /** A builder that holds the first rows of this one, and then copies of the last of them. */
-    TensorBuilder head(int rows, int width, int rowsInAll) {
-        var head = new TensorBuilder(input, rowsInAll * width);
-        System.arraycopy(values, 0, head.values, 0, rows * width);
-        for (head.length = rows * width; head.length < head.capacity; head.length += width) {
-            System.arraycopy(values, (rows - 1) * width, head.values, head.length, width);
+    /** The first rows, and then copies of the last of them. */
+    Elements head(int rows, int width, int rowsInAll) {
+        if (rows == rowsInAll && rows * width == capacity) {
+            return values;
         }
+        Elements head = values.resized(rowsInAll * width);
+        head.repeatRowBefore(rows * width, width);
         return head;
     }
 
-    private void resize(int size) {
-        Object other = Array.newInstance(values.getClass().getComponentType(), size);
-        System.arraycopy(values, 0, other, 0, length);
-        values = other;
-        capacity = size;
-    }
-
     Tensor build(long... shape) {
-        if (length < capacity) {
-            resize(length);
-        }
-        return switch (input.type()) {
-            case F16 -> Tensor.ofHalves((short[]) values, shape);
-            case F32 -> Tensor.of((float[]) values, shape);
-            case F64 -> Tensor.of((double[]) values, shape);
-            case INT32 -> Tensor.of((int[]) values, shape);
-            case INT64 -> Tensor.of((long[]) values, shape);
-            case BOOL -> Tensor.of((boolean[]) values, shape);
-            case STRING -> Tensor.of((String[]) values, shape);
-        };
+        return (length == capacity ? values : values.resized(length)).tensor(shape);
     }
 }

@@ -2,7 +2,6 @@ package dev.halfulp.internal.formats.model;
 
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.Format;
-import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.Numbers;
@@ -46,21 +45,17 @@ public final class TensorFile {
                 .orElse("any");
     }
 
-    static String describe(TensorInfo info) {
-        return FormatException.quote(info.name()) + " of shape " + shapeOf(info);
-    }
-
     /** Reads a {@code .npy} array or a table, and converts it to the type of an input. */
     public static Tensor read(Input file, ReadOptions options, TensorInfo input) {
-        if (options.format().orElseGet(() -> Format.of(file)) == Format.NPY) {
+        if (!file.isFolder() && options.format().orElseGet(() -> Format.of(file)) == Format.NPY) {
             NpyFile npy = NpyFile.openWithStrings(file, options);
-            var builder = new TensorBuilder(input, 0);
+            var builder = new TensorBuilder(input);
             builder.add(new NpyElements(npy), 0, Math.clamp(NdArray.count(npy.shape()), 0, Integer.MAX_VALUE));
             return builder.build(npy.shape().stream().mapToLong(Long::longValue).toArray());
         }
         RowFile table = DataFiles.rows(file, options);
         int width = table.choose(options.columns(), Optional.empty());
-        var builder = new TensorBuilder(input, 0);
+        var builder = new TensorBuilder(input);
         for (Cursor row = table.cursor(TensorBuilder.floatTypeFor(input.type())); row.next(); ) {
             builder.add(row, 0, width);
         }
@@ -74,7 +69,7 @@ public final class TensorFile {
 
     /** A tensor with one element, for which {@link Numbers#isNumber} holds. */
     public static Tensor ofNumber(String number, TensorInfo input) {
-        var builder = new TensorBuilder(input, 1);
+        var builder = new TensorBuilder(input);
         builder.add(new Literal(number), 0, 1);
         return builder.build(
                 input.shape().orElse(List.of()).stream().mapToLong(_ -> 1).toArray());

@@ -7,6 +7,7 @@ import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Numbers;
 import dev.halfulp.internal.formats.RangeWatch;
 import dev.halfulp.internal.formats.table.ArrayFile;
+import dev.halfulp.internal.onnx.table.Table;
 import dev.hardwood.Validity;
 import dev.hardwood.metadata.LogicalType;
 import dev.hardwood.metadata.PhysicalType;
@@ -26,14 +27,12 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.JulianFields;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 
-/**
- * The values of one column of a Parquet file, a batch at a time. A row has one value, or a list of them. Rows count from the
- * first that has not been passed.
- */
-final class ParquetColumn {
+/** A column as the file stores it. */
+final class ParquetColumn implements ColumnValues {
     /** What the values mean. */
     private enum Kind {
         HALF,
@@ -98,7 +97,8 @@ final class ParquetColumn {
         };
     }
 
-    String name() {
+    @Override
+    public String name() {
         return name;
     }
 
@@ -112,6 +112,19 @@ final class ParquetColumn {
         };
     }
 
+    static Table.Kind kindOfCells(ColumnSchema schema) {
+        return switch (kindOf(schema)) {
+            case HALF, FLOAT, DOUBLE, INTEGER, DECIMAL -> Table.Kind.NUMBER;
+            case BOOLEAN -> Table.Kind.BOOLEAN;
+            case NULL -> Table.Kind.ANY;
+            case TEXT, UUID, DATE, TIMESTAMP, OTHER -> Table.Kind.TEXT;
+        };
+    }
+
+    static String typeOf(ColumnSchema schema) {
+        return kindOf(schema).name().toLowerCase(Locale.ROOT);
+    }
+
     /** Whether each value is a long. */
     static boolean holdsLongs(ColumnSchema schema) {
         return kindOf(schema) == Kind.INTEGER
@@ -120,12 +133,13 @@ final class ParquetColumn {
                         && type.bitWidth() == Long.SIZE);
     }
 
-    void pass(int count) {
+    @Override
+    public void pass(int count) {
         passed += count;
     }
 
-    /** The rows that are at hand. There is one at least, which the file's footer must have promised. */
-    int rowsAhead() {
+    @Override
+    public int rowsAhead() {
         if (passed >= rows && !ParquetPart.decode(file, this::nextBatch)) {
             throw new FormatException(
                     file, "it is damaged: column " + FormatException.quote(name) + " has fewer rows than the file");
@@ -150,16 +164,18 @@ final class ParquetColumn {
         return rows > 0;
     }
 
-    boolean isList() {
+    @Override
+    public boolean isList() {
         return offsets != null;
     }
 
-    /** The number of values in a row, or -1 if it has a null in place of a list. */
-    int length(int row) {
+    @Override
+    public int length(int row) {
         return !isList() ? 1 : validLists.isNull(passed + row) ? -1 : index(row + 1, 0) - index(row, 0);
     }
 
-    boolean isNull(int row, int element) {
+    @Override
+    public boolean isNull(int row, int element) {
         return kind == Kind.NULL || length(row) < 0 || valid.isNull(index(row, element));
     }
 
@@ -167,12 +183,9 @@ final class ParquetColumn {
         return isList() ? offsets[passed + row] + element : passed + row;
     }
 
-    /**
-     * Rounds some elements of the first rows into a matrix of floats, as {@link #number} does, but faster.
-     *
-     * @return whether it has; it leaves alone other types than floats and doubles, and nulls that need more than a NaN
-     */
-    boolean copyFloats(int count, int element, int elements, boolean nullIsNaN, float[] into, int at, int stride) {
+    @Override
+    public boolean copyFloats(
+            int count, int element, int elements, boolean nullIsNaN, float[] into, int at, int stride) {
         if ((kind != Kind.FLOAT && kind != Kind.DOUBLE)
                 || (valid.hasNulls() && (!nullIsNaN || isList()))
                 || (isList() && validLists.hasNulls())) {
@@ -210,8 +223,8 @@ final class ParquetColumn {
         }
     }
 
-    /** A value that is not null, rounded once. */
-    double number(int row, int element, DType dtype) {
+    @Override
+    public double number(int row, int element, DType dtype) {
         int at = index(row, element);
         return switch (kind) {
             case FLOAT -> dtype == DType.F16 ? range.round(floats[at], dtype) : floats[at];
@@ -234,8 +247,8 @@ final class ParquetColumn {
         };
     }
 
-    /** A value that is not null. A whole number has no point, and every digit. */
-    String text(int row, int element) {
+    @Override
+    public String text(int row, int element) {
         int at = index(row, element);
         return switch (kind) {
             case HALF -> Numbers.printPlain(half(at), DType.F16);

@@ -3,15 +3,16 @@ package dev.halfulp.internal.formats.parquet;
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.RangeWatch;
+import dev.halfulp.internal.formats.table.Choice;
 import dev.halfulp.internal.formats.table.Cursor;
+import dev.halfulp.internal.onnx.table.Categories;
+import dev.hardwood.metadata.PhysicalType;
 import java.util.Arrays;
-import java.util.Iterator;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
- * Goes through the rows of some Parquet files. Their columns are decoded apart, so it takes a block of rows from each at a
- * time, and transposes the block's floats when they are first asked for.
+ * Goes through the rows of a Parquet file. Its columns are decoded apart, so it takes a block of rows from each at a time, and
+ * transposes the block's floats when they are first asked for.
  */
 final class ParquetCursor implements Cursor {
     /** About the values that the library decodes at once, over all columns. */
@@ -22,44 +23,49 @@ final class ParquetCursor implements Cursor {
     /** About the values in a block, which stays in the cache while it is transposed. */
     private static final int BLOCK_VALUES = 1 << 15;
 
-    /**
-     * What is read. Each column that is decoded has a slot.
-     *
-     * @param places where the slots' columns are in a file
-     * @param widths the values that a row has in each slot
-     * @param slots the slot of each of a row's numbers
-     * @param elements the place of each number among the values of its slot
-     * @param idSlot -1 if the rows have no ids
-     */
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    record Choice(Function<ParquetPart, int[]> places, int[] widths, int[] slots, int[] elements, int idSlot) {}
-
-    private final Iterator<Supplier<ParquetPart>> parts;
+    private final ParquetPart part;
     private final Choice choice;
     private final boolean missingIsNaN;
     private final RangeWatch range;
+    private final String source;
+    private final long rows;
     private final int width;
     private final int mostRows;
-    private final ParquetColumn[] columns;
+
+    /** For each of a row's values, the position of its column and its place in that column's list. */
+    private final int[] positions;
+
+    private final int[] elements;
+
+    /** The positions of the columns that are decoded, each once, and by position their values. */
+    private final int[] decoded;
+
+    private final ColumnValues[] columns;
 
     /** The block's floats, row after row, in the columns that are marked as transposed. */
     private final float[] block;
 
     private final boolean[] transposed;
-    private ParquetPart part;
-    private long rowsOfPart;
+    private boolean closed;
     private long blockStart;
     private int blockRows;
     private int row;
 
-    ParquetCursor(Iterator<Supplier<ParquetPart>> parts, Choice choice, boolean missingIsNaN, RangeWatch range) {
-        this.parts = parts;
+    ParquetCursor(ParquetPart part, Choice choice, boolean missingIsNaN, RangeWatch range) {
+        this.part = part;
         this.choice = choice;
         this.missingIsNaN = missingIsNaN;
         this.range = range;
-        width = choice.slots.length;
+        source = part.name() + ", row ";
+        rows = part.rows();
+        positions = choice.columnOfEach();
+        elements = choice.elementOfEach();
+        width = Math.max(positions.length, 1);
         mostRows = Math.max(BLOCK_VALUES / width, 1);
-        columns = new ParquetColumn[choice.widths.length];
+        decoded = IntStream.concat(IntStream.of(choice.positions()), IntStream.of(choice.ids()))
+                .distinct()
+                .toArray();
+        columns = new ColumnValues[part.header().size()];
         block = new float[mostRows * width];
         transposed = new boolean[width];
     }
@@ -70,55 +76,48 @@ final class ParquetCursor implements Cursor {
     }
 
     private boolean nextBlock() {
-        for (int slot = 0; slot < columns.length && blockRows > 0; slot++) {
-            columns[slot].pass(blockRows);
-        }
-        blockStart += blockRows;
+        int passed = blockRows;
+        blockStart += passed;
         blockRows = 0;
         row = 0;
-        while (blockStart >= rowsOfPart) {
-            closePart();
-            if (!parts.hasNext()) {
-                return false;
+        if (blockStart >= rows) {
+            close();
+            return false;
+        }
+        for (int position : decoded) {
+            if (columns[position] == null) {
+                columns[position] = part.open(position, Math.clamp(BATCH_VALUES / width, 1, MAX_BATCH_ROWS), range);
             }
-            openPart(parts.next().get());
+            columns[position].pass(passed);
         }
-        blockRows = Math.clamp(rowsOfPart - blockStart, 1, mostRows);
-        for (ParquetColumn column : columns) {
-            blockRows = Math.min(blockRows, column.rowsAhead());
+        blockRows = Math.clamp(rows - blockStart, 1, mostRows);
+        for (int position : decoded) {
+            blockRows = Math.min(blockRows, columns[position].rowsAhead());
         }
-        for (int slot = 0; slot < columns.length; slot++) {
-            requireWidth(columns[slot], choice.widths[slot]);
+        for (int k = 0; k < choice.positions().length; k++) {
+            requireWidth(columns[choice.positions()[k]], choice.widths()[k]);
         }
         Arrays.fill(transposed, false);
         return true;
     }
 
-    private void requireWidth(ParquetColumn column, int wanted) {
+    private void requireWidth(ColumnValues column, int wanted) {
         for (int at = 0; at < blockRows && (column.isList() || wanted != 1); at++) {
-            if (column.length(at) != wanted && column.length(at) >= 0) {
-                throw new FormatException(
-                        place(at).get(),
-                        "column " + FormatException.quote(column.name()) + " has " + column.length(at)
-                                + " values, where the first row has " + wanted);
+            int length = column.length(at);
+            if (length != wanted && length >= 0) {
+                throw fault(
+                        at,
+                        column,
+                        (length == 0 ? "is an empty list" : "has " + length + " values") + ", where other rows have "
+                                + wanted);
             }
         }
     }
 
-    private void openPart(ParquetPart opened) {
-        part = opened;
-        rowsOfPart = part.rows();
-        blockStart = 0;
-        int[] places = choice.places.apply(part);
-        for (int slot = 0; slot < places.length && rowsOfPart > 0; slot++) {
-            columns[slot] = part.open(places[slot], Math.clamp(BATCH_VALUES / width, 1, MAX_BATCH_ROWS), range);
-        }
-    }
-
-    void closePart() {
-        if (part != null) {
+    void close() {
+        if (!closed) {
+            closed = true;
             part.close();
-            part = null;
         }
     }
 
@@ -132,12 +131,14 @@ final class ParquetCursor implements Cursor {
     }
 
     private void transpose(int first, int end) {
-        for (int column = first, count; column < end; column += count) {
-            int slot = choice.slots[column];
-            int element = choice.elements[column];
-            count = Math.min(choice.widths[slot] - element, end - column);
-            if (!columns[slot].copyFloats(blockRows, element, count, missingIsNaN, block, column, width)) {
-                convert(column, column + count);
+        for (int column = first, next; column < end; column = next) {
+            next = column + 1;
+            while (next < end && elements[next] > 0) {
+                next++;
+            }
+            if (!columns[positions[column]].copyFloats(
+                    blockRows, elements[column], next - column, missingIsNaN, block, column, width)) {
+                convert(column, next);
             }
         }
     }
@@ -156,44 +157,53 @@ final class ParquetCursor implements Cursor {
     }
 
     private double number(int at, int column, DType dtype) {
-        ParquetColumn values = columns[choice.slots[column]];
-        if (!values.isNull(at, choice.elements[column])) {
-            return values.number(at, choice.elements[column], dtype);
+        ColumnValues values = columns[positions[column]];
+        if (!values.isNull(at, elements[column])) {
+            return values.number(at, elements[column], dtype);
         } else if (missingIsNaN) {
             return Double.NaN;
         }
-        throw new FormatException(
-                place(at).get(),
-                "column " + FormatException.quote(values.name()) + " is null; --missing nan reads that as NaN");
-    }
-
-    @Override
-    public String text(int column) {
-        return cell(choice.slots[column], choice.elements[column]);
+        throw fault(at, values, "is null; --missing nan reads that as NaN");
     }
 
     @Override
     public boolean isMissing(int column) {
-        return columns[choice.slots[column]].isNull(row, choice.elements[column]);
+        return columns[positions[column]].isNull(row, elements[column]);
     }
 
     @Override
-    public String id() {
-        return choice.idSlot < 0 ? null : cell(choice.idSlot, 0);
-    }
-
-    private String cell(int slot, int element) {
-        return columns[slot].isNull(row, element) ? "" : columns[slot].text(row, element);
+    public String text(int column) {
+        return isMissing(column) ? "" : columns[positions[column]].text(row, elements[column]);
     }
 
     @Override
-    public Supplier<String> place() {
-        return place(row);
+    public String category(int column, Categories known) {
+        if (isMissing(column)) {
+            return known.ofNull();
+        }
+        return part.schema(positions[column]).type() == PhysicalType.BOOLEAN
+                ? known.of(number(column, DType.F32) == 1)
+                : text(column);
     }
 
-    private Supplier<String> place(int at) {
-        String name = part.name();
-        long number = blockStart + at;
-        return () -> name + ", row " + number;
+    @Override
+    public String id(int index) {
+        ColumnValues ids = columns[choice.ids()[index]];
+        return ids.isNull(row, 0) ? null : ids.text(row, 0);
+    }
+
+    @Override
+    public String source() {
+        return source;
+    }
+
+    @Override
+    public long position() {
+        return blockStart + row;
+    }
+
+    private FormatException fault(int at, ColumnValues column, String cause) {
+        return new FormatException(
+                source + (blockStart + at), "column " + FormatException.quote(column.name()) + " " + cause);
     }
 }

@@ -2,19 +2,22 @@ package dev.halfulp.internal.formats.parquet;
 
 import com.aayushatharva.brotli4j.Brotli4jLoader;
 import com.github.luben.zstd.util.Native;
+import dev.halfulp.internal.formats.Bytes;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.RangeWatch;
+import dev.halfulp.internal.onnx.table.PandasIndex;
 import dev.hardwood.HardwoodContext;
 import dev.hardwood.InputFile;
 import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.reader.ParquetFileReader;
 import dev.hardwood.schema.ColumnSchema;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
@@ -27,6 +30,9 @@ final class ParquetPart implements AutoCloseable {
         LOG.setLevel(Level.OFF);
         // It would decode eight pages ahead in each column, and a page may hold a megabyte.
         System.setProperty("hardwood.internal.maxOutstanding", "2");
+        // It would ask for 128 MB of each column at once.
+        System.setProperty("hardwood.internal.sequentialChunkSize", Integer.toString(1 << 20));
+        System.setProperty("hardwood.internal.maxCoalescedBytes", Integer.toString(1 << 20));
     }
 
     /** The threads that decode pages, which are daemons. */
@@ -35,8 +41,17 @@ final class ParquetPart implements AutoCloseable {
     private final String name;
     private final ParquetFileReader reader;
 
-    /** The library's view of a file that has been mapped, or of a pipe that has been copied. */
-    private record Bytes(String name, MemorySegment contents) implements InputFile {
+    /**
+     * A column as the user knows it.
+     *
+     * @param leaf where the file stores its values. For one of Spark's vectors, the indices and the size lie just before
+     */
+    private record Column(String name, int leaf, boolean vectors) {}
+
+    private final List<Column> columns = new ArrayList<>();
+
+    /** The library's view of a file. */
+    private record Source(String name, Bytes contents) implements InputFile {
         @Override
         public void open() {}
 
@@ -46,21 +61,36 @@ final class ParquetPart implements AutoCloseable {
             if (length <= 0) {
                 throw new IOException("a page is longer than its column");
             }
-            return contents.asSlice(offset, length).asByteBuffer();
+            return contents.read(offset, length).asByteBuffer();
         }
 
         @Override
         public long length() {
-            return contents.byteSize();
+            return contents.size();
         }
 
         @Override
         public void close() {}
     }
 
-    ParquetPart(String name, MemorySegment contents) {
+    ParquetPart(String name, Bytes contents) {
         this.name = name;
-        reader = decode(name, () -> ParquetFileReader.open(new Bytes(name, contents), DECODERS));
+        reader = decode(name, () -> ParquetFileReader.open(new Source(name, contents), DECODERS));
+        List<String> names = reader.getFileSchema().getColumns().stream()
+                .map(ParquetPart::nameOf)
+                .toList();
+        int fields = SparkVectors.FIELDS.size();
+        for (int leaf = 0; leaf < names.size(); leaf = columns.getLast().leaf() + 1) {
+            String struct =
+                    names.get(leaf).substring(0, Math.max(names.get(leaf).lastIndexOf('.'), 0));
+            boolean vectors = !struct.isEmpty()
+                    && names.subList(leaf, Math.min(leaf + fields, names.size()))
+                            .equals(SparkVectors.FIELDS.stream()
+                                    .map(field -> struct + "." + field)
+                                    .toList());
+            columns.add(
+                    vectors ? new Column(struct, leaf + fields - 1, true) : new Column(names.get(leaf), leaf, false));
+        }
     }
 
     /** Calls the library, which has many kinds of exception for a damaged file. */
@@ -69,8 +99,11 @@ final class ParquetPart implements AutoCloseable {
             return call.call();
         } catch (Exception e) {
             Throwable cause = e;
-            while (cause.getCause() != null) {
+            while (cause.getCause() != null && !(cause instanceof FormatException)) {
                 cause = cause.getCause();
+            }
+            if (cause instanceof FormatException ours) {
+                throw ours;
             }
             throw new FormatException(
                     file,
@@ -84,22 +117,43 @@ final class ParquetPart implements AutoCloseable {
         return name;
     }
 
+    /** Some writers leave the total in the footer at 0, so the row groups are counted. */
     long rows() {
-        return reader.getFileMetaData().numRows();
+        long rows = reader.getFileMetaData().rowGroups().stream()
+                .mapToLong(group -> group.numRows())
+                .sum();
+        if (rows < reader.getFileMetaData().numRows() || rows < 0) {
+            throw new FormatException(name, "it is damaged: its row groups have fewer rows than its footer says");
+        }
+        return rows;
+    }
+
+    /** Tells the names of the columns that hold the index of a data frame. */
+    Predicate<String> index() {
+        return decode(name, () -> PandasIndex.of(reader.getFileMetaData().keyValueMetadata()));
     }
 
     /** The fields of a struct are columns of their own, with dots in their names. */
     List<String> header() {
-        return reader.getFileSchema().getColumns().stream()
-                .map(ParquetPart::nameOf)
-                .toList();
+        return columns.stream().map(Column::name).toList();
     }
 
     /** The format puts two levels of its own below a list's name, and older writers put one or none. */
     private static String nameOf(ColumnSchema column) {
         List<String> path = column.fieldPath().elements();
-        int levels = path.contains("key_value") ? 0 : 2 * column.maxRepetitionLevel();
-        return String.join(".", path.subList(0, Math.max(path.size() - levels, 1)));
+        var kept = new ArrayList<>(path.subList(0, 1));
+        int lists = column.maxRepetitionLevel();
+        for (int level = 1; level < path.size(); level++) {
+            String step = path.get(level);
+            boolean two = step.equals("list") || step.equals("bag");
+            if (lists > 0 && (two || step.equals("array") || step.endsWith("_tuple"))) {
+                lists--;
+                level += two ? 1 : 0;
+            } else {
+                kept.add(step);
+            }
+        }
+        return String.join(".", kept);
     }
 
     /** Lists of lists count as one column, which is refused if it is chosen. */
@@ -108,12 +162,25 @@ final class ParquetPart implements AutoCloseable {
     }
 
     ColumnSchema schema(int position) {
-        return reader.getFileSchema().getColumn(position);
+        return reader.getFileSchema().getColumn(columns.get(position).leaf());
     }
 
     /** Starts to decode a column, some rows at a time. */
-    ParquetColumn open(int position, int batchRows, RangeWatch range) {
-        ColumnSchema schema = schema(position);
+    ColumnValues open(int position, int batchRows, RangeWatch range) {
+        Column column = columns.get(position);
+        ColumnValues values = openLeaf(column.leaf(), batchRows, range);
+        return column.vectors()
+                ? new SparkVectors(
+                        name,
+                        column.name(),
+                        openLeaf(column.leaf() - 2, batchRows, range),
+                        openLeaf(column.leaf() - 1, batchRows, range),
+                        values)
+                : values;
+    }
+
+    private ParquetColumn openLeaf(int position, int batchRows, RangeWatch range) {
+        ColumnSchema schema = reader.getFileSchema().getColumn(position);
         if (schema.maxRepetitionLevel() > 1) {
             throw new FormatException(
                     name,
@@ -150,7 +217,8 @@ final class ParquetPart implements AutoCloseable {
         } catch (LinkageError _) {
             throw new FormatException(
                     name,
-                    "its codec " + codec + " cannot run from the temporary folder "
+                    "its codec " + codec
+                            + " has no native code for this platform, or cannot run it from the temporary folder "
                             + System.getProperty("java.io.tmpdir")
                             + "; name another with HALFULP_JAVA_OPTIONS=-Djava.io.tmpdir=FOLDER");
         }

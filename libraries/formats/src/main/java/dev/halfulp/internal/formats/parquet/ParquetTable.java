@@ -126,6 +126,11 @@ public final class ParquetTable extends TableWriter {
     }
 
     @Override
+    protected void putMissing(int position) {
+        columns[position].add(null);
+    }
+
+    @Override
     protected void put(int position, double value) {
         columns[asList ? 0 : position].add(value);
     }
@@ -178,10 +183,10 @@ public final class ParquetTable extends TableWriter {
         }
 
         void add(String cell) {
-            nulls[count] = cell.isEmpty();
+            nulls[count] = cell == null;
             if (values instanceof byte[][] texts) {
-                texts[count] = cell.getBytes(UTF_8);
-            } else if (!cell.isEmpty()) {
+                texts[count] = cell == null ? new byte[0] : cell.getBytes(UTF_8);
+            } else if (cell != null) {
                 ((long[]) values)[count] = Long.parseLong(cell);
             }
             count++;

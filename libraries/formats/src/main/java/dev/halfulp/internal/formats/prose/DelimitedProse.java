@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 final class DelimitedProse implements ProseFile {
     private final String file;
     private final ProseLayout layout;
-    private final Columns chosen;
+    private final int[] positions;
+    private final int[] ids;
     private final Iterator<Line> lines;
     private long lastLine;
 
@@ -34,8 +35,11 @@ final class DelimitedProse implements ProseFile {
         List<String> choices =
                 Stream.concat(options.columns().stream(), idColumn.stream()).toList();
         layout = plain ? ProseLayout.LINES : ProseLayout.detect(file, start, options, choices, quotes);
-        chosen = new Columns(options.columns(), idColumn, layout.names(), 0, layout.width(), file);
-        if (!plain && chosen.positions.length != options.columns().size()) {
+        positions = plain ? new int[] {0} : Columns.resolve(options.columns(), layout.names(), layout.width(), file);
+        ids = Columns.resolve(idColumn.stream().toList(), layout.names(), layout.width(), file);
+        if (ids.length > (plain ? 0 : 1)) {
+            throw new FormatException(file, "the ids must be one column, beside another of texts");
+        } else if (!plain && positions.length != options.columns().size()) {
             throw new FormatException(file, "a column of texts must be one column, not a range");
         }
         lines = Line.read(Text.of(input, options.charset()), layout.delimiter(), quotes && !plain);
@@ -76,7 +80,7 @@ final class DelimitedProse implements ProseFile {
                             + "; a text that holds the delimiter needs quotes around it");
         }
         var texts = new ArrayList<String>();
-        for (int position : chosen.positions) {
+        for (int position : positions) {
             String text = cell(line, position);
             // Programs write "" for a missing value that is alone on its line.
             if (text == null || (text.isEmpty() && layout.width() == 1)) {
@@ -86,10 +90,9 @@ final class DelimitedProse implements ProseFile {
             }
             texts.add(Text.requireLegible(text, place));
         }
-        String id = chosen.id < 0
+        String id = ids.length == 0
                 ? null
-                : Text.requireLegible(
-                        Objects.toString(cell(line, chosen.id), "").strip(), place);
+                : Text.requireLegible(Objects.toString(cell(line, ids[0]), "").strip(), place);
         return new Row(id, texts, place);
     }
 

@@ -1,10 +1,10 @@
 package dev.halfulp.internal.formats.prose;
 
-import dev.halfulp.internal.formats.ForeignFormats;
 import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.ReadOptions;
+import dev.halfulp.internal.formats.files.DataFiles;
 import dev.halfulp.internal.formats.table.Field;
 import java.util.List;
 import java.util.Optional;
@@ -38,15 +38,10 @@ public interface ProseFile {
      * @param quotes whether a cell that begins with a double quote is quoted
      */
     static ProseFile open(Input input, ReadOptions options, Optional<String> idColumn, boolean quotes) {
-        return switch (options.format().orElseGet(() -> Format.of(input))) {
-            case PARQUET -> new ParquetProse(input, options, idColumn);
-            case CSV, TSV, TEXT -> {
-                if (options.format().isEmpty()) {
-                    ForeignFormats.refuse(input, options.charset());
-                }
-                yield new DelimitedProse(input, options, idColumn, quotes);
-            }
-            default -> throw new FormatException(input.name(), "texts are read from parquet, csv, tsv or text");
+        return switch (input.isFolder() ? Format.PARQUET : DataFiles.formatOfTable(input, options)) {
+            case PARQUET, JSONL -> new TableProse(input, options, idColumn);
+            case CSV, TSV, TEXT -> new DelimitedProse(input, options, idColumn, quotes);
+            default -> throw new FormatException(input.name(), "texts are read from parquet, jsonl, csv, tsv or text");
         };
     }
 }

@@ -2,6 +2,7 @@ package dev.halfulp.internal.formats.table;
 
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.Numbers;
+import dev.halfulp.internal.onnx.table.Categories;
 import java.util.function.Supplier;
 
 /** The cells of one row, for a reader that wants them in several types. */
@@ -16,12 +17,17 @@ public interface Cells {
         }
     }
 
-    /** A cell as text, which is empty for a missing value. */
+    /** A cell as it was typed or stored, which is empty for a null. */
     String text(int column);
 
     /** Whether a cell has no value. Parquet tells that from a text of no characters. */
     default boolean isMissing(int column) {
         return text(column).isEmpty();
+    }
+
+    /** A cell as the string that a model was trained with. */
+    default String category(int column, Categories known) {
+        return text(column);
     }
 
     /** A cell as {@link Numbers#parseWhole} reads it. */

@@ -4,9 +4,8 @@ import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Numbers;
+import dev.halfulp.internal.io.GrowingSegment;
 import dev.halfulp.internal.ir.Type;
-import java.util.List;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /** A cursor over a file that holds nothing but numbers and ids. */
@@ -19,7 +18,7 @@ final class ChunkCursor implements Cursor {
     private final RowFile file;
     private final DType stored;
     private Rows rows;
-    private List<String> ids;
+    private final Supplier<GrowingSegment> memory = GrowingSegment.ring(1);
     private int count;
     private int row;
     private long width = NUMBERS;
@@ -32,8 +31,7 @@ final class ChunkCursor implements Cursor {
     @Override
     public boolean next() {
         if (++row >= count) {
-            rows = file.read(Math.clamp(NUMBERS / width, 1, NUMBERS), stored);
-            ids = rows.legibleIds();
+            rows = file.read(Math.clamp(NUMBERS / width, 1, NUMBERS), stored, memory.get());
             count = rows.count();
             width = rows.values().shape().getLast();
             row = 0;
@@ -62,14 +60,17 @@ final class ChunkCursor implements Cursor {
     }
 
     @Override
-    public String id() {
-        return ids.isEmpty() ? null : ids.get(row);
+    public String id(int index) {
+        return rows.ids().get(row * (rows.ids().size() / count) + index);
     }
 
     @Override
-    public Supplier<String> place() {
-        IntFunction<String> places = rows.place();
-        int at = row;
-        return () -> places.apply(at);
+    public String source() {
+        return rows.place().source(row);
+    }
+
+    @Override
+    public long position() {
+        return rows.place().position(row);
     }
 }

@@ -2,90 +2,27 @@ package dev.halfulp.internal.formats.table;
 
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Text;
-import java.util.HashMap;
+import dev.halfulp.internal.onnx.table.ColumnNames;
+import dev.halfulp.internal.onnx.table.RowShape;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Resolves the user's choice of columns. */
 public final class Columns {
-    public static final int MAX_WIDTH = 1 << 24;
+    public static final int MAX_WIDTH = RowShape.MAX_WIDTH;
 
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
 
-    /** The position of each chosen column. */
-    public final int[] positions;
+    private Columns() {}
 
-    /** That of the ids, or -1. */
-    public final int id;
-
-    /** With none chosen, all are but that of the ids. */
-    public Columns(List<String> choices, Optional<String> idChoice, int width, String file) {
-        this(choices, idChoice, List.of(), 0, width, file);
-    }
-
-    /**
-     * The same under a header, where a name goes before a position that is spelled the same.
-     *
-     * @param labels how many columns on the left are row labels, which are read only if they are chosen
-     */
-    public Columns(
-            List<String> choices, Optional<String> idChoice, List<String> names, int labels, int width, String file) {
-        int[] ids = idChoice.stream()
+    /** The positions that some names, positions and ranges stand for. A name goes before a position that is spelled the same. */
+    public static int[] resolve(List<String> choices, List<String> names, int width, String file) {
+        return choices.stream()
                 .flatMapToInt(choice -> positions(choice.strip(), names, width, file))
                 .toArray();
-        id = ids.length == 0 ? -1 : ids[0];
-        positions = choices.isEmpty()
-                ? IntStream.range(labels, width).filter(column -> column != id).toArray()
-                : choices.stream()
-                        .map(String::strip)
-                        .flatMapToInt(choice -> positions(choice, names, width, file))
-                        .toArray();
-        if (ids.length > 1 || (positions.length == 0 && id >= 0)) {
-            throw new FormatException(file, "the ids must be one column, beside others of numbers");
-        }
-    }
-
-    public Columns(int[] positions) {
-        this.positions = positions;
-        id = -1;
-    }
-
-    /** Where each of some names is in a header, if each has a column of its own. Letter case only settles ties. */
-    public static Optional<int[]> named(List<String> wanted, List<String> header) {
-        Map<String, Integer> exact = placesOf(header, UnaryOperator.identity());
-        Map<String, Integer> folded = placesOf(header, Columns::fold);
-        int[] found = wanted.stream()
-                .mapToInt(name -> exact.getOrDefault(name, folded.getOrDefault(fold(name), -1)))
-                .toArray();
-        boolean paired = !wanted.isEmpty()
-                && IntStream.of(found).filter(place -> place >= 0).distinct().count() == found.length;
-        return paired ? Optional.of(found) : Optional.empty();
-    }
-
-    public static void noteReordering(int[] positions, String file, Consumer<String> notes) {
-        if (IntStream.range(1, positions.length).anyMatch(k -> positions[k] < positions[k - 1])) {
-            notes.accept(file + ": paired its columns with the other file's by name");
-        }
-    }
-
-    /** A name that stands twice has the place -1. */
-    private static Map<String, Integer> placesOf(List<String> header, UnaryOperator<String> spelling) {
-        var places = new HashMap<String, Integer>();
-        for (int column = 0; column < header.size(); column++) {
-            places.merge(spelling.apply(header.get(column)), column, (_, _) -> -1);
-        }
-        return places;
-    }
-
-    private static String fold(String name) {
-        return name.toUpperCase(Locale.ROOT);
     }
 
     private static IntStream positions(String choice, List<String> names, int width, String file) {
@@ -97,7 +34,7 @@ public final class Columns {
         }
         Matcher range = RANGE.matcher(choice);
         if (!range.matches()) {
-            Optional<int[]> inAnotherCase = named(List.of(choice), names);
+            Optional<int[]> inAnotherCase = ColumnNames.findAll(List.of(choice), names);
             if (inAnotherCase.isPresent()) {
                 return IntStream.of(inAnotherCase.get());
             }

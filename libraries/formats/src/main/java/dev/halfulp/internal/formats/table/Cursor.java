@@ -1,10 +1,25 @@
 package dev.halfulp.internal.formats.table;
 
+import java.util.function.Supplier;
+
 /** Goes through the chosen columns of a file a row at a time. */
 public interface Cursor extends Cells {
     /** Moves to the next row, if there is one. */
     boolean next();
 
-    /** The row's id, or null if the rows have none. */
-    String id();
+    /** One of the row's chosen ids, or null if the file has a null there. It may hold bytes that could not be decoded. */
+    String id(int index);
+
+    /** What stands before the row's position in a message, such as {@code "rows.csv, line "}. */
+    String source();
+
+    /** The number of the row's line, or of the row. */
+    long position();
+
+    @Override
+    default Supplier<String> place() {
+        String source = source();
+        long position = position();
+        return () -> source + position;
+    }
 }

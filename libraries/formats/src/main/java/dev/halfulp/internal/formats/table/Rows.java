@@ -8,16 +8,15 @@ import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.Text;
 import java.util.List;
-import java.util.function.IntFunction;
 
 /**
  * Some rows of a file.
  *
  * @param values of shape (rows, columns)
- * @param ids one for each row, or none
+ * @param ids those of each row in turn, or none; null for a null
  * @param place the file, and the line or row there, of each of these rows
  */
-public record Rows(NdArray values, List<String> ids, IntFunction<String> place) {
+public record Rows(NdArray values, List<String> ids, Places place) {
     private static final long MAX_NUMBERS = Integer.MAX_VALUE - 8;
 
     /** The bytes of a chunk, which is read whatever the size of the heap. */
@@ -40,11 +39,16 @@ public record Rows(NdArray values, List<String> ids, IntFunction<String> place) 
 
     /** The ids, if all are valid text. Ids that nothing will print need not be. */
     public List<String> legibleIds() {
-        for (int row = 0; row < ids.size(); row++) {
-            if (Text.isGarbled(ids.get(row))) {
+        return legible(ids, place);
+    }
+
+    /** The ids of some rows, if all are valid text. */
+    public static List<String> legible(List<String> ids, Places places) {
+        for (int k = 0; k < ids.size(); k++) {
+            if (ids.get(k) != null && Text.isGarbled(ids.get(k))) {
                 throw new FormatException(
-                        place.apply(row),
-                        "the id " + FormatException.quote(ids.get(row)) + " has bytes that cannot be decoded; "
+                        places.apply(k / (ids.size() / places.size())),
+                        "the id " + FormatException.quote(ids.get(k)) + " has bytes that cannot be decoded; "
                                 + Text.ADVICE);
             }
         }

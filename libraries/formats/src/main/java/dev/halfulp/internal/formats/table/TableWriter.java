@@ -15,9 +15,13 @@ public abstract class TableWriter implements AutoCloseable {
         this.fields = fields;
     }
 
-    /** Adds a cell of text or of an integer's digits. An empty one is a missing value. */
+    /** Adds a cell of text or of an integer's digits, or with null a missing value. */
     public final TableWriter text(String cell) {
-        put(column, cell);
+        if (cell == null) {
+            putMissing(column);
+        } else {
+            put(column, cell);
+        }
         return advance();
     }
 
@@ -43,6 +47,10 @@ public abstract class TableWriter implements AutoCloseable {
 
     protected void put(int position, double value) {
         put(position, fields.get(position).kind().print(value));
+    }
+
+    protected void putMissing(int position) {
+        put(position, "");
     }
 
     protected abstract void endRow() throws IOException;

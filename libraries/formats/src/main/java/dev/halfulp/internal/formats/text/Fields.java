@@ -55,6 +55,24 @@ final class Fields extends AbstractList<String> implements RandomAccess {
         return plainSpaces ? field.replace(NO_BREAK_SPACE, ' ') : field;
     }
 
+    /** A cell of a table with the spaces around it. */
+    String asTyped(int position) {
+        int start = bounds[2 * position];
+        int end = bounds[2 * position + 1];
+        while (start > 0 && isSpace(text[start - 1])) {
+            start--;
+        }
+        while (end < text.length && isSpace(text[end])) {
+            end++;
+        }
+        return new String(text, start, end - start);
+    }
+
+    static boolean isSpace(char character) {
+        return (character <= ' ' || character > '~')
+                && (character == NO_BREAK_SPACE || Character.isWhitespace(character));
+    }
+
     /** About the memory that it holds. */
     long bytes() {
         return 128 + (long) Character.BYTES * text.length + (long) Integer.BYTES * bounds.length;

@@ -20,13 +20,29 @@ import java.util.regex.Pattern;
 final class LayoutDetector {
     private static final int SAMPLE_ROWS = 100;
 
+    static final String COMMAS_IN_DOUBT =
+            "the commas may part columns or mark decimals; pass --delimiter , or --decimal ,";
+
     /** Excel's way to name the delimiter on a first line. */
     static final Pattern DECLARATION = Pattern.compile("sep=(.?)", Pattern.CASE_INSENSITIVE);
 
     private static final Pattern GROUPED = Pattern.compile("[+-]?[1-9]\\d{0,2},\\d{3}");
 
     /** A layout, and the first rows under it. Lines that start with {@code #} are among them only if no other has a number. */
-    record Detected(TextLayout layout, List<Row> sample) {}
+    record Detected(TextLayout layout, List<Row> sample) {
+        /** Whether the rows are pairs of whole numbers that nothing shows not to be numbers with a decimal comma. */
+        boolean mayBeOneColumn() {
+            List<Row> rows = sample.stream().filter(layout::hasNumber).toList();
+            if (layout.delimiter() != ',' || !couldBeOneColumn(rows) || headerWidth(sample, rows) == 2) {
+                return false;
+            }
+            // Decimals are written to a fixed number of places, or else with no zeros at the end.
+            List<String> decimals =
+                    rows.stream().map(row -> row.fields().getLast()).toList();
+            return decimals.stream().map(String::length).distinct().count() == 1
+                    || decimals.stream().noneMatch(digits -> digits.endsWith("0"));
+        }
+    }
 
     private final String file;
     private final ReadOptions options;
@@ -186,10 +202,14 @@ final class LayoutDetector {
                         .allMatch(row -> String.join(",", row.fields()).matches("[+-]?\\d+(,\\d+([eE][+-]?\\d+)?)?"));
     }
 
-    /** Pairs of whole numbers are common, so they are refused only if something speaks for decimal commas. */
-    private void checkPairs(List<Row> sample, List<Row> rows) {
+    private static int headerWidth(List<Row> sample, List<Row> rows) {
         int first = sample.indexOf(rows.getFirst());
-        int headerWidth = first == 0 ? 0 : sample.get(first - 1).fields().size();
+        return first == 0 ? 0 : sample.get(first - 1).fields().size();
+    }
+
+    /** Pairs of whole numbers are common, so here they are refused only if something speaks for decimal commas. */
+    private void checkPairs(List<Row> sample, List<Row> rows) {
+        int headerWidth = headerWidth(sample, rows);
         if (headerWidth == 2) {
             return;
         }
@@ -197,12 +217,8 @@ final class LayoutDetector {
             if (headerWidth == 1
                     || row.fields().size() == 1
                     || row.fields().getLast().matches("0\\d.*")) {
-                throw new FormatException(
-                        file,
-                        row.line(),
-                        "the commas may part columns or mark decimals; pass --delimiter , or --decimal ,");
+                throw new FormatException(file, row.line(), COMMAS_IN_DOUBT);
             }
         }
-        options.notes().accept(file + ": read as two columns; pass --decimal , if the commas mark decimals");
     }
 }

@@ -6,23 +6,23 @@ import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.ReadOptions;
 import dev.halfulp.internal.formats.table.Columns;
+import dev.halfulp.internal.formats.table.Places;
 import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.formats.table.Rows;
-import java.util.ArrayList;
+import dev.halfulp.internal.io.GrowingSegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
-import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** LIBSVM's sparse text: a label, which is passed over, then {@code index:value} with indices that rise from 1 or 0. */
-public final class LibsvmRows implements RowFile {
+public final class LibsvmRows extends RowFile {
     private static final int MAX_INDEX_DIGITS = 9;
 
     /** The comment with which scikit-learn starts a file. */
@@ -31,7 +31,7 @@ public final class LibsvmRows implements RowFile {
 
     /** Rows in compressed sparse row form, with columns from 0. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    public record Sparse(int[] starts, int[] columns, double[] values, IntFunction<String> place) {
+    public record Sparse(int[] starts, int[] columns, double[] values, Places place) {
         public int count() {
             return starts.length - 1;
         }
@@ -47,6 +47,7 @@ public final class LibsvmRows implements RowFile {
     private boolean hasDropped;
 
     public LibsvmRows(Input input, ReadOptions options) {
+        super(input.name(), options);
         lines = new Lines(input, options);
         askedZeroBased = options.zeroBased();
         firstIndex = askedZeroBased ? 0 : 1;
@@ -75,18 +76,28 @@ public final class LibsvmRows implements RowFile {
     }
 
     @Override
-    public int choose(List<String> columns, Optional<String> idColumn) {
-        if (!columns.isEmpty() || idColumn.isPresent()) {
-            throw new FormatException(lines.file, "a LIBSVM file has no columns to choose from");
-        }
+    public int columnCount() {
         return width;
     }
 
     @Override
-    public Rows read(int most, DType dtype) {
+    public int[] find(List<String> choices) {
+        throw new FormatException(name, "a LIBSVM file has no columns to choose from");
+    }
+
+    @Override
+    public int choose(List<String> columns, Optional<String> idColumns) {
+        return columns.isEmpty() && idColumns.isEmpty() ? width : super.choose(columns, idColumns);
+    }
+
+    @Override
+    public Rows read(int most, DType dtype, GrowingSegment memory) {
         Sparse sparse = readSparse(most, dtype);
         Rows.requireRoom(lines.file, sparse.count(), width, dtype);
-        NdArray values = NdArray.allocate(List.of((long) sparse.count(), (long) width), dtype);
+        var values = new NdArray(
+                List.of((long) sparse.count(), (long) width),
+                dtype,
+                memory.append((long) sparse.count() * width * dtype.bytes()).fill((byte) 0));
         for (int row = 0; row < sparse.count(); row++) {
             for (int entry = sparse.starts()[row]; entry < sparse.starts()[row + 1]; entry++) {
                 values.set((long) row * width + sparse.columns()[entry], sparse.values()[entry]);
@@ -97,18 +108,19 @@ public final class LibsvmRows implements RowFile {
 
     public Sparse readSparse(int most, DType dtype) {
         IntStream.Builder starts = IntStream.builder().add(0);
-        var numbers = new ArrayList<Long>();
+        var places = new Places();
+        String source = name + ", line ";
         IntStream.Builder columns = IntStream.builder();
         DoubleStream.Builder values = DoubleStream.builder();
         int entries = 0;
-        while (numbers.size() < most) {
+        while (places.size() < most) {
             List<String> words = lines.next();
             if (words.isEmpty()) {
                 break;
             } else if (!words.getFirst().startsWith("#")) {
                 entries += readEntries(words, dtype, columns, values);
                 starts.add(entries);
-                numbers.add(lines.line());
+                places.add(source, lines.line(), 1);
                 hasRows = true;
             } else if (!hasRows) {
                 readDeclaration();
@@ -118,7 +130,7 @@ public final class LibsvmRows implements RowFile {
                 starts.build().toArray(),
                 columns.build().toArray(),
                 values.build().toArray(),
-                row -> lines.file + ", line " + numbers.get(row));
+                places);
     }
 
     /** A file's own word goes before the option, which may be meant for the command's other file. */

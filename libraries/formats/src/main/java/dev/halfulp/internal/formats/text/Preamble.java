@@ -1,16 +1,20 @@
 package dev.halfulp.internal.formats.text;
 
 import dev.halfulp.internal.formats.FormatException;
+import dev.halfulp.internal.formats.NoRowsException;
 import dev.halfulp.internal.formats.ReadOptions;
 import dev.halfulp.internal.formats.text.TextLayout.Row;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The titles and the header above a table's first row, and what they say of its columns. */
 final class Preamble {
@@ -44,19 +48,17 @@ final class Preamble {
         int usualWidth = usualWidth();
         skip(rows, usualWidth);
         int firstWidth = first().fields().size();
-        names = skipped.stream()
-                .<List<String>>map(Row::fields)
-                .filter(fields -> fields.size() >= firstWidth)
-                .reduce((_, last) -> last)
-                .orElse(List.of());
+        names = findNames(firstWidth);
         // A header that is wider than the usual row is a title, unless the rows have empty cells under it.
         int named =
                 names.size() <= Math.max(usualWidth, first().cells()) ? Math.max(firstWidth, names.size()) : firstWidth;
         // The first row may lack its last values.
         int widest = sample.stream().mapToInt(row -> row.fields().size()).max().orElse(0);
         width = options.missingIsNaN() && names.isEmpty() ? Math.clamp(widest, named, first().cells()) : named;
+        requireNoRowSkipped();
         if (options.header().isEmpty()) {
-            noteGuesses();
+            requireNoNumberedHeader();
+            noteSkippedLines();
         }
     }
 
@@ -114,7 +116,7 @@ final class Preamble {
                     row.fields().size() < usualWidth && isWord(row.fields().getFirst());
             if (!LayoutDetector.DECLARATION.matcher(row.fields().getFirst()).matches()) {
                 if (headerIsDue) {
-                    headerIsDue = title;
+                    headerIsDue = title && !(row.fields().size() == usualWidth - 1 && nextHasNumbers(row));
                 } else if (!title && !isHeader(row)) {
                     return;
                 }
@@ -122,12 +124,11 @@ final class Preamble {
             }
             following.clear();
         }
-        throw new FormatException(
-                file,
-                "it holds no numbers"
-                        + (options.missingIsNaN() && options.header().isEmpty() && !skipped.isEmpty()
-                                ? "; pass --header no if every line is a row"
-                                : ""));
+        String cause = "it holds no numbers"
+                + (options.missingIsNaN() && options.header().isEmpty() && !skipped.isEmpty()
+                        ? "; pass --header no if every line is a row"
+                        : "");
+        throw skipped.size() > 1 ? new FormatException(file, cause) : new NoRowsException(file, cause);
     }
 
     /**
@@ -160,7 +161,62 @@ final class Preamble {
         return IntStream.range(0, fields.size()).allMatch(k -> fields.get(k).equals(Integer.toString(k)));
     }
 
-    private void noteGuesses() {
+    /** The last line that is as wide as the first row. R's {@code write.table} gives the names of its rows no field there. */
+    private List<String> findNames(int firstWidth) {
+        Optional<Row> full = skipped.stream()
+                .filter(row -> row.fields().size() >= firstWidth)
+                .reduce((_, last) -> last);
+        if (full.isPresent()) {
+            return full.get().fields();
+        }
+        boolean asFromR =
+                isOneFieldShort() && (first().quotedLabel() || options.header().orElse(false));
+        return asFromR
+                ? Stream.concat(Stream.of(""), skipped.getLast().fields().stream())
+                        .toList()
+                : List.of();
+    }
+
+    private boolean isOneFieldShort() {
+        return !skipped.isEmpty()
+                && skipped.getLast().fields().size() == first().fields().size() - 1
+                && !LayoutDetector.DECLARATION
+                        .matcher(skipped.getLast().fields().getFirst())
+                        .matches();
+    }
+
+    private boolean nextHasNumbers(Row row) {
+        return rowsFrom(row.line() + 1).stream()
+                .limit(1)
+                .anyMatch(next -> layout.hasNumber(next)
+                        && next.fields().size() > row.fields().size());
+    }
+
+    /** A short line is a title above the header. Under it, or with numbers where the first row has them, it is a row that lacks cells. */
+    private void requireNoRowSkipped() {
+        List<String> first = first().fields();
+        for (Row row : skipped.reversed()) {
+            List<String> fields = row.fields();
+            if (fields.size() >= first.size()) {
+                return;
+            }
+            boolean underHeader = !names.isEmpty()
+                    && skipped.stream().anyMatch(above -> above.fields().size() >= first.size());
+            if (underHeader
+                    || (layout.hasNumber(row)
+                            && IntStream.range(0, fields.size())
+                                    .allMatch(k -> (layout.number(fields.get(k)) == null)
+                                            == (layout.number(first.get(k)) == null)))) {
+                throw new FormatException(
+                        file,
+                        row.line(),
+                        "the row has " + fields.size() + " fields, where line " + first().line() + " has "
+                                + first.size());
+            }
+        }
+    }
+
+    private void noteSkippedLines() {
         if (!skipped.isEmpty()) {
             long from = skipped.getFirst().line();
             String lines = skipped.size() == 1
@@ -168,20 +224,18 @@ final class Preamble {
                     : "lines " + from + " to " + skipped.getLast().line();
             options.notes().accept(file + ": took " + lines + " as a header");
         }
-        if (!names.isEmpty()) {
-            return;
-        } else if (mayBeNumberedHeader()) {
-            options.notes()
-                    .accept(file + ": took line " + first().line()
-                            + " as data, but it counts from 0 and may be a header; --header yes skips it");
-        } else if (mayHaveRowLabels()) {
-            options.notes()
-                    .accept(file + ": read column 0 as data, but it has no name and may be row labels; --columns 1-"
-                            + (width - 1) + " leaves it out");
+    }
+
+    private void requireNoNumberedHeader() {
+        if (names.isEmpty() && mayBeNumberedHeader()) {
+            throw new FormatException(
+                    file,
+                    first().line(),
+                    "it counts from 0, as the header does that pandas writes for unnamed columns; pass --header yes or --header no");
         }
     }
 
-    /** pandas numbers the columns that have no names. A lone 0 stands out only above fractions. */
+    /** pandas numbers the columns that have no names. A lone 0, or numbers with spaces between, stand out only above fractions. */
     private boolean mayBeNumberedHeader() {
         List<String> numbers = first().fields().stream()
                 .filter(field -> layout.number(field) != null)
@@ -190,17 +244,26 @@ final class Preamble {
         return !numbers.isEmpty()
                 && !below.isEmpty()
                 && countsFromZero(numbers)
-                && (numbers.size() > 1
+                && ((numbers.size() > 1 && layout.delimiter() != ' ')
                         || below.stream().allMatch(row -> row.fields().getLast().indexOf(layout.decimal()) >= 0));
     }
 
-    /** R's {@code write.table} gives its row numbers no field in the header, which then looks like a title. */
-    private boolean mayHaveRowLabels() {
-        return !skipped.isEmpty()
-                && options.columns().isEmpty()
-                && skipped.getLast().fields().size() == width - 1
-                && rowsFrom(first().line()).stream()
-                        .allMatch(row -> row.fields().getFirst().matches("\\d+"));
+    /** Refuses a table whose first column may be the row numbers that R writes without quotes, under a header that looks like a title. */
+    void requireNoRowNumbers() {
+        List<String> labels = rowsFrom(first().line()).stream()
+                .map(row -> row.fields().getFirst())
+                .toList();
+        if (names.isEmpty()
+                && isOneFieldShort()
+                && skipped.getLast().line() + 1 == first().line()
+                && labels.stream().allMatch(label -> label.matches("[1-9]\\d*"))
+                && Set.copyOf(labels).size() == labels.size()) {
+            throw new FormatException(
+                    file,
+                    skipped.getLast().line(),
+                    "it may be a title, or a header with no name for a column of row numbers, as R writes; --header yes leaves those out, and --columns 0-"
+                            + (width - 1) + " reads every column");
+        }
     }
 
     private List<Row> rowsFrom(long line) {

@@ -21,6 +21,9 @@ final class RowHandler extends AbstractBaseCsvCallbackHandler<Row> {
 
     private int count;
 
+    private boolean firstQuoted;
+    private boolean allQuoted;
+
     RowHandler(boolean spaced) {
         this.spaced = spaced;
     }
@@ -29,22 +32,28 @@ final class RowHandler extends AbstractBaseCsvCallbackHandler<Row> {
     protected void handleBegin(long line) {
         length = 0;
         count = 0;
+        firstQuoted = false;
+        allQuoted = true;
     }
 
     @Override
     protected void handleField(int index, char[] buffer, int offset, int size, boolean quoted) {
         int start = offset;
         int end = offset + size;
-        while (start < end && isSpace(buffer[start])) {
+        while (start < end && Fields.isSpace(buffer[start])) {
             start++;
         }
-        while (start < end && isSpace(buffer[end - 1])) {
+        while (start < end && Fields.isSpace(buffer[end - 1])) {
             end--;
         }
+        firstQuoted |= quoted && index == 0;
+        allQuoted &= quoted || size == 0;
         if (spaced) {
             addWords(buffer, start, end);
         } else {
-            add(buffer, start, end);
+            add(buffer, offset, offset + size);
+            bounds[count - 2] += start - offset;
+            bounds[count - 1] -= offset + size - end;
         }
     }
 
@@ -56,18 +65,13 @@ final class RowHandler extends AbstractBaseCsvCallbackHandler<Row> {
         }
         int from = start;
         for (int at = hasTab ? start : end; at <= end; at++) {
-            if (at == end || isSpace(buffer[at])) {
+            if (at == end || Fields.isSpace(buffer[at])) {
                 if (at > from) {
                     add(buffer, from, at);
                 }
                 from = at + 1;
             }
         }
-    }
-
-    private static boolean isSpace(char character) {
-        return (character <= ' ' || character > '~')
-                && (character == Fields.NO_BREAK_SPACE || Character.isWhitespace(character));
     }
 
     @Override
@@ -77,13 +81,15 @@ final class RowHandler extends AbstractBaseCsvCallbackHandler<Row> {
     }
 
     private void add(char[] buffer, int start, int end) {
-        if (length + end - start > text.length || count + 2 > bounds.length) {
-            grow(length + end - start);
+        if (length + end - start >= text.length || count + 2 > bounds.length) {
+            grow(length + end - start + 1);
         }
         System.arraycopy(buffer, start, text, length, end - start);
         bounds[count++] = length;
         length += end - start;
         bounds[count++] = length;
+        // This parts the spaces after a cell from those before the next.
+        text[length++] = ',';
     }
 
     private void grow(int characters) {
@@ -104,6 +110,7 @@ final class RowHandler extends AbstractBaseCsvCallbackHandler<Row> {
                 getStartingLineNumber(),
                 new Fields(Arrays.copyOf(text, length), Arrays.copyOf(bounds, kept), true),
                 (count - kept) / 2,
-                getRecordType() == RecordType.COMMENT);
+                getRecordType() == RecordType.COMMENT,
+                firstQuoted && !allQuoted);
     }
 }

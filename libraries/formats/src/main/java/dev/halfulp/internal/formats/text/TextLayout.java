@@ -27,8 +27,9 @@ record TextLayout(char delimiter, char decimal) {
      * The stripped fields of a line, up to the last one that is not empty.
      *
      * @param comment whether the line starts with {@code #}. It may yet be a row whose id does
+     * @param quotedLabel whether its first field is quoted, as text is, and some other is not
      */
-    record Row(long line, Fields fields, int emptyAtEnd, boolean comment) {
+    record Row(long line, Fields fields, int emptyAtEnd, boolean comment, boolean quotedLabel) {
         int cells() {
             return fields.size() + emptyAtEnd;
         }
@@ -70,7 +71,8 @@ record TextLayout(char delimiter, char decimal) {
                 whole.line(),
                 cut.fields(),
                 cut.emptyAtEnd(),
-                !CELL_ERROR.matcher(text).matches());
+                !CELL_ERROR.matcher(text).matches(),
+                false);
     }
 
     /** A field as {@link Numbers} reads it, or null if it is not a number. */

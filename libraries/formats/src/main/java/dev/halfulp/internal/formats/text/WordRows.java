@@ -5,10 +5,9 @@ import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.Numbers;
 import dev.halfulp.internal.formats.ReadOptions;
-import dev.halfulp.internal.formats.table.Columns;
+import dev.halfulp.internal.formats.Text;
+import dev.halfulp.internal.formats.table.Cursor;
 import dev.halfulp.internal.formats.table.RowFile;
-import dev.halfulp.internal.formats.table.Rows;
-import dev.halfulp.internal.formats.table.RowsBuilder;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,15 +15,21 @@ import java.util.Optional;
  * GloVe's text, where a word and its numbers make a line, and word2vec's, which starts with the counts. The word is the id, and may
  * hold spaces.
  */
-public final class WordRows implements RowFile {
+public final class WordRows extends RowFile implements Cursor {
     private final Lines lines;
     private final int width;
     private final long promised;
     private Fields ahead;
-    private Columns columns;
+    private final String source;
+
+    /** The word and the numbers of the row, or null before the first. */
+    private Fields row;
+
     private long count;
 
     public WordRows(Input input, ReadOptions options) {
+        super(input.name(), options);
+        source = name + ", line ";
         lines = new Lines(input, options);
         ahead = lines.next();
         boolean counted = ahead.size() == 2 && String.join(" ", ahead).matches("\\d{1,18} \\d{1,7}");
@@ -86,37 +91,56 @@ public final class WordRows implements RowFile {
     }
 
     @Override
-    public int fileWidth() {
+    public int columnCount() {
         return width + 1;
-    }
-
-    @Override
-    public boolean hasOwnIds() {
-        return true;
     }
 
     /** The word is column 0. */
     @Override
-    public int choose(List<String> chosen, Optional<String> idColumn) {
-        columns = new Columns(chosen, idColumn.or(() -> Optional.of("0")), width + 1, lines.file);
-        return columns.positions.length;
+    public int[] findIds(Optional<String> choices) {
+        return super.findIds(choices.or(() -> Optional.of("0")));
     }
 
     @Override
-    public Rows read(int most, DType dtype) {
-        var rows = new RowsBuilder(lines.file, columns.positions.length, dtype);
-        for (; rows.count() < most && !ahead.isEmpty(); ahead = lines.next(), count++) {
-            Fields fields = fields();
-            rows.add(
-                    lines.line(),
-                    fields.get(columns.id),
-                    column -> lines.number(fields, columns.positions[column], dtype));
+    protected Cursor openCursor(DType dtype) {
+        return this;
+    }
+
+    @Override
+    public boolean next() {
+        ahead = row == null ? ahead : lines.next();
+        if (!ahead.isEmpty()) {
+            row = fields();
+            count++;
+        } else if (promised >= 0 && promised != count) {
+            throw new FormatException(name, "its first line gives " + promised + " vectors, and " + count + " follow");
         }
-        if (ahead.isEmpty() && promised >= 0 && promised != count) {
-            throw new FormatException(
-                    lines.file, "its first line gives " + promised + " vectors, and " + count + " follow");
-        }
-        return rows.build();
+        return !ahead.isEmpty();
+    }
+
+    @Override
+    public double number(int column, DType dtype) {
+        return lines.number(row, choice().positions()[column], dtype);
+    }
+
+    @Override
+    public String text(int column) {
+        return Text.requireLegible(row.get(choice().positions()[column]), place());
+    }
+
+    @Override
+    public String id(int index) {
+        return row.get(choice().ids()[index]);
+    }
+
+    @Override
+    public String source() {
+        return source;
+    }
+
+    @Override
+    public long position() {
+        return lines.line();
     }
 
     /** The word and the numbers of the line that is ahead. */

@@ -49,6 +49,7 @@ class TextArrayTest {
                 Optional.empty(),
                 Optional.ofNullable(header),
                 Optional.empty(),
+                Optional.empty(),
                 Optional.ofNullable(decimal),
                 List.of(columns),
                 UTF_8,
@@ -114,7 +115,7 @@ class TextArrayTest {
     @Test
     void optionsSettleWhatIsAmbiguous() throws IOException {
         assertHolds(read("0,5\n1,05\n".getBytes(UTF_8), options(null, ',')), "(2,)", 0.5, 1.05);
-        assertHolds(read("0,1\n5,6\n7,8\n".getBytes(UTF_8), options(true, null)), "(2, 2)", 5, 6, 7, 8);
+        assertHolds(read("0,1\n5,6\n7,8\n".getBytes(UTF_8), options(true, '.')), "(2, 2)", 5, 6, 7, 8);
         assertHolds(
                 read("id,a,b\nx,1,2\ny,3,4\n".getBytes(UTF_8), options(null, null, "b", "1-1")), "(2, 2)", 2, 1, 4, 3);
     }

@@ -35,6 +35,7 @@ class ProseFileTest {
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
+                Optional.empty(),
                 Stream.ofNullable(column).toList(),
                 UTF_8,
                 false,
@@ -83,7 +84,7 @@ class ProseFileTest {
             id,body/1,a             ~ text ~ no column is named 'text'; its header is 'id,body'
             text,text/a,b           ~ text ~ several columns are named 'text'
             x,a/y,b                 ~ 1    ~ pass --header yes or --header no
-            {"text": "a"}/          ~      ~ JSON
+            [{"text": "a"}]/        ~      ~ JSON
             """)
     void refusesWhatIsMissingOrAmbiguous(String contents, String column, String cause) {
         String message = assertThrows(FormatException.class, () -> read(contents, column))

@@ -4,28 +4,35 @@ import dev.halfulp.DType;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.ReadOptions;
-import dev.halfulp.internal.formats.parquet.ParquetRows;
+import dev.halfulp.internal.formats.Text;
+import dev.halfulp.internal.formats.files.DataFiles;
 import dev.halfulp.internal.formats.table.Cursor;
 import dev.halfulp.internal.formats.table.Field;
+import dev.halfulp.internal.formats.table.RowFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Texts in Parquet, where a null is missing and an empty string is a text. */
-final class ParquetProse implements ProseFile {
-    private final ParquetRows file;
+/** Texts in Parquet, JSON Lines or a folder, where a null is missing and an empty string is a text. */
+final class TableProse implements ProseFile {
+    private final RowFile file;
     private final List<String> columns;
     private final Cursor cursor;
+    private final boolean hasIds;
 
-    ParquetProse(Input input, ReadOptions options, Optional<String> idColumn) {
-        file = new ParquetRows(input, options);
+    TableProse(Input input, ReadOptions options, Optional<String> idColumn) {
+        file = DataFiles.table(input, options);
         columns = options.columns();
         if (columns.isEmpty()) {
             throw ProseLayout.noColumnChosen(input.name(), file.header());
         } else if (file.choose(columns, idColumn) != columns.size()) {
             throw new FormatException(input.name(), "a column of texts must have one text in a row, not a list");
+        } else if (file.idFields().size() > 1) {
+            throw new FormatException(input.name(), "the ids must be one column");
         }
+        hasIds = idColumn.isPresent();
         cursor = file.cursor(DType.F64);
     }
 
@@ -43,7 +50,10 @@ final class ParquetProse implements ProseFile {
             }
             texts.add(cursor.text(column));
         }
-        return Optional.of(new Row(cursor.id(), texts, cursor.place()));
+        return Optional.of(new Row(
+                hasIds ? Text.requireLegible(Objects.requireNonNullElse(cursor.id(0), ""), cursor.place()) : null,
+                texts,
+                cursor.place()));
     }
 
     @Override
@@ -53,6 +63,6 @@ final class ParquetProse implements ProseFile {
 
     @Override
     public Field.Kind kindOfIds() {
-        return file.kindOfIds();
+        return hasIds ? file.idFields().getFirst().kind() : Field.Kind.TEXT;
     }
 }

@@ -1,4 +1,4 @@
-package dev.halfulp.internal.spark;
+package dev.halfulp.internal.onnx.table;
 
 import dev.halfulp.onnx.ElementType;
 import dev.halfulp.onnx.Tensor;
@@ -13,14 +13,19 @@ import java.util.List;
  *
  * @param shape -1 for a size that is open
  */
-record RowShape(String name, ElementType type, List<Long> shape) implements Serializable {
+public record RowShape(String name, ElementType type, List<Long> shape) implements Serializable {
+    /** The most values in a row of an input. */
+    public static final int MAX_WIDTH = 1 << 24;
+
     private static final long OPEN = -1;
 
     /** An input of no stated rank is taken for a matrix. */
-    static RowShape ofInput(TensorInfo info) {
+    public static RowShape ofInput(TensorInfo info) {
         var input = of(info, info.shape().orElse(List.of(OPEN, OPEN)));
         input.requireRows();
-        if (Collections.frequency(input.row(), OPEN) > 1 || input.width() == 0) {
+        if (Collections.frequency(input.row(), OPEN) > 1
+                || input.row().contains(0L)
+                || input.row().stream().mapToDouble(Math::abs).reduce(1, (a, b) -> a * b) > MAX_WIDTH) {
             throw new IllegalArgumentException("a flat row cannot fill the input " + input);
         }
         return input;
@@ -32,7 +37,7 @@ record RowShape(String name, ElementType type, List<Long> shape) implements Seri
      * @param trial null if there was none
      * @param openInputs whether the trial's sizes may come from the length that its rows were given
      */
-    static RowShape ofOutput(TensorInfo info, Tensor trial, boolean openInputs) {
+    public static RowShape ofOutput(TensorInfo info, Tensor trial, boolean openInputs) {
         if (info.shape().isPresent() || trial == null) {
             return of(info, info.shape().orElse(List.of(OPEN, OPEN)));
         }
@@ -48,7 +53,7 @@ record RowShape(String name, ElementType type, List<Long> shape) implements Seri
         return new RowShape(info.name(), info.type(), List.copyOf(shape));
     }
 
-    void requireRows() {
+    public void requireRows() {
         if (shape.isEmpty()) {
             throw new IllegalArgumentException("'" + name + "' is a single value, not one for each row");
         }
@@ -59,34 +64,40 @@ record RowShape(String name, ElementType type, List<Long> shape) implements Seri
     }
 
     /** The number of rows that an input must have, or 0 if any will do. */
-    int fixedRows() {
+    public int fixedRows() {
         return Math.clamp(shape.getFirst(), 0, Integer.MAX_VALUE);
     }
 
     /** Whether rows may differ in length. */
-    boolean isOpen() {
+    public boolean isOpen() {
         return row().contains(OPEN);
     }
 
     /** The values in a row, or if that is open, the number that they are a multiple of. */
-    int width() {
+    public int width() {
         return Math.toIntExact(row().stream().filter(size -> size != OPEN).reduce(1L, Math::multiplyExact));
     }
 
-    boolean isSingle() {
+    public boolean isSingle() {
         return !isOpen() && width() == 1;
     }
 
-    boolean accepts(int values) {
+    public boolean accepts(long values) {
         return isOpen() ? values % width() == 0 : values == width();
     }
 
-    /** What {@link #accepts} asks for, in words. */
-    String requirement() {
-        return "the input " + this + " takes " + (isOpen() ? "a multiple of " : "") + width() + " for each row";
+    /** The fault of columns that hold a number of values for which {@link #accepts} is false. */
+    public IllegalArgumentException mismatch(List<String> columns, String values) {
+        return new IllegalArgumentException("the columns "
+                + (columns.isEmpty() ? "" : ColumnNames.listed(columns) + " ") + "hold " + values + ", but the input "
+                + this + " takes " + (isOpen() ? "a multiple of " : "") + width() + " for each row");
     }
 
-    long[] dimensions(int rows, int values) {
+    public static List<String> names(List<RowShape> ports) {
+        return ports.stream().map(RowShape::name).toList();
+    }
+
+    public long[] dimensions(int rows, int values) {
         long[] sizes = shape.stream()
                 .mapToLong(size -> size == OPEN ? values / width() : size)
                 .toArray();

@@ -1,0 +1,2 @@
+/** JSON Lines. */
+package dev.halfulp.internal.formats.json;
