@@ -91,6 +91,15 @@ class ShortLaunchesTest {
             check(card, 3, on -> scatter(on, LENGTH, k -> LENGTH - 1 - k));
             check(card, 3, on -> scatter(on, LENGTH, k -> k % 7 == 0 ? k : k % 3));
             check(card, 3, on -> scatter(on, LENGTH, k -> k / 2));
+            check(
+                    card,
+                    3,
+                    on -> result(
+                            on,
+                            100 * 100,
+                            sample(on, 100 * 200)
+                                    .asMatrix(100, 200)
+                                    .matmul(sample(on, 200 * 100).asMatrix(200, 100))));
         }
     }
 

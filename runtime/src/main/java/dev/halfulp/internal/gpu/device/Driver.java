@@ -12,6 +12,9 @@ import java.util.function.Supplier;
  * dev.halfulp.DeviceException}s.
  */
 public interface Driver extends AutoCloseable {
+    /** What an operation in f64 counts towards {@link #maxWork}. */
+    int COST_OF_F64 = 16;
+
     String name();
 
     String description();
@@ -24,7 +27,7 @@ public interface Driver extends AutoCloseable {
     long maxBytes();
 
     /**
-     * The most work of one launch, in f32 operations, of which one in f64 counts as 16. A display's watchdog ends a launch after two
+     * The most work of one launch, in f32 operations. A display's watchdog ends a launch after two
      * seconds, and a GPU of 0.1 TFLOP/s takes a third of a second for this.
      */
     default long maxWork() {

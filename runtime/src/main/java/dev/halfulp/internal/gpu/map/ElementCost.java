@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Estimates the work of a kernel on one element, in the units of {@link Driver#maxWork}. */
 final class ElementCost {
-    private static final int OF_F64 = 16;
+
     private static final int OF_DIVISION = 8;
     private static final int OF_BYTE = 8;
 
@@ -45,7 +45,7 @@ final class ElementCost {
     private static long sum(List<Node> nodes) {
         return nodes.stream()
                 .mapToLong(node -> node instanceof Node.Apply apply
-                        ? (apply.type() == Type.F64 ? OF_F64 : 1L)
+                        ? (apply.type() == Type.F64 ? Driver.COST_OF_F64 : 1L)
                                 * (apply.op() == Op.DIV || apply.op() == Op.SQRT ? OF_DIVISION : 1)
                         : 0)
                 .sum();

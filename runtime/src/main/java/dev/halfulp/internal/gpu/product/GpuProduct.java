@@ -1,5 +1,6 @@
 package dev.halfulp.internal.gpu.product;
 
+import dev.halfulp.internal.gpu.device.Driver;
 import dev.halfulp.internal.gpu.device.GpuDevice;
 import dev.halfulp.internal.gpu.map.KernelLaunch;
 import dev.halfulp.internal.gpu.program.Dialect;
@@ -14,10 +15,6 @@ import java.util.List;
 
 /** The host's side of a {@link ProductProgram}. For a product of integers it first codes each factor that is not coded yet. */
 public final class GpuProduct implements Multiplier {
-    /** The most products of two terms in a launch, which a slow card finishes long before a display's watchdog ends it. */
-    private static final long MOST_WORK = 1L << 35;
-
-    private static final long MOST_WORK_IN_DOUBLES = 1L << 31;
 
     /** The most work-groups that code a factor in one launch. */
     private static final int MOST_CODED = 1 << 18;
@@ -64,7 +61,9 @@ public final class GpuProduct implements Multiplier {
         // The epilogue of an element may cost as much as a block of terms.
         long ofGroup = (long) shape.rows() * shape.columns() * Math.max(factors.depth(), Contraction.BLOCK);
         long most = Math.clamp(
-                (contraction.left() == Type.F64 ? MOST_WORK_IN_DOUBLES : MOST_WORK) / ofGroup, 1, WorkGroups.MOST);
+                device.driver().maxWork() / (contraction.left() == Type.F64 ? Driver.COST_OF_F64 : 1) / ofGroup,
+                1,
+                WorkGroups.MOST);
         // Equal launches leave no short one at the end, which would not fill the card.
         long each = Math.ceilDiv(groups, Math.ceilDiv(groups, most));
         for (long first = 0; first < groups; first += each) {

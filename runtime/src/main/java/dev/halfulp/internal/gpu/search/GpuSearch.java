@@ -40,7 +40,8 @@ public final class GpuSearch implements AutoCloseable {
         dialect = device.driver().dialect();
         best = any.best();
         wanted = best.stream().mapToInt(Selection::k).max().orElseThrow();
-        long room = Math.min(MAX_RANKS, device.maxBytes() / 64);
+        long room = Math.min(
+                Math.min(MAX_RANKS, device.maxBytes() / 64), device.driver().maxWork() / any.stride());
         stretch = (int) Math.max(room / best.size() / LEAST_STRETCH, 1) * LEAST_STRETCH;
         queries = upload(MemorySegment.ofArray(any.queries()));
     }

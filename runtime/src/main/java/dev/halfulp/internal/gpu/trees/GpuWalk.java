@@ -1,5 +1,6 @@
 package dev.halfulp.internal.gpu.trees;
 
+import dev.halfulp.internal.gpu.device.Driver;
 import dev.halfulp.internal.gpu.device.GpuDevice;
 import dev.halfulp.internal.gpu.program.WorkGroups;
 import dev.halfulp.internal.ir.Forest;
@@ -11,8 +12,8 @@ import java.util.stream.Stream;
 
 /** The host's side of the {@link WalkProgram}. */
 public final class GpuWalk implements Walker {
-    /** The most steps of one launch, unless a single row takes more. A display's watchdog ends a launch that runs for long. */
-    private static final long MOST_STEPS = 1L << 31;
+    /** What a step down a tree, with its two loads, counts towards {@link Driver#maxWork}. */
+    private static final int COST_OF_STEP = 16;
 
     /** The most rows of a work-group. The threads of a warp then walk one tree, and so read the same nodes near its root. */
     private static final int MOST_ROWS = 32;
@@ -47,7 +48,8 @@ public final class GpuWalk implements Walker {
         var key = new WalkProgram.Key(type, forest.aggregate, leaves, forest.hasSets, fitting > 0);
         List<Memory> pointers =
                 Stream.concat(tables.stream(), Stream.of(rows, totals)).toList();
-        int stretch = Math.clamp(MOST_STEPS / stepsOfRow, 1, (int) Math.min(count, WorkGroups.MOST));
+        int stretch = Math.clamp(
+                device.driver().maxWork() / COST_OF_STEP / stepsOfRow, 1, (int) Math.min(count, WorkGroups.MOST));
         for (long first = 0; first < count; first += stretch) {
             long size = Math.min(stretch, count - first);
             int ofGroup = Integer.highestOneBit(Math.clamp(
