@@ -6,12 +6,12 @@ import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.bridge.PublicFunctions;
 import dev.halfulp.internal.gpu.device.FrameworkFunction;
 import dev.halfulp.internal.ir.Routine;
-import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.spi.Workload;
+import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 
-/** One implementation of an f32 function. */
+/** One implementation of a function, in f32 unless it says otherwise. */
 public sealed interface Contender {
     String name();
 
@@ -27,7 +27,11 @@ public sealed interface Contender {
     }
 
     /** Ours, which runs through the public API. */
-    record Ours(MathFunction function, Accuracy accuracy) implements Inlined {
+    record Ours(MathFunction function, Accuracy accuracy, DType dtype) implements Inlined {
+        public Ours(MathFunction function, Accuracy accuracy) {
+            this(function, accuracy, DType.F32);
+        }
+
         @Override
         public String name() {
             return "halfulp " + accuracy.name().toLowerCase(Locale.ROOT);
@@ -35,14 +39,14 @@ public sealed interface Contender {
 
         @Override
         public Routine routine() {
-            return function.routine(Type.F32, Internals.form(accuracy));
+            return function.routine(Internals.type(dtype), Internals.form(accuracy));
         }
 
         @Override
         public Workload load(Testbed testbed, int length) {
             return new ApiWorkload(
                     testbed,
-                    DType.F32,
+                    dtype,
                     function.arity(),
                     length,
                     (arguments, result) -> result.assign(PublicFunctions.apply(function, arguments, accuracy)));
@@ -62,6 +66,14 @@ public sealed interface Contender {
         @Override
         public Workload load(Testbed testbed, int length) {
             return new HostWorkload(arity, length, loop);
+        }
+    }
+
+    /** A C function in a shared library. */
+    record Native(String name, MemorySegment address, DType dtype, int arity) implements Present {
+        @Override
+        public Workload load(Testbed testbed, int length) {
+            return new NativeWorkload(address, dtype, arity, length);
         }
     }
 

@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
-/** A routine that the public API cannot express, mapped over f32 arrays by the back end. */
+/** A routine that the public API cannot express, mapped over arrays by the back end. */
 final class KernelWorkload implements Workload {
     private final Testbed testbed;
     private final Executable kernel;
@@ -25,7 +25,11 @@ final class KernelWorkload implements Workload {
         kernel = testbed.backend().compile(new Kernel(Kernel.Kind.MAP, routine));
         arrays = new Memory[routine.arrayTypes().size()];
         try {
-            Arrays.setAll(arrays, _ -> testbed.backend().allocate((long) length * Float.BYTES));
+            Arrays.setAll(
+                    arrays,
+                    _ -> testbed.backend()
+                            .allocate((long) length
+                                    * routine.arrayTypes().getFirst().bytes()));
         } catch (DeviceException e) {
             close();
             throw e;

@@ -35,7 +35,7 @@ public final class JsonReport {
                     String name = section.columns().get(column).replace(' ', '_');
                     if (cells.get(column) instanceof Measurement(double value, double spread)) {
                         row.add(name, cell(value));
-                        row.add(name + "_spread", cell(spread));
+                        row.add(name + "_spread", cell(Double.isNaN(spread) ? Section.ABSENT : spread));
                     } else {
                         row.add(name, cell(cells.get(column)));
                     }

@@ -7,19 +7,26 @@ import java.util.Arrays;
  * its spread.
  *
  * @param spread half the distance from the 10th to the 90th percentile of the repetitions, as a fraction of the value.
- *     With under ten repetitions, those percentiles are the least and the greatest.
+ *     With under ten repetitions, those percentiles are the least and the greatest. It is NaN for a single repetition.
  */
 public record Measurement(double value, double spread) {
+    /** A figure whose spread is larger says little. */
+    private static final double NOISY = 0.25;
+
     /** The median of some repetitions. */
     public static Measurement of(double... repetitions) {
         double[] sorted = Arrays.stream(repetitions).sorted().toArray();
         double median = sorted[sorted.length / 2];
         int tenth = sorted.length / 10;
         double distance = sorted[sorted.length - 1 - tenth] - sorted[tenth];
-        return new Measurement(median, distance == 0 ? 0 : distance / 2 / median);
+        return new Measurement(median, sorted.length == 1 ? Double.NaN : distance == 0 ? 0 : distance / 2 / median);
     }
 
-    /** The same in another unit. */
+    boolean isNoisy() {
+        return spread > NOISY;
+    }
+
+    /** The figure in another unit. */
     public Measurement over(double divisor) {
         return new Measurement(value / divisor, spread);
     }

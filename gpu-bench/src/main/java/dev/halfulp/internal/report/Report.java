@@ -15,11 +15,21 @@ public record Report(String device, String description, Provenance provenance, L
 
     /** What a reader should know before the tables. */
     String preface() {
-        boolean hasSpreads = sections.stream()
+        List<Measurement> figures = sections.stream()
                 .flatMap(section -> section.rows().stream())
                 .flatMap(List::stream)
-                .anyMatch(Measurement.class::isInstance);
+                .filter(Measurement.class::isInstance)
+                .map(Measurement.class::cast)
+                .toList();
+        long noisy = figures.stream().filter(Measurement::isNoisy).count();
         return provenance.sentence()
-                + (hasSpreads ? " A spread (+-) is half the range of the middle 80% of the repetitions." : "");
+                + (figures.isEmpty() ? "" : " A spread (+-) is half the range of the middle 80% of the repetitions.")
+                + (figures.stream().anyMatch(figure -> Double.isNaN(figure.spread()))
+                        ? " A figure that was measured once has none, and may be far off."
+                        : "")
+                + (noisy == 0
+                        ? ""
+                        : " The run was noisy: " + noisy + " of its " + figures.size()
+                                + " figures spread by more than a quarter.");
     }
 }

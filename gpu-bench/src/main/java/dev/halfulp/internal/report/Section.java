@@ -47,7 +47,11 @@ public record Section(
     /** A cell for people: four digits of a fraction, and a spread in percent, padded to keep a column in line. */
     static String show(Object cell) {
         if (cell instanceof Measurement(double value, double spread)) {
-            return String.format(Locale.ROOT, "%s %5s", show(value), "+-" + Math.round(100 * spread) + "%");
+            return String.format(
+                    Locale.ROOT,
+                    "%s %5s",
+                    show(value),
+                    Double.isNaN(spread) ? "once" : "+-" + Math.round(100 * spread) + "%");
         }
         if (cell instanceof Double value && Double.isFinite(value) && value != 0) {
             BigDecimal rounded = new BigDecimal(value).round(new MathContext(4));

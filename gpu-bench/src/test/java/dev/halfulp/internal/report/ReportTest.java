@@ -49,4 +49,21 @@ class ReportTest {
         assertEquals(Runtime.version().toString(), root.get("java").getAsString());
         assertTrue(root.has("version") && root.has("processor"));
     }
+
+    @Test
+    void oneRepetitionAndNoiseAreSaid() {
+        var section = Section.of("times", "Times", "By a clock.", "work", "ns");
+        section.add("sum", Measurement.of(7).over(Measurement.of(1, 1)));
+        section.add("dot", Measurement.of(1, 2, 100));
+        var report = new Report("cpu", "a processor", List.of(section), true);
+        String shown = TextReport.of(report).replaceAll("\\s+", " ");
+        assertTrue(shown.contains("7 once"), shown);
+        assertTrue(shown.contains("noisy: 1 of its 2 figures"), shown);
+        assertTrue(JsonReport.tree(report)
+                .getAsJsonArray("times")
+                .get(0)
+                .getAsJsonObject()
+                .get("ns_spread")
+                .isJsonNull());
+    }
 }

@@ -25,6 +25,9 @@ final class PtxFunction {
     private final String symbol;
     private final String body;
 
+    /** Those of the result and of each parameter. */
+    private final int bits;
+
     /** The result, then the parameters. */
     private final List<String> formals;
 
@@ -48,6 +51,7 @@ final class PtxFunction {
             depth += source.charAt(end) == '{' ? 1 : source.charAt(end) == '}' ? -1 : 0;
         }
         surroundings = source.substring(0, head.start()) + source.substring(end);
+        bits = head.group(1).matches("(?s).*\\.[bfsu]64\\s.*") ? Double.SIZE : Float.SIZE;
         formals = Stream.of((head.group(1) + "," + head.group(2)).split(","))
                 .map(formal -> formal.strip().replaceAll("(?s).*\\s", ""))
                 .toList();
@@ -55,8 +59,8 @@ final class PtxFunction {
                 .map(Pattern::quote)
                 .collect(Collectors.joining("|", "\\[\\s*(", ")\\s*(?:\\+\\s*0\\s*)?]"));
         body = source.substring(head.end(), end - 1)
-                .replaceAll("ld\\.param\\.[bfsu]32\\s+([^,;]+),\\s*" + formal, "mov.b32 $1, $2")
-                .replaceAll("st\\.param\\.[bfsu]32\\s+" + formal, "mov.b32 $1")
+                .replaceAll("ld\\.param\\.[bfsu](32|64)\\s+([^,;]+),\\s*" + formal, "mov.b$1 $2, $3")
+                .replaceAll("st\\.param\\.[bfsu](32|64)\\s+" + formal, "mov.b$1 $2")
                 .replaceAll("\\bret(\\.uni)?\\s*;", "bra \\$return;");
     }
 
@@ -66,7 +70,7 @@ final class PtxFunction {
             throw new IllegalArgumentException(
                     symbol + " has " + (formals.size() - 1) + " parameters, not " + arguments.size());
         }
-        String own = ".reg .b32 " + String.join(", ", formals) + ";\n";
+        String own = ".reg .b" + bits + " " + String.join(", ", formals) + ";\n";
         Set<String> declared = declaredNames(own + body + "\n$return:");
         UnaryOperator<String> tagged = text -> NAME.matcher(text)
                 .replaceAll(name -> Matcher.quoteReplacement(
@@ -77,9 +81,9 @@ final class PtxFunction {
                                 : name.group()));
         var text = new StringBuilder("  {\n  " + tagged.apply(own));
         for (int k = 0; k < arguments.size(); k++) {
-            text.append("  mov.b32 " + tagged.apply(formals.get(k + 1)) + ", " + arguments.get(k) + ";\n");
+            text.append("  mov.b" + bits + " " + tagged.apply(formals.get(k + 1)) + ", " + arguments.get(k) + ";\n");
         }
-        return text + tagged.apply(body + "\n$return:\n") + "  mov.b32 " + result + ", "
+        return text + tagged.apply(body + "\n$return:\n") + "  mov.b" + bits + " " + result + ", "
                 + tagged.apply(formals.getFirst()) + ";\n  }\n";
     }
 

@@ -46,4 +46,15 @@ class PtxFunctionTest {
             }
         }
     }
+
+    @Test
+    void aFunctionOfDoublesMovesWholeValues() {
+        String text = new PtxFunction(
+                        new ForeignFunction(
+                                "same",
+                                ".func (.param .b64 r) same(.param .b64 p) { .reg .f64 %d; ld.param.f64 %d, [p]; st.param.f64 [r], %d; ret; }"))
+                .inline("%result", List.of("%argument"), "tag");
+        assertEquals(4, text.split("mov.b64", -1).length - 1, text);
+        assertFalse(text.contains("32") || text.contains("param"), text);
+    }
 }

@@ -72,7 +72,7 @@ public sealed interface Node {
     record Foreign(ForeignFunction function, List<Node> operands) implements Node {
         @Override
         public Type type() {
-            return Type.F32;
+            return operands.getFirst().type();
         }
     }
 

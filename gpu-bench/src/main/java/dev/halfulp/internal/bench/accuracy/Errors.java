@@ -1,32 +1,35 @@
 package dev.halfulp.internal.bench.accuracy;
 
-import dev.halfulp.internal.conformance.Reference;
+import dev.halfulp.DType;
 import java.util.Arrays;
 
 /** What has been seen of one contender's errors. */
 final class Errors {
-    static final int BINADES = 256;
 
     /** The largest error for each exponent field of the first argument, or -1. */
-    final double[] byBinade = new double[BINADES];
+    final double[] byBinade;
+
+    /** The exponent field of 1. */
+    final int bias;
 
     long inputs;
     long misrounded;
     double largest = -1;
-    float worstX;
-    float worstY;
+    double worstX;
+    double worstY;
 
-    Errors() {
+    Errors(DType dtype) {
+        bias = dtype == DType.F64 ? Double.MAX_EXPONENT : Float.MAX_EXPONENT;
+        byBinade = new double[2 * bias + 2];
         Arrays.fill(byBinade, -1);
     }
 
-    void add(float x, float y, float result, float rounded, double value) {
-        boolean isCorrect = Float.floatToIntBits(result) == Float.floatToIntBits(rounded);
-        // The value is only a double, which may lie just across a midpoint from the true one.
-        double error = Math.min(Reference.ulps(result, rounded, value), isCorrect ? 0.5 : Double.POSITIVE_INFINITY);
+    void add(double x, double y, boolean isCorrect, double ulps) {
+        // The true value is known only to some digits, which may lie just across a midpoint from it.
+        double error = isCorrect ? Math.min(ulps, 0.5) : ulps;
         inputs++;
         misrounded += isCorrect ? 0 : 1;
-        int binade = Math.getExponent(x) + Float.MAX_EXPONENT;
+        int binade = Math.clamp(Math.getExponent(x) + bias, 0, byBinade.length - 1);
         if (error > byBinade[binade]) {
             byBinade[binade] = error;
             noteWorst(error, x, y);
@@ -40,7 +43,7 @@ final class Errors {
         noteWorst(other.largest, other.worstX, other.worstY);
     }
 
-    private void noteWorst(double error, float x, float y) {
+    private void noteWorst(double error, double x, double y) {
         if (error > largest) {
             largest = error;
             worstX = x;

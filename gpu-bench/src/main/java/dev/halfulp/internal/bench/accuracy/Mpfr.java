@@ -87,7 +87,7 @@ final class Mpfr {
         return (double) call("get_d", JAVA_DOUBLE, result, NEAREST);
     }
 
-    /** How far a double is from the result, in units in the last place of the result. This uses the result up. */
+    /** How far a double is from the result, in units in the last place of the result. */
     double ulpsFrom(double value) {
         double rounded = toDouble();
         if (!Double.isFinite(rounded) || !Double.isFinite(value) || (rounded == 0 && value == 0)) {
@@ -97,9 +97,9 @@ final class Mpfr {
         int unit =
                 Math.max(Math.getExponent((double) call("get_d", JAVA_DOUBLE, result, towardZero)), Double.MIN_EXPONENT)
                         - 52;
-        call("sub_d", JAVA_INT, result, result, value, NEAREST);
-        call("mul_2si", JAVA_INT, result, result, (long) -unit, NEAREST);
-        return Math.abs(toDouble());
+        call("sub_d", JAVA_INT, x, result, value, NEAREST);
+        call("mul_2si", JAVA_INT, x, x, (long) -unit, NEAREST);
+        return Math.abs((double) call("get_d", JAVA_DOUBLE, x, NEAREST));
     }
 
     private Object call(String name, MemoryLayout returned, Object... arguments) {

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.bench.machine;
 
+import dev.halfulp.DType;
 import dev.halfulp.internal.bench.Candidate;
 import dev.halfulp.internal.bench.Contender;
 import dev.halfulp.internal.bench.Contenders;
@@ -59,8 +60,9 @@ public final class StaticSuite {
                 var contenders = new ArrayList<Contender>(Contenders.ours(function));
                 contenders.add(target.vendor(function));
                 candidates.stream()
+                        .map(Candidate::asSource)
                         .filter(candidate -> candidate.isPtx() == (target == Architecture.SM_90))
-                        .forEach(candidate -> contenders.add(candidate.contender(function)));
+                        .forEach(candidate -> contenders.add(candidate.contender(function, DType.F32)));
                 contenders.parallelStream()
                         .map(contender -> row(function, target, contender))
                         .forEachOrdered(row -> row.accept(section));

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.bench.wave;
 
 import java.util.DoubleSummaryStatistics;
+import java.util.Optional;
 import java.util.function.LongToDoubleFunction;
 
 /** Repeats a measurement, in samples that grow, until its mean has settled or its time is up. */
@@ -36,5 +37,15 @@ final class Sampler {
 
     double standardDeviation() {
         return Math.sqrt(Math.max(sumOfSquares / values.getCount() - values.getAverage() * values.getAverage(), 0));
+    }
+
+    /** Why the mean should not be trusted, if there is a reason. */
+    Optional<String> doubt() {
+        if (values.getCount() < MIN_SAMPLES) {
+            return Optional.of(values.getCount() == 1 ? "one sample" : "few samples");
+        }
+        return values.getAverage() > 2 * values.getMin()
+                ? Optional.of("noisy: the mean is over twice the minimum")
+                : Optional.empty();
     }
 }

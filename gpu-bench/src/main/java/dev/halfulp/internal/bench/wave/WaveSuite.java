@@ -55,7 +55,8 @@ public final class WaveSuite {
                 "max",
                 "iterations",
                 "threads",
-                "unit");
+                "unit",
+                "note");
         for (Inputs inputs : Inputs.values()) {
             for (int calls : CALLS) {
                 String name =
@@ -95,12 +96,13 @@ public final class WaveSuite {
                     name,
                     contender.name(),
                     times.getAverage(),
-                    sampler.standardDeviation(),
+                    times.getCount() > 1 ? sampler.standardDeviation() : Section.ABSENT,
                     times.getMin(),
                     times.getMax(),
                     times.getCount(),
                     threads,
-                    timer.countsCycles() ? "cycles" : "ns");
+                    timer.countsCycles() ? "cycles" : "ns",
+                    sampler.doubt().map(Object.class::cast).orElse(Section.ABSENT));
         }
     }
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Accuracy;
+import dev.halfulp.DType;
 import dev.halfulp.internal.bench.Contender;
 import dev.halfulp.internal.bench.Contenders;
 import dev.halfulp.internal.bench.Testbed;
@@ -25,7 +26,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class AccuracySuiteTest {
     private static Report measure(long samples, Function<Testbed, List<Contender>> contenders, MathFunction function) {
         try (Testbed testbed = Testbed.open("cpu", 2)) {
-            var suite = new AccuracySuite(testbed, Range.DEFAULTS, samples, _ -> {});
+            var suite = new AccuracySuite(testbed, Range.defaults(DType.F32), samples, _ -> {});
             suite.measure(function, contenders.apply(testbed));
             return suite.report();
         }

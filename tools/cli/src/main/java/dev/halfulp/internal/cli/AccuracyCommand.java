@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cli;
 
+import dev.halfulp.DType;
 import dev.halfulp.internal.bench.Candidate;
 import dev.halfulp.internal.bench.Contender;
 import dev.halfulp.internal.bench.Contenders;
@@ -8,6 +9,8 @@ import dev.halfulp.internal.bench.accuracy.AccuracySuite;
 import dev.halfulp.internal.bench.accuracy.Range;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.report.Report;
+import dev.halfulp.internal.toolchain.Tool;
+import dev.halfulp.internal.toolchain.ToolException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,21 +21,31 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description =
-                "Measures errors in f32 against the CPU reference, beside the vendor's function. Exits with 1 if ours breaks its bound, or a candidate exceeds --max-ulp.",
+                "Measures errors against a reference, beside the vendor's function and the system's libm. Exits with 1 if ours breaks its bound, or a candidate exceeds --max-ulp.",
         footer = {
             "%nExamples:",
             "  halfulp accuracy log --exhaustive",
             "  halfulp accuracy sin --range -3.15:3.15",
+            "  halfulp accuracy log --dtype f64 --candidate mine=./libmine.so:my_log",
             "  halfulp accuracy log --device opencl:0 --candidate mine=my.cl:my_log --max-ulp 2"
         })
 final class AccuracyCommand implements Subcommand {
     private static final int SAMPLES = 1 << 22;
+
+    /** MPFR takes far longer than the reference for f32. */
+    private static final int SAMPLES_IN_DOUBLE = 1 << 17;
 
     @Parameters(arity = "1..*", paramLabel = "FN", description = "Functions such as log or logf, or all.")
     List<String> names;
 
     @Option(names = "--exhaustive", description = "Takes every input of each range, and not 2^22 of them.")
     boolean exhaustive;
+
+    @Option(
+            names = "--dtype",
+            paramLabel = "f32|f64",
+            description = "Default: f32. f64 takes 2^17 inputs of each range, and needs MPFR.")
+    DType dtype = DType.F32;
 
     @Option(
             names = "--range",
@@ -57,16 +70,24 @@ final class AccuracyCommand implements Subcommand {
 
     @Override
     public int run(Console console) {
+        if (dtype == DType.F16 || (dtype == DType.F64 && exhaustive)) {
+            throw new IllegalArgumentException("--dtype takes f32 or f64, and --exhaustive only f32");
+        } else if (dtype == DType.F64) {
+            requireMpfr();
+        }
         List<MathFunction> functions = choice.functions(names);
         List<Range> ranges = rangeTexts.isEmpty()
-                ? Range.DEFAULTS
-                : rangeTexts.stream().map(Range::parse).distinct().toList();
+                ? Range.defaults(dtype)
+                : rangeTexts.stream()
+                        .map(text -> Range.parse(text, dtype))
+                        .distinct()
+                        .toList();
         if (maxUlp != null && !(maxUlp >= 0)) {
             throw new IllegalArgumentException("--max-ulp takes a number that is not negative");
         }
         report.prepare();
         List<Candidate> candidates = choice.candidates();
-        long samples = exhaustive ? AccuracySuite.EXHAUSTIVE : SAMPLES;
+        long samples = exhaustive ? AccuracySuite.EXHAUSTIVE : dtype == DType.F64 ? SAMPLES_IN_DOUBLE : SAMPLES;
         Report findings;
         try (Testbed testbed = device.openTestbed();
                 var progress = new Progress(
@@ -75,14 +96,23 @@ final class AccuracyCommand implements Subcommand {
             if (maxUlp != null) {
                 Stream<String> judged = candidates.isEmpty()
                         ? functions.stream()
-                                .flatMap(function -> Contenders.ours(function).stream())
+                                .flatMap(function -> Contenders.ours(function, dtype).stream())
                                 .map(Contender::name)
                         : candidates.stream().map(Candidate::name);
                 judged.forEach(name -> suite.limit(name, maxUlp));
             }
-            functions.forEach(function -> suite.measure(function, Contenders.of(testbed, function, candidates)));
+            functions.forEach(
+                    function -> suite.measure(function, Contenders.forErrors(testbed, function, dtype, candidates)));
             findings = suite.report();
         }
         return report.publish(findings, console);
+    }
+
+    private static void requireMpfr() {
+        try {
+            Tool.MPFR.require();
+        } catch (ToolException e) {
+            throw new IllegalArgumentException("--dtype f64 is measured against MPFR: " + e.getMessage(), e);
+        }
     }
 }

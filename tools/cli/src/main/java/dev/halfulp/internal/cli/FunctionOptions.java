@@ -14,7 +14,8 @@ final class FunctionOptions {
     @Option(
             names = "--candidate",
             paramLabel = "NAME=FILE:SYMBOL",
-            description = "Adds your own OpenCL C function or PTX .func, from float to float.")
+            description =
+                    "Adds your own OpenCL C function or PTX .func, or for accuracy a C function in a shared library.")
     List<String> candidates = new ArrayList<>();
 
     List<Candidate> candidates() {

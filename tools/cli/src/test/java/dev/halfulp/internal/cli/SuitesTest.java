@@ -232,4 +232,47 @@ class SuitesTest {
         Cli.assertRefused(2, "--max-ulp takes", "accuracy", "log", "--max-ulp", "NaN");
         Cli.assertRefused(2, "unknown suite", "bench", "everything");
     }
+
+    @Test
+    void theSystemsLibmAndASharedLibraryAreContendersInBothTypes() {
+        Needs.tools(Tool.MPFR);
+        for (String dtype : List.of("f32", "f64")) {
+            String symbol = dtype.equals("f32") ? "logf" : "log";
+            List<JsonObject> rows = rows(
+                    "accuracy",
+                    "accuracy",
+                    "log",
+                    "--device=cpu",
+                    "--range=1.5:1.501",
+                    "--dtype",
+                    dtype,
+                    "--candidate",
+                    "c=libm.so.6:" + symbol,
+                    "--json");
+            assertEquals(0, rows.getFirst().get("misrounded").getAsLong());
+            JsonObject system = rows.get(rows.size() - 2);
+            assertEquals("libm " + symbol, system.get("contender").getAsString());
+            assertEquals(0.75, system.get("max_ulp").getAsDouble(), 0.26);
+            assertEquals(system.get("max_ulp"), rows.getLast().get("max_ulp"));
+        }
+        Cli.assertRefused(2, "log needs --dtype f64", "accuracy", "log", "--device=cpu", "--candidate=c=libm.so.6:log");
+        Cli.assertRefused(2, "has no function mine", "accuracy", "log", "--device=cpu", "--candidate=c=libm.so.6:mine");
+    }
+
+    @Test
+    void aCandidateMayTakeDoubles() throws IOException {
+        Needs.tools(Tool.POCL, Tool.MPFR);
+        String next = candidate("next", "double mine(double x) { return nextafter(floor(x), 9.0); }");
+        List<JsonObject> rows = rows(
+                "accuracy",
+                "accuracy",
+                "floor",
+                "--device=opencl:0",
+                "--range=1.5:1.5000000000001",
+                "--dtype=f64",
+                "--candidate",
+                next,
+                "--json");
+        assertEquals(1, rows.getLast().get("max_ulp").getAsDouble());
+    }
 }
