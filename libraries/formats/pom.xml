@@ -14,7 +14,6 @@
 
   <properties>
     <module.name>dev.halfulp.formats</module.name>
-    <zstd.platform/>
   </properties>
 
   <dependencies>
@@ -38,7 +37,12 @@
       <artifactId>fastcsv</artifactId>
       <version>4.4.0</version>
     </dependency>
-    <!-- Reads and writes Parquet. The next four are its codecs. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.22.3</version>
+    </dependency>
+    <!-- Reads and writes Parquet. Its codecs follow. -->
     <dependency>
       <groupId>dev.hardwood</groupId>
       <artifactId>hardwood-core</artifactId>
@@ -53,7 +57,6 @@
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
       <version>1.5.7-9</version>
-      <classifier>${zstd.platform}</classifier>
     </dependency>
     <dependency>
       <groupId>at.yawk.lz4</groupId>
@@ -66,10 +69,36 @@
       <artifactId>brotli4j</artifactId>
       <version>1.23.0</version>
     </dependency>
+    <!-- Brotli would bring only the native code of the platform that builds. -->
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>2.22.3</version>
+      <groupId>com.aayushatharva.brotli4j</groupId>
+      <artifactId>native-linux-x86_64</artifactId>
+      <version>1.23.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.aayushatharva.brotli4j</groupId>
+      <artifactId>native-linux-aarch64</artifactId>
+      <version>1.23.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.aayushatharva.brotli4j</groupId>
+      <artifactId>native-osx-x86_64</artifactId>
+      <version>1.23.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.aayushatharva.brotli4j</groupId>
+      <artifactId>native-osx-aarch64</artifactId>
+      <version>1.23.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.aayushatharva.brotli4j</groupId>
+      <artifactId>native-windows-x86_64</artifactId>
+      <version>1.23.0</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.halfulp</groupId>
@@ -78,20 +107,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <profiles>
-    <!-- Zstandard's jar for all platforms would add 7 MB to the archive. -->
-    <profile>
-      <id>linux-amd64</id>
-      <activation>
-        <os>
-          <name>Linux</name>
-          <arch>amd64</arch>
-        </os>
-      </activation>
-      <properties>
-        <zstd.platform>linux_amd64</zstd.platform>
-      </properties>
-    </profile>
-  </profiles>
 </project>

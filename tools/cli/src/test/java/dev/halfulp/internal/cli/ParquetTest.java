@@ -2,6 +2,7 @@ package dev.halfulp.internal.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.testing.Subprocess;
@@ -189,5 +190,17 @@ class ParquetTest {
     void aFailedRunLeavesNoFile() {
         Cli.assertRefused(2, "is null", words("eval x x=IN/nulls.parquet -o OUT/y.parquet"));
         assertFalse(Files.exists(folder.resolve("y.parquet")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "darwin/aarch64/",
+                "win/amd64/",
+                "lib/osx-aarch64/libbrotli.dylib",
+                "lib/windows-x86_64/brotli.dll"
+            })
+    void theCodecsOfOtherPlatformsAreAtHand(String library) {
+        assertNotNull(ClassLoader.getSystemResource(library));
     }
 }
