@@ -1,17 +1,16 @@
 package dev.halfulp;
 
-import dev.halfulp.internal.ir.Kernel.Span;
-
 /** Which way a reduction or a broadcast of a {@link Matrix} goes. */
 public enum Axis {
     /** One value for each row. It is NumPy's {@code axis=1}. */
-    PER_ROW(Span.ROW),
+    PER_ROW(1),
     /** One value for each column. It is NumPy's {@code axis=0}. */
-    PER_COLUMN(Span.COLUMN);
+    PER_COLUMN(0);
 
-    final Span span;
+    /** The axis of the matrix that each line runs along. */
+    final int along;
 
-    Axis(Span span) {
-        this.span = span;
+    Axis(int along) {
+        this.along = along;
     }
 }

@@ -1,11 +1,10 @@
 package dev.halfulp;
 
-import dev.halfulp.internal.engine.Evaluation;
-import dev.halfulp.internal.engine.Goal;
-import dev.halfulp.internal.engine.Shape;
-import dev.halfulp.internal.engine.Storage;
-import dev.halfulp.internal.engine.Value;
-import dev.halfulp.internal.engine.View;
+import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.tensor.graph.Moves;
+import dev.halfulp.internal.tensor.graph.Term;
+import dev.halfulp.internal.tensor.memory.Storage;
+import dev.halfulp.internal.tensor.plan.Executor;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +24,10 @@ public final class Buffer extends Expr implements AutoCloseable {
     private final DType dtype;
 
     Buffer(Device device, DType dtype, Storage storage) {
-        super(storage);
+        super(
+                dtype.type,
+                Term.stored(storage, dtype.type, storage.length()),
+                Extent.vector(device.executor, storage.length()));
         this.device = device;
         this.dtype = dtype;
         this.storage = storage;
@@ -52,7 +54,9 @@ public final class Buffer extends Expr implements AutoCloseable {
      * of numbers alone fills the buffer.
      */
     public void assign(Expr value) {
-        Evaluation.assign(List.of(storage), List.of(value.node), shapeFilledBy(value.node));
+        Extent filled = extentFilledBy(value);
+        device.executor.assign(
+                List.of(storage), List.of(stored(value)), filled.isVector() ? term.shape : filled.shape());
     }
 
     /**
@@ -62,29 +66,34 @@ public final class Buffer extends Expr implements AutoCloseable {
      */
     public static void assignAll(Map<Buffer, ? extends Expr> values) {
         var targets = new ArrayList<Storage>();
-        var results = new ArrayList<Value>();
-        Shape shape = null;
+        var results = new ArrayList<Term>();
+        Extent filled = null;
         for (Map.Entry<Buffer, ? extends Expr> entry : values.entrySet()) {
             Buffer target = entry.getKey();
             if (targets.stream().anyMatch(target.storage::overlaps)) {
                 throw new IllegalArgumentException("two of the buffers to assign overlap");
             }
             targets.add(target.storage);
-            results.add(entry.getValue().node);
-            shape = Shape.join(shape, target.shapeFilledBy(entry.getValue().node));
+            filled = Extent.join(filled, target.extentFilledBy(entry.getValue()));
+            results.add(target.stored(entry.getValue()));
         }
-        if (shape != null) {
-            Evaluation.assign(targets, results, shape);
+        if (filled != null) {
+            filled.executor().assign(targets, results, filled.shape());
         }
     }
 
     /** A matrix fills a buffer row after row. */
-    private Shape shapeFilledBy(Value value) {
-        if (value.shape == null || value.shape.isVector()) {
-            return Shape.join(storage.shape, value.shape);
+    private Extent extentFilledBy(Expr value) {
+        if (value.extent == null || value.extent.isVector()) {
+            return Extent.join(extent, value.extent);
         }
-        Shape.join(storage.shape, Shape.vector(value.shape.engine(), value.shape.length()));
-        return value.shape;
+        Extent.join(extent, Extent.vector(value.extent.executor(), value.extent.length()));
+        return value.extent;
+    }
+
+    /** The term of a value that is to be stored here. */
+    Term stored(Expr value) {
+        return value.in(Computed.common(type, value.type));
     }
 
     /**
@@ -93,7 +102,8 @@ public final class Buffer extends Expr implements AutoCloseable {
      * @throws IndexOutOfBoundsException if one is not inside this buffer
      */
     public Expr gather(Indices indices) {
-        return new Computed(View.gather(storage, indices.list));
+        indices.requireWithin(extent, length());
+        return new Computed(Moves.take(term, 0, Executor.termOf(indices.list)), indices.extent);
     }
 
     /**
@@ -102,18 +112,28 @@ public final class Buffer extends Expr implements AutoCloseable {
      * @throws IndexOutOfBoundsException before anything is written, if an index is not inside this buffer
      */
     public void scatter(Indices indices, Expr values) {
-        Evaluation.scatter(Goal.SCATTER, storage, indices.list, values.node);
+        scatter(Kernel.Kind.SCATTER, indices, values);
+    }
+
+    private void scatter(Kernel.Kind kind, Indices indices, Expr values) {
+        indices.requireWithin(extent, length());
+        Extent.join(indices.extent, values.extent);
+        device.executor.scatter(kind, storage, indices.list, stored(values));
     }
 
     /** Adds each value to the element at its index, in order, and otherwise as {@link #scatter} does. */
     public void scatterAdd(Indices indices, Expr values) {
-        Evaluation.scatter(Goal.SCATTER_ADD, storage, indices.list, values.node);
+        scatter(Kernel.Kind.SCATTER_ADD, indices, values);
     }
 
     /** {@return a view of all the elements as rows} Each side may be up to 2^30. */
     public Matrix asMatrix(long rows, long columns) {
         storage.requireOpen();
-        return new Matrix(this, rows, columns);
+        Extent matrix = Extent.matrix(device.executor, rows, columns);
+        if (rows < 0 || columns < 0 || rows * columns != length()) {
+            throw new IllegalArgumentException(length() + " elements do not make " + rows + " rows of " + columns);
+        }
+        return new Matrix(this, Term.stored(storage, type, rows, columns), matrix);
     }
 
     /**

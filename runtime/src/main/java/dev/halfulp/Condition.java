@@ -1,13 +1,18 @@
 package dev.halfulp;
 
-import dev.halfulp.internal.engine.Operator;
+import dev.halfulp.internal.tensor.graph.Arithmetic;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.Operator;
+import java.util.Objects;
 
 /** A comparison of expressions, element by element. As in IEEE 754, NaN is unequal to everything and -0 equals +0. */
 public final class Condition {
     private final Expr test;
 
     Condition(Operator operator, Expr a, Expr b) {
-        test = new Computed(operator, a, b);
+        test = operator == Operator.AND || operator == Operator.OR
+                ? Computed.of(a.type != null ? a.type : b.type, terms -> Arithmetic.apply(operator, terms), a, b)
+                : Computed.of(operator, a, b);
     }
 
     /** {@return where both hold} */
@@ -27,7 +32,14 @@ public final class Condition {
 
     /** {@return the first where this holds, and the second elsewhere} */
     public Expr where(Expr ifTrue, Expr ifFalse) {
-        return new Computed(Operator.WHERE, test, ifTrue, ifFalse);
+        DataType type = Computed.common(
+                Objects.requireNonNull(ifTrue, "operand").type, Objects.requireNonNull(ifFalse, "operand").type);
+        return Computed.of(
+                type != null ? type : test.type,
+                terms -> Arithmetic.where(terms[0], terms[1], terms[2]),
+                test,
+                ifTrue,
+                ifFalse);
     }
 
     /** {@return the first where this holds, and the second elsewhere} */

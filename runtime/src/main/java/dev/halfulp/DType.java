@@ -1,24 +1,24 @@
 package dev.halfulp;
 
-import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.tensor.graph.DataType;
 
 /** The IEEE 754 format of a buffer's elements. */
 public enum DType {
     /** binary16, carried in a {@code short}. */
-    F16(Type.F16),
+    F16(DataType.F16),
     /** binary32, Java's {@code float}. */
-    F32(Type.F32),
+    F32(DataType.F32),
     /** binary64, Java's {@code double}. */
-    F64(Type.F64);
+    F64(DataType.F64);
 
-    final Type type;
+    final DataType type;
 
-    DType(Type type) {
+    DType(DataType type) {
         this.type = type;
     }
 
     /** {@return the size of one element in bytes} */
     public int bytes() {
-        return type.bytes();
+        return type.storage().bytes();
     }
 }

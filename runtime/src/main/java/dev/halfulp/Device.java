@@ -1,11 +1,13 @@
 package dev.halfulp;
 
 import dev.halfulp.internal.devices.Backends;
-import dev.halfulp.internal.engine.Engine;
-import dev.halfulp.internal.engine.Facade;
-import dev.halfulp.internal.engine.IndexList;
-import dev.halfulp.internal.engine.Storage;
-import dev.halfulp.internal.engine.Value;
+import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.tensor.graph.Term;
+import dev.halfulp.internal.tensor.memory.Engine;
+import dev.halfulp.internal.tensor.memory.IndexList;
+import dev.halfulp.internal.tensor.memory.Storage;
+import dev.halfulp.internal.tensor.plan.Executor;
+import dev.halfulp.internal.tensor.plan.Facade;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,39 +26,51 @@ import java.util.Objects;
  */
 public final class Device implements AutoCloseable {
     static {
-        Facade.install(new Facade() {
+        Facade.install(new Facade<Device, Expr, Buffer>() {
             @Override
-            public Object device(Engine engine) {
-                return new Device(engine, List.of());
+            public Device device(Executor executor) {
+                return new Device(executor, List.of());
             }
 
             @Override
-            public Engine engine(Object device) {
-                return ((Device) device).engine;
+            public Executor executor(Device device) {
+                return device.executor;
             }
 
             @Override
-            public Object buffer(Object device, Object dtype, Storage storage) {
-                return new Buffer((Device) device, (DType) dtype, storage);
+            public Buffer buffer(Device device, Storage storage) {
+                return new Buffer(device, DType.valueOf(storage.type.name()), storage);
             }
 
             @Override
-            public Object expression(Value value) {
-                return new Computed(value);
+            public Storage storage(Buffer buffer) {
+                return buffer.storage;
             }
 
             @Override
-            public Value value(Object expression) {
-                return ((Expr) expression).node;
+            public Expr expression(Device device, Term term) {
+                return new Computed(
+                        term,
+                        term.rank() == 2
+                                ? Extent.matrix(device.executor, term.shape[0], term.shape[1])
+                                : Extent.vector(device.executor, term.length));
+            }
+
+            @Override
+            public Term term(Expr expression) {
+                return expression.term;
             }
         });
     }
 
+    final Executor executor;
+
     private final Engine engine;
     private final List<String> passedOver;
 
-    private Device(Engine engine, List<String> passedOver) {
-        this.engine = engine;
+    private Device(Executor executor, List<String> passedOver) {
+        this.executor = executor;
+        this.engine = executor.engine;
         this.passedOver = List.copyOf(passedOver);
     }
 
@@ -85,7 +99,8 @@ public final class Device implements AutoCloseable {
                     + threads + " and " + memoryLimit);
         }
         var passedOver = new ArrayList<String>();
-        return new Device(new Engine(Backends.open(name, threads, passedOver::add), memoryLimit), passedOver);
+        Backend backend = Backends.open(name, threads, passedOver::add);
+        return new Device(new Executor(new Engine(backend, memoryLimit), backend.tiling()), passedOver);
     }
 
     /**
@@ -127,7 +142,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceMemoryException if there is no room
      */
     public Buffer allocate(DType dtype, long length) {
-        return new Buffer(this, dtype, Storage.zeros(engine, dtype.type, length));
+        return new Buffer(this, dtype, Storage.zeros(engine, dtype.type.storage(), length));
     }
 
     /** {@return a new f32 buffer with a copy of the values} */
@@ -153,24 +168,25 @@ public final class Device implements AutoCloseable {
     /** {@return a new buffer with a copy of the segment, which holds elements in native byte order} */
     public Buffer upload(DType dtype, MemorySegment values) {
         Buffer.elementsIn(values, dtype);
-        return new Buffer(this, dtype, Storage.copyOf(engine, dtype.type, values));
+        return new Buffer(this, dtype, Storage.copyOf(engine, dtype.type.storage(), values));
     }
 
     /** {@return a copy of some indices, for gathers and scatters} */
     public Indices uploadIndices(int[] indices) {
         return new Indices(
+                executor,
                 IndexList.upload(engine, Arrays.stream(indices).asLongStream().toArray()));
     }
 
     /** {@return a copy of some indices, for gathers and scatters} */
     public Indices uploadIndices(long[] indices) {
-        return new Indices(IndexList.upload(engine, indices.clone()));
+        return new Indices(executor, IndexList.upload(engine, indices.clone()));
     }
 
     /** Closes the device and all its buffers. Calls in progress finish first or throw. Closing again does nothing. */
     @Override
     public void close() {
-        engine.close();
+        executor.close();
     }
 
     @Override

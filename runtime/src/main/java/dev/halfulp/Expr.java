@@ -1,18 +1,14 @@
 package dev.halfulp;
 
-import dev.halfulp.internal.engine.Evaluation;
-import dev.halfulp.internal.engine.Goal;
-import dev.halfulp.internal.engine.Literal;
-import dev.halfulp.internal.engine.Operation;
-import dev.halfulp.internal.engine.Operator;
-import dev.halfulp.internal.engine.Product;
-import dev.halfulp.internal.engine.Shape;
-import dev.halfulp.internal.engine.Value;
-import dev.halfulp.internal.engine.View;
-import dev.halfulp.internal.ir.Contraction;
-import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.MathFunction;
-import java.util.List;
+import dev.halfulp.internal.tensor.graph.Activations;
+import dev.halfulp.internal.tensor.graph.Arithmetic;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.Moments;
+import dev.halfulp.internal.tensor.graph.Operator;
+import dev.halfulp.internal.tensor.graph.Products;
+import dev.halfulp.internal.tensor.graph.Reductions;
+import dev.halfulp.internal.tensor.graph.Term;
 import java.util.Objects;
 
 /**
@@ -24,16 +20,29 @@ import java.util.Objects;
  * once to the type of its terms. A kernel may have up to 1,024 operations, 128 of them functions such as
  * {@link #log()}, and 64 buffers.
  */
-public abstract sealed class Expr permits Buffer, Matrix, Computed {
-    final Value node;
+public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
+    /** Both are null while it is made of numbers alone, which take the type of what they meet. */
+    final DataType type;
 
-    Expr(Value node) {
-        this.node = node;
+    final Term term;
+
+    /** Null if there is no buffer in it. */
+    final Extent extent;
+
+    Expr(DataType type, Term term, Extent extent) {
+        this.type = type;
+        this.term = term;
+        this.extent = extent;
+    }
+
+    /** Its term, where it meets a type. */
+    Term in(DataType context) {
+        return term;
     }
 
     /** {@return a number as an expression, for forms such as {@code Expr.of(1).div(x)}} */
     public static Expr of(double value) {
-        return new Computed(new Literal(value));
+        return new Untyped(value);
     }
 
     /**
@@ -42,10 +51,10 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
      * @throws IllegalStateException if it is made of numbers alone, which take the type of what they meet
      */
     public DType dtype() {
-        if (node.type == null) {
+        if (type == null) {
             throw new IllegalStateException("an expression of numbers alone has no type until it meets a buffer");
         }
-        return DType.valueOf(node.type.name());
+        return DType.valueOf(type.name());
     }
 
     /**
@@ -53,18 +62,12 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
      * broadcast leaves open is -1.
      */
     public final long[] shape() {
-        Shape shape = node.shape;
-        if (shape == null) {
-            return new long[0];
-        }
-        return shape.isVector()
-                ? new long[] {shape.columns()}
-                : new long[] {Math.max(shape.rows(), -1), Math.max(shape.columns(), -1)};
+        return extent == null ? new long[0] : extent.shape();
     }
 
     /** {@return {@code this + other}} */
     public final Expr add(Expr other) {
-        return new Computed(Operator.ADD, this, other);
+        return Computed.of(Operator.ADD, this, other);
     }
 
     /** {@return {@code this + value}} */
@@ -74,7 +77,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return {@code this - other}} */
     public final Expr sub(Expr other) {
-        return new Computed(Operator.SUB, this, other);
+        return Computed.of(Operator.SUB, this, other);
     }
 
     /** {@return {@code this - value}} */
@@ -84,7 +87,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return {@code this * other}} */
     public final Expr mul(Expr other) {
-        return new Computed(Operator.MUL, this, other);
+        return Computed.of(Operator.MUL, this, other);
     }
 
     /** {@return {@code this * value}} */
@@ -94,7 +97,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return {@code this / other}} */
     public final Expr div(Expr other) {
-        return new Computed(Operator.DIV, this, other);
+        return Computed.of(Operator.DIV, this, other);
     }
 
     /** {@return {@code this / value}} */
@@ -104,7 +107,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return {@code this * factor + addend}, rounded once} */
     public final Expr fma(Expr factor, Expr addend) {
-        return new Computed(Operator.FMA, this, factor, addend);
+        return Computed.of(Operator.FMA, this, factor, addend);
     }
 
     /** {@return {@code this * factor + addend}, rounded once} */
@@ -124,17 +127,17 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return {@code -this}} */
     public final Expr neg() {
-        return new Computed(Operator.NEG, this);
+        return Computed.of(Operator.NEG, this);
     }
 
     /** {@return the magnitude of each element} */
     public final Expr abs() {
-        return new Computed(Operator.ABS, this);
+        return Computed.of(Operator.ABS, this);
     }
 
     /** {@return the square root of each element} */
     public final Expr sqrt() {
-        return new Computed(Operator.SQRT, this);
+        return Computed.of(Operator.SQRT, this);
     }
 
     /** {@return the natural logarithm of each element, to {@link Accuracy#EXACT}} */
@@ -144,7 +147,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the natural logarithm of each element} */
     public final Expr log(Accuracy accuracy) {
-        return new Computed(MathFunction.LOG, accuracy, this);
+        return Computed.of(MathFunction.LOG, accuracy, this);
     }
 
     /** {@return the logarithm to base 2 of each element, to {@link Accuracy#EXACT}} */
@@ -154,7 +157,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the logarithm to base 2 of each element} */
     public final Expr log2(Accuracy accuracy) {
-        return new Computed(MathFunction.LOG2, accuracy, this);
+        return Computed.of(MathFunction.LOG2, accuracy, this);
     }
 
     /** {@return the logarithm to base 10 of each element, to {@link Accuracy#EXACT}} */
@@ -164,7 +167,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the logarithm to base 10 of each element} */
     public final Expr log10(Accuracy accuracy) {
-        return new Computed(MathFunction.LOG10, accuracy, this);
+        return Computed.of(MathFunction.LOG10, accuracy, this);
     }
 
     /** {@return {@code log(1 + x)} of each element, to {@link Accuracy#EXACT}} */
@@ -174,7 +177,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return {@code log(1 + x)} of each element} */
     public final Expr log1p(Accuracy accuracy) {
-        return new Computed(MathFunction.LOG1P, accuracy, this);
+        return Computed.of(MathFunction.LOG1P, accuracy, this);
     }
 
     /** {@return e to the power of each element, to {@link Accuracy#EXACT}} */
@@ -184,7 +187,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return e to the power of each element} */
     public final Expr exp(Accuracy accuracy) {
-        return new Computed(MathFunction.EXP, accuracy, this);
+        return Computed.of(MathFunction.EXP, accuracy, this);
     }
 
     /** {@return 2 to the power of each element, to {@link Accuracy#EXACT}} */
@@ -194,7 +197,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return 2 to the power of each element} */
     public final Expr exp2(Accuracy accuracy) {
-        return new Computed(MathFunction.EXP2, accuracy, this);
+        return Computed.of(MathFunction.EXP2, accuracy, this);
     }
 
     /** {@return {@code exp(x) - 1} of each element, to {@link Accuracy#EXACT}} */
@@ -204,7 +207,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return {@code exp(x) - 1} of each element} */
     public final Expr expm1(Accuracy accuracy) {
-        return new Computed(MathFunction.EXPM1, accuracy, this);
+        return Computed.of(MathFunction.EXPM1, accuracy, this);
     }
 
     /** {@return the sine of each element, to {@link Accuracy#EXACT}} */
@@ -214,7 +217,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the sine of each element} */
     public final Expr sin(Accuracy accuracy) {
-        return new Computed(MathFunction.SIN, accuracy, this);
+        return Computed.of(MathFunction.SIN, accuracy, this);
     }
 
     /** {@return the cosine of each element, to {@link Accuracy#EXACT}} */
@@ -224,7 +227,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the cosine of each element} */
     public final Expr cos(Accuracy accuracy) {
-        return new Computed(MathFunction.COS, accuracy, this);
+        return Computed.of(MathFunction.COS, accuracy, this);
     }
 
     /** {@return the hyperbolic tangent of each element, to {@link Accuracy#EXACT}} */
@@ -234,7 +237,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the hyperbolic tangent of each element} */
     public final Expr tanh(Accuracy accuracy) {
-        return new Computed(MathFunction.TANH, accuracy, this);
+        return Computed.of(MathFunction.TANH, accuracy, this);
     }
 
     /** {@return the error function of each element, to {@link Accuracy#EXACT}} */
@@ -244,7 +247,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the error function of each element} */
     public final Expr erf(Accuracy accuracy) {
-        return new Computed(MathFunction.ERF, accuracy, this);
+        return Computed.of(MathFunction.ERF, accuracy, this);
     }
 
     /** {@return {@code 1 / (1 + exp(-x))} of each element, to {@link Accuracy#EXACT}} */
@@ -254,7 +257,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return {@code 1 / (1 + exp(-x))} of each element} */
     public final Expr sigmoid(Accuracy accuracy) {
-        return new Computed(MathFunction.SIGMOID, accuracy, this);
+        return Computed.of(MathFunction.SIGMOID, accuracy, this);
     }
 
     /** {@return the tangent of each element, to {@link Accuracy#EXACT}} */
@@ -264,7 +267,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the tangent of each element} */
     public final Expr tan(Accuracy accuracy) {
-        return new Computed(MathFunction.TAN, accuracy, this);
+        return Computed.of(MathFunction.TAN, accuracy, this);
     }
 
     /** {@return the arcsine of each element, to {@link Accuracy#EXACT}} */
@@ -274,7 +277,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the arcsine of each element} */
     public final Expr asin(Accuracy accuracy) {
-        return new Computed(MathFunction.ASIN, accuracy, this);
+        return Computed.of(MathFunction.ASIN, accuracy, this);
     }
 
     /** {@return the arccosine of each element, to {@link Accuracy#EXACT}} */
@@ -284,7 +287,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the arccosine of each element} */
     public final Expr acos(Accuracy accuracy) {
-        return new Computed(MathFunction.ACOS, accuracy, this);
+        return Computed.of(MathFunction.ACOS, accuracy, this);
     }
 
     /** {@return the arctangent of each element, to {@link Accuracy#EXACT}} */
@@ -294,7 +297,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the arctangent of each element} */
     public final Expr atan(Accuracy accuracy) {
-        return new Computed(MathFunction.ATAN, accuracy, this);
+        return Computed.of(MathFunction.ATAN, accuracy, this);
     }
 
     /** {@return the hyperbolic sine of each element, to {@link Accuracy#EXACT}} */
@@ -304,7 +307,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the hyperbolic sine of each element} */
     public final Expr sinh(Accuracy accuracy) {
-        return new Computed(MathFunction.SINH, accuracy, this);
+        return Computed.of(MathFunction.SINH, accuracy, this);
     }
 
     /** {@return the hyperbolic cosine of each element, to {@link Accuracy#EXACT}} */
@@ -314,7 +317,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the hyperbolic cosine of each element} */
     public final Expr cosh(Accuracy accuracy) {
-        return new Computed(MathFunction.COSH, accuracy, this);
+        return Computed.of(MathFunction.COSH, accuracy, this);
     }
 
     /** {@return the inverse hyperbolic sine of each element, to {@link Accuracy#EXACT}} */
@@ -324,7 +327,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the inverse hyperbolic sine of each element} */
     public final Expr asinh(Accuracy accuracy) {
-        return new Computed(MathFunction.ASINH, accuracy, this);
+        return Computed.of(MathFunction.ASINH, accuracy, this);
     }
 
     /** {@return the inverse hyperbolic cosine of each element, to {@link Accuracy#EXACT}} */
@@ -334,7 +337,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the inverse hyperbolic cosine of each element} */
     public final Expr acosh(Accuracy accuracy) {
-        return new Computed(MathFunction.ACOSH, accuracy, this);
+        return Computed.of(MathFunction.ACOSH, accuracy, this);
     }
 
     /** {@return the inverse hyperbolic tangent of each element, to {@link Accuracy#EXACT}} */
@@ -344,7 +347,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the inverse hyperbolic tangent of each element} */
     public final Expr atanh(Accuracy accuracy) {
-        return new Computed(MathFunction.ATANH, accuracy, this);
+        return Computed.of(MathFunction.ATANH, accuracy, this);
     }
 
     /** {@return 10 to the power of each element, to {@link Accuracy#EXACT}} */
@@ -354,7 +357,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return 10 to the power of each element} */
     public final Expr exp10(Accuracy accuracy) {
-        return new Computed(MathFunction.EXP10, accuracy, this);
+        return Computed.of(MathFunction.EXP10, accuracy, this);
     }
 
     /** {@return the cube root of each element, to {@link Accuracy#EXACT}} */
@@ -364,7 +367,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the cube root of each element} */
     public final Expr cbrt(Accuracy accuracy) {
-        return new Computed(MathFunction.CBRT, accuracy, this);
+        return Computed.of(MathFunction.CBRT, accuracy, this);
     }
 
     /** {@return the complementary error function of each element, to {@link Accuracy#EXACT}} */
@@ -374,7 +377,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the complementary error function of each element} */
     public final Expr erfc(Accuracy accuracy) {
-        return new Computed(MathFunction.ERFC, accuracy, this);
+        return Computed.of(MathFunction.ERFC, accuracy, this);
     }
 
     /** {@return {@code 1 / sqrt(x)} of each element, to {@link Accuracy#EXACT}} */
@@ -384,7 +387,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return {@code 1 / sqrt(x)} of each element} */
     public final Expr rsqrt(Accuracy accuracy) {
-        return new Computed(MathFunction.RSQRT, accuracy, this);
+        return Computed.of(MathFunction.RSQRT, accuracy, this);
     }
 
     /** {@return {@code log(1 + exp(x))} of each element, to {@link Accuracy#EXACT}} */
@@ -394,37 +397,37 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return {@code log(1 + exp(x))} of each element} */
     public final Expr softplus(Accuracy accuracy) {
-        return new Computed(MathFunction.SOFTPLUS, accuracy, this);
+        return Computed.of(MathFunction.SOFTPLUS, accuracy, this);
     }
 
     /** {@return each element rounded down to an integer} */
     public final Expr floor() {
-        return new Computed(MathFunction.FLOOR, Accuracy.EXACT, this);
+        return Computed.of(MathFunction.FLOOR, Accuracy.EXACT, this);
     }
 
     /** {@return each element rounded up to an integer} */
     public final Expr ceil() {
-        return new Computed(MathFunction.CEIL, Accuracy.EXACT, this);
+        return Computed.of(MathFunction.CEIL, Accuracy.EXACT, this);
     }
 
     /** {@return each element rounded toward zero to an integer} */
     public final Expr trunc() {
-        return new Computed(MathFunction.TRUNC, Accuracy.EXACT, this);
+        return Computed.of(MathFunction.TRUNC, Accuracy.EXACT, this);
     }
 
     /** {@return the integer nearest each element, and the even one of two that are as near} */
     public final Expr rint() {
-        return new Computed(MathFunction.RINT, Accuracy.EXACT, this);
+        return Computed.of(MathFunction.RINT, Accuracy.EXACT, this);
     }
 
     /** {@return 1 or -1 by the sign of each element, or the element itself if it is zero or NaN} */
     public final Expr sign() {
-        return new Computed(MathFunction.SIGN, Accuracy.EXACT, this);
+        return Computed.of(MathFunction.SIGN, Accuracy.EXACT, this);
     }
 
     /** {@return {@code sqrt(x * x + y * y)} of each element x, with no overflow or underflow on the way} */
     public final Expr hypot(Expr y) {
-        return new Computed(MathFunction.HYPOT, Accuracy.EXACT, this, y);
+        return Computed.of(MathFunction.HYPOT, Accuracy.EXACT, this, y);
     }
 
     /** {@return {@code sqrt(x * x + y * y)} of each element x, with no overflow or underflow on the way} */
@@ -434,7 +437,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the magnitude of each element with the sign of another} A NaN counts as positive. */
     public final Expr copysign(Expr sign) {
-        return new Computed(MathFunction.COPYSIGN, Accuracy.EXACT, this, sign);
+        return Computed.of(MathFunction.COPYSIGN, Accuracy.EXACT, this, sign);
     }
 
     /** {@return the magnitude of each element with the sign of another} A NaN counts as positive. */
@@ -444,7 +447,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return each element to a power} */
     public final Expr pow(Expr exponent) {
-        return new Computed(MathFunction.POW, Accuracy.EXACT, this, exponent);
+        return Computed.of(MathFunction.POW, Accuracy.EXACT, this, exponent);
     }
 
     /** {@return each element to a power} */
@@ -454,7 +457,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return the angle of each point whose y is this} */
     public final Expr atan2(Expr x) {
-        return new Computed(MathFunction.ATAN2, Accuracy.EXACT, this, x);
+        return Computed.of(MathFunction.ATAN2, Accuracy.EXACT, this, x);
     }
 
     /** {@return the angle of each point whose y is this} */
@@ -464,17 +467,17 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
 
     /** {@return {@code x / 2 * (1 + erf(x / sqrt(2)))}} Its absolute error is under 3 |x| 2^-24 in f32, and 4 |x| 2^-53 in f64. */
     public final Expr gelu() {
-        return Activations.gelu(this);
+        return Computed.of(terms -> Activations.gelu(terms[0], false), this);
     }
 
     /** {@return {@code exp(x - max) / sum(exp(x - max))} of a vector} In f32, the relative error of a normal result is under (max - x + 64) 2^-24. */
     public final Expr softmax() {
-        return Activations.softmax(this);
+        return Lines.softmax(this);
     }
 
     /** {@return the {@link #softmax()} of each row or column of a matrix} */
     public final Expr softmax(Axis axis) {
-        return Activations.softmax(this, axis);
+        return Lines.softmax(this, axis);
     }
 
     /** {@return {@code log(sum(exp(x)))}, free of overflow} For f32 its absolute error is under 2^-18.
@@ -482,17 +485,18 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
      * @throws IllegalArgumentException if there are no elements
      */
     public final double logSumExp() {
-        return Activations.logSumExp(this);
+        return Totals.logSumExp(this);
     }
 
     /** {@return the {@link #logSumExp()} of each row or column of a matrix} */
     public final Expr logSumExp(Axis axis) {
-        return Activations.logSumExp(this, axis);
+        return Lines.reduce(
+                Lines.filled(this, axis, "max"), axis, (x, along) -> Activations.logSumExp(x, along, DataType.F64));
     }
 
     /** {@return the smaller of each pair of elements, as {@link Math#min} has it} */
     public final Expr min(Expr other) {
-        return new Computed(Operator.MIN, this, other);
+        return Computed.of(Operator.MIN, this, other);
     }
 
     /** {@return the smaller of each element and the value, as {@link Math#min} has it} */
@@ -506,12 +510,12 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
      * @throws IllegalArgumentException if there are no elements
      */
     public final double min() {
-        return Reductions.extreme(Goal.MIN, this);
+        return Totals.extreme(this, false);
     }
 
     /** {@return the larger of each pair of elements, as {@link Math#max} has it} */
     public final Expr max(Expr other) {
-        return new Computed(Operator.MAX, this, other);
+        return Computed.of(Operator.MAX, this, other);
     }
 
     /** {@return the larger of each element and the value, as {@link Math#max} has it} */
@@ -525,7 +529,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
      * @throws IllegalArgumentException if there are no elements
      */
     public final double max() {
-        return Reductions.extreme(Goal.MAX, this);
+        return Totals.extreme(this, true);
     }
 
     /**
@@ -534,12 +538,12 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
      * @throws IllegalArgumentException if there are no elements
      */
     public final long argmax() {
-        return Evaluation.reduce(Goal.ARGMAX, List.of(node), Shape.of(node));
+        return Totals.positionOfExtreme(this, true);
     }
 
     /** {@return the sum of the elements, added in one order on every device; 0 if there are none} */
     public final double sum() {
-        return Reductions.sum(this);
+        return Totals.sum(this);
     }
 
     /** {@return where {@code this < other}} */
@@ -627,13 +631,13 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
         return as(Objects.requireNonNull(target, "target").type);
     }
 
-    final Expr as(Type type) {
-        return type == node.type ? this : new Computed(new Operation(Operator.CAST, type, node));
+    final Expr as(DataType target) {
+        return target == type ? this : new Computed(Arithmetic.cast(in(target), target), extent);
     }
 
     /** {@return this vector as a matrix that has one of its elements for each row or column} The other side is that of whatever matrix it meets. */
     public final Expr broadcast(Axis axis) {
-        return node.shape == null ? this : new Computed(View.broadcast(node, axis.span));
+        return extent == null ? this : Lines.broadcast(this, axis);
     }
 
     /** {@return the index of the first NaN, or else of the first smallest element}
@@ -641,32 +645,32 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
      * @throws IllegalArgumentException if there are no elements
      */
     public final long argmin() {
-        return Evaluation.reduce(Goal.ARGMIN, List.of(node), Shape.of(node));
+        return Totals.positionOfExtreme(this, false);
     }
 
     /** {@return the largest magnitude, NaN if any element is NaN, or 0 if there are none} */
     public final double maxAbs() {
-        return Shape.of(node).length() == 0 ? sum() : abs().max();
+        return Extent.of(this).length() == 0 ? sum() : abs().max();
     }
 
     /** {@return the sum over the count; NaN if there are no elements} */
     public final double mean() {
-        return Reductions.quotient(sum(), node.shape.length());
+        return Totals.quotient(sum(), extent.length());
     }
 
     /** {@return the mean squared distance from the mean, computed in f64 with no cancellation; NaN if there are no elements} */
     public final double variance() {
-        return Moments.variance(this);
+        return Totals.variance(this);
     }
 
     /** {@return the square root of the sum of squares, which is computed in f64 and scaled where it would overflow or underflow} */
     public final double norm() {
-        return Moments.norm(this);
+        return Totals.norm(this);
     }
 
     /** {@return the sum of products, each taken in by an fma} */
     public final double dot(Expr other) {
-        return Reductions.dot(this, other);
+        return Totals.dot(this, other);
     }
 
     /**
@@ -676,68 +680,73 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed {
      * @throws IllegalArgumentException unless both are matrices, and this has as many columns as the other has rows
      */
     public final Expr matmul(Expr other) {
-        // The addition makes a NaN canonical.
-        return new Computed(Product.of(Contraction.Order.CHAINS, node, other.node))
-                .add(0)
-                .as(node.type);
+        Extent a = Extent.of(this);
+        Extent b = Extent.of(other);
+        if (!a.isMatrix() || !b.isMatrix() || a.columns() != b.rows()) {
+            throw new IllegalArgumentException("cannot multiply " + a + " by " + b + ": "
+                    + (a.isMatrix() && b.isMatrix()
+                            ? "the first must have as many columns as the second has rows"
+                            : "both must be matrices"));
+        }
+        a.requireDeviceOf(b);
+        return new Computed(Products.multiply(term, other.term), Extent.matrix(a.executor(), a.rows(), b.columns()))
+                .as(type);
     }
 
     /** {@return the sum of squared differences, each square taken in by an fma} */
     public final double squaredDistance(Expr other) {
-        Expr difference = Reductions.difference(this, other);
+        Expr difference = Totals.difference(this, other);
         return difference.dot(difference);
     }
 
     /** {@return the {@link #sum()} of each row or column of a matrix} */
     public final Expr sum(Axis axis) {
-        return Reductions.sum(this, axis).as(node.type);
+        return Lines.reduce(this, axis, Reductions::sum);
     }
 
     /** {@return the {@link #mean()} of each row or column of a matrix} */
     public final Expr mean(Axis axis) {
-        return Reductions.sum(this, axis)
-                .div((double) node.shape.lineLength(axis.span))
-                .as(node.type);
+        return Lines.reduce(this, axis, Reductions::mean);
     }
 
     /** {@return the {@link #variance()} of each row or column of a matrix} */
     public final Expr variance(Axis axis) {
-        return Moments.variance(this, axis).as(node.type);
+        return Lines.reduce(this, axis, Moments::variance);
     }
 
     /** {@return the {@link #min()} of each row or column of a matrix} */
     public final Expr min(Axis axis) {
-        return Reductions.extreme(Goal.MIN, this, axis);
+        return Lines.reduce(Lines.filled(this, axis, "min"), axis, Reductions::min);
     }
 
     /** {@return the {@link #max()} of each row or column of a matrix} */
     public final Expr max(Axis axis) {
-        return Reductions.extreme(Goal.MAX, this, axis);
+        return Lines.reduce(Lines.filled(this, axis, "max"), axis, Reductions::max);
     }
 
     /** {@return the {@link #norm()} of each row or column of a matrix} */
     public final Expr norm(Axis axis) {
-        return Moments.norm(this, axis).as(node.type);
+        return Lines.reduce(this, axis, Moments::norm);
     }
 
     /** {@return the {@link #dot(Expr)} of each row or column of two matrices} */
     public final Expr dot(Expr other, Axis axis) {
-        return Reductions.dot(this, other, axis).as(Operation.common(node.type, other.node.type));
+        return Lines.dot(this, other, axis, Computed.common(type, other.type));
     }
 
     /** {@return the {@link #squaredDistance(Expr)} of each row or column of two matrices} */
     public final Expr squaredDistance(Expr other, Axis axis) {
-        Expr difference = Reductions.difference(this, other);
-        return Reductions.dot(difference, difference, axis).as(Operation.common(node.type, other.node.type));
+        Expr difference = Totals.difference(this, other);
+        return Lines.dot(difference, difference, axis, Computed.common(type, other.type));
     }
 
     /** {@return the {@link #argmin()} of each row or column of a matrix} */
     public final long[] argmin(Axis axis) {
-        return Reductions.positionsOfExtremes(Goal.MIN, this, axis);
+        return Lines.positionsOfExtremes(this, axis, false);
     }
 
     /** {@return the {@link #argmax()} of each row or column of a matrix} */
     public final long[] argmax(Axis axis) {
-        return Reductions.positionsOfExtremes(Goal.MAX, this, axis);
+        return Lines.positionsOfExtremes(this, axis, true);
     }
 }

@@ -1,11 +1,8 @@
 package dev.halfulp;
 
-import dev.halfulp.internal.engine.Evaluation;
-import dev.halfulp.internal.engine.Reshaped;
-import dev.halfulp.internal.engine.Shape;
-import dev.halfulp.internal.engine.Transposed;
-import dev.halfulp.internal.engine.Value;
-import dev.halfulp.internal.engine.View;
+import dev.halfulp.internal.tensor.graph.Moves;
+import dev.halfulp.internal.tensor.graph.Term;
+import dev.halfulp.internal.tensor.plan.Executor;
 import java.util.List;
 
 /**
@@ -22,31 +19,24 @@ import java.util.List;
 public final class Matrix extends Expr {
     private final Buffer buffer;
 
-    Matrix(Buffer buffer, long rows, long columns) {
-        super(new Reshaped(buffer.storage, rows, columns));
-        this.buffer = buffer;
-    }
-
-    private Matrix(Buffer buffer, Transposed view) {
-        super(view);
+    Matrix(Buffer buffer, Term term, Extent extent) {
+        super(term.type, term, extent);
         this.buffer = buffer;
     }
 
     /** {@return a view of the same buffer with rows and columns exchanged} Nothing is copied. */
     public Matrix transpose() {
-        return node instanceof Transposed
-                ? new Matrix(buffer, columns(), rows())
-                : new Matrix(buffer, new Transposed(node, node.shape));
+        return new Matrix(buffer, Moves.transpose(term, 1, 0), Extent.matrix(extent.executor(), columns(), rows()));
     }
 
     /** {@return the number of rows} */
     public long rows() {
-        return node.shape.rows();
+        return extent.rows();
     }
 
     /** {@return the number of columns} */
     public long columns() {
-        return node.shape.columns();
+        return extent.columns();
     }
 
     /** {@return the buffer that this is a view of} It holds the rows one after the other, or the columns of a transpose. */
@@ -56,13 +46,13 @@ public final class Matrix extends Expr {
 
     /** Computes an expression of this shape into the matrix, as {@link Buffer#assign} does. */
     public void assign(Expr value) {
-        Shape shape = Shape.join(node.shape, value.node.shape);
-        Value stored =
-                node instanceof Transposed && value.node.shape != null ? new Transposed(value.node, shape) : value.node;
-        Evaluation.assign(
-                List.of(buffer.storage),
-                List.of(stored),
-                node instanceof Transposed && stored.shape != null ? stored.shape : shape);
+        long[] shape = Extent.join(extent, value.extent).shape();
+        Term stored = buffer.stored(value);
+        if (!term.isWhole() && stored.rank() > 0) {
+            stored = Moves.transpose(Moves.expand(stored, shape), 1, 0);
+            shape = stored.shape;
+        }
+        extent.executor().assign(List.of(buffer.storage), List.of(stored), shape);
     }
 
     /** {@return this matrix times a vector: the dot product of each row with it} */
@@ -81,11 +71,14 @@ public final class Matrix extends Expr {
      * @throws IndexOutOfBoundsException if one is not a column
      */
     public Expr gatherColumns(Indices indices) {
-        return new Computed(View.gatherColumns(node, indices.list));
+        indices.requireWithin(extent, columns());
+        return new Computed(
+                Moves.take(term, 1, Executor.termOf(indices.list)),
+                Extent.matrix(extent.executor(), rows(), indices.length()));
     }
 
     @Override
     public String toString() {
-        return node.type + "[" + node.shape + "] on " + buffer.device().name();
+        return type + "[" + extent + "] on " + buffer.device().name();
     }
 }

@@ -4,10 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.bridge.Tracer;
-import dev.halfulp.internal.engine.Storage;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.Term;
+import dev.halfulp.internal.tensor.memory.Storage;
 import dev.halfulp.testing.Subprocess;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +70,9 @@ class GrowthTest {
         assertLimit(
                 63,
                 "64 buffers",
-                value -> value.add(Internals.expression(Storage.zeros(value.node.shape.engine(), Type.F32, 1))));
+                value -> value.add(new Computed(
+                        Term.stored(Storage.zeros(value.extent.executor().engine, Type.F32, 1), DataType.F32, 1),
+                        value.extent)));
     }
 
     private static void assertLimit(int most, String words, UnaryOperator<Expr> step) {

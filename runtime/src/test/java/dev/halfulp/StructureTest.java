@@ -40,7 +40,7 @@ class StructureTest {
         String[] backEnds = {"..cpu..", "..gpu..", "..reference.."};
         noClasses()
                 .that()
-                .resideInAPackage("..engine..")
+                .resideInAPackage("..tensor..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(backEnds)
@@ -50,7 +50,7 @@ class StructureTest {
                 .resideInAnyPackage(backEnds)
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("..engine..")
+                .resideInAPackage("..tensor..")
                 .check(RUNTIME);
     }
 }

@@ -7,13 +7,15 @@ import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.conformance.SampleModels;
 import dev.halfulp.internal.onnx.graph.ModelWriter;
-import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.onnx.Model;
 import dev.halfulp.onnx.Tensor;
 import dev.halfulp.simulator.SimulatedDriver;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** How often a model's run waits and compiles, against the stand-in driver. None of this is a GPU run. */
 class ModelQueueTest {
@@ -47,22 +49,26 @@ class ModelQueueTest {
         }
     }
 
-    @Test
-    void allCategoricalColumnsShareOneMoreWait() {
+    /** The host looks a category up only if it must tell the last of equal ones. */
+    @ParameterizedTest
+    @CsvSource({"6, 1", "5, 2"})
+    void categoricalColumnsShareAtMostOneMoreWait(long middle, int waits) {
         String x = writer.input("x", DataType.F32, -1, 3);
         var columns = new String[3];
         for (int k = 0; k < columns.length; k++) {
             columns[k] = writer.node(
                     "ai.onnx.ml.OneHotEncoder",
-                    Map.of("cats_int64s", new long[] {5, 7}),
+                    Map.of("cats_int64s", new long[] {5, middle, 7}),
                     writer.node("Gather", Map.of("axis", 1), x, writer.integers(k)));
         }
         String ones = writer.node("Concat", Map.of("axis", 2), columns);
         writer.output(ones, DataType.F32);
         writer.output(writer.node("ArgMax", Map.of("axis", 2), ones), DataType.INT64);
         try (Model model = Model.load(card, writer.toBytes())) {
-            Map<String, Tensor> outputs = run(2, model, Map.of(x, Tensor.of(new float[] {7, 6, 5}, 1, 3)));
-            assertArrayEquals(new float[] {0, 1, 0, 0, 1, 0}, outputs.get(ones).toFloatArray());
+            Map<String, Tensor> outputs = run(waits, model, Map.of(x, Tensor.of(new float[] {7, 8, 5}, 1, 3)));
+            assertArrayEquals(
+                    new float[] {0, 0, 1, 0, 0, 0, middle == 5 ? 0 : 1, middle == 5 ? 1 : 0, 0},
+                    outputs.get(ones).toFloatArray());
         }
     }
 

@@ -63,9 +63,9 @@ class QueueTest {
         assertCounts(1, 1, x::argmax);
         assertCounts(2, 2, x::variance);
         assertCounts(2, 2, x::logSumExp);
-        assertCounts(1, 4, () -> table.argmax(Axis.PER_COLUMN));
+        assertCounts(1, 3, () -> table.argmax(Axis.PER_COLUMN));
         assertCounts(1, 5, () -> table.assign(table.softmax(Axis.PER_COLUMN)));
-        assertCounts(1, 7, () -> x.assign(x.softmax()));
+        assertCounts(1, 1, () -> x.assign(x.softmax()));
     }
 
     @Test

@@ -9,7 +9,7 @@ import dev.halfulp.internal.onnx.graph.Graph;
 import dev.halfulp.internal.onnx.graph.ModelFile;
 import dev.halfulp.internal.onnx.graph.ModelTraits;
 import dev.halfulp.internal.onnx.graph.Port;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * An ONNX, XGBoost or LightGBM model on a device. A row's result never depends on its batch, the threads or the device. A model is safe to
@@ -40,7 +41,7 @@ public final class Model implements AutoCloseable {
     private Model(Device device, Graph graph, Optional<Features> features) {
         this.features = features;
         this.traits = graph.traits();
-        this.compiled = new CompiledModel(Internals.engine(device), graph);
+        this.compiled = new CompiledModel(Internals.executor(device), graph);
     }
 
     /**
@@ -100,11 +101,47 @@ public final class Model implements AutoCloseable {
      * @throws IllegalArgumentException if an input is missing or unknown, or has the wrong type or shape
      */
     public Map<String, Tensor> run(Map<String, Tensor> inputs) {
+        return wrapped(compiled.run(unwrapped(inputs)));
+    }
+
+    /**
+     * Computes and downloads only some of the outputs, and returns them by name in the order of {@link #outputs}.
+     *
+     * @throws IllegalArgumentException if an output is unknown, or an input is not as {@link #run(Map)} needs it
+     */
+    public Map<String, Tensor> run(Map<String, Tensor> inputs, Set<String> outputs) {
+        return wrapped(compiled.run(unwrapped(inputs), outputs));
+    }
+
+    /**
+     * Gives each row exactly what the model gives for that row alone, even where its graph mixes rows, and still runs them as a batch.
+     * Rows lie along the first axis of each input and each output, and all rows share an input that has no axes.
+     *
+     * @throws IllegalArgumentException if the inputs differ in their rows, or are otherwise not as {@link #run(Map)} needs them
+     */
+    public Map<String, Tensor> runRows(Map<String, Tensor> inputs) {
+        return wrapped(compiled.runRows(
+                unwrapped(inputs), compiled.outputs().stream().map(Port::name).toList()));
+    }
+
+    /**
+     * Computes only some of the outputs of {@link #runRows(Map)}.
+     *
+     * @throws IllegalArgumentException if an output is unknown, or an input is not as {@link #runRows(Map)} needs it
+     */
+    public Map<String, Tensor> runRows(Map<String, Tensor> inputs, Set<String> outputs) {
+        return wrapped(compiled.runRows(unwrapped(inputs), outputs));
+    }
+
+    private Map<String, HostTensor> unwrapped(Map<String, Tensor> inputs) {
         var given = new HashMap<String, HostTensor>();
         inputs.forEach((name, tensor) -> given.put(name, tensor.data));
+        return features.isPresent() ? features.get().prepare(given) : given;
+    }
+
+    private static Map<String, Tensor> wrapped(Map<String, HostTensor> outputs) {
         var results = new LinkedHashMap<String, Tensor>();
-        compiled.run(features.isPresent() ? features.get().prepare(given) : given)
-                .forEach((name, data) -> results.put(name, new Tensor(data)));
+        outputs.forEach((name, data) -> results.put(name, new Tensor(data)));
         return Collections.unmodifiableMap(results);
     }
 

@@ -1,7 +1,7 @@
 package dev.halfulp.onnx;
 
-import dev.halfulp.internal.onnx.tensor.DataType;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.util.Arrays;
 
 /**

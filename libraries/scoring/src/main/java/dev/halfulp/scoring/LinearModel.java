@@ -9,10 +9,10 @@ import dev.halfulp.Expr;
 import dev.halfulp.Indices;
 import dev.halfulp.Matrix;
 import dev.halfulp.internal.bridge.Internals;
-import dev.halfulp.internal.engine.Product;
-import dev.halfulp.internal.engine.Transposed;
-import dev.halfulp.internal.engine.Value;
 import dev.halfulp.internal.ir.Contraction;
+import dev.halfulp.internal.tensor.graph.Moves;
+import dev.halfulp.internal.tensor.graph.Products;
+import dev.halfulp.internal.tensor.graph.Term;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -114,15 +114,16 @@ public final class LinearModel implements AutoCloseable {
         if (!Arrays.equals(matrix.shape(), new long[] {rows, features})) {
             return false;
         }
-        Value table = Internals.value(matrix);
-        Value sums = Product.of(
+        Term sums = Products.contract(
                 Contraction.Order.LANES,
-                Internals.value(weights.asMatrix(outputs(), features)),
-                new Transposed(table, table.shape));
+                Internals.term(weights.asMatrix(outputs(), features)),
+                Moves.transpose(Internals.term(matrix), 1, 0));
         try (Buffer offsets = upload(device, weights.dtype(), bias)) {
             // Adding zero makes any zero positive, as in a dot product.
-            margins.assign(
-                    Internals.expression(sums).add(0).cast(weights.dtype()).add(offsets.broadcast(Axis.PER_ROW)));
+            margins.assign(Internals.expression(device, sums)
+                    .add(0)
+                    .cast(weights.dtype())
+                    .add(offsets.broadcast(Axis.PER_ROW)));
             return true;
         } catch (DeviceMemoryException e) {
             return false;

@@ -10,8 +10,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.internal.onnx.graph.ModelWriter;
-import dev.halfulp.internal.onnx.tensor.DataType;
 import dev.halfulp.internal.spark.SmallModels;
+import dev.halfulp.internal.tensor.graph.DataType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;

@@ -5,53 +5,64 @@ import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Expr;
-import dev.halfulp.internal.engine.Engine;
-import dev.halfulp.internal.engine.Facade;
-import dev.halfulp.internal.engine.Storage;
-import dev.halfulp.internal.engine.Value;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.Tiling;
+import dev.halfulp.internal.tensor.graph.Term;
+import dev.halfulp.internal.tensor.memory.Engine;
+import dev.halfulp.internal.tensor.memory.Storage;
+import dev.halfulp.internal.tensor.plan.Executor;
+import dev.halfulp.internal.tensor.plan.Facade;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.util.Optional;
 
-/** Converts between the types of the public API and those of the engine. */
+/** Converts between the types of the public API and those of the tensor graph. */
 public final class Internals {
-    private static final Facade FACADE = facade();
+    private static final Facade<Device, Expr, Buffer> FACADE = facade();
 
     private Internals() {}
 
-    private static Facade facade() {
+    @SuppressWarnings("unchecked") // Only Device installs one.
+    private static Facade<Device, Expr, Buffer> facade() {
         try {
             MethodHandles.lookup().ensureInitialized(Device.class);
         } catch (IllegalAccessException e) {
             throw new LinkageError("Device is not public", e);
         }
-        return Facade.installed();
+        return (Facade<Device, Expr, Buffer>) Facade.installed();
     }
 
     /** Puts the public API over a back end, which it then owns. */
     public static Device device(Backend backend) {
-        return (Device) FACADE.device(new Engine(backend, Long.MAX_VALUE));
+        return device(backend, backend.tiling());
+    }
+
+    /** Puts the public API over a back end, which it then owns, and cuts its work in a way of the caller's. */
+    public static Device device(Backend backend, Tiling tiling) {
+        return FACADE.device(new Executor(new Engine(backend, Long.MAX_VALUE), tiling));
+    }
+
+    public static Executor executor(Device device) {
+        return FACADE.executor(device);
     }
 
     public static Engine engine(Device device) {
-        return FACADE.engine(device);
+        return executor(device).engine;
     }
 
-    public static Value value(Expr expression) {
-        return FACADE.value(expression);
+    public static Term term(Expr expression) {
+        return FACADE.term(expression);
     }
 
     public static Storage storage(Buffer buffer) {
-        return (Storage) value(buffer);
+        return FACADE.storage(buffer);
     }
 
     /** A buffer that is the segment itself, as {@link Storage#over} has it. */
     public static Optional<Buffer> borrow(Device device, DType dtype, MemorySegment values) {
-        return Storage.over(engine(device), type(dtype), values)
-                .map(storage -> (Buffer) FACADE.buffer(device, dtype, storage));
+        return Storage.over(engine(device), type(dtype), values).map(storage -> FACADE.buffer(device, storage));
     }
 
     /** A buffer that is only to be read: the segment itself if the device can compute there, and else a copy. */
@@ -59,8 +70,9 @@ public final class Internals {
         return borrow(device, dtype, values).orElseGet(() -> device.upload(dtype, values));
     }
 
-    public static Expr expression(Value value) {
-        return (Expr) FACADE.expression(value);
+    /** A term of two axes is a matrix. Any other may only be reduced as a whole, or be combined with numbers and itself. */
+    public static Expr expression(Device device, Term term) {
+        return FACADE.expression(device, term);
     }
 
     public static Type type(DType dtype) {

@@ -20,10 +20,12 @@ import dev.halfulp.internal.spi.HostMemory;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
+import dev.halfulp.internal.spi.Tiling;
 import dev.halfulp.internal.spi.Walker;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 
 /** The {@code cpu} device. No choice of emitter, width or threads changes a result. */
 public final class CpuBackend implements Backend {
@@ -34,6 +36,12 @@ public final class CpuBackend implements Backend {
 
     /** The one that forces an emitter. */
     public static final String CODE_PROPERTY = "halfulp.cpu.code";
+
+    /** Half of the smallest second-level cache that a core is likely to have. */
+    private static final long TILE_BYTES = 256 << 10;
+
+    /** Enough to pay for packing a right factor for them alone. */
+    private static final int TILE_ROWS = 120;
 
     private final String description;
     private final Scheduler scheduler;
@@ -170,6 +178,16 @@ public final class CpuBackend implements Backend {
     @Override
     public boolean prefilters(long indexRows, int rows, int rowBytes) {
         return scheduler.prefilters(indexRows, rows, rowBytes);
+    }
+
+    @Override
+    public Tiling tiling() {
+        return new Tiling(TILE_BYTES, TILE_ROWS, threads);
+    }
+
+    @Override
+    public void share(int parts, IntConsumer part) {
+        scheduler.share(parts, part);
     }
 
     @Override

@@ -18,6 +18,7 @@ import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
 import dev.halfulp.internal.spi.Walker;
+import java.util.function.IntConsumer;
 
 /** One device's schedules, with its threads and its emitter, which it owns. */
 public final class Scheduler implements AutoCloseable {
@@ -70,6 +71,10 @@ public final class Scheduler implements AutoCloseable {
             loops.tile(new Tile(contraction.left().arithmetic(), Tile.ROWS, loops.emitter.tileVectors(), order));
         }
         emit(contraction.epilogue());
+    }
+
+    public void share(int parts, IntConsumer part) {
+        workers.share(parts, part);
     }
 
     public void scan(Scan scan) {

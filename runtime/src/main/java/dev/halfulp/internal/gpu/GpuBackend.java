@@ -22,6 +22,7 @@ import dev.halfulp.internal.ir.RowKernel;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
+import dev.halfulp.internal.spi.Tiling;
 import dev.halfulp.internal.spi.Walker;
 import java.util.List;
 import java.util.Optional;
@@ -60,6 +61,17 @@ public final class GpuBackend extends GpuDevice {
     public Executable compile(Kernel kernel) {
         check(Schedule.of(kernel));
         return new GpuExecutable(this, kernel);
+    }
+
+    /** A tile fits the second-level cache of a large card, and its products have a work-group for each of that card's processors. */
+    @Override
+    public Tiling tiling() {
+        return new Tiling(32 << 20, 1 << 14, 1);
+    }
+
+    @Override
+    public boolean queuesWork() {
+        return true;
     }
 
     @Override

@@ -1,20 +1,42 @@
 package dev.halfulp.internal.ir;
 
-/** Which element of an input array a kernel reads for the element at a row and a column. */
+/**
+ * Which element of an array a kernel takes for the element at a row and a column. The last axis of a kernel's elements gives the
+ * columns, and the others give the rows.
+ */
 public enum Access {
     /** The element itself, counting row after row. */
     DENSE,
+    /** The element that has the number of the row. */
     PER_ROW,
+    /** The element that has the number of the column. */
     PER_COLUMN,
-    /** The one that the input before this one names. */
+    /** The element at the position that the input before this one holds. */
     GATHERED,
-    /** The same within the row, where rows lie a stride apart. */
+    /** By the array's layout, in which the elements of a row are neighbours. No stride is negative. */
+    RUNS,
+    /** By the array's layout, which has one element for each row. No stride is negative. */
+    SPREAD,
+    /** By the array's layout, which has any strides. */
+    STRIDED,
+    /** By the array's layout, which has a mask. */
+    MASKED,
+    /** At the position in a layout of one element for each row, plus what the input before this one holds. */
     GATHERED_COLUMNS,
-    /** The one at the same column of a row that starts where the input before this one says. */
+    /** At the position in a layout whose rows are neighbours, plus what the input before this one holds for the row. */
     GATHERED_ROWS;
 
     public boolean needsRowAndColumn() {
         return this != DENSE && this != GATHERED;
+    }
+
+    public boolean hasLayout() {
+        return needsRowAndColumn() && this != PER_ROW && this != PER_COLUMN;
+    }
+
+    /** Whether all elements of a row take the same one. */
+    public boolean isPerRow() {
+        return this == PER_ROW || this == SPREAD;
     }
 
     public boolean gathers() {

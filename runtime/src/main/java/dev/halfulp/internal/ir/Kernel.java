@@ -9,8 +9,10 @@ import java.util.stream.Stream;
  * and no mathematics.
  *
  * @param access how each of the routine's inputs is read
+ * @param written how a map's outputs are written: {@link Access#DENSE} or {@link Access#RUNS}
+ * @param rank the axes of the arrays' layouts, or 0 if none has one
  */
-public record Kernel(Kind kind, Span span, Routine routine, List<Access> access) {
+public record Kernel(Kind kind, Span span, Routine routine, List<Access> access, Access written, int rank) {
     /** The schedules. */
     public enum Kind {
         /** Stores each output to an array. */
@@ -39,6 +41,16 @@ public record Kernel(Kind kind, Span span, Routine routine, List<Access> access)
         this(kind, Span.ALL, routine, Collections.nCopies(routine.inputs().size(), Access.DENSE));
     }
 
+    /** A kernel whose arrays have no layouts. */
+    public Kernel(Kind kind, Span span, Routine routine, List<Access> access) {
+        this(kind, span, routine, access, Access.DENSE, 0);
+    }
+
+    /** How one of the {@link #arrayTypes} is read or written. Only a map writes one element for each of its own. */
+    public Access access(int array) {
+        return array < access.size() ? access.get(array) : kind == Kind.MAP ? written : Access.GATHERED;
+    }
+
     /** The type of a reduction's terms. */
     public Type termType() {
         return routine.outputs().getFirst().type();
@@ -50,7 +62,7 @@ public record Kernel(Kind kind, Span span, Routine routine, List<Access> access)
 
     /** Whether it needs to know the rows and columns of its elements. */
     public boolean isTwoDimensional() {
-        return span != Span.ALL || access.stream().anyMatch(Access::needsRowAndColumn);
+        return span != Span.ALL || rank > 0 || access.stream().anyMatch(Access::needsRowAndColumn);
     }
 
     /** The type of each array: the inputs, then those that it writes. */
@@ -64,7 +76,7 @@ public record Kernel(Kind kind, Span span, Routine routine, List<Access> access)
 
     /** A text that two kernels share only if they compute the same thing in the same way. */
     public String fingerprint() {
-        return kind + " " + span + access + routine.fingerprint();
+        return kind + " " + span + access + written + rank + routine.fingerprint();
     }
 
     /** A lane of a reduction, after it has taken in the outputs for one more element. */

@@ -15,7 +15,7 @@ public record RowKernel(Kernel map, List<List<Node>> stages, boolean onePerRow) 
     public String fingerprint() {
         List<Node> roots = Stream.concat(stages.stream().flatMap(List::stream), map.routine().outputs().stream())
                 .toList();
-        return onePerRow + " " + stages.stream().map(List::size).toList() + map.access()
+        return onePerRow + " " + stages.stream().map(List::size).toList() + map.access() + map.rank()
                 + map.routine().withOutputs(roots).fingerprint();
     }
 }

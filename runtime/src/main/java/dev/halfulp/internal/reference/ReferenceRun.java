@@ -1,6 +1,9 @@
 package dev.halfulp.internal.reference;
 
+import dev.halfulp.internal.ir.Access;
+import dev.halfulp.internal.ir.Interpreter;
 import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.ir.Semantics;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Arguments;
@@ -51,7 +54,7 @@ final class ReferenceRun {
     private void map(long index) {
         evaluate(index);
         for (int array = inputs; array < types.size(); array++) {
-            write(array, index, interpreter.output(array - inputs));
+            write(array, position(array, index), interpreter.output(array - inputs));
         }
     }
 
@@ -130,17 +133,20 @@ final class ReferenceRun {
     }
 
     private long input(int array, long index) {
-        return read(
-                array,
-                switch (kernel.access().get(array)) {
-                    case DENSE -> index;
-                    case PER_ROW -> index / arguments.columns();
-                    case PER_COLUMN -> index % arguments.columns();
-                    case GATHERED -> input(array - 1, index);
-                    case GATHERED_ROWS -> input(array - 1, index) + index % arguments.columns();
-                    case GATHERED_COLUMNS ->
-                        index / arguments.columns() * arguments.stride(array) + input(array - 1, index);
-                });
+        boolean isOutside = kernel.access(array) == Access.MASKED
+                && !arguments.layout(array).holds(index);
+        return isOutside ? 0 : read(array, position(array, index));
+    }
+
+    private long position(int array, long index) {
+        return switch (kernel.access(array)) {
+            case DENSE -> index;
+            case PER_ROW -> index / arguments.columns();
+            case PER_COLUMN -> index % arguments.columns();
+            case GATHERED -> input(array - 1, index);
+            case RUNS, SPREAD, STRIDED, MASKED -> arguments.layout(array).position(index);
+            case GATHERED_ROWS, GATHERED_COLUMNS -> arguments.layout(array).position(index) + input(array - 1, index);
+        };
     }
 
     private long read(int array, long position) {

@@ -13,25 +13,25 @@ public final class Arguments {
     private final long[] offsets;
     private final long[] scalars;
     private final long columns;
-    private final long[] strides;
+    private final Layout[] layouts;
     private final Supplier<int[]> grouping;
 
     /** Takes the arrays without copying them. Length and offsets count elements; scalars are raw bits. */
     public Arguments(long length, Memory[] memories, long[] offsets, long[] scalars) {
-        this(length, memories, offsets, scalars, length, new long[memories.length], null);
+        this(length, memories, offsets, scalars, length, new Layout[memories.length], null);
     }
 
-    /** The same for elements that lie in rows, or that are scattered. */
+    /** Takes elements that lie in rows, or that are scattered. Only an array whose access needs a layout must have one. */
     public Arguments(
             long length,
             Memory[] memories,
             long[] offsets,
             long[] scalars,
             long columns,
-            long[] strides,
+            Layout[] layouts,
             Supplier<int[]> grouping) {
         this.columns = columns;
-        this.strides = strides;
+        this.layouts = layouts;
         this.grouping = grouping;
         this.length = length;
         this.memories = memories;
@@ -64,9 +64,9 @@ public final class Arguments {
         return columns;
     }
 
-    /** The length of the rows of an array whose columns are gathered. */
-    public long stride(int array) {
-        return strides[array];
+    /** Where an array's elements lie from its offset on. It has the kernel's rank, and an offset of 0. */
+    public Layout layout(int array) {
+        return layouts[array];
     }
 
     /** The {@link IndexGroups} of a scatter. */
@@ -81,7 +81,7 @@ public final class Arguments {
 
     /** The same with one array in other memory. */
     public Arguments withArray(int array, Memory memory, long offset) {
-        var other = new Arguments(length, memories.clone(), offsets.clone(), scalars, columns, strides, grouping);
+        var other = new Arguments(length, memories.clone(), offsets.clone(), scalars, columns, layouts, grouping);
         other.memories[array] = memory;
         other.offsets[array] = offset;
         return other;

@@ -7,6 +7,7 @@ import dev.halfulp.internal.ir.RowKernel;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -72,6 +73,23 @@ public interface Backend extends AutoCloseable {
 
     /** Whether a scan of some of an index's rows, each of some bytes, is faster with {@link Codes}. */
     default boolean prefilters(long indexRows, int rows, int rowBytes) {
+        return false;
+    }
+
+    /** How it likes chains of kernels to be cut. */
+    default Tiling tiling() {
+        return Tiling.NONE;
+    }
+
+    /** Runs as many parts as its {@link Tiling} has threads, at once if it can. Each calls the back end for itself. */
+    default void share(int parts, IntConsumer part) {
+        for (int index = 0; index < parts; index++) {
+            part.accept(index);
+        }
+    }
+
+    /** Whether calls within a {@link #batch} may return before their work is done. */
+    default boolean queuesWork() {
         return false;
     }
 

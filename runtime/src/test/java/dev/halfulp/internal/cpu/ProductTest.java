@@ -22,6 +22,7 @@ import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Factors;
 import dev.halfulp.internal.spi.HostMemory;
+import dev.halfulp.internal.spi.Layout;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import java.lang.foreign.MemorySegment;
@@ -132,7 +133,7 @@ class ProductTest {
             Memory[] memories = {null, result};
             multiplier.run(
                     factors,
-                    new Arguments(length, memories, new long[2], new long[0], factors.columns(), new long[2], null));
+                    new Arguments(length, memories, new long[2], new long[0], factors.columns(), new Layout[2], null));
             return result.segment().toArray(JAVA_BYTE);
         }
     }

@@ -3,10 +3,10 @@ package dev.halfulp.internal.math;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ch.obermuhlner.math.big.BigDecimalMath;
+import dev.halfulp.internal.ir.Interpreter;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
-import dev.halfulp.internal.reference.Interpreter;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;

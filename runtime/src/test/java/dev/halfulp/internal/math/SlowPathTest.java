@@ -3,10 +3,10 @@ package dev.halfulp.internal.math;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.internal.ir.Graphs;
+import dev.halfulp.internal.ir.Interpreter;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
-import dev.halfulp.internal.reference.Interpreter;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.params.ParameterizedTest;

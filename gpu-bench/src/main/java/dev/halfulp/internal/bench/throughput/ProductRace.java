@@ -8,7 +8,6 @@ import dev.halfulp.internal.bench.Inputs;
 import dev.halfulp.internal.bench.OpenBlas;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bridge.Internals;
-import dev.halfulp.internal.engine.Storage;
 import dev.halfulp.internal.report.Measurement;
 import dev.halfulp.internal.report.Section;
 import dev.halfulp.internal.spi.HostMemory;
@@ -144,7 +143,7 @@ public final class ProductRace {
                         .transpose()
                 : sample(device, product.type(), product.depth(), product.columns());
         if (product.right() == Right.CONSTANT) {
-            ((Storage) Internals.value(b.buffer())).freeze();
+            Internals.storage(b.buffer()).freeze();
         }
         Matrix c = sample(device, product.type(), product.rows(), product.columns());
         return () -> c.assign(a.matmul(b));

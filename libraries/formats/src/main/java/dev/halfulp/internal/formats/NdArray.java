@@ -59,21 +59,6 @@ public record NdArray(List<Long> shape, DType dtype, MemorySegment data) {
         return new NdArray(part, dtype, data.asSlice(first * rowBytes, count * rowBytes));
     }
 
-    /** The array repeated along every axis that it lacks or has with one element, as NumPy broadcasts. */
-    public NdArray broadcastTo(List<Long> target) {
-        if (count(target) == length()) {
-            return new NdArray(target, dtype, data);
-        }
-        var strides = new long[target.size()];
-        long stride = 1;
-        for (int back = 1; back <= shape.size(); back++) {
-            long size = shape.get(shape.size() - back);
-            strides[strides.length - back] = size == 1 ? 0 : stride;
-            stride *= size;
-        }
-        return gather(target, strides);
-    }
-
     /** The array with its axes in reverse order. */
     public NdArray transposed() {
         var strides = new long[shape.size()];

@@ -1,49 +1,71 @@
 package dev.halfulp.internal.onnx;
 
-import dev.halfulp.internal.engine.Engine;
 import dev.halfulp.internal.onnx.graph.Graph;
 import dev.halfulp.internal.onnx.graph.Port;
-import dev.halfulp.internal.onnx.plan.Residents;
-import dev.halfulp.internal.onnx.plan.Workspace;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
-import dev.halfulp.internal.onnx.tensor.Layout;
-import java.util.ArrayDeque;
+import dev.halfulp.internal.spi.BoundedCache;
+import dev.halfulp.internal.tensor.graph.HostTensor;
+import dev.halfulp.internal.tensor.graph.Term;
+import dev.halfulp.internal.tensor.memory.Lifetime;
+import dev.halfulp.internal.tensor.plan.Constants;
+import dev.halfulp.internal.tensor.plan.Executor;
+import dev.halfulp.internal.tensor.plan.Plan;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
-/** A model on a device. Each run borrows a workspace, so threads share only the weights. */
+/** A model on a device. It keeps a plan for each shape of its inputs, and threads share those and the weights. */
 public final class CompiledModel implements AutoCloseable {
-    private final Engine engine;
+    private static final int KEPT_PLANS = 256;
+
+    private final Executor executor;
     private final List<Port> inputs;
     private final List<Port> outputs;
+    private final List<String> outputNames;
+    private final Tracing tracing;
+    private final Constants constants;
+    private final Lifetime lifetime;
 
-    private final Program program;
-    private final Residents weights;
-    private final Deque<Workspace> idle = new ArrayDeque<>();
-    private int borrowed;
-    private boolean closed;
+    /** Both are empty where the values of the inputs, and not only their shapes, decide the graph. */
+    private final BoundedCache<List<Object>, Optional<Plan>> plans = new BoundedCache<>(KEPT_PLANS);
 
-    public CompiledModel(Engine engine, Graph graph) {
-        this.engine = engine;
+    private final BoundedCache<List<Object>, Optional<List<Term>>> graphsOfRows = new BoundedCache<>(KEPT_PLANS);
+
+    public CompiledModel(Executor executor, Graph graph) {
+        this.executor = executor;
         inputs = graph.inputs();
         outputs = graph.outputs();
-        program = new Program(graph);
-
-        weights = new Residents(engine);
-        Workspace workspace = borrow();
+        outputNames = outputs.stream().map(Port::name).toList();
+        Graph merged = SharedFactors.merge(graph);
+        tracing = new Tracing(merged);
+        constants = new Constants(executor.engine);
+        lifetime = new Lifetime(() -> {
+            plans.clear();
+            graphsOfRows.clear();
+            constants.close();
+        });
         try {
-            program.prepare(graph.bulk(), workspace, weights);
+            tracing.prepare(merged.bulk(), this::evaluateOnce, constants);
         } catch (RuntimeException e) {
             close();
             throw e;
-        } finally {
-            giveBack(workspace);
         }
+    }
+
+    /** Computes a constant, and keeps nothing on the device that it is made from. */
+    private HostTensor evaluateOnce(Term term) {
+        return term.constant().orElseGet(() -> {
+            try (var passing = new Constants(executor.engine)) {
+                return Plan.of(executor, passing, List.of(term)).run(List.of()).getFirst();
+            }
+        });
     }
 
     public List<Port> inputs() {
@@ -55,53 +77,127 @@ public final class CompiledModel implements AutoCloseable {
     }
 
     public Map<String, HostTensor> run(Map<String, HostTensor> given) {
-        List<String> names = inputs.stream().map(Port::name).toList();
-        if (!given.keySet().equals(new HashSet<>(names))) {
-            throw new IllegalArgumentException(
-                    "the model takes the inputs " + names + ", not " + new TreeSet<>(given.keySet()));
-        }
-        var shapes = new ArrayList<Layout>();
-        for (Port input : inputs) {
-            input.require(given.get(input.name()));
-            shapes.add(Layout.dense(0, given.get(input.name()).shape()));
-        }
-        Workspace workspace = borrow();
-        try {
-            List<HostTensor> tensors = workspace.run(shapes, () -> program.trace(given, workspace), given);
-            var results = new LinkedHashMap<String, HostTensor>();
-            for (int k = 0; k < outputs.size(); k++) {
-                results.put(outputs.get(k).name(), tensors.get(k));
-            }
-            return results;
-        } finally {
-            giveBack(workspace);
-        }
+        return run(given, outputNames);
     }
 
-    private synchronized Workspace borrow() {
-        if (closed) {
+    /** Computes some of the outputs, and gives them in the model's order. */
+    public Map<String, HostTensor> run(Map<String, HostTensor> given, Collection<String> wanted) {
+        List<String> names = inOrder(wanted);
+        List<HostTensor> tensors = inOrder(given);
+        var key = new ArrayList<Object>(names);
+        for (int slot = 0; slot < tensors.size(); slot++) {
+            inputs.get(slot).require(tensors.get(slot));
+            key.add(LongBuffer.wrap(tensors.get(slot).shape()));
+        }
+        return whileOpen(names, tensors, () -> {
+            Optional<Plan> kept =
+                    plans.get(key, _ -> trace(names, tensors, false).reusable().map(this::plan));
+            return kept.orElseGet(() -> plan(trace(names, tensors, false).outputs()))
+                    .run(tensors);
+        });
+    }
+
+    /** Computes some of the outputs for each row by itself, and lays the rows' results one under the other. */
+    public Map<String, HostTensor> runRows(Map<String, HostTensor> given, Collection<String> wanted) {
+        List<String> names = inOrder(wanted);
+        List<HostTensor> tensors = inOrder(given);
+        var batch = new RowBatch(inputs, tensors);
+        var keyOfRow = new ArrayList<Object>(names);
+        keyOfRow.addAll(batch.shapesOfRow());
+        return whileOpen(names, tensors, () -> {
+            Optional<Plan> kept = plans.get(
+                    List.of(keyOfRow, batch.rows),
+                    _ -> graphsOfRows
+                            .get(keyOfRow, _ -> trace(names, batch.row(0), true).reusable())
+                            .map(row -> plan(batch.forAllRows(row))));
+            if (kept.isPresent()) {
+                return kept.get().run(tensors);
+            }
+            return batch.oneByOne(
+                    names, row -> plan(trace(names, row, true).outputs()).run(row));
+        });
+    }
+
+    private List<String> inOrder(Collection<String> wanted) {
+        var names = new ArrayList<>(outputNames);
+        names.retainAll(wanted);
+        if (!names.containsAll(wanted)) {
+            throw new IllegalArgumentException(
+                    "the model gives the outputs " + outputNames + ", not " + new TreeSet<>(wanted));
+        }
+        return names;
+    }
+
+    private List<HostTensor> inOrder(Map<String, HostTensor> given) {
+        var tensors = new ArrayList<HostTensor>();
+        for (Port input : inputs) {
+            tensors.add(given.get(input.name()));
+        }
+        if (given.size() != inputs.size() || tensors.contains(null)) {
+            throw new IllegalArgumentException("the model takes the inputs "
+                    + inputs.stream().map(Port::name).toList() + ", not " + new TreeSet<>(given.keySet()));
+        }
+        return tensors;
+    }
+
+    private Map<String, HostTensor> whileOpen(
+            List<String> names, List<HostTensor> tensors, Supplier<List<HostTensor>> run) {
+        if (!lifetime.acquire()) {
             throw new IllegalStateException("the model is closed");
         }
-        borrowed++;
-        return idle.isEmpty() ? new Workspace(engine, weights) : idle.pop();
+        try {
+            // A new plan's constants are uploaded in the batch of its first run, which then waits no more than a later
+            // one.
+            List<HostTensor> values = executor.engine.batch(run);
+            var results = new LinkedHashMap<String, HostTensor>();
+            for (int k = 0; k < names.size(); k++) {
+                results.put(names.get(k), values.get(k));
+            }
+            return results;
+        } catch (IllegalArgumentException e) {
+            throw PositionLimit.explain(e, inputs, tensors);
+        } finally {
+            lifetime.release();
+        }
     }
 
-    private synchronized void giveBack(Workspace workspace) {
-        borrowed--;
-        idle.push(workspace);
-        if (closed) {
-            close();
+    /** The terms of some outputs. They depend on the values of the inputs if those have decided a shape. */
+    private record Traced(List<Term> outputs, boolean dependsOnValues) {
+        Optional<List<Term>> reusable() {
+            return dependsOnValues ? Optional.empty() : Optional.of(outputs);
         }
+    }
+
+    private Traced trace(List<String> names, List<HostTensor> tensors, boolean isRow) {
+        var terms = new HashMap<String, Term>();
+        long copies = isRow ? RowBatch.fixedRows(inputs) : 1;
+        for (int slot = 0; slot < tensors.size(); slot++) {
+            Term input =
+                    Term.input(slot, tensors.get(slot).type(), tensors.get(slot).shape());
+            terms.put(inputs.get(slot).name(), isRow ? RowBatch.repeated(input, copies) : input);
+        }
+        var dependsOnValues = new AtomicBoolean();
+        List<Term> results = tracing.trace(terms, names, term -> {
+            dependsOnValues.compareAndSet(false, term.varies);
+            return term.constant()
+                    .orElseGet(() -> plan(List.of(term)).run(tensors).getFirst());
+        });
+        return new Traced(
+                isRow
+                        ? results.stream()
+                                .map(result -> RowBatch.ofOneRow(result, copies))
+                                .toList()
+                        : results,
+                dependsOnValues.get());
+    }
+
+    private Plan plan(List<Term> terms) {
+        return Plan.of(executor, constants, terms);
     }
 
     /** Runs that have begun go on, and the last of them frees the memory. */
     @Override
-    public synchronized void close() {
-        closed = true;
-        if (borrowed == 0) {
-            idle.forEach(Workspace::close);
-            idle.clear();
-            weights.close();
-        }
+    public void close() {
+        lifetime.close();
     }
 }

@@ -2,7 +2,7 @@ package dev.halfulp.internal.onnx;
 
 import dev.halfulp.internal.onnx.graph.Graph;
 import dev.halfulp.internal.onnx.graph.Node;
-import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.tensor.graph.DataType;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeSet;

@@ -1,7 +1,7 @@
 package dev.halfulp.internal.scoring;
 
 import dev.halfulp.DType;
-import dev.halfulp.internal.engine.Lifetime;
+import dev.halfulp.internal.tensor.memory.Lifetime;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -5,7 +5,7 @@ import static dev.halfulp.internal.spark.LocalSpark.session;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.testing.Needs;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -1,7 +1,7 @@
 package dev.halfulp.internal.spark;
 
 import dev.halfulp.internal.onnx.graph.ModelWriter;
-import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.tensor.graph.DataType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

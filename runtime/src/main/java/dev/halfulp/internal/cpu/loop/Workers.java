@@ -10,6 +10,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
 
 /** Shares numbered jobs between the calling thread and a pool. The caller never waits for a pool thread to start. */
 public final class Workers implements AutoCloseable {
@@ -20,6 +21,9 @@ public final class Workers implements AutoCloseable {
     private static final long SPIN_NANOS = 50_000;
 
     private static final long SLICE_NANOS = 2_000_000;
+
+    /** Bound while a thread does its part of a {@link #share}, when the other threads are busy with theirs. */
+    private static final ScopedValue<Boolean> ALONE = ScopedValue.newInstance();
 
     /** Work in numbered parts. */
     public interface Job {
@@ -63,13 +67,13 @@ public final class Workers implements AutoCloseable {
      * How many threads a job should be cut for. A virtual thread is told of at least two, so that any long job of its has several parts.
      */
     public int threads() {
-        return helpers == 0 && Thread.currentThread().isVirtual() ? 2 : helpers + 1;
+        return helpers == 0 && Thread.currentThread().isVirtual() ? 2 : ALONE.isBound() ? 1 : helpers + 1;
     }
 
     /** Runs every part of a job, and returns when all have ended, even if interrupted: they use the caller's buffers. */
     public void run(int parts, Job job) {
         boolean virtual = Thread.currentThread().isVirtual();
-        if (parts == 1 || (helpers == 0 && !virtual)) {
+        if (parts == 1 || (helpers == 0 && !virtual) || ALONE.isBound()) {
             for (int index = 0; index < parts; index++) {
                 runPart(job, index);
             }
@@ -96,6 +100,11 @@ public final class Workers implements AutoCloseable {
         } else if (shared.failure instanceof Error e) {
             throw e;
         }
+    }
+
+    /** Runs some parts at once, each of which keeps any jobs of its own to its thread. */
+    public void share(int parts, IntConsumer part) {
+        run(parts, (index, _) -> ScopedValue.where(ALONE, true).run(() -> part.accept(index)));
     }
 
     /** A job of one part is too short to hand over, but a run of many would hold a carrier for as long as a large one. */

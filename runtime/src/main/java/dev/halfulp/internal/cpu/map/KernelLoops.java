@@ -2,7 +2,6 @@ package dev.halfulp.internal.cpu.map;
 
 import dev.halfulp.internal.cpu.loop.Emitter;
 import dev.halfulp.internal.cpu.loop.Loop;
-import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
@@ -37,7 +36,7 @@ public final class KernelLoops implements AutoCloseable {
         this.kernel = kernel;
         this.emitter = emitter;
         for (int input = 0; input < kernel.access().size(); input++) {
-            perRow.set(input, kernel.access().get(input) == Access.PER_ROW);
+            perRow.set(input, kernel.access().get(input).isPerRow());
         }
         fuses = kernel.kind() != Kernel.Kind.MAP && !kernel.scatters() && emitter.fuses(kernel.routine(), perRow);
     }

@@ -5,6 +5,7 @@ import dev.halfulp.internal.cpu.loop.Scratch;
 import dev.halfulp.internal.cpu.loop.SharedLoops;
 import dev.halfulp.internal.cpu.loop.Total;
 import dev.halfulp.internal.cpu.loop.Workers;
+import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
@@ -51,7 +52,9 @@ public final class KernelSchedule implements Executable {
                 ? length
                 : Long.highestOneBit(Math.max(leastChunk, length / workers.threads() / CHUNKS_OF_A_THREAD));
         if (kernel.kind() == Kernel.Kind.MAP || kernel.scatters()) {
-            new Mapping(arguments, chunk).share(Math.ceilDiv(length, chunk));
+            long band = kernel.access().contains(Access.STRIDED) ? Operands.BLOCK_ROWS * arguments.columns() : 1;
+            long whole = band < length ? Math.ceilDiv(chunk, band) * band : chunk;
+            new Mapping(arguments, whole).share(Math.ceilDiv(length, whole));
         } else if (kernel.span() == Kernel.Span.ROW) {
             long step = Math.ceilDiv(chunk, arguments.columns());
             new RowReduction(arguments, step).share(Math.ceilDiv(length / arguments.columns(), step));

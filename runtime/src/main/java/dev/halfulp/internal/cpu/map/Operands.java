@@ -10,11 +10,11 @@ import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.util.List;
 
 /**
- * Points a loop at a kernel's inputs. They are read where they lie if a stride can describe them. Otherwise they are staged: each
- * that is not dense is laid out in scratch memory, a tile at a time.
+ * Points a loop at a kernel's inputs. They are read where they lie if a stride from row to row can describe them. Otherwise they
+ * are staged: each that is not dense is laid out in scratch memory, a tile at a time.
  */
 public final class Operands {
     /** The most elements that are staged, or whose terms are stored, at a time. */
@@ -23,42 +23,70 @@ public final class Operands {
     /** A line more than a tile, because a load waits for any store whose address has the same low 12 bits. */
     public static final long TILE_BYTES = TILE * Long.BYTES + HostMemory.ALIGNMENT;
 
+    /** The rows of a tile that is transposed. They take whole cache lines of the source. */
+    static final int BLOCK_ROWS = 16;
+
     /** Shorter rows leave so many lanes idle that staging pays. */
     private static final int SHORTEST_ROW = 8;
 
     private final Kernel kernel;
     private final SharedLoops loops;
-    private final Access[] access;
-    private final Type[] types;
-    private final Invocation[] movers;
+    private final int inputs;
+    private final Source[] arrays;
+    private final Stager[] stagers;
     private final boolean dense;
-    private final boolean gathers;
+    private final boolean needsStaging;
+
     private Arguments arguments;
     private Scratch scratch;
     private boolean staged;
+    private boolean flat;
+    private boolean transposes;
+
+    /** How many rows in turn lie a fixed stride apart in every array. */
+    private long plane;
 
     public Operands(Kernel kernel, SharedLoops loops) {
         this.kernel = kernel;
         this.loops = loops;
-        access = kernel.access().toArray(new Access[0]);
-        types = kernel.arrayTypes().toArray(new Type[0]);
-        movers = new Invocation[access.length];
+        inputs = kernel.access().size();
+        List<Type> types = kernel.arrayTypes();
+        arrays = new Source[types.size()];
+        for (int array = 0; array < arrays.length; array++) {
+            arrays[array] = new Source(kernel.access(array), types.get(array));
+        }
+        stagers = new Stager[inputs];
         boolean allDense = true;
-        boolean anyGathered = false;
-        for (Access each : access) {
+        boolean anyApart = false;
+        for (Access each : kernel.access()) {
             allDense &= each == Access.DENSE;
-            anyGathered |= each.gathers();
+            anyApart |= each.gathers() || each == Access.STRIDED || each == Access.MASKED;
         }
         dense = allDense;
-        gathers = anyGathered;
+        needsStaging = anyApart;
     }
 
     public void bind(Arguments next, Scratch memory) {
         arguments = next;
         scratch = memory;
+        plane = Long.MAX_VALUE;
+        transposes = false;
+        for (int array = 0; array < arrays.length; array++) {
+            Source source = arrays[array];
+            source.bind(next, array);
+            if (kernel.rank() > 2 && source.layout != null) {
+                plane = source.layout.shape[kernel.rank() - 2];
+            }
+            transposes |= source.isTransposed();
+            if (array < inputs && stagers[array] != null) {
+                stagers[array].reset();
+            }
+        }
         // The blocks of a reduction of everything, and the tiles of a scatter, pay no heed to where rows end.
         boolean crossesRows = kernel.kind() != Kernel.Kind.MAP && kernel.span() == Kernel.Span.ALL;
-        staged = !dense && (gathers || crossesRows || next.columns() < SHORTEST_ROW);
+        staged = !dense && (needsStaging || crossesRows || next.columns() < SHORTEST_ROW);
+        boolean inBlocks = transposes && kernel.kind() == Kernel.Kind.MAP && next.columns() > TILE / BLOCK_ROWS;
+        flat = (dense || staged) && !inBlocks && kernel.written() == Access.DENSE;
     }
 
     public boolean isStaged() {
@@ -67,7 +95,7 @@ public final class Operands {
 
     /** Whether a run may go on past the end of a row of the matrix. */
     public boolean isFlat() {
-        return dense || staged;
+        return flat;
     }
 
     /** The length of the runs that come next in a range: whole rows where they fit, and else the rest of one. */
@@ -75,121 +103,112 @@ public final class Operands {
         return Math.min(arguments.columns() - start % arguments.columns(), end - start);
     }
 
-    /** How many of those there are. */
+    /** How many runs of that width follow each other in the range, a fixed stride apart. */
     long rows(long start, long end, long width) {
-        return width == arguments.columns() ? (end - start) / width : 1;
+        return width == arguments.columns() ? withinPlane(start, (end - start) / width) : 1;
+    }
+
+    /** How many of some runs, which start a pitch apart, one call of a loop can take. */
+    public long evenRuns(long start, long runs, long pitch) {
+        return staged || pitch != arguments.columns() ? runs : withinPlane(start, runs);
+    }
+
+    private long withinPlane(long start, long rows) {
+        return plane == Long.MAX_VALUE ? rows : Math.min(rows, plane - start / arguments.columns() % plane);
+    }
+
+    /** The width of the blocks in which a map takes a rectangle. */
+    long blockWidth(long rows, long width) {
+        return !staged ? width : Math.min(width, transposes ? TILE / Math.min(rows, BLOCK_ROWS) : TILE);
     }
 
     /**
-     * Points a loop at the inputs of some runs of elements that start a pitch apart. Unless the inputs are flat, the runs are in
-     * consecutive rows of the matrix or all in one. If they are staged, the runs have no gaps and fit in a tile.
+     * Points a loop at the inputs of some runs of elements that start a pitch apart. Unless the inputs are dense, or are staged and the
+     * runs have no gaps, those are in consecutive rows of the matrix or all in one. What is staged fits in a tile.
      */
     public void point(Invocation loop, long start, long runs, long width, long pitch) {
-        long columns = arguments.columns();
-        for (int input = 0; input < access.length; input++) {
-            int bytes = types[input].bytes();
+        for (int input = 0; input < inputs; input++) {
             if (arguments.memory(input) == null) {
                 // The sums of a product, which its schedule supplies.
                 continue;
             }
-            if (access[input] == Access.DENSE) {
-                point(loop, input, input, start, pitch);
-            } else if (input + 1 < access.length && access[input + 1].gathers()) {
-                // Only the staging of the next input reads these indices.
-                loop.point(input, tiles(), input * TILE_BYTES, 0);
-            } else if (access[input] == Access.GATHERED_ROWS) {
-                stageRows(input, start, start + runs * width);
-                loop.point(input, tiles(), input * TILE_BYTES, width * bytes);
-            } else if (staged) {
-                stage(input, start, start + runs * width);
-                loop.point(input, tiles(), input * TILE_BYTES, width * bytes);
-            } else if (access[input] == Access.PER_ROW) {
-                point(loop, input, input, start / columns, pitch == columns ? 1 : 0);
-            } else {
-                point(loop, input, input, start % columns, pitch == columns ? 0 : pitch);
+            if (arrays[input].access == Access.DENSE || !staged) {
+                pointInPlace(loop, input, input, start, pitch);
+                continue;
             }
+            // Indices are read only by the staging of the next input.
+            if (input + 1 == inputs || !arrays[input + 1].access.gathers()) {
+                stage(input, start, runs, width, pitch);
+            }
+            loop.point(input, tiles(), input * TILE_BYTES, width * arrays[input].type.bytes());
         }
         for (int slot = 0; slot < kernel.routine().scalars().size(); slot++) {
             loop.setScalar(slot, arguments.scalar(slot));
         }
     }
 
-    /** Points an array of a loop at one of the kernel's, from an element on and with a stride in elements. */
-    public void point(Invocation loop, int ofLoop, int ofKernel, long element, long stride) {
-        int bytes = types[ofKernel].bytes();
-        loop.point(ofLoop, arguments.segment(ofKernel), (arguments.offset(ofKernel) + element) * bytes, stride * bytes);
+    /** Points an array of a loop at the runs of one of the kernel's, where they lie. */
+    void pointInPlace(Invocation loop, int ofLoop, int ofKernel, long start, long pitch) {
+        Source source = arrays[ofKernel];
+        long stride = pitch == arguments.columns() ? source.rowStride : pitch * source.columnStride;
+        source.point(loop, ofLoop, source.position(start), stride);
     }
 
-    /** Runs a map whose outputs have been pointed at, and have no gaps. */
+    /** Points an array of a loop at one of the kernel's, from an element on and with a stride in elements. */
+    public void point(Invocation loop, int ofLoop, int ofKernel, long element, long stride) {
+        arrays[ofKernel].point(loop, ofLoop, element, stride);
+    }
+
+    /** Runs a map whose outputs have been pointed at. */
     void map(Invocation loop, long start, long runs, long width, long pitch) {
         point(loop, start, runs, width, pitch);
-        if (isFlat() && pitch == width) {
+        if (flat && pitch == width) {
             loop.run(1, runs * width, scratch);
         } else {
             loop.run(runs, width, scratch);
         }
     }
 
+    /** A tile for each input, and after those one for the indices that each makes up for itself. */
     private MemorySegment tiles() {
-        return scratch.area(Scratch.Area.STAGED, access.length * TILE_BYTES);
+        return scratch.area(Scratch.Area.STAGED, (needsStaging ? 2L : 1L) * inputs * TILE_BYTES);
     }
 
-    private void stageRows(int input, long start, long end) {
-        int bytes = types[input].bytes();
-        MemorySegment starts = arguments.segment(input - 1);
-        MemorySegment source = arguments.segment(input);
+    private void stage(int input, long start, long runs, long width, long pitch) {
+        if (pitch != width) {
+            stage(input, start, runs, width, 0, tiles());
+            return;
+        }
         MemorySegment tiles = tiles();
-        long row = arguments.offset(input - 1) + start / arguments.columns();
-        long column = start % arguments.columns();
-        for (long from = start; from < end; row++, column = 0) {
-            long width = Math.min(arguments.columns() - column, end - from);
-            long first = types[input - 1] == Type.I32
-                    ? starts.getAtIndex(ValueLayout.JAVA_INT, row)
-                    : starts.getAtIndex(ValueLayout.JAVA_LONG, row);
-            MemorySegment.copy(
-                    source,
-                    (arguments.offset(input) + first + column) * bytes,
-                    tiles,
-                    input * TILE_BYTES + (from - start) * bytes,
-                    width * bytes);
-            from += width;
+        for (long from = start, end = start + runs * width; from < end; ) {
+            long across = width(from, end);
+            long rows = rows(from, end, across);
+            stage(input, from, rows, across, from - start, tiles);
+            from += rows * across;
         }
     }
 
-    private void stage(int input, long start, long end) {
-        Access how = access[input];
-        int bytes = types[input].bytes();
-        if (movers[input] == null) {
-            movers[input] = how.gathers()
-                    ? loops.move(Move.GATHER, types[input], types[input - 1])
-                    : loops.move(how == Access.PER_ROW ? Move.SPREAD : Move.COPY, types[input]);
+    /** Stages a rectangle, after some elements of the input's tile. */
+    private void stage(int input, long start, long rows, long width, long filled, MemorySegment tiles) {
+        if (stagers[input] == null) {
+            stagers[input] = new Stager(arrays[input], loops, input * TILE_BYTES, (inputs + input) * TILE_BYTES);
         }
-        Invocation mover = movers[input];
-        for (long from = start; from < end; ) {
-            long width = width(from, end);
-            long rows = rows(from, end, width);
-            long row = from / arguments.columns();
-            long column = from % arguments.columns();
-            switch (how) {
-                case PER_ROW -> point(mover, Move.SOURCE, input, row, 1);
-                case PER_COLUMN -> point(mover, Move.SOURCE, input, column, 0);
-                case GATHERED -> {
-                    point(mover, Move.SOURCE, input, 0, 0);
-                    point(mover, Move.INDICES, input - 1, from, width);
-                }
-                case GATHERED_COLUMNS -> {
-                    point(mover, Move.SOURCE, input, row * arguments.stride(input), arguments.stride(input));
-                    point(mover, Move.INDICES, input - 1, column, 0);
-                }
-                case DENSE, GATHERED_ROWS -> throw new IllegalStateException(how + " has no mover");
-            }
-            mover.point(
-                    how.gathers() ? Move.TARGET : 1,
-                    tiles(),
-                    input * TILE_BYTES + (from - start) * bytes,
-                    width * bytes);
-            mover.run(rows, width, scratch);
-            from += rows * width;
+        Stager stager = stagers[input];
+        stager.aim(tiles, filled, width, scratch);
+        Access access = arrays[input].access;
+        if (access == Access.GATHERED_ROWS) {
+            stager.gatherRows(start, rows, width, arrays[input - 1]);
+        } else if (!access.gathers()) {
+            stager.copy(start, rows, width);
+        } else if (arrays[input - 1].isInRuns()) {
+            Source indices = arrays[input - 1];
+            indices.point(stager.gatherer(indices.type), Move.INDICES, indices.position(start), indices.rowStride);
+            stager.gather(start, rows, width);
+        } else {
+            stage(input - 1, start, rows, width, 0, tiles);
+            Type type = arrays[input - 1].type;
+            stager.gatherer(type).point(Move.INDICES, tiles, (input - 1) * TILE_BYTES, width * type.bytes());
+            stager.gather(start, rows, width);
         }
     }
 }

@@ -59,18 +59,36 @@ final class WorkerState {
     }
 
     void map(long from, long to) {
-        Invocation loop = loop(Use.STORE);
         for (long start = from; start < to; ) {
-            long width = operands.isStaged()
-                    ? Math.min(to - start, Operands.TILE)
-                    : operands.isFlat() ? to - start : operands.width(start, to);
-            long rows = operands.isFlat() ? 1 : operands.rows(start, to, width);
-            for (int array = inputs; array < inputs + outputs; array++) {
-                operands.point(loop, array, array, start, width);
+            if (operands.isFlat()) {
+                long width = operands.isStaged() ? Math.min(to - start, Operands.TILE) : to - start;
+                map(start, 1, width, width);
+                start += width;
+                continue;
             }
-            operands.map(loop, start, rows, width, width);
+            long width = operands.width(start, to);
+            long rows = operands.rows(start, to, width);
+            long across = operands.blockWidth(rows, width);
+            long down = operands.isStaged() ? Operands.TILE / across : rows;
+            for (long row = 0; row < rows; row += down) {
+                for (long column = 0; column < width; column += across) {
+                    map(
+                            start + row * width + column,
+                            Math.min(down, rows - row),
+                            Math.min(across, width - column),
+                            width);
+                }
+            }
             start += rows * width;
         }
+    }
+
+    private void map(long start, long rows, long width, long pitch) {
+        Invocation loop = loop(Use.STORE);
+        for (int array = inputs; array < inputs + outputs; array++) {
+            operands.pointInPlace(loop, array, array, start, pitch);
+        }
+        operands.map(loop, start, rows, width, pitch);
     }
 
     Total reduce(long from, long to) {
@@ -133,8 +151,8 @@ final class WorkerState {
         }
         Invocation loop = fused ? loop(Use.FOLD) : foldOfTerms;
         long most = fused && !operands.isStaged() ? blocks : Operands.TILE / width;
-        for (long done = 0; done < blocks; done += most) {
-            long count = Math.min(most, blocks - done);
+        for (long done = 0, count; done < blocks; done += count) {
+            count = operands.evenRuns(start + done * width, Math.min(most, blocks - done), width);
             if (fused) {
                 operands.point(loop, start + done * width, count, width, width);
             } else {

@@ -100,9 +100,9 @@ final class Epilogue {
         int columns = factors.columns();
         boolean joins = copy != null && width == columns;
         int most = joins ? Operands.TILE / width : operands.isStaged() ? 1 : rows;
-        for (int done = 0; done < rows; done += most) {
-            int count = Math.min(most, rows - done);
+        for (int done = 0, count; done < rows; done += count) {
             long start = ((long) batch * factors.rows() + row + done) * columns + column;
+            count = (int) operands.evenRuns(start, Math.min(most, rows - done), columns);
             for (int array = firstOutput; array < arguments.arrayCount(); array++) {
                 operands.point(loop, array, array, start, columns);
             }

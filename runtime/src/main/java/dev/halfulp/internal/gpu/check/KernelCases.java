@@ -17,6 +17,7 @@ import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.Factors;
 import dev.halfulp.internal.spi.IndexGroups;
+import dev.halfulp.internal.spi.Layout;
 import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -32,7 +33,7 @@ final class KernelCases {
 
     private static Arguments arguments(long length, long columns, Memory... memories) {
         return new Arguments(
-                length, memories, new long[memories.length], new long[0], columns, new long[memories.length], null);
+                length, memories, new long[memories.length], new long[0], columns, new Layout[memories.length], null);
     }
 
     private static Kernel sums(Kernel.Span span) {
@@ -98,7 +99,7 @@ final class KernelCases {
                         new long[3],
                         new long[0],
                         indices.length,
-                        new long[3],
+                        new Layout[3],
                         () -> IndexGroups.of(indices)));
         return trial.read(sums, Type.F32, 7);
     }

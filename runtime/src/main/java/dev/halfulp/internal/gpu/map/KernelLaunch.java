@@ -34,14 +34,14 @@ public final class KernelLaunch {
 
         boolean aligned = !kernel.isTwoDimensional() || arguments.columns() % WIDEST_PACK == 0;
         for (int array = 0; array < types.size(); array++) {
-            Access access = array < kernel.access().size()
-                    ? kernel.access().get(array)
-                    : kernel.kind() == Kernel.Kind.MAP ? Access.DENSE : Access.GATHERED;
+            Access access = kernel.access(array);
             words[1 + array] = arguments.offset(array) + (access == Access.DENSE ? start : 0);
-            if (access == Access.DENSE || access == Access.PER_COLUMN) {
-                aligned &= words[1 + array] * types.get(array).bytes() % ProgramBuilder.ACCESS_BYTES == 0;
-            } else if (access == Access.GATHERED_COLUMNS) {
-                words[KernelOperands.wordOfStride(kernel, array)] = arguments.stride(array);
+            long bytes = types.get(array).bytes();
+            if (access == Access.DENSE || access == Access.PER_COLUMN || access == Access.RUNS) {
+                aligned &= words[1 + array] * bytes % ProgramBuilder.ACCESS_BYTES == 0;
+            }
+            for (int axis = 0; access == Access.RUNS && axis < kernel.rank() - 1; axis++) {
+                aligned &= arguments.layout(array).strides[axis] * bytes % ProgramBuilder.ACCESS_BYTES == 0;
             }
             addArray(arguments.memory(array));
         }
@@ -52,6 +52,7 @@ public final class KernelLaunch {
             set(KernelOperands.Extra.COLUMNS, arguments.columns());
             set(KernelOperands.Extra.FIRST, start / arguments.columns());
             set(KernelOperands.Extra.COUNT, start % arguments.columns());
+            LayoutWords.write(kernel, arguments, words, KernelOperands.firstLayoutWord(kernel));
         }
         packed = aligned && !kernel.scatters();
     }

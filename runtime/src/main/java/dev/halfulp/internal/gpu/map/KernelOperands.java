@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * A kernel's arrays and scalars inside its program.
  *
  * <p>The words of a launch are the length, the offset of each array in elements, and the scalars. Where rows and columns
- * matter, or elements are scattered, {@link Extra} words and each array's stride follow. A reduction of all elements has
+ * matter, or elements are scattered, {@link Extra} words and {@link LayoutWords} follow. A reduction of all elements has
  * one more pointer, to its partial results, and a scatter has one to its groups.
  */
 public final class KernelOperands {
@@ -54,6 +54,7 @@ public final class KernelOperands {
     private final List<Node> offsets = new ArrayList<>();
     final List<Node> scalars = new ArrayList<>();
     private final List<Node> extras = new ArrayList<>();
+    private final LayoutWords layouts;
 
     public KernelOperands(Kernel kernel, Variant variant, Dialect dialect) {
         this(kernel, variant, dialect, WorkGroups.SIZE, 0);
@@ -74,9 +75,12 @@ public final class KernelOperands {
         for (Type type : kernel.routine().scalars()) {
             scalars.add(code.word(1 + types.size() + scalars.size(), type));
         }
-        for (int word = wordOf(kernel, Extra.COLUMNS); word < wordCount(kernel); word++) {
+        for (int word = wordOf(kernel, Extra.COLUMNS);
+                word < Math.min(wordCount(kernel), firstLayoutWord(kernel));
+                word++) {
             extras.add(code.word(word, Type.I32));
         }
+        layouts = new LayoutWords(kernel, code, firstLayoutWord(kernel));
     }
 
     @SuppressWarnings("EnumOrdinal")
@@ -84,15 +88,14 @@ public final class KernelOperands {
         return 1 + kernel.arrayTypes().size() + kernel.routine().scalars().size() + extra.ordinal();
     }
 
-    static int wordOfStride(Kernel kernel, int array) {
-        return wordOf(kernel, Extra.COUNT) + 1 + array;
+    static int firstLayoutWord(Kernel kernel) {
+        return wordOf(kernel, Extra.COUNT) + 1;
     }
 
     public static int wordCount(Kernel kernel) {
-        if (kernel.access().contains(Access.GATHERED_COLUMNS)) {
-            return wordOfStride(kernel, kernel.access().size());
-        }
-        return kernel.isTwoDimensional() || kernel.scatters() ? wordOfStride(kernel, 0) : wordOf(kernel, Extra.COLUMNS);
+        return kernel.isTwoDimensional() || kernel.scatters()
+                ? firstLayoutWord(kernel) + LayoutWords.count(kernel)
+                : wordOf(kernel, Extra.COLUMNS);
     }
 
     /** The elements that a thread takes at once in an aligned variant. */
@@ -110,11 +113,7 @@ public final class KernelOperands {
     }
 
     Node extra(Extra extra) {
-        return extraWord(wordOf(kernel, extra));
-    }
-
-    private Node extraWord(int word) {
-        return extras.get(word - wordOf(kernel, Extra.COLUMNS));
+        return extras.get(wordOf(kernel, extra) - wordOf(kernel, Extra.COLUMNS));
     }
 
     /** What lies behind the pointer after the arrays'. */
@@ -124,17 +123,17 @@ public final class KernelOperands {
 
     /** Reads neighbouring elements from an index of the launch on, and gives the values of the inputs for each. */
     public List<List<Node>> load(Node index, int count) {
+        return load(positionOf(index), count);
+    }
+
+    private Position positionOf(Node index) {
         if (!kernel.isTwoDimensional()) {
-            return load(new Position(index.convert(Type.I64), null, null), count);
+            return new Position(index.convert(Type.I64), null, null);
         }
         Node column = code.compute(index.add(extra(Extra.COUNT)));
         Node rows = code.compute(column.div(extra(Extra.COLUMNS)));
-        return load(
-                new Position(
-                        index.convert(Type.I64),
-                        rows.add(extra(Extra.FIRST)),
-                        column.sub(rows.mul(extra(Extra.COLUMNS)))),
-                count);
+        return new Position(
+                index.convert(Type.I64), rows.add(extra(Extra.FIRST)), column.sub(rows.mul(extra(Extra.COLUMNS))));
     }
 
     /** The same from a position on. They lie in one row. */
@@ -146,6 +145,7 @@ public final class KernelOperands {
     public List<List<Node>> load(Position at, int count, Map<Integer, List<Node>> given) {
         List<List<Node>> elements =
                 Stream.<List<Node>>generate(ArrayList::new).limit(count).toList();
+        List<Node> row = layouts.coordinates(at.row());
         for (int input = 0; input < kernel.access().size(); input++) {
             int array = input;
             List<? extends Node> values = switch (kernel.access().get(array)) {
@@ -157,19 +157,22 @@ public final class KernelOperands {
                     elements.stream()
                             .map(element -> read(array, element.getLast(), 1).getFirst())
                             .toList();
+                case RUNS ->
+                    read(array, layouts.startOf(array, row).add(at.column().convert(Type.I64)), count);
+                case SPREAD ->
+                    Collections.nCopies(
+                            count, read(array, layouts.startOf(array, row), 1).getFirst());
+                case STRIDED, MASKED -> readApart(array, row, at.column(), count);
                 case GATHERED_ROWS -> {
-                    Node first = code.compute(elements.getFirst()
-                            .getLast()
-                            .convert(Type.I64)
+                    Node first = code.compute(layouts.startOf(array, row)
+                            .add(elements.getFirst().getLast().convert(Type.I64))
                             .add(at.column().convert(Type.I64)));
                     yield IntStream.range(0, count)
                             .mapToObj(k -> read(array, first.add(k), 1).getFirst())
                             .toList();
                 }
                 case GATHERED_COLUMNS -> {
-                    Node origin = code.compute(at.row()
-                            .convert(Type.I64)
-                            .mul(extraWord(wordOfStride(kernel, array)).convert(Type.I64)));
+                    Node origin = layouts.startOf(array, row);
                     yield elements.stream()
                             .map(element -> read(
                                             array, origin.add(element.getLast().convert(Type.I64)), 1)
@@ -184,6 +187,26 @@ public final class KernelOperands {
         return elements;
     }
 
+    /** Reads some elements of a row one by one. */
+    private List<Node> readApart(int array, List<Node> row, Node firstColumn, int count) {
+        Node origin = layouts.startOf(array, row);
+        var values = new ArrayList<Node>();
+        for (int k = 0; k < count; k++) {
+            Node column = code.compute(firstColumn.add(k));
+            Node position = origin.add(column.convert(Type.I64).mul(layouts.columnStride(array)));
+            if (kernel.access(array) == Access.MASKED) {
+                Node.Variable value = code.variable(Node.constant(types.get(array), 0));
+                code.when(
+                        layouts.holds(array, row, column),
+                        () -> code.set(value, read(array, position, 1).getFirst()));
+                values.add(value);
+            } else {
+                values.add(read(array, position, 1).getFirst());
+            }
+        }
+        return values;
+    }
+
     /** Computes the outputs of some elements. */
     public List<List<Node>> evaluate(List<List<Node>> elements) {
         return Pairing.compute(code, kernel.routine(), elements, scalars);
@@ -194,9 +217,13 @@ public final class KernelOperands {
         int inputs = kernel.access().size();
         for (int array = inputs; array < types.size(); array++) {
             int output = array - inputs;
+            Position at = kernel.written() == Access.RUNS ? positionOf(index) : null;
             write(
                     array,
-                    index,
+                    at == null
+                            ? index
+                            : layouts.startOf(array, layouts.coordinates(at.row()))
+                                    .add(at.column().convert(Type.I64)),
                     elements.stream().map(element -> element.get(output)).toList());
         }
     }

@@ -54,7 +54,7 @@ final class RowValues {
         for (Node node : Graphs.inOrder(roots)) {
             if (known.apply(node) == null) {
                 boolean sameAlongRow = node instanceof Node.Input input
-                        ? access.get(input.slot()) == Access.PER_ROW
+                        ? access.get(input.slot()).isPerRow()
                         : node.operands().stream().allMatch(ofRow::containsKey);
                 (sameAlongRow ? ofRow : own)
                         .put(

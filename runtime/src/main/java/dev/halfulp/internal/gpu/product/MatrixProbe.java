@@ -12,6 +12,7 @@ import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Factors;
+import dev.halfulp.internal.spi.Layout;
 import dev.halfulp.internal.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -84,7 +85,7 @@ public final class MatrixProbe {
             new GpuProduct(device, dialect, new Contraction(Type.I8, Contraction.Order.BYTES, store, 0))
                     .run(
                             new Factors(left, right, 1, ROWS, DEPTH, COLUMNS),
-                            new Arguments(sums.length, arrays, new long[2], new long[0], COLUMNS, new long[2], null));
+                            new Arguments(sums.length, arrays, new long[2], new long[0], COLUMNS, new Layout[2], null));
             result.read(0, MemorySegment.ofArray(sums));
         }
         return sums;

@@ -25,6 +25,7 @@ import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Executable;
 import dev.halfulp.internal.spi.Factors;
 import dev.halfulp.internal.spi.HostMemory;
+import dev.halfulp.internal.spi.Layout;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.spi.Scan;
@@ -241,7 +242,7 @@ class GuardPageTest {
                                 new long[2],
                                 new long[0],
                                 columns,
-                                new long[2],
+                                new Layout[2],
                                 null);
                         multipliers.get(side).run(new Factors(left, right, 1, rows, depth, columns), epilogue);
                         return 0;
@@ -315,7 +316,8 @@ class GuardPageTest {
                 var zeros = new long[memories.length];
                 return executables
                         .get(side)
-                        .run(new Arguments((long) rows * n, memories, zeros, new long[0], n, zeros, null));
+                        .run(new Arguments(
+                                (long) rows * n, memories, zeros, new long[0], n, new Layout[memories.length], null));
             });
         }
     }

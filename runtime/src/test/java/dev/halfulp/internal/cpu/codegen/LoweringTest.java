@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.halfulp.internal.cpu.loop.Invocation;
 import dev.halfulp.internal.cpu.loop.Scratch;
+import dev.halfulp.internal.ir.Interpreter;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Routine;
@@ -12,7 +13,6 @@ import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.math.StoredValues;
-import dev.halfulp.internal.reference.Interpreter;
 import dev.halfulp.testing.Emulator;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

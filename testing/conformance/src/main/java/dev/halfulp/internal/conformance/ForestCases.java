@@ -4,8 +4,12 @@ import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.conformance.RandomForest.Leaves;
-import dev.halfulp.internal.engine.Ensemble;
 import dev.halfulp.internal.ir.Forest;
+import dev.halfulp.internal.tensor.graph.Products;
+import dev.halfulp.internal.tensor.graph.Term;
+import dev.halfulp.internal.tensor.plan.Constants;
+import dev.halfulp.internal.tensor.plan.Executor;
+import dev.halfulp.internal.tensor.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -68,10 +72,12 @@ final class ForestCases {
                                 .toArray())
                 .slice(1, length);
         double[] expected = trees.totals(Buffers.valuesOf(table));
-        try (Ensemble ensemble = Ensemble.upload(Internals.engine(buffers.device), forest)) {
+        Executor executor = Internals.executor(buffers.device);
+        try (var constants = new Constants(executor.engine)) {
             Buffer totals = buffers.zeros(DType.F64, expected.length);
-            totals.assign(
-                    Internals.expression(ensemble.totals(Internals.value(table.asMatrix(rows, forest.features)))));
+            Term walk = Products.walk(forest, Internals.term(table.asMatrix(rows, forest.features)));
+            Plan.onDevice(executor, constants, List.of(), List.of(walk))
+                    .run(List.of(), List.of(Internals.storage(totals)));
             Expect.same(expected, totals, "the totals");
         }
     }

@@ -10,6 +10,7 @@ import dev.halfulp.internal.reference.ReferenceBackend;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.Backend;
 import dev.halfulp.internal.spi.Factors;
+import dev.halfulp.internal.spi.Layout;
 import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import java.lang.foreign.MemorySegment;
@@ -124,7 +125,7 @@ final class IntegerProductCases {
             Memory[] arrays = {null, result};
             multiplier.run(
                     new Factors(rows, columns, batches, size.rows(), size.depth(), size.columns()),
-                    new Arguments(sums.length, arrays, new long[2], new long[0], size.columns(), new long[2], null));
+                    new Arguments(sums.length, arrays, new long[2], new long[0], size.columns(), new Layout[2], null));
             result.read(0, MemorySegment.ofArray(sums));
             return sums;
         } finally {

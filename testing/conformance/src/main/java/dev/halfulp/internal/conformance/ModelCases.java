@@ -2,7 +2,7 @@ package dev.halfulp.internal.conformance;
 
 import dev.halfulp.Device;
 import dev.halfulp.internal.onnx.graph.ModelWriter;
-import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.onnx.Model;
 import dev.halfulp.onnx.Tensor;
 import java.util.Arrays;

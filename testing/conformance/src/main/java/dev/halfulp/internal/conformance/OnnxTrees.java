@@ -1,7 +1,7 @@
 package dev.halfulp.internal.conformance;
 
 import dev.halfulp.internal.onnx.graph.ModelWriter;
-import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.tensor.graph.DataType;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;

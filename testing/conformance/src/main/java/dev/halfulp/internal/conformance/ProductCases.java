@@ -6,9 +6,10 @@ import dev.halfulp.DType;
 import dev.halfulp.Expr;
 import dev.halfulp.Matrix;
 import dev.halfulp.internal.bridge.Internals;
-import dev.halfulp.internal.engine.Product;
-import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.tensor.graph.Moves;
+import dev.halfulp.internal.tensor.graph.Products;
+import dev.halfulp.internal.tensor.graph.Term;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -162,14 +163,11 @@ final class ProductCases {
             double[] queries = sample(DType.F32, rows * width, 7);
             double[] keys = sample(DType.F32, 11 * width, 8);
             Buffer result = buffers.zeros(DType.F32, 11L * heads * rows);
-            result.assign(Internals.expression(new Product(
-                    Contraction.Order.CHAINS,
-                    new Product.Operand(Internals.value(buffers.of(DType.F32, queries)), width, 1, depth),
-                    new Product.Operand(Internals.value(buffers.of(DType.F32, keys)), 1, width, depth),
-                    heads,
-                    rows,
-                    depth,
-                    11)));
+            Term left = Moves.reshape(Internals.term(buffers.of(DType.F32, queries)), rows, heads, depth);
+            Term right = Moves.reshape(Internals.term(buffers.of(DType.F32, keys)), 11, heads, depth);
+            result.assign(Internals.expression(
+                    buffers.device,
+                    Products.multiply(Moves.transpose(left, 1, 0, 2), Moves.transpose(right, 1, 2, 0))));
             for (int head = 0; head < heads; head++) {
                 int first = head * depth;
                 double[] a = IntStream.range(0, rows * depth)

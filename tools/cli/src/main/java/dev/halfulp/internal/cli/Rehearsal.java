@@ -6,7 +6,7 @@ import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.WholeFile;
 import dev.halfulp.internal.formats.files.ArrayWriter;
 import dev.halfulp.internal.onnx.graph.ModelWriter;
-import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.internal.toolchain.Workspace;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,34 +1,45 @@
 package dev.halfulp.internal.formula;
 
 import dev.halfulp.Accuracy;
-import dev.halfulp.Axis;
-import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Expr;
-import dev.halfulp.Matrix;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.RangeWatch;
 import dev.halfulp.internal.formats.files.ArrayWriter;
+import dev.halfulp.internal.math.Form;
+import dev.halfulp.internal.tensor.graph.Activations;
+import dev.halfulp.internal.tensor.graph.Arithmetic;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.Moves;
+import dev.halfulp.internal.tensor.graph.Products;
+import dev.halfulp.internal.tensor.graph.Shapes;
+import dev.halfulp.internal.tensor.graph.SizeException;
+import dev.halfulp.internal.tensor.graph.Term;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Runs a formula on a device. Everything between two reductions is one kernel.
+ * Builds a formula's tensor graph, and runs it on a device.
  *
  * <p>A reduction of all elements is a double, and so is arithmetic on such reductions and numbers alone. The result rounds
  * once where it meets an array.
  */
 public final class Evaluator {
-    private final Device device;
-    private final DType dtype;
-    private final Accuracy accuracy;
-    private final Map<String, NdArray> arrays;
+    /** A part that is deeper is computed at once, so that the whole stays within the limit of an expression. */
+    private static final int DEEPEST_PART = 256;
+
+    private final DataType type;
+    private final Form form;
+    private final HostArrays arrays;
+    private final Map<String, Term> leaves = new HashMap<>();
     private final Map<String, String> numbers;
     private final RangeWatch range;
 
@@ -37,25 +48,30 @@ public final class Evaluator {
             Device device,
             DType dtype,
             Accuracy accuracy,
-            Map<String, NdArray> arrays,
+            Map<String, NdArray> named,
             Map<String, String> numbers,
             Consumer<String> notes) {
-        this.device = device;
-        this.dtype = dtype;
-        this.accuracy = accuracy;
-        this.arrays = arrays;
+        this.type = HostArrays.typeOf(dtype);
+        this.form = Internals.form(accuracy);
         this.numbers = numbers;
-        this.range = new RangeWatch("the expression", notes);
+        arrays = new HostArrays(device);
+        named.forEach((name, array) -> leaves.put(name, arrays.add(array)));
+        range = new RangeWatch("the expression", notes);
     }
 
     /** A large result is computed as it is written, and so needs the device until then. */
     public ArrayWriter evaluate(Formula formula) {
-        Term term = resolve(formula);
+        Operand result = resolve(formula);
         boolean integers =
                 formula instanceof Formula.Reduce reduce && reduce.reduction().givesIndex();
-        return Slabs.suit(term)
-                ? new ArrayWriter(term.shape(), term.dtype(), integers, Slabs.of(term, term.dtype(), this::computeInto))
-                : new ArrayWriter(compute(term), integers);
+        if (result instanceof Operand.Array array) {
+            var slabs = new Slabs(arrays, array.term());
+            if (slabs.suit()) {
+                return new ArrayWriter(
+                        HostArrays.shapeOf(array.term()), HostArrays.dtypeOf(array.type()), integers, slabs.each());
+            }
+        }
+        return new ArrayWriter(compute(result), integers);
     }
 
     /** Computes the whole result at once. */
@@ -63,159 +79,157 @@ public final class Evaluator {
         return compute(resolve(formula));
     }
 
-    /** Hands a formula of two dimensions to some work, as an expression that is still to be computed. */
-    public <T> T withMatrix(Formula formula, Function<Expr, T> work) {
-        Term term = resolve(formula);
-        try (var kernel = new FusedKernel(device, accuracy, term.shape(), 1)) {
-            return work.apply(kernel.build(term, dtype));
-        }
+    private NdArray compute(Operand result) {
+        return result instanceof Operand.Total total
+                ? NdArray.scalar(DType.F64, total.value())
+                : arrays.compute(alone(result));
     }
 
-    /** Looks up the names, and runs the reductions. */
-    private Term resolve(Formula formula) {
-        var arguments = new ArrayList<Term>();
+    /** Hands a formula of two dimensions to some work, as an expression that is still to be computed. */
+    public <T> T withMatrix(Formula formula, Function<Expr, T> work) {
+        return arrays.withExpressions(List.of(resolve(formula).in(type)), matrix -> work.apply(matrix.getFirst()));
+    }
+
+    /** The term of an operand that meets nothing else. */
+    private Term alone(Operand operand) {
+        return operand.in(operand instanceof Operand.Total ? DataType.F64 : type);
+    }
+
+    /** Looks up the names, and runs the reductions of all elements. */
+    private Operand resolve(Formula formula) {
+        var arguments = new ArrayList<Operand>();
         for (Formula argument : formula.arguments()) {
             arguments.add(resolve(argument));
         }
         return switch (formula) {
-            case Formula.Numeral(String text) -> new Term.Numeral(text, range);
+            case Formula.Numeral(String text) -> numeral(text);
             case Formula.Name(String name) ->
-                arrays.containsKey(name)
-                        ? new Term.Array(arrays.get(name))
-                        : new Term.Numeral(numbers.get(name), range);
+                leaves.containsKey(name) ? new Operand.Array(leaves.get(name)) : numeral(numbers.get(name));
             case Formula.Reduce reduce ->
                 reduce.isProduct()
-                        ? product(reduce, arguments.getFirst(), arguments.getLast())
-                        : reduce(reduce, arguments, reduce.axis());
-            case Formula.Transpose _ -> transpose(arguments.getFirst());
-            case Formula.Softmax softmax -> new Term.Array(softmax(compute(arguments.getFirst()), softmax.axis()));
-            case Formula.Call call -> {
-                Term term = Term.Call.of(call.function(), arguments);
-                boolean ofReductions =
-                        term.dtype() == null && arguments.stream().anyMatch(Term.Reduced.class::isInstance);
-                yield ofReductions ? new Term.Reduced(compute(term, DType.F64).get(0)) : term;
-            }
+                        ? product(reduce, alone(arguments.getFirst()), alone(arguments.getLast()))
+                        : reduce(reduce, typed(arguments), reduce.axis());
+            case Formula.Transpose _ ->
+                arguments.getFirst() instanceof Operand.Array(Term x) ? transpose(x) : arguments.getFirst();
+            case Formula.Softmax softmax -> softmax(alone(arguments.getFirst()), softmax.axis());
+            case Formula.Call call -> call(call.function(), arguments);
         };
     }
 
-    private NdArray compute(Term term) {
-        return term instanceof Term.Reduced(double value)
-                ? NdArray.scalar(DType.F64, value)
-                : compute(term, Objects.requireNonNullElse(term.dtype(), dtype));
+    private Operand numeral(String text) {
+        return new Operand.Numerals(
+                context -> Term.argument(context, range.parse(text, HostArrays.dtypeOf(context), 0)));
     }
 
-    private NdArray compute(Term term, DType type) {
-        NdArray result = NdArray.allocate(term.shape(), type);
-        computeInto(term, result);
-        return result;
-    }
-
-    private void computeInto(Term term, NdArray result) {
-        try (var kernel = new FusedKernel(device, accuracy, term.shape())) {
-            kernel.assign(result, term);
+    private Operand call(Elementwise function, List<Operand> arguments) {
+        Function<DataType, Term> maker = context -> function.body().apply(in(context, arguments), form);
+        DataType own = function.castsTo().map(HostArrays::typeOf).orElse(firstType(function.values(arguments)));
+        own = own != null ? own : firstType(arguments);
+        if (own != null) {
+            return new Operand.Array(maker.apply(own));
         }
-    }
-
-    private static NdArray download(Buffer buffer, List<Long> shape) {
-        NdArray array = NdArray.allocate(shape, buffer.dtype());
-        buffer.copyTo(array.data());
-        return array;
-    }
-
-    private Term reduce(Formula.Reduce reduce, List<Term> arguments, OptionalInt axis) {
-        List<Term> terms = new ArrayList<>(arguments);
-        if (terms.stream().allMatch(term -> term.dtype() == null)) {
-            terms.replaceAll(term -> new Term.Array(compute(term)));
-        }
-        List<Long> shape = terms.stream().map(Term::shape).reduce(List.of(), Shapes::broadcast);
-        DType type = terms.stream()
-                .map(Term::dtype)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElseThrow();
-        int position = axis.isPresent() ? Shapes.axis(axis.getAsInt(), shape) : 0;
-        if (axis.isPresent() && shape.size() > 1) {
-            return new Term.Array(reduceAlong(reduce, terms, shape, position, type));
-        }
-        try (var kernel = new FusedKernel(device, accuracy, shape)) {
-            return new Term.Reduced(reduce.reduction()
-                    .ofAll(terms.stream().map(term -> kernel.build(term, type)).toList()));
-        }
-    }
-
-    private NdArray softmax(NdArray array, OptionalInt axis) {
-        List<Long> shape = array.shape();
-        int position = axis.isPresent() ? Shapes.axis(axis.getAsInt(), shape) : 0;
-        long length = axis.isPresent() ? shape.get(position) : array.length();
-        long after = axis.isPresent() ? NdArray.count(shape.subList(position + 1, shape.size())) : 1;
-        try (Buffer values = device.upload(array.dtype(), array.data())) {
-            long slab = after == 1 ? values.length() : length * after;
-            for (long start = 0; start < values.length(); start += slab) {
-                Matrix matrix = after == 1
-                        ? values.asMatrix(slab / length, length)
-                        : values.slice(start, slab).asMatrix(length, after);
-                matrix.assign(matrix.softmax(after == 1 ? Axis.PER_ROW : Axis.PER_COLUMN));
+        for (Operand argument : arguments) {
+            if (argument instanceof Operand.Total) {
+                return new Operand.Total(
+                        arrays.compute(maker.apply(DataType.F64)).get(0));
             }
-            return download(values, shape);
         }
+        return new Operand.Numerals(maker);
+    }
+
+    private static DataType firstType(List<Operand> operands) {
+        for (Operand operand : operands) {
+            if (operand.type() != null) {
+                return operand.type();
+            }
+        }
+        return null;
+    }
+
+    /** The terms of some operands where they meet a type, once it is known that they broadcast. */
+    private static Term[] in(DataType context, List<Operand> operands) {
+        var terms = new Term[operands.size()];
+        for (int k = 0; k < terms.length; k++) {
+            terms[k] = operands.get(k).in(context);
+            for (int earlier = 0; earlier < k; earlier++) {
+                requireBroadcast(terms[earlier], terms[k]);
+            }
+        }
+        return terms;
+    }
+
+    private static void requireBroadcast(Term a, Term b) {
+        try {
+            Shapes.broadcast(a, b);
+        } catch (SizeException e) {
+            throw new IllegalArgumentException(
+                    "lengths differ: shapes " + describe(a) + " and " + describe(b) + " do not broadcast", e);
+        }
+    }
+
+    private static String describe(Term term) {
+        return NdArray.describe(HostArrays.shapeOf(term));
+    }
+
+    private Term[] typed(List<Operand> arguments) {
+        DataType own = firstType(arguments);
+        return own != null
+                ? in(own, arguments)
+                : arguments.stream().map(this::alone).toArray(Term[]::new);
+    }
+
+    private Operand reduce(Formula.Reduce reduce, Term[] given, OptionalInt axis) {
+        long[] shape = Shapes.broadcast(given);
+        var terms = new ArrayList<Term>();
+        for (Term term : given) {
+            terms.add(Moves.expand(term, shape));
+        }
+        int position = axis.isPresent() ? position(axis.getAsInt(), terms.getFirst()) : 0;
+        if (axis.isEmpty() || shape.length < 2) {
+            return new Operand.Total(arrays.withExpressions(terms, reduce.reduction()::ofAll));
+        }
+        Term totals = reduce.reduction().along(position, terms);
+        return part(reduce.keepsAxis() ? totals : Moves.reshape(totals, Shapes.splice(shape, position, position + 1)));
+    }
+
+    private Operand part(Term term) {
+        return new Operand.Array(term.depth > DEEPEST_PART ? arrays.add(arrays.compute(term)) : term);
+    }
+
+    /** The position of an axis that may be counted from the end. */
+    private static int position(int axis, Term x) {
+        if (axis < -x.rank() || axis >= x.rank()) {
+            throw new IllegalArgumentException("shape " + describe(x) + " has no axis " + axis);
+        }
+        return Math.floorMod(axis, x.rank());
+    }
+
+    private Operand softmax(Term x, OptionalInt axis) {
+        return part(
+                axis.isPresent()
+                        ? Activations.softmax(x, position(axis.getAsInt(), x))
+                        : Moves.reshape(Activations.softmax(Moves.reshape(x, x.length), 0), x.shape));
     }
 
     /** As NumPy's {@code @}. A product with a vector is a dot product along the side that the two share. */
-    private Term product(Formula.Reduce dot, Term left, Term right) {
-        if (left.shape().isEmpty()
-                || right.shape().isEmpty()
-                || right.shape().size() > 2
-                || !left.shape().getLast().equals(right.shape().getFirst())) {
-            throw new IllegalArgumentException("cannot multiply shapes " + NdArray.describe(left.shape()) + " and "
-                    + NdArray.describe(right.shape())
+    private Operand product(Formula.Reduce dot, Term left, Term right) {
+        if (left.rank() == 0
+                || right.rank() == 0
+                || right.rank() > 2
+                || left.shape[left.rank() - 1] != right.shape[0]) {
+            throw new IllegalArgumentException("cannot multiply shapes " + describe(left) + " and " + describe(right)
                     + ": @ and dot take vectors or matrices, the first with as many columns as the second has rows");
-        } else if (right.shape().size() == 1) {
-            return reduce(dot, List.of(left, right), OptionalInt.of(-1));
-        } else if (left.shape().size() > 1) {
-            return new Term.Product(left, right);
+        } else if (right.rank() == 1) {
+            return reduce(dot, new Term[] {left, right}, OptionalInt.of(-1));
+        } else if (left.rank() == 1) {
+            return reduce(dot, new Term[] {Moves.reshape(left, left.length, 1), right}, OptionalInt.of(0));
         }
-        NdArray vector = compute(left);
-        var column = new Term.Array(new NdArray(List.of(vector.length(), 1L), vector.dtype(), vector.data()));
-        return reduce(dot, List.of(column, right), OptionalInt.of(0));
+        return part(Arithmetic.cast(Products.multiply(left, right), left.type));
     }
 
-    private Term transpose(Term term) {
-        if (term.shape().size() < 2) {
-            return term;
-        }
-        NdArray array = term instanceof Term.Array(NdArray stored) ? stored : compute(term);
-        return array.shape().size() == 2 ? new Term.Transposed(array) : new Term.Array(array.transposed());
-    }
-
-    private NdArray reduceAlong(Formula.Reduce reduce, List<Term> terms, List<Long> shape, int axis, DType type) {
-        var remaining = new ArrayList<>(shape);
-        remaining.set(axis, 1L);
-        if (!reduce.keepsAxis()) {
-            remaining.remove(axis);
-        }
-        boolean last = axis == shape.size() - 1;
-        try (var kernel = new FusedKernel(device, accuracy, shape, last ? axis : axis + 1)) {
-            Buffer result =
-                    kernel.allocate(reduce.reduction().givesIndex() ? DType.F64 : type, NdArray.count(remaining));
-            List<Expr> built =
-                    terms.stream().map(term -> kernel.build(term, type)).toList();
-            if (last || axis == 0) {
-                reduce.reduction().along(last ? Axis.PER_ROW : Axis.PER_COLUMN, built, result);
-                return download(result, remaining);
-            }
-            // An axis in the middle makes a stack of matrices.
-            List<Buffer> stacks =
-                    built.stream().map(value -> kernel.stored(value, type)).toList();
-            long rows = shape.get(axis);
-            long columns = NdArray.count(shape.subList(axis + 1, shape.size()));
-            for (long done = 0; done < result.length(); done += columns) {
-                long start = done * rows;
-                List<Expr> slabs = stacks.stream()
-                        .<Expr>map(stack -> stack.slice(start, rows * columns).asMatrix(rows, columns))
-                        .toList();
-                reduce.reduction().along(Axis.PER_COLUMN, slabs, result.slice(done, columns));
-            }
-            return download(result, remaining);
-        }
+    private static Operand transpose(Term x) {
+        var order = new int[x.rank()];
+        Arrays.setAll(order, axis -> order.length - 1 - axis);
+        return new Operand.Array(Moves.transpose(x, order));
     }
 }

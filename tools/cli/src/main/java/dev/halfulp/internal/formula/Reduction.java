@@ -1,11 +1,15 @@
 package dev.halfulp.internal.formula;
 
-import dev.halfulp.Axis;
-import dev.halfulp.Buffer;
+import dev.halfulp.DType;
 import dev.halfulp.Expr;
-import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import dev.halfulp.internal.tensor.graph.Activations;
+import dev.halfulp.internal.tensor.graph.Arithmetic;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.Moments;
+import dev.halfulp.internal.tensor.graph.Reductions;
+import dev.halfulp.internal.tensor.graph.Term;
 import java.util.List;
+import java.util.Locale;
 
 /** The functions that make one number of many, under NumPy's names. */
 public enum Reduction {
@@ -35,7 +39,7 @@ public enum Reduction {
             case SUM -> x.sum();
             case MEAN -> x.mean();
             case VAR -> x.variance();
-            case STD -> StandardDeviation.of(x);
+            case STD -> deviation(x);
             case NORM -> x.norm();
             case DOT -> x.dot(terms.getLast());
             case LOGSUMEXP -> x.logSumExp();
@@ -46,23 +50,36 @@ public enum Reduction {
         };
     }
 
-    /** Stores the result for each row or column. Indices need a buffer of doubles. */
-    void along(Axis axis, List<Expr> terms, Buffer result) {
-        Expr x = terms.getFirst();
-        switch (this) {
-            case SUM -> result.assign(x.sum(axis));
-            case MEAN -> result.assign(x.mean(axis));
-            case VAR -> result.assign(x.variance(axis));
-            case STD -> result.assign(StandardDeviation.along(axis, x, result.dtype()));
-            case NORM -> result.assign(x.norm(axis));
-            case DOT -> result.assign(x.dot(terms.getLast(), axis));
-            case LOGSUMEXP -> result.assign(x.logSumExp(axis));
-            case MIN -> result.assign(x.min(axis));
-            case MAX -> result.assign(x.max(axis));
-            case ARGMIN, ARGMAX ->
-                result.copyFrom(MemorySegment.ofArray(Arrays.stream(this == ARGMIN ? x.argmin(axis) : x.argmax(axis))
-                        .asDoubleStream()
-                        .toArray()));
+    /** The root of the variance. It scales very large and very small data as {@link Moments} does. */
+    private static double deviation(Expr x) {
+        double variance = x.variance();
+        if (variance >= Moments.SMALL * Moments.SMALL && variance < Double.POSITIVE_INFINITY) {
+            return Math.sqrt(variance);
         }
+        Expr wide = x.cast(DType.F64);
+        double magnitudes = wide.abs().sum();
+        double scale =
+                magnitudes > Moments.LARGE ? Moments.SHRINK : magnitudes < Moments.SMALL ? 1 / Moments.SHRINK : 1;
+        return Math.sqrt(scale == 1 ? variance : wide.mul(scale).variance()) / scale;
+    }
+
+    /** The result for each line along an axis of terms of one shape. Indices are f64. */
+    Term along(int axis, List<Term> terms) {
+        Term x = terms.getFirst();
+        if (x.shape[axis] == 0 && (this == LOGSUMEXP || this == MIN || this == MAX || givesIndex())) {
+            throw new IllegalArgumentException(name().toLowerCase(Locale.ROOT) + " of no elements is undefined");
+        }
+        return switch (this) {
+            case SUM -> Reductions.sum(x, axis);
+            case MEAN -> Reductions.mean(x, axis);
+            case VAR -> Moments.variance(x, axis);
+            case STD -> Moments.deviation(x, axis);
+            case NORM -> Moments.norm(x, axis);
+            case DOT -> Arithmetic.cast(Reductions.dot(x, terms.getLast(), axis), x.type);
+            case LOGSUMEXP -> Activations.logSumExp(x, axis, DataType.F64);
+            case MIN -> Reductions.min(x, axis);
+            case MAX -> Reductions.max(x, axis);
+            case ARGMIN, ARGMAX -> Arithmetic.cast(Reductions.positionOfExtreme(x, axis, this == ARGMAX), DataType.F64);
+        };
     }
 }

@@ -1,61 +1,98 @@
 package dev.halfulp.internal.formula;
 
-import dev.halfulp.DType;
 import dev.halfulp.internal.formats.NdArray;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import dev.halfulp.internal.tensor.graph.Arithmetic;
+import dev.halfulp.internal.tensor.graph.Definition;
+import dev.halfulp.internal.tensor.graph.Order;
+import dev.halfulp.internal.tensor.graph.Reductions;
+import dev.halfulp.internal.tensor.graph.Term;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 
-/** Cuts a large elementwise term along its first axis, so that each part can be written while it is still in the cache. */
+/**
+ * Cuts a large term along its first axis, where nothing mixes along that, so that each part can be written while it is still in the cache.
+ */
 final class Slabs {
     /** About the elements of a slab. */
     private static final long ELEMENTS = 1 << 20;
 
-    private Slabs() {}
+    private final HostArrays arrays;
+    private final Term whole;
 
-    static boolean suit(Term term) {
-        return NdArray.count(term.shape()) > ELEMENTS && term.shape().getFirst() > 1 && isElementwise(term);
+    /** A leaf for each computed term that all slabs read, which is computed once. */
+    private final Map<Term, Term> shared = new HashMap<>();
+
+    Slabs(HostArrays arrays, Term whole) {
+        this.arrays = arrays;
+        this.whole = whole;
     }
 
-    private static boolean isElementwise(Term term) {
-        return term instanceof Term.Call call
-                ? call.arguments().stream().allMatch(Slabs::isElementwise)
-                : term instanceof Term.Array || term.shape().isEmpty();
+    boolean suit() {
+        if (whole.length <= ELEMENTS || whole.shape[0] == 1) {
+            return false;
+        }
+        var order = new Order(List.of(whole));
+        var isCut = new HashSet<>(List.of(whole));
+        for (int index = order.size() - 1; index >= 0; index--) {
+            Term term = order.get(index);
+            if (isCut.contains(term) && hasRows(term) && arrays.arrayOf(term) == null) {
+                if (term.operator() == null
+                        && !(term.definition instanceof Definition.Reduced reduced && reduced.axis() > 0)) {
+                    return false;
+                }
+                isCut.addAll(List.of(term.operands));
+            }
+        }
+        return true;
+    }
+
+    private boolean hasRows(Term term) {
+        return term.rank() == whole.rank() && term.shape[0] == whole.shape[0];
     }
 
     /** Each slab is computed when it is asked for, into the memory of the one before it. */
-    static Iterable<NdArray> of(Term term, DType dtype, BiConsumer<Term, NdArray> computeInto) {
-        long rows = term.shape().getFirst();
-        long rowLength = NdArray.count(term.shape()) / rows;
+    Iterable<NdArray> each() {
+        long rows = whole.shape[0];
+        long rowLength = whole.length / rows;
         long step = Math.max(ELEMENTS / rowLength, 1);
-        NdArray room = NdArray.allocate(List.of(step * rowLength), dtype);
+        NdArray room = NdArray.allocate(List.of(step * rowLength), HostArrays.dtypeOf(whole.type));
         LongFunction<NdArray> compute = slab -> {
             long count = Math.min(step, rows - slab * step);
-            Term part = new Cut(term.shape().size(), slab * step, count, new IdentityHashMap<>()).of(term);
+            var parts = new HashMap<Term, Term>();
+            Term part = cut(whole, slab * step, count, parts);
             var result = new NdArray(
-                    part.shape(), dtype, room.rows(0, count * rowLength).data());
-            computeInto.accept(part, result);
+                    HostArrays.shapeOf(part),
+                    room.dtype(),
+                    room.rows(0, part.length).data());
+            arrays.computeInto(part, result);
+            parts.values().forEach(arrays::remove);
             return result;
         };
         return () ->
                 LongStream.range(0, Math.ceilDiv(rows, step)).mapToObj(compute).iterator();
     }
 
-    /** Some rows of a term of a certain rank. An array that is named twice is cut once, so that it is also read once. */
-    private record Cut(int rank, long first, long count, IdentityHashMap<NdArray, NdArray> done) {
-        Term of(Term term) {
-            if (term.shape().size() < rank || term.shape().getFirst() == 1) {
-                return term;
-            } else if (term instanceof Term.Array(NdArray array)) {
-                return new Term.Array(done.computeIfAbsent(array, _ -> array.rows(first, count)));
+    private Term cut(Term term, long first, long count, Map<Term, Term> parts) {
+        if (!hasRows(term)) {
+            boolean isComputed = term.source().operands.length > 0 && term.rank() > 0 && term.type.isFloat();
+            return isComputed ? shared.computeIfAbsent(term, _ -> arrays.add(arrays.compute(term))) : term;
+        } else if (!parts.containsKey(term)) {
+            var operands = new Term[term.operands.length];
+            for (int k = 0; k < operands.length; k++) {
+                operands[k] = cut(term.operands[k], first, count, parts);
             }
-            var call = (Term.Call) term;
-            var arguments = new ArrayList<Term>();
-            call.arguments().forEach(argument -> arguments.add(of(argument)));
-            return Term.Call.of(call.function(), arguments);
+            parts.put(
+                    term,
+                    term.definition instanceof Definition.Elementwise operation
+                            ? Arithmetic.apply(operation, term.type, operands)
+                            : term.definition instanceof Definition.Reduced reduced
+                                    ? Reductions.reduced(reduced.kind(), reduced.axis(), operands)
+                                    : arrays.add(arrays.arrayOf(term).rows(first, count)));
         }
+        return parts.get(term);
     }
 }

@@ -9,7 +9,7 @@ import dev.halfulp.internal.formats.ReadOptions;
 import dev.halfulp.internal.formats.files.DataFiles;
 import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.onnx.graph.ModelWriter;
-import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.testing.Needs;
 import dev.halfulp.testing.Subprocess;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.halfulp.internal.onnx.boosters;
 
 import dev.halfulp.internal.onnx.graph.Port;
-import dev.halfulp.internal.onnx.tensor.DataType;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package dev.halfulp.internal.onnx.boosters;
 
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.ForestBuilder;
-import dev.halfulp.internal.onnx.tensor.DataType;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;

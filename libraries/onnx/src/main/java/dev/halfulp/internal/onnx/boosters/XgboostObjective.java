@@ -1,6 +1,6 @@
 package dev.halfulp.internal.onnx.boosters;
 
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

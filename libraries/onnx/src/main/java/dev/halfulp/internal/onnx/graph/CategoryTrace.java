@@ -1,7 +1,7 @@
 package dev.halfulp.internal.onnx.graph;
 
-import dev.halfulp.internal.onnx.tensor.DataType;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

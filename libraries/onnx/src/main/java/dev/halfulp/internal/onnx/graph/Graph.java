@@ -1,7 +1,6 @@
 package dev.halfulp.internal.onnx.graph;
 
-import dev.halfulp.internal.onnx.tensor.HostTensor;
-import dev.halfulp.internal.onnx.tensor.RawTensor;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,4 +18,10 @@ public record Graph(
         Map<String, RawTensor> bulk,
         List<Node> nodes,
         Set<String> unsupported,
-        ModelTraits traits) {}
+        ModelTraits traits) {
+
+    /** The same model, computed in another way. */
+    public Graph with(Map<String, HostTensor> otherWeights, Map<String, RawTensor> otherBulk, List<Node> otherNodes) {
+        return new Graph(inputs, outputs, otherWeights, otherBulk, otherNodes, unsupported, traits);
+    }
+}

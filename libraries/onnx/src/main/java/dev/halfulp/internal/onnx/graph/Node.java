@@ -2,8 +2,8 @@ package dev.halfulp.internal.onnx.graph;
 
 import ai.onnx.proto.OnnxMl.NodeProto;
 import dev.halfulp.internal.ir.Forest;
-import dev.halfulp.internal.onnx.tensor.DataType;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.halfulp.internal.onnx.graph;
 
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;

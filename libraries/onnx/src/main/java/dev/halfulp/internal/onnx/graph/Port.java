@@ -1,7 +1,7 @@
 package dev.halfulp.internal.onnx.graph;
 
-import dev.halfulp.internal.onnx.tensor.DataType;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.util.List;
 
 /**
@@ -12,9 +12,18 @@ import java.util.List;
 public record Port(String name, DataType type, List<Long> shape) {
     /** Checks a tensor that is given for this input. */
     public void require(HostTensor tensor) {
+        require(tensor, 0);
+    }
+
+    /** Checks a tensor that has any number of rows for this input. */
+    public void requireRows(HostTensor tensor) {
+        require(tensor, 1);
+    }
+
+    private void require(HostTensor tensor, int firstAxis) {
         long[] given = tensor.shape();
         boolean fits = tensor.type() == type && (shape == null || shape.size() == given.length);
-        for (int axis = 0; fits && shape != null && axis < given.length; axis++) {
+        for (int axis = firstAxis; fits && shape != null && axis < given.length; axis++) {
             fits = shape.get(axis) < 0 || shape.get(axis) == given[axis];
         }
         if (!fits) {

@@ -1,30 +1,33 @@
 package dev.halfulp.internal.onnx.operators;
 
-import static dev.halfulp.internal.onnx.operators.Arithmetic.add;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.cast;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.div;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.like;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.mul;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.sqrt;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.sub;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.add;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.cast;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.div;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.like;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.mul;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.sqrt;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.sub;
 
 import dev.halfulp.internal.onnx.graph.Node;
-import dev.halfulp.internal.onnx.plan.Moves;
-import dev.halfulp.internal.onnx.plan.Term;
-import dev.halfulp.internal.onnx.tensor.DataType;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
-import dev.halfulp.internal.onnx.tensor.Shapes;
+import dev.halfulp.internal.tensor.graph.Activations;
+import dev.halfulp.internal.tensor.graph.AlongAxis;
+import dev.halfulp.internal.tensor.graph.Arithmetic;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.HostTensor;
+import dev.halfulp.internal.tensor.graph.Moves;
+import dev.halfulp.internal.tensor.graph.Reductions;
+import dev.halfulp.internal.tensor.graph.Shapes;
+import dev.halfulp.internal.tensor.graph.Term;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** The operators that work along axes. Each brings its axes to the end, where they make rows. */
+/** The operators that work along axes. Several axes are first brought to the end, and made one. */
 final class AxisOperators {
     /** ONNX's code for f32. */
     private static final int FLOAT = 1;
@@ -36,22 +39,29 @@ final class AxisOperators {
         table.add("ReduceMean", 1, 2, node -> reduce(node, Reductions::mean));
         table.add("ReduceMax", 1, 2, node -> reduce(node, Reductions::max));
         table.add("ReduceMin", 1, 2, node -> reduce(node, Reductions::min));
-        table.add("ReduceL2", 1, 2, node -> reduce(node, Reductions::norm));
-        table.add("ReduceL1", 1, 2, node -> reduce(node, x -> Reductions.sum(Arithmetic.abs(x))));
-        table.add("ReduceSumSquare", 1, 2, node -> reduce(node, x -> cast(Reductions.sumOfSquares(x), x.type)));
-        table.add("ReduceLogSumExp", 1, 2, node -> reduce(node, Reductions::logSumExp));
+        table.add("ReduceL2", 1, 2, node -> reduce(node, AxisOperators::norm));
+        table.add("ReduceL1", 1, 2, node -> reduce(node, (x, axis) -> Reductions.sum(Arithmetic.abs(x), axis)));
+        table.add("ReduceSumSquare", 1, 2, node -> reduce(node, (x, axis) -> cast(sumOfSquares(x, axis), x.type)));
+        table.add(
+                "ReduceLogSumExp",
+                1,
+                2,
+                node -> reduce(
+                        node,
+                        (x, axis) ->
+                                Activations.logSumExp(x, axis, x.type.isFloat() ? x.type.arithmetic() : DataType.F64)));
         table.add("ReduceProd", 1, 2, node -> reduce(node, Reductions::product));
-        table.add("ArgMax", 1, 1, node -> position(node, Reductions::argMax));
-        table.add("ArgMin", 1, 1, node -> position(node, Reductions::argMin));
+        table.add("ArgMax", 1, 1, node -> position(node, true));
+        table.add("ArgMin", 1, 1, node -> position(node, false));
         table.add("LpNormalization", 1, 1, AxisOperators::lpNormalization);
         table.add("CumSum", 2, 2, AxisOperators::cumSum);
-        table.add("Softmax", 1, 1, node -> softmax(node, Reductions::softmax));
-        table.add("LogSoftmax", 1, 1, node -> softmax(node, Reductions::logSoftmax));
+        table.add("Softmax", 1, 1, node -> softmax(node, Activations::softmax));
+        table.add("LogSoftmax", 1, 1, node -> softmax(node, Activations::logSoftmax));
         table.add("LayerNormalization", 2, 3, 3, AxisOperators::layerNormalization);
         table.add("BatchNormalization", 5, 5, AxisOperators::batchNormalization);
     }
 
-    private static Lowering reduce(Node node, UnaryOperator<Term> reduction) {
+    private static Lowering reduce(Node node, AlongAxis reduction) {
         Optional<HostTensor> attribute = node.find("axes");
         boolean keeps = node.flag("keepdims", true);
         boolean noneIfEmpty = node.flag("noop_with_empty_axes", false);
@@ -62,8 +72,15 @@ final class AxisOperators {
         });
     }
 
-    private static Term reduce(Term x, long[] axes, boolean keeps, UnaryOperator<Term> reduction) {
+    private static Term reduce(Term x, long[] axes, boolean keeps, AlongAxis reduction) {
         boolean[] reduced = Shapes.axes(axes, x.rank());
+        long[] shape = IntStream.range(0, x.rank())
+                .filter(axis -> keeps || !reduced[axis])
+                .mapToLong(axis -> reduced[axis] ? 1 : x.shape[axis])
+                .toArray();
+        if (axes.length == 1) {
+            return Moves.reshape(reduction.apply(x, Shapes.axis(axes[0], x.rank())), shape);
+        }
         Term turned = Moves.transpose(
                 x,
                 IntStream.range(0, x.rank())
@@ -71,11 +88,37 @@ final class AxisOperators {
                         .sorted(Comparator.comparing(axis -> reduced[axis]))
                         .mapToInt(Integer::intValue)
                         .toArray());
-        long[] shape = IntStream.range(0, x.rank())
-                .filter(axis -> keeps || !reduced[axis])
-                .mapToLong(axis -> reduced[axis] ? 1 : x.shape[axis])
-                .toArray();
-        return Moves.reshape(reduction.apply(mergeFrom(turned, x.rank() - axes.length)), shape);
+        int first = x.rank() - axes.length;
+        return Moves.reshape(reduction.apply(mergeFrom(turned, first), first), shape);
+    }
+
+    /** In f64, or for integers in 64 bits. */
+    private static Term sumOfSquares(Term x, int axis) {
+        Term wide = cast(x, x.type.isInteger() ? DataType.INT64 : DataType.F64);
+        return Reductions.wideSum(mul(wide, wide), axis);
+    }
+
+    private static Term norm(Term x, int axis) {
+        return cast(sqrt(sumOfSquares(cast(x, DataType.F64), axis)), x.type);
+    }
+
+    /** Divides by the norm L1, L2 or MAX. A line of zeros stays as it is. */
+    static Term normalize(Term x, int axis, String kind) {
+        Term norm = switch (kind) {
+            case "L1" -> Reductions.sum(Arithmetic.abs(x), axis);
+            case "L2" -> norm(x, axis);
+            default -> Reductions.max(Arithmetic.abs(x), axis);
+        };
+        return div(x, Arithmetic.where(Arithmetic.equal(norm, like(x, 0)), like(x, 1), norm));
+    }
+
+    /** The first or last i32 position of each line's extreme, or of a NaN if it has one. The two zeros are equal. */
+    static Term positionOfExtreme(Term x, int axis, boolean largest, boolean last) {
+        if (x.shape[axis] == 0) {
+            throw new IllegalArgumentException("an empty axis has no largest or smallest element");
+        }
+        Term extremes = largest ? Reductions.max(x, axis) : Reductions.min(x, axis);
+        return Reductions.position(Arithmetic.max(Arithmetic.equal(x, extremes), Arithmetic.differs(x, x)), axis, last);
     }
 
     /** Makes one axis of all from a given one on. */
@@ -83,26 +126,23 @@ final class AxisOperators {
         return Moves.reshape(x, Shapes.splice(x.shape, axis, x.rank(), Shapes.length(x.shape, axis, x.rank())));
     }
 
-    private static Lowering position(Node node, BiFunction<Term, Boolean, Term> finder) {
+    private static Lowering position(Node node, boolean largest) {
         long[] axes = {node.integer("axis", 0)};
         boolean keeps = node.flag("keepdims", true);
         boolean last = node.flag("select_last_index", false);
-        return Lowering.of(in -> reduce(in.get(0), axes, keeps, rows -> finder.apply(rows, last)));
+        return Lowering.of(in -> reduce(
+                in.get(0), axes, keeps, (x, axis) -> cast(positionOfExtreme(x, axis, largest, last), DataType.INT64)));
     }
 
     /** Before version 13, a row is all the axes from the given one on. */
-    private static Lowering softmax(Node node, UnaryOperator<Term> function) {
+    private static Lowering softmax(Node node, AlongAxis function) {
         boolean merges = node.opset < 13;
         long given = node.integer("axis", merges ? 1 : -1);
         return Lowering.of(in -> {
             Term x = in.get(0);
             int axis = Shapes.axis(given, x.rank());
-            return merges ? Moves.reshape(function.apply(mergeFrom(x, axis)), x.shape) : along(x, axis, function);
+            return Moves.reshape(function.apply(merges ? mergeFrom(x, axis) : x, axis), x.shape);
         });
-    }
-
-    private static Term along(Term x, int axis, UnaryOperator<Term> ofRows) {
-        return Moves.moveAxis(ofRows.apply(Moves.moveAxis(x, axis, x.rank() - 1)), x.rank() - 1, axis);
     }
 
     private static Lowering lpNormalization(Node node) {
@@ -111,9 +151,8 @@ final class AxisOperators {
         if (order != 1 && order != 2) {
             node.refuse("p = " + order);
         }
-        return Lowering.of(in -> Arithmetic.widened(
-                in.get(0),
-                x -> along(x, Shapes.axis(axis, x.rank()), rows -> Reductions.normalize(rows, "L" + order))));
+        return Lowering.of(in ->
+                Arithmetic.widened(in.get(0), x -> normalize(x, Shapes.axis(axis, x.rank()), "L" + order)));
     }
 
     private static Lowering cumSum(Node node) {
@@ -125,25 +164,10 @@ final class AxisOperators {
             if (x.length == 0) {
                 return x;
             }
-            UnaryOperator<Term> turn = term -> reverse ? Moves.slice(term, 0, size - 1, size, -1) : term;
-            Term sums = scan(turn.apply(Moves.moveAxis(x, axis, 0)));
-            if (exclusive) {
-                Term zeros = Moves.expand(like(x, 0), Shapes.with(sums.shape, 0, 1));
-                sums = Moves.concat(List.of(zeros, Moves.slice(sums, 0, 0, size - 1, 1)), 0);
-            }
-            return Moves.moveAxis(turn.apply(sums), 0, axis);
+            UnaryOperator<Term> turn = term -> reverse ? Moves.slice(term, axis, size - 1, size, -1) : term;
+            Term sums = Reductions.scan(turn.apply(x), axis);
+            return turn.apply(exclusive ? Moves.pad(sums, axis, 1, -1) : sums);
         }));
-    }
-
-    /** Hillis and Steele's scan along the first axis: each element takes in the one 1, 2, 4 and so on before it. */
-    private static Term scan(Term x) {
-        Term sums = x;
-        for (long distance = 1; distance < x.shape[0]; distance *= 2) {
-            long rest = x.shape[0] - distance;
-            Term later = add(Moves.slice(sums, 0, 0, rest, 1), Moves.slice(sums, 0, distance, rest, 1));
-            sums = Moves.concat(List.of(Moves.slice(sums, 0, 0, distance, 1), later), 0);
-        }
-        return sums;
     }
 
     private static Lowering layerNormalization(Node node) {
@@ -155,9 +179,9 @@ final class AxisOperators {
             int axis = Shapes.axis(given, x.rank());
             DataType type = x.type.arithmetic();
             Term rows = mergeFrom(cast(x, type), axis);
-            Term mean = Reductions.mean(rows);
+            Term mean = Reductions.mean(rows, axis);
             Term centred = sub(rows, mean);
-            Term deviation = sqrt(add(Reductions.mean(mul(centred, centred)), like(rows, epsilon)));
+            Term deviation = sqrt(add(Reductions.mean(mul(centred, centred), axis), like(rows, epsilon)));
             Term scaled = mul(Moves.reshape(div(centred, deviation), x.shape), cast(in.get(1), type));
             long[] reduced = x.shape.clone();
             Arrays.fill(reduced, axis, x.rank(), 1);

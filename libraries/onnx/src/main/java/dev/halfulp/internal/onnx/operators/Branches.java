@@ -2,7 +2,7 @@ package dev.halfulp.internal.onnx.operators;
 
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.ForestBuilder;
-import dev.halfulp.internal.onnx.tensor.Shapes;
+import dev.halfulp.internal.tensor.graph.Shapes;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;

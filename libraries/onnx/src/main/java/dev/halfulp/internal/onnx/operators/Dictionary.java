@@ -1,7 +1,7 @@
 package dev.halfulp.internal.onnx.operators;
 
-import dev.halfulp.internal.onnx.tensor.DataType;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +29,10 @@ final class Dictionary {
         return tensor.type().isFloat()
                 ? Arrays.stream(tensor.doubles()).mapToObj(value -> value + 0.0).toList()
                 : Arrays.stream(tensor.longs()).boxed().toList();
+    }
+
+    boolean hasNoRepeats() {
+        return positions.size() == size;
     }
 
     void requireKeys(DataType given) {

@@ -1,19 +1,22 @@
 package dev.halfulp.internal.onnx.operators;
 
-import static dev.halfulp.internal.onnx.operators.Arithmetic.add;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.call;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.cast;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.less;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.like;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.mul;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.where;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.widened;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.add;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.call;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.cast;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.less;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.like;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.mul;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.where;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.widened;
 
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.onnx.graph.Node;
-import dev.halfulp.internal.onnx.plan.Moves;
-import dev.halfulp.internal.onnx.plan.Term;
-import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.tensor.graph.Activations;
+import dev.halfulp.internal.tensor.graph.Arithmetic;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.Moves;
+import dev.halfulp.internal.tensor.graph.Operator;
+import dev.halfulp.internal.tensor.graph.Term;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,9 +25,6 @@ import java.util.function.UnaryOperator;
 
 /** The operators that work on each element alone. */
 final class ElementwiseOperators {
-    /** Below this the result of Gelu is zero in every type. */
-    private static final double GELU_FLOOR = -40;
-
     /** The operators that are the math library's functions of the same names. */
     private static final List<String> FUNCTIONS = List.of(
             "Exp",
@@ -113,7 +113,7 @@ final class ElementwiseOperators {
 
     private static Term pow(Term x, Term y) {
         if (x.type.isInteger() && y.type.isInteger()) {
-            return Arithmetic.onIntegers(x.type, ElementwiseOperators::power, x, y);
+            return cast(Arithmetic.apply(Operator.POWER, cast(x, DataType.INT64), cast(y, DataType.INT64)), x.type);
         } else if (y.length == 1
                 && y.rank() <= x.rank()
                 && y.constant().filter(exponent -> exponent.doubles()[0] == 2).isPresent()) {
@@ -122,20 +122,6 @@ final class ElementwiseOperators {
         }
         DataType type = x.type == y.type ? x.type : DataType.F64;
         return cast(call(MathFunction.POW, cast(x, type), cast(y, type)), x.type);
-    }
-
-    /** By repeated squaring. A negative exponent truncates towards zero. */
-    private static long power(long base, long exponent) {
-        if (exponent < 0 && base != 1 && base != -1) {
-            return 0;
-        }
-        long result = 1;
-        long square = base;
-        for (long bits = exponent; bits != 0; bits >>>= 1) {
-            result *= (bits & 1) != 0 ? square : 1;
-            square *= square;
-        }
-        return result;
     }
 
     private static Lowering belowZero(double alpha, UnaryOperator<Term> function) {
@@ -154,15 +140,7 @@ final class ElementwiseOperators {
 
     private static Lowering gelu(Node node) {
         boolean byTanh = node.choice("approximate", "none", "tanh").equals("tanh");
-        return Lowering.of(in -> widened(in.get(0), wide -> {
-            Term x = Arithmetic.max(wide, like(wide, GELU_FLOOR));
-            Term curve = byTanh
-                    ? call(
-                            MathFunction.TANH,
-                            mul(add(x, mul(mul(mul(x, x), x), like(x, 0.044715))), like(x, Math.sqrt(2 / Math.PI))))
-                    : call(MathFunction.ERF, mul(x, like(x, Math.sqrt(0.5))));
-            return mul(mul(x, like(x, 0.5)), add(curve, like(x, 1)));
-        }));
+        return Lowering.of(in -> Activations.gelu(in.get(0), byTanh));
     }
 
     private static Lowering clip(Node node) {

@@ -1,14 +1,15 @@
 package dev.halfulp.internal.onnx.operators;
 
-import static dev.halfulp.internal.onnx.operators.Arithmetic.cast;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.like;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.cast;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.like;
 
 import dev.halfulp.internal.onnx.graph.Node;
-import dev.halfulp.internal.onnx.plan.Moves;
-import dev.halfulp.internal.onnx.plan.Term;
-import dev.halfulp.internal.onnx.tensor.DataType;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
-import dev.halfulp.internal.onnx.tensor.Shapes;
+import dev.halfulp.internal.tensor.graph.Arithmetic;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.HostTensor;
+import dev.halfulp.internal.tensor.graph.Moves;
+import dev.halfulp.internal.tensor.graph.Shapes;
+import dev.halfulp.internal.tensor.graph.Term;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -83,8 +84,10 @@ final class FeatureOperators {
 
     private static Lowering normalizer(Node node) {
         String kind = node.choice("norm", "MAX", "L1", "L2");
-        return Lowering.of(in ->
-                Moves.reshape(Reductions.normalize(rows(cast(in.get(0), DataType.F32)), kind), in.get(0).shape));
+        return Lowering.of(in -> {
+            Term x = rows(cast(in.get(0), DataType.F32));
+            return Moves.reshape(AxisOperators.normalize(x, x.rank() - 1, kind), in.get(0).shape);
+        });
     }
 
     private static Lowering binarizer(Node node) {
@@ -100,24 +103,35 @@ final class FeatureOperators {
         boolean allowsUnknown = node.flag("zeros", true);
         var dictionary = new Dictionary(categories);
         int count = categories.length();
+        Term known = Term.weights(categories.reshape(count));
         return Lowering.of(in -> {
             Term x = in.get(0).type.isFloat() ? cast(in.get(0), DataType.INT64) : in.get(0);
             dictionary.requireKeys(x.type);
-            long[] shape = Shapes.splice(x.shape, x.rank(), x.rank(), count);
-            return x.onHost(DataType.F32, shape, tensor -> {
-                long[] positions = dictionary.find(tensor);
-                var ones = new float[Shapes.length(shape)];
-                for (int k = 0; k < positions.length; k++) {
-                    if (positions[k] < count) {
-                        ones[k * count + (int) positions[k]] = 1;
-                    } else if (!allowsUnknown) {
-                        throw new IllegalArgumentException(
-                                "'" + tensor.strings()[k] + "' is not one of the model's categories");
-                    }
-                }
-                return new HostTensor(DataType.F32, shape, ones);
-            });
+            if (allowsUnknown && x.type.isInteger() && dictionary.hasNoRepeats()) {
+                return oneHot(cast(x, categories.type()), known);
+            }
+            Term found = Term.onHost(
+                    DataType.INT32,
+                    tensors -> {
+                        long[] positions = dictionary.find(tensors.getFirst());
+                        for (int k = 0; !allowsUnknown && k < positions.length; k++) {
+                            if (positions[k] == count) {
+                                throw new IllegalArgumentException("'"
+                                        + tensors.getFirst().strings()[k] + "' is not one of the model's categories");
+                            }
+                        }
+                        return HostTensor.ofLongs(
+                                DataType.INT32, tensors.getFirst().shape(), positions);
+                    },
+                    x);
+            return oneHot(found, Moves.range(count));
         });
+    }
+
+    private static Term oneHot(Term x, Term categories) {
+        return cast(
+                Arithmetic.equal(Moves.reshape(x, Shapes.splice(x.shape, x.rank(), x.rank(), 1)), categories),
+                DataType.F32);
     }
 
     private static Lowering labelEncoder(Node node) {
@@ -150,11 +164,17 @@ final class FeatureOperators {
                         .orElse(HostTensor.ofDoubles(type, new long[0], type.isFloat() ? -0.0 : -1));
         HostTensor results = HostTensor.join(
                 new long[] {values.length() + 1L},
+                0,
                 List.of(values, otherwise.cast(type).reshape(1)));
         var dictionary = new Dictionary(keys);
         return x -> {
             dictionary.requireKeys(x.type);
-            return x.onHost(type, x.shape, tensor -> results.take(dictionary.find(tensor), x.shape));
+            return Term.onHost(
+                    type,
+                    tensors -> results.take(
+                            dictionary.find(tensors.getFirst()),
+                            tensors.getFirst().shape()),
+                    x);
         };
     }
 }

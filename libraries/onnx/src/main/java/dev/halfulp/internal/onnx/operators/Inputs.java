@@ -1,7 +1,7 @@
 package dev.halfulp.internal.onnx.operators;
 
-import dev.halfulp.internal.onnx.plan.Term;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.HostTensor;
+import dev.halfulp.internal.tensor.graph.Term;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -2,7 +2,7 @@ package dev.halfulp.internal.onnx.operators;
 
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.onnx.graph.Node;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;

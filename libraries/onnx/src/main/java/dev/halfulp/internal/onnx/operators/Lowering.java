@@ -1,6 +1,6 @@
 package dev.halfulp.internal.onnx.operators;
 
-import dev.halfulp.internal.onnx.plan.Term;
+import dev.halfulp.internal.tensor.graph.Term;
 import java.util.List;
 import java.util.function.Function;
 

@@ -1,17 +1,19 @@
 package dev.halfulp.internal.onnx.operators;
 
-import static dev.halfulp.internal.onnx.operators.Arithmetic.add;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.cast;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.add;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.cast;
 
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.onnx.graph.Node;
-import dev.halfulp.internal.onnx.plan.Moves;
-import dev.halfulp.internal.onnx.plan.Primitives;
-import dev.halfulp.internal.onnx.plan.Term;
-import dev.halfulp.internal.onnx.tensor.DataType;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
-import dev.halfulp.internal.onnx.tensor.Layout;
+import dev.halfulp.internal.spi.Layout;
+import dev.halfulp.internal.tensor.graph.Activations;
+import dev.halfulp.internal.tensor.graph.Arithmetic;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.HostTensor;
+import dev.halfulp.internal.tensor.graph.Moves;
+import dev.halfulp.internal.tensor.graph.Products;
+import dev.halfulp.internal.tensor.graph.Term;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +41,7 @@ final class PredictorOperators {
 
     private static UnaryOperator<Term> transform(String name) {
         return switch (name) {
-            case "SOFTMAX" -> Reductions::softmax;
+            case "SOFTMAX" -> x -> Activations.softmax(x, x.rank() - 1);
             case "LOGISTIC" -> x -> Arithmetic.call(MathFunction.SIGMOID, x);
             default -> x -> x;
         };
@@ -55,7 +57,7 @@ final class PredictorOperators {
                 .permute(new int[] {1, 0});
         Term weights = Term.weights(coefficients.take(columns.positions(), columns.shape));
         Term intercepts = offsets(node.find("intercepts"), outputs, DataType.F32);
-        return x -> add(ProductOperators.multiply(cast(FeatureOperators.rows(x), DataType.F32), weights), intercepts);
+        return x -> add(Products.multiply(cast(FeatureOperators.rows(x), DataType.F32), weights), intercepts);
     }
 
     /** What is added to each output. */
@@ -92,8 +94,11 @@ final class PredictorOperators {
         Term choices = Term.weights(labels.reshape(labels.length()));
         return in -> {
             Term scores = scorer.apply(in.get(0));
-            Term best = Moves.reshape(Reductions.argMax(scores, false), scores.rows());
-            return List.of(Moves.gather(choices, 0, best), transform.apply(scores));
+            if (scores.columns() > choices.length) {
+                throw new IllegalArgumentException("it has " + choices.length + " labels for " + scores);
+            }
+            Term best = AxisOperators.positionOfExtreme(scores, scores.rank() - 1, true, false);
+            return List.of(Moves.take(choices, 0, Moves.reshape(best, scores.rows())), transform.apply(scores));
         };
     }
 
@@ -157,7 +162,7 @@ final class PredictorOperators {
         }
         Term used =
                 Moves.slice(cast(x, x.type.isFloat() ? x.type.arithmetic() : DataType.F64), 1, 0, forest.features, 1);
-        Term totals = Primitives.walk(forest, used);
+        Term totals = Products.walk(forest, used);
         return switch (aggregate) {
             case "SUM" -> totals;
             case "AVERAGE" -> Arithmetic.div(totals, Arithmetic.like(totals, forest.treeCount()));

@@ -1,16 +1,15 @@
 package dev.halfulp.internal.onnx.operators;
 
-import static dev.halfulp.internal.onnx.operators.Arithmetic.cast;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.like;
-import static dev.halfulp.internal.onnx.operators.Arithmetic.mul;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.cast;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.like;
+import static dev.halfulp.internal.tensor.graph.Arithmetic.mul;
 
 import dev.halfulp.internal.onnx.graph.Node;
-import dev.halfulp.internal.onnx.plan.Moves;
-import dev.halfulp.internal.onnx.plan.Primitives;
-import dev.halfulp.internal.onnx.plan.Term;
-import dev.halfulp.internal.onnx.tensor.Shapes;
-import java.util.Arrays;
-import java.util.List;
+import dev.halfulp.internal.tensor.graph.Arithmetic;
+import dev.halfulp.internal.tensor.graph.Moves;
+import dev.halfulp.internal.tensor.graph.Products;
+import dev.halfulp.internal.tensor.graph.Shapes;
+import dev.halfulp.internal.tensor.graph.Term;
 
 /** MatMul and Gemm. */
 final class ProductOperators {
@@ -24,7 +23,7 @@ final class ProductOperators {
     /** A vector is one row on the left and one column on the right, and that axis is then dropped. */
     private static Term matMul(Term a, Term b) {
         Term product = cast(
-                multiply(
+                Products.multiply(
                         a.rank() == 1 ? Moves.reshape(a, 1, a.length) : a,
                         b.rank() == 1 ? Moves.reshape(b, b.length, 1) : b),
                 a.type);
@@ -32,21 +31,6 @@ final class ProductOperators {
         return Moves.reshape(
                 product,
                 Shapes.splice(product.shape, a.rank() == 1 ? rank - 2 : rank - 1, b.rank() == 1 ? rank : rank - 1));
-    }
-
-    /** The product of matrices, in the arithmetic type. */
-    static Term multiply(Term a, Term b) {
-        a.requireTypeOf(List.of(b));
-        if (a.rank() < 2 || b.rank() < 2 || a.columns() != b.shape[b.rank() - 2]) {
-            throw new IllegalArgumentException("cannot multiply " + a + " by " + b);
-        } else if (!a.type.isInteger()) {
-            return Primitives.multiply(a, b);
-        }
-        Term columns = transposed(b);
-        Term sums = Reductions.sum(mul(
-                Moves.reshape(a, Shapes.splice(a.shape, a.rank() - 1, a.rank() - 1, 1)),
-                Moves.reshape(columns, Shapes.splice(columns.shape, b.rank() - 2, b.rank() - 2, 1))));
-        return Moves.reshape(sums, Arrays.copyOf(sums.shape, sums.rank() - 1));
     }
 
     private static Term transposed(Term x) {
@@ -64,7 +48,7 @@ final class ProductOperators {
             if (a.rank() != 2 || b.rank() != 2) {
                 throw new IllegalArgumentException("it needs two matrices, not " + a + " and " + b);
             }
-            Term result = scaled(multiply(turnsA ? transposed(a) : a, turnsB ? transposed(b) : b), alpha);
+            Term result = scaled(Products.multiply(turnsA ? transposed(a) : a, turnsB ? transposed(b) : b), alpha);
             if (in.has(2) && beta != 0) {
                 Term addend = scaled(cast(in.get(2), a.type.arithmetic()), beta);
                 result = Moves.expand(Arithmetic.add(result, addend), result.shape);

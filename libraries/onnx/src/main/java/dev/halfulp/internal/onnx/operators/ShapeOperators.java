@@ -1,11 +1,12 @@
 package dev.halfulp.internal.onnx.operators;
 
 import dev.halfulp.internal.onnx.graph.Node;
-import dev.halfulp.internal.onnx.plan.Moves;
-import dev.halfulp.internal.onnx.plan.Term;
-import dev.halfulp.internal.onnx.tensor.DataType;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
-import dev.halfulp.internal.onnx.tensor.Shapes;
+import dev.halfulp.internal.tensor.graph.Arithmetic;
+import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.HostTensor;
+import dev.halfulp.internal.tensor.graph.Moves;
+import dev.halfulp.internal.tensor.graph.Shapes;
+import dev.halfulp.internal.tensor.graph.Term;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -218,31 +219,27 @@ final class ShapeOperators {
         node.ignore("stash_type");
         return Lowering.of(in -> {
             DataType type = in.get(0).type;
-            in.get(0).requireTypeOf(in.all());
+            in.all().forEach(in.get(0)::requireTypeOf);
             double start = in.single(0).doubles()[0];
             double delta = in.single(2).doubles()[0];
             if (delta == 0) {
                 throw new IllegalArgumentException("its step is 0");
             }
             if (type.isFloat()) {
-                long[] shape = {(long) Math.max(Math.ceil((in.single(1).doubles()[0] - start) / delta), 0)};
-                return Term.known(HostTensor.ofDoubles(
-                        type,
-                        shape,
-                        IntStream.range(0, Shapes.length(shape))
-                                .mapToDouble(k -> start + k * delta)
-                                .toArray()));
+                Term k = steps(Math.ceil((in.single(1).doubles()[0] - start) / delta), DataType.F64);
+                return Arithmetic.cast(
+                        Arithmetic.add(Arithmetic.like(k, start), Arithmetic.mul(k, Arithmetic.like(k, delta))), type);
             }
             long first = in.single(0).longs()[0];
-            long step = in.single(2).longs()[0];
             BigInteger span = BigInteger.valueOf(in.single(1).longs()[0]).subtract(BigInteger.valueOf(first));
-            long[] shape = {(long) Math.max(Math.ceil(span.doubleValue() / delta), 0)};
-            return Term.known(HostTensor.ofLongs(
-                    type,
-                    shape,
-                    LongStream.range(0, Shapes.length(shape))
-                            .map(k -> first + k * step)
-                            .toArray()));
+            Term k = steps(Math.ceil(span.doubleValue() / delta), type);
+            return Arithmetic.add(
+                    Term.known(in.single(0).reshape()),
+                    Arithmetic.mul(k, Term.known(in.single(2).reshape())));
         });
+    }
+
+    private static Term steps(double count, DataType type) {
+        return Arithmetic.cast(Moves.range(Shapes.length(new long[] {(long) Math.max(count, 0)})), type);
     }
 }

@@ -9,7 +9,7 @@ import ai.onnx.proto.OnnxMl.TensorProto;
 import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.onnx.CompiledModel;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
 import java.io.IOException;
@@ -74,7 +74,7 @@ final class NodeTest {
 
     private static void check(Device device, Path folder) throws IOException {
         try (var model = new CompiledModel(
-                Internals.engine(device), ModelFile.read(Files.readAllBytes(folder.resolve("model.onnx"))))) {
+                Internals.executor(device), ModelFile.read(Files.readAllBytes(folder.resolve("model.onnx"))))) {
             var inputs = new HashMap<String, HostTensor>();
             for (int k = 0; k < model.inputs().size(); k++) {
                 inputs.put(model.inputs().get(k).name(), read(folder, "input_" + k));

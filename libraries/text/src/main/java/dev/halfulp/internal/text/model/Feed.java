@@ -1,7 +1,7 @@
 package dev.halfulp.internal.text.model;
 
 import dev.halfulp.internal.onnx.graph.Port;
-import dev.halfulp.internal.onnx.tensor.HostTensor;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import dev.halfulp.internal.onnx.graph.Graph;
 import dev.halfulp.internal.onnx.graph.ModelFile;
 import dev.halfulp.internal.onnx.graph.ModelWriter;
 import dev.halfulp.internal.onnx.graph.Port;
-import dev.halfulp.internal.onnx.tensor.DataType;
+import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.internal.text.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -24,7 +24,7 @@ final class Network implements AutoCloseable {
         // Dynamic quantisation takes one scale for all that it is given.
         oneAtATime = feed.takesOneText()
                 || graph.nodes().stream().anyMatch(node -> node.operator.startsWith("DynamicQuantize"));
-        model = new CompiledModel(Internals.engine(device), graph);
+        model = new CompiledModel(Internals.executor(device), graph);
     }
 
     boolean passesOverPrompts() {

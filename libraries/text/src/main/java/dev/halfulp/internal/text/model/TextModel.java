@@ -94,7 +94,7 @@ public final class TextModel implements AutoCloseable {
         return Stream.concat(graph.bulk().keySet().stream(), graph.weights().keySet().stream())
                 .filter(name -> name.contains("position_embedding"))
                 .map(name -> graph.bulk().containsKey(name)
-                        ? graph.bulk().get(name).shape
+                        ? graph.bulk().get(name).shape()
                         : graph.weights().get(name).shape())
                 .filter(shape -> shape.length == 2)
                 .mapToInt(shape -> (int) shape[0] - unused)

@@ -1,0 +1,84 @@
+package dev.halfulp.internal.tensor.graph;
+
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * Every term that some roots need, each once and after its operands. Of those, a product's right factor comes first, and otherwise the
+ * deepest: so a chain of work on rows is not broken by work that its end needs. The walk keeps its own stack, so any depth fits.
+ */
+public final class Order {
+    private final IdentityHashMap<Term, Integer> indices = new IdentityHashMap<>(8);
+    private Term[] terms = new Term[8];
+    private int size;
+
+    public Order(List<Term> roots) {
+        var stack = new Term[8];
+        var visited = new int[8];
+        for (int k = 0; k < roots.size(); k++) {
+            stack[0] = roots.get(k);
+            visited[0] = 0;
+            for (int top = indices.containsKey(stack[0]) ? -1 : 0; top >= 0; ) {
+                Term term = stack[top];
+                if (visited[top] == term.operands.length) {
+                    add(term);
+                    top--;
+                    continue;
+                }
+                Term next = operandInTurn(term, visited[top]++);
+                if (!indices.containsKey(next)) {
+                    if (++top == stack.length) {
+                        stack = Arrays.copyOf(stack, 2 * top);
+                        visited = Arrays.copyOf(visited, 2 * top);
+                    }
+                    stack[top] = next;
+                    visited[top] = 0;
+                }
+            }
+        }
+    }
+
+    private static Term operandInTurn(Term term, int turn) {
+        Term[] operands = term.operands;
+        boolean swaps = operands.length == 2
+                && (term.definition instanceof Definition.Multiplied || operands[1].depth > operands[0].depth);
+        return operands[swaps ? 1 - turn : turn];
+    }
+
+    private void add(Term term) {
+        if (size == terms.length) {
+            terms = Arrays.copyOf(terms, 2 * size);
+        }
+        indices.put(term, size);
+        terms[size++] = term;
+    }
+
+    /** Rebuilds a graph from the leaves up. The rule is given each term, and what its operands have become. */
+    public static List<Term> rewrite(List<Term> roots, BiFunction<Term, Term[], Term> rule) {
+        var order = new Order(roots);
+        var results = new Term[order.size];
+        for (int index = 0; index < order.size; index++) {
+            Term term = order.terms[index];
+            var operands = new Term[term.operands.length];
+            for (int k = 0; k < operands.length; k++) {
+                operands[k] = results[order.indexOf(term.operands[k])];
+            }
+            results[index] = rule.apply(term, operands);
+        }
+        return roots.stream().map(root -> results[order.indexOf(root)]).toList();
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public Term get(int index) {
+        return terms[index];
+    }
+
+    public int indexOf(Term term) {
+        return indices.get(term);
+    }
+}
