@@ -96,7 +96,7 @@ class TextCommandsTest {
         try (OutputStream out = Files.newOutputStream(folder.resolve("t.parquet"));
                 TableWriter table =
                         DataFiles.writer(out, Format.PARQUET, List.of(new Field("text", Field.Kind.TEXT)))) {
-            table.text("pear").text("").finish();
+            table.text("pear").text(null).finish();
         }
         Cli.assertRefused(
                 2,

@@ -61,9 +61,12 @@ final class DelimitedProse implements ProseFile {
     public Optional<Row> next() {
         Line empty = null;
         for (Line line; (line = read()) != null; ) {
-            if (line.width() > 0) {
+            boolean isSpacing = layout.width() > 1
+                    && line.cells().size() <= 1
+                    && line.names().stream().allMatch(String::isEmpty);
+            if (!isSpacing && line.width() > 0) {
                 return Optional.of(row(empty == null ? line : empty));
-            } else if (empty == null && (layout.width() == 1 || line.cells().size() > 1)) {
+            } else if (!isSpacing && empty == null) {
                 empty = line;
             }
         }

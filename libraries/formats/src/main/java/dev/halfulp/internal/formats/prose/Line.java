@@ -16,11 +16,11 @@ import java.util.Objects;
  */
 record Line(long number, List<String> cells) {
     /** A noncharacter of Unicode, as the delimiter of a file that has none. */
-    static final char NO_DELIMITER = '\uffff';
+    static final String NO_DELIMITER = "\uffff";
 
     private static final char NO_QUOTE = '\ufffe';
 
-    static Iterator<Line> read(Reader text, char delimiter, boolean quotes) {
+    static Iterator<Line> read(Reader text, String delimiter, boolean quotes) {
         return CsvReader.builder()
                 .fieldSeparator(delimiter)
                 .quoteCharacter(quotes ? '"' : NO_QUOTE)

@@ -19,18 +19,20 @@ import java.util.Optional;
  * @param names those of the header, or none
  * @param headerLine the line on which the header starts, or 0
  */
-record ProseLayout(char delimiter, List<String> names, int width, long headerLine) {
+record ProseLayout(String delimiter, List<String> names, int width, long headerLine) {
     private static final int SAMPLE_LINES = 30;
-    private static final List<Character> DELIMITERS = List.of('\t', ',', ';', '|');
+    private static final List<String> DELIMITERS = List.of("\t", ",", ";", "|");
 
     /** A text on each line. */
     static final ProseLayout LINES = new ProseLayout(Line.NO_DELIMITER, List.of(), 1, 0);
 
-    private record Sample(char delimiter, List<Line> lines) {
+    private record Sample(String delimiter, List<Line> lines) {
         ProseLayout under(Line header) {
+            // A space after each delimiter of the header belongs to the delimiter.
+            boolean spaced = header.cells().stream().skip(1).allMatch(cell -> cell != null && cell.startsWith(" "));
             // One column has no delimiter, so its texts need no quotes for their commas.
             return new ProseLayout(
-                    header.cells().size() == 1 ? Line.NO_DELIMITER : delimiter,
+                    header.cells().size() == 1 ? Line.NO_DELIMITER : spaced ? delimiter + " " : delimiter,
                     header.names(),
                     header.cells().size(),
                     header.number());
@@ -43,9 +45,9 @@ record ProseLayout(char delimiter, List<String> names, int width, long headerLin
     }
 
     static ProseLayout detect(String file, String start, ReadOptions options, List<String> chosen, boolean quotes) {
-        List<Character> delimiters = options.delimiter()
+        List<String> delimiters = options.delimiter()
                 .or(() -> options.format().filter(Format.TSV::equals).map(_ -> '\t'))
-                .map(List::of)
+                .map(delimiter -> List.of(delimiter.toString()))
                 .orElse(DELIMITERS);
         List<Sample> samples = delimiters.stream()
                 .map(delimiter -> sample(start, delimiter, quotes))
@@ -103,7 +105,7 @@ record ProseLayout(char delimiter, List<String> names, int width, long headerLin
     }
 
     /** The first lines that are not blank, as far as they can be read under a delimiter. */
-    private static Sample sample(String start, char delimiter, boolean quotes) {
+    private static Sample sample(String start, String delimiter, boolean quotes) {
         var lines = new ArrayList<Line>();
         Iterator<Line> reader = Line.read(new StringReader(start), delimiter, quotes);
         try {

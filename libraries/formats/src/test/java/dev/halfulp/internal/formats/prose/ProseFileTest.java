@@ -62,6 +62,8 @@ class ProseFileTest {
             sep=;/My notes//text;id/a;1/;/;      ~ text ~ [a]
             text/a, b/"c, ""d""\"/# e            ~ text ~ [a, b, c, "d", # e]
             id,text/1,"a/b"/2,""                 ~ text ~ [a/b, ]
+            id, text/1, "a, b"/  /2, c           ~ text ~ [a, b, c]
+            {"text": " a"}/{"text": ""}/         ~ text ~ [ a, ]
             id,text/                             ~ text ~ []
             1,"a, b"/2,c                         ~ 1    ~ [a, b, c]
             id,text/1,a/2,b                      ~ 1    ~ [a, b]
