@@ -1,5 +1,6 @@
 package dev.halfulp.spark;
 
+import dev.halfulp.internal.onnx.table.Sentinel;
 import dev.halfulp.internal.spark.DriverModel;
 import dev.halfulp.internal.spark.HadoopFiles;
 import dev.halfulp.internal.spark.Scoring;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.ml.Transformer;
+import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.IntParam;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.ParamMap;
@@ -24,7 +26,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Adds a column for each output of an ONNX model. A row's result does not depend on its partition, its batch or the device.
+ * Adds a column for each output of an ONNX, XGBoost or LightGBM model. A row's result does not depend on its partition, its batch or the device.
  *
  * {@snippet :
  * Dataset<Row> scored = new OnnxTransformer().setModelPath("model.onnx").setInputCols("age", "income").transform(rows);
@@ -57,6 +59,7 @@ public final class OnnxTransformer extends Transformer implements MLWritable {
     public OnnxTransformer(String uid) {
         this.uid = uid;
         setDefault(batchSize(), 0);
+        setDefault(missing(), Double.NaN);
     }
 
     @Override
@@ -66,7 +69,7 @@ public final class OnnxTransformer extends Transformer implements MLWritable {
 
     /** {@return the parameter of {@link #setModelPath}} */
     public Param<String> modelPath() {
-        return new Param<>(uid, "modelPath", "the ONNX file");
+        return new Param<>(uid, "modelPath", "the model's file");
     }
 
     /** {@return the parameter of {@link #setInputCols}} */
@@ -83,6 +86,11 @@ public final class OnnxTransformer extends Transformer implements MLWritable {
     public IntParam batchSize() {
         return new IntParam(
                 uid, "batchSize", "the most rows in a batch, or 0 to go by their size", ParamValidators.gtEq(0));
+    }
+
+    /** {@return the parameter of {@link #setMissing}} */
+    public DoubleParam missing() {
+        return new DoubleParam(uid, "missing", "the number that stands for a missing value");
     }
 
     /** Names the model's file, on any file system that Spark can read. The driver reads it once, when it is first needed. */
@@ -114,6 +122,17 @@ public final class OnnxTransformer extends Transformer implements MLWritable {
     public OnnxTransformer setBatchSize(int rows) {
         set(batchSize(), rows);
         return this;
+    }
+
+    /** Names a number that f32 and f64 inputs get as NaN, such as the {@code missing} that XGBoost was trained with. */
+    public OnnxTransformer setMissing(double number) {
+        set(missing(), number);
+        return this;
+    }
+
+    /** {@return the number that stands for a missing value, which by default is NaN} */
+    public double getMissing() {
+        return (Double) getOrDefault(missing());
     }
 
     /** {@return the path that was set} */
@@ -149,7 +168,7 @@ public final class OnnxTransformer extends Transformer implements MLWritable {
     /** {@return the rows, in their order and partitions, with the model's outputs added} It starts no job. */
     @Override
     public Dataset<Row> transform(Dataset<?> rows) {
-        return bind(rows.sparkSession(), rows.schema()).apply(rows, getBatchSize());
+        return bind(rows.sparkSession(), rows.schema()).apply(rows, getBatchSize(), new Sentinel(getMissing()));
     }
 
     private Scoring bind(SparkSession spark, StructType schema) {

@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.halfulp.internal.onnx.graph.ModelWriter;
 import dev.halfulp.internal.spark.SmallModels;
 import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.testing.SmallBoosters;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -381,6 +382,20 @@ class OnnxTransformerTest {
                 .overwrite()
                 .save(saved);
         assertEquals(List.of(2f), outputs(OnnxTransformer.load(saved), table("x int", row(2))));
+    }
+
+    @Test
+    void aSavedBoosterTakesColumnsAndCategoriesByNameAndKeepsItsSentinel() throws IOException {
+        Path file = Files.writeString(folder.resolve("model.txt"), SmallBoosters.LIGHTGBM);
+        String saved = folder.resolve("stage").toString();
+        new OnnxTransformer()
+                .setModelPath(file.toString())
+                .setOutputCols("y", "")
+                .setMissing(-999)
+                .save(saved);
+        Dataset<Row> rows = table(
+                "fruit string, other int, sugar double", row("pear", 0, 1.0), row("fig", 0, 0.1), row(null, 0, -999.0));
+        assertEquals(List.of(1.0, 2.0, 4.0), outputs(OnnxTransformer.load(saved), rows));
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.halfulp.internal.spark;
 import dev.halfulp.internal.onnx.table.Binding;
 import dev.halfulp.internal.onnx.table.PandasIndex;
 import dev.halfulp.internal.onnx.table.RowShape;
+import dev.halfulp.internal.onnx.table.Sentinel;
 import dev.halfulp.internal.onnx.table.Table;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -33,12 +34,12 @@ import picocli.CommandLine.Option;
 @Command(
         name = "spark-submit halfulp-spark-VERSION-bundle.jar",
         description =
-                "Scores Parquet files with an ONNX model, and writes their rows with a column for each of its outputs.",
+                "Scores Parquet files with an ONNX, XGBoost or LightGBM model, and writes their rows with a column for each of its outputs.",
         sortOptions = false)
 public final class PredictJob implements Runnable {
     private static final int BAD_INPUT = 2;
 
-    @Option(names = "--model", required = true, paramLabel = "FILE", description = "The ONNX model.")
+    @Option(names = "--model", required = true, paramLabel = "FILE", description = "The model's file.")
     String model;
 
     @Option(
@@ -81,6 +82,9 @@ public final class PredictJob implements Runnable {
             paramLabel = "ROWS",
             description = "The most rows in a batch. Default: by their size.")
     int batchSize;
+
+    @Option(names = "--missing", paramLabel = "NUMBER", description = "A number that stands for a missing value.")
+    double missing = Double.NaN;
 
     @Option(
             names = {"-h", "--help"},
@@ -145,7 +149,7 @@ public final class PredictJob implements Runnable {
         }
         List<String> written = outputColumns == null ? null : List.of(outputColumns.split(",", -1));
         new Scoring(loaded, rows.schema(), read, written)
-                .apply(rows, batchSize)
+                .apply(rows, batchSize, new Sentinel(missing))
                 .drop(dropped.toArray(String[]::new))
                 .write()
                 .parquet(output);

@@ -2,6 +2,7 @@ package dev.halfulp.internal.spark;
 
 import dev.halfulp.Device;
 import dev.halfulp.internal.onnx.table.RowModel;
+import dev.halfulp.internal.onnx.table.Sentinel;
 import dev.halfulp.onnx.ElementType;
 import dev.halfulp.onnx.Tensor;
 import java.util.ArrayDeque;
@@ -49,6 +50,7 @@ final class ScoredRows implements Iterator<InternalRow> {
     private final List<Feed> feeds;
     private final List<Result> results;
     private final int batchSize;
+    private final Sentinel sentinel;
     private final DriverModel.Handle handle;
 
     /** The number of rows that the model demands, or 0. */
@@ -64,11 +66,13 @@ final class ScoredRows implements Iterator<InternalRow> {
             List<Feed> feeds,
             List<Result> results,
             int batchSize,
+            Sentinel sentinel,
             DriverModel.Handle handle) {
         this.source = source;
         this.feeds = feeds;
         this.results = results;
         this.batchSize = batchSize;
+        this.sentinel = sentinel;
         this.handle = handle;
         fixedRows =
                 feeds.stream().mapToInt(feed -> feed.input().fixedRows()).max().orElseThrow();
@@ -175,7 +179,7 @@ final class ScoredRows implements Iterator<InternalRow> {
                 inputs.put(feeds.get(k).input().name(), feeds.get(k).tensor(model, rows, widths[k]));
             }
             Map<String, Tensor> tensors = model.run(
-                    inputs,
+                    sentinel.replaceIn(inputs),
                     results.stream().map(result -> result.output().name()).collect(Collectors.toSet()));
             for (int k = 0; k < results.size(); k++) {
                 Result result = results.get(k);

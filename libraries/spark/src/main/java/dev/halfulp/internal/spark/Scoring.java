@@ -2,6 +2,7 @@ package dev.halfulp.internal.spark;
 
 import dev.halfulp.internal.onnx.table.Binding;
 import dev.halfulp.internal.onnx.table.RowShape;
+import dev.halfulp.internal.onnx.table.Sentinel;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -55,11 +56,12 @@ public final class Scoring {
     }
 
     /** Scores a table of the schema that was matched. */
-    public Dataset<Row> apply(Dataset<?> rows, int batchSize) {
+    public Dataset<Row> apply(Dataset<?> rows, int batchSize, Sentinel sentinel) {
         DriverModel.Handle handle = model.broadcast(rows.sparkSession().sparkContext());
         // Copies, so that the function does not take this object to the executors.
         List<Feed> inputs = List.copyOf(feeds);
         List<Result> outputs = List.copyOf(results);
-        return Partitions.map(rows, schema, partition -> new ScoredRows(partition, inputs, outputs, batchSize, handle));
+        return Partitions.map(
+                rows, schema, partition -> new ScoredRows(partition, inputs, outputs, batchSize, sentinel, handle));
     }
 }

@@ -1,8 +1,11 @@
 package dev.halfulp.internal.cli;
 
+import dev.halfulp.DType;
 import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
+import dev.halfulp.internal.formats.Numbers;
 import dev.halfulp.internal.formats.ReadOptions;
+import dev.halfulp.internal.onnx.table.Sentinel;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,11 +17,6 @@ final class FileOptions {
     enum Answer {
         YES,
         NO
-    }
-
-    enum Missing {
-        ERROR,
-        NAN
     }
 
     @Option(
@@ -64,9 +62,27 @@ final class FileOptions {
 
     @Option(
             names = "--missing",
-            paramLabel = "error|nan",
-            description = "What an empty cell or a null is. Default: nan for ONNX models, and otherwise an error.")
-    Missing missing;
+            paramLabel = "error|nan|NUMBER",
+            description =
+                    "What an empty cell or a null is. Default: nan for all but linear models, and otherwise an error."
+                            + " For predict, a number says that it is a missing value too.")
+    String missing;
+
+    boolean missingIsNaN() {
+        return "nan".equalsIgnoreCase(missing);
+    }
+
+    /** The number that stands for a missing value. */
+    Sentinel sentinel() {
+        return missing != null && Numbers.isNumber(missing)
+                ? new Sentinel(Numbers.parse(missing, DType.F64))
+                : Sentinel.NONE;
+    }
+
+    /** For a model that is given the {@link #sentinel} as NaN. */
+    ReadOptions withSentinel(Console console) {
+        return sentinel().equals(Sentinel.NONE) ? forModel(console) : options(console, true);
+    }
 
     /** For a model, which may well take missing values. */
     ReadOptions forModel(Console console) {
@@ -74,6 +90,14 @@ final class FileOptions {
     }
 
     ReadOptions forReading(Console console) {
+        if (missing != null && !missingIsNaN() && !missing.equalsIgnoreCase("error")) {
+            throw new IllegalArgumentException(
+                    "--missing takes error or nan, and a number only for predict with a model that is not linear");
+        }
+        return options(console, missingIsNaN());
+    }
+
+    private ReadOptions options(Console console, boolean missingIsNaN) {
         if (decimal != null && decimal != '.' && decimal != ',') {
             throw new IllegalArgumentException("--decimal takes . or ,");
         }
@@ -86,7 +110,7 @@ final class FileOptions {
                 columns,
                 charset(),
                 zeroBased,
-                missing == Missing.NAN,
+                missingIsNaN,
                 console::remark);
     }
 

@@ -38,10 +38,12 @@ final class Halfulp {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {
-                "halfulp " + Objects.toString(Halfulp.class.getPackage().getImplementationVersion(), "(unpackaged)")
-            };
+            return new String[] {"halfulp " + version()};
         }
+    }
+
+    static String version() {
+        return Objects.toString(Halfulp.class.getPackage().getImplementationVersion(), "(unpackaged)");
     }
 
     static int run(Console console, String... arguments) {

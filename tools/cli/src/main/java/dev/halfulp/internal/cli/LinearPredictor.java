@@ -48,7 +48,7 @@ final class LinearPredictor implements Predictor {
         if (file instanceof LibsvmRows sparse) {
             sparse.setWidth(features, true);
         }
-        int width = file.choose(options.files.columns, options.ids.column());
+        int width = file.choose(options.files.columns, options.carriedColumns());
         if (width != features) {
             throw new FormatException(
                     data.name(),
@@ -96,7 +96,7 @@ final class LinearPredictor implements Predictor {
         for (int row = 0; row < predictions.rows(); row++) {
             for (int output = 0; output < named.model().outputs(); output++) {
                 double margin = predictions.margin(row, output);
-                if (Double.isNaN(margin) && options.files.missing == FileOptions.Missing.NAN) {
+                if (Double.isNaN(margin) && options.files.missingIsNaN()) {
                     undefined.set(row);
                 } else if (!Double.isFinite(margin)) {
                     throw new FormatException(

@@ -28,7 +28,7 @@ final class ModelOptions {
             names = "--model",
             required = true,
             paramLabel = "FILE",
-            description = "An ONNX or LIBLINEAR model, or .npy weights with a row for each output.")
+            description = "An ONNX, XGBoost, LightGBM or LIBLINEAR model, or .npy weights with a row for each output.")
     String file;
 
     @Option(names = "--bias", paramLabel = "NUMBER|FILE", description = "For .npy weights. Default: 0.")

@@ -29,6 +29,8 @@ final class OnnxColumns {
 
     private final Optional<TensorInfo> labels;
     private final List<TensorInfo> numbers;
+    private final Optional<TensorInfo> margins;
+    private final boolean isBooster;
     private final Set<String> outputs;
 
     /** Whether class k is known to be the one of the k-th score, where the model names no classes. */
@@ -91,7 +93,9 @@ final class OnnxColumns {
 
     OnnxColumns(RowModel model, ShownOutputs shown, boolean probabilities, boolean scores, Consumer<String> notes) {
         this.probabilities = probabilities;
-        this.scores = scores;
+        margins = shown.margins;
+        isBooster = model.traits().isBooster();
+        this.scores = scores && margins.isEmpty();
         this.notes = notes;
         labels = shown.labels;
         numbers = shown.numbers;
@@ -101,8 +105,15 @@ final class OnnxColumns {
                 .classLabels()
                 .map(tensor -> List.of(tensor.toStringArray()))
                 .orElse(List.of());
-        if (numbers.isEmpty() && (probabilities || scores)) {
+        if (numbers.isEmpty() && (probabilities || this.scores)) {
             throw new IllegalArgumentException("the model gives only labels, and no probabilities or scores");
+        } else if (isBooster
+                && probabilities
+                && labels.isEmpty()
+                && declaredWidth(numbers.getFirst()) > 1
+                && classes.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "the model gives a value for each of several targets, and no probabilities");
         }
         shown.leftOut.forEach(name ->
                 notes.accept("left out the output " + FormatException.quote(name) + "; --output NAME picks it"));
@@ -123,7 +134,9 @@ final class OnnxColumns {
         }
         List<Scored.Labels> given = labels.map(info -> labelColumns(results.get(info.name()), info, chunk.batch()))
                 .orElse(List.of());
-        return new Scored(chunk.rows(), chunk.ids(), chunk::place, table::hasNaN, columns(given, table));
+        Table sums = margins.map(info -> table(results.get(info.name()), info, chunk.batch()))
+                .orElse(Table.NONE);
+        return new Scored(chunk.rows(), chunk.ids(), chunk::place, table::hasNaN, columns(given, table, sums));
     }
 
     /** The columns as far as the model's file tells them. */
@@ -135,8 +148,13 @@ final class OnnxColumns {
                         numbers.size() > 1 ? numbers.size() : declaredWidth(info),
                         Field.Kind.valueOf(info.type().name())))
                 .orElse(Table.NONE);
+        Table sums = margins.map(info -> new Table(
+                        new double[0],
+                        declaredWidth(info),
+                        Field.Kind.valueOf(info.type().name())))
+                .orElse(Table.NONE);
         return Scored.fieldsOf(columns(
-                labels.map(info -> labelColumns(_ -> "", info, 1)).orElse(List.of()), table));
+                labels.map(info -> labelColumns(_ -> "", info, 1)).orElse(List.of()), table, sums));
     }
 
     private int declaredWidth(TensorInfo info) {
@@ -147,7 +165,7 @@ final class OnnxColumns {
         return Math.clamp(last > 0 ? last : classes.size(), 1, MAX_DECLARED_WIDTH);
     }
 
-    private List<Scored.Column> columns(List<Scored.Labels> given, Table table) {
+    private List<Scored.Column> columns(List<Scored.Labels> given, Table table, Table sums) {
         Table perClass = probabilities && table.width() == 1 && classes.size() != 1 ? table.withComplements() : table;
         IntFunction<String> className = k -> classes.size() == perClass.width()
                 ? classes.get(k)
@@ -165,7 +183,7 @@ final class OnnxColumns {
                     row -> className.apply(perClass.best(row))));
         } else {
             columns.addAll(table.columns(k -> labelName(k, table.width())));
-            if (table.width() > 1) {
+            if (table.width() > 1 && !isBooster) {
                 notes.accept("printed the " + table.width() + " values that the model gives for a row; if they are"
                         + " for classes, --probabilities or --scores labels the row with the best one");
             }
@@ -173,9 +191,8 @@ final class OnnxColumns {
         if (probabilities) {
             columns.addAll(perClass.columns(k -> "p_" + className.apply(k)));
         }
-        if (scores) {
-            columns.addAll(table.columns(k -> table.width() == 1 ? "score" : "score_" + className.apply(k)));
-        }
+        Table scored = scores ? table : sums;
+        columns.addAll(scored.columns(k -> scored.width() == 1 ? "score" : "score_" + className.apply(k)));
         return columns;
     }
 

@@ -9,13 +9,14 @@ import dev.halfulp.internal.formats.table.Field;
 import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.onnx.table.Elements;
 import dev.halfulp.internal.onnx.table.RowModel;
+import dev.halfulp.internal.onnx.table.Sentinel;
 import dev.halfulp.onnx.Tensor;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Scores the rows of a file with an ONNX model. */
+/** Scores the rows of a file with an ONNX model or a booster. */
 final class OnnxPredictor implements Predictor {
     /** The most rows in a chunk. A CPU's stay in its cache, and a GPU needs more to be busy. */
     private static final int CPU_ROWS = 1 << 12;
@@ -28,6 +29,7 @@ final class OnnxPredictor implements Predictor {
     private final OnnxColumns columns;
     private final RowFile file;
     private final ModelFeed feed;
+    private final Sentinel sentinel;
 
     OnnxPredictor(PredictCommand options, Device device, RowModel model, Input data, Console console) {
         this.device = device;
@@ -39,9 +41,14 @@ final class OnnxPredictor implements Predictor {
                 options.probabilities,
                 options.scores,
                 console::remark);
-        file = DataFiles.rows(data, options.files.forModel(console));
+        file = DataFiles.rows(data, options.files.withSentinel(console));
+        sentinel = options.files.sentinel();
         feed = new ModelFeed(
-                file, model, options.files.columns, options.ids.column(), Pipeline.isGpu(device) ? GPU_ROWS : CPU_ROWS);
+                file,
+                model,
+                options.files.columns,
+                options.carriedColumns(),
+                Pipeline.isGpu(device) ? GPU_ROWS : CPU_ROWS);
     }
 
     @Override
@@ -59,7 +66,7 @@ final class OnnxPredictor implements Predictor {
 
     private Map<String, Tensor> run(ModelFeed.Chunk chunk) {
         try {
-            return model.run(chunk.tensors(chunk.rows()), columns.outputs());
+            return model.run(sentinel.replaceIn(chunk.tensors(chunk.rows())), columns.outputs());
         } catch (IllegalArgumentException fault) {
             throw atFirstBadRow(chunk, fault);
         }
@@ -72,7 +79,7 @@ final class OnnxPredictor implements Predictor {
         for (int bad = chunk.rows(); bad - good > 1; ) {
             int middle = (good + bad) / 2;
             try {
-                model.run(chunk.tensors(middle), columns.outputs());
+                model.run(sentinel.replaceIn(chunk.tensors(middle)), columns.outputs());
                 good = middle;
             } catch (IllegalArgumentException earlier) {
                 fault = earlier;

@@ -3,6 +3,7 @@ package dev.halfulp.internal.cli;
 import dev.halfulp.Accuracy;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
+import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.model.ModelFormats;
@@ -12,16 +13,21 @@ import dev.halfulp.internal.formats.table.TableWriter;
 import dev.halfulp.internal.onnx.table.RowModel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Applies an ONNX or a linear model to each row, and prints [id,]label[,p_CLASS...][,score...].",
+        description =
+                "Applies an ONNX, XGBoost, LightGBM or linear model to each row, and prints [id,]label[,p_CLASS...][,score...].",
         footer = {
             "%nExamples:",
             "  halfulp predict --model forest.onnx --data rows.parquet --id-column id --probabilities -o scores.parquet",
+            "  halfulp predict --model model.json --data rows.parquet --probabilities --expect old_score -o scores.parquet",
             "  halfulp predict --model heart.model --data heart.libsvm --probabilities",
             "  halfulp predict --model w.npy --link logistic --data rows.csv --transform '(log1p(x)-mean)/sd' mean=mean.npy sd=sd.npy"
         })
@@ -39,8 +45,13 @@ final class PredictCommand implements Subcommand {
     @Option(names = "--probabilities", description = "Adds the probability of each class.")
     boolean probabilities;
 
-    @Option(names = "--scores", description = "Adds a linear model's raw margins, or an ONNX classifier's own scores.")
+    @Option(
+            names = "--scores",
+            description = "Adds the margins of a booster or a linear model, or an ONNX classifier's own scores.")
     boolean scores;
+
+    @Mixin
+    ExpectOptions expect;
 
     @Mixin
     TransformOptions transform;
@@ -63,6 +74,8 @@ final class PredictCommand implements Subcommand {
     /** The outputs of the model that the user has picked, or none. */
     List<String> modelOutputs;
 
+    private Optional<JobRecord> job;
+    private Optional<Comparison> comparison;
     private long undefinedRows;
     private String firstUndefined;
 
@@ -70,18 +83,24 @@ final class PredictCommand implements Subcommand {
     public int run(Console console) {
         modelOutputs = output.takeNames();
         ids.suit(output.format());
+        expect.tolerance();
         try (Device opened = device.open();
                 Input rows = Input.open(data);
                 Input saved = Input.open(model.file)) {
+            job = output.format() == Format.PARQUET ? Optional.of(new JobRecord(saved, "full")) : Optional.empty();
             if (ModelFormats.isOnnx(saved)) {
                 refuseLinearOptions();
                 try (var onnx = new RowModel(opened, OnnxModels.load(opened, saved))) {
+                    job.ifPresent(each -> onnx.traits()
+                            .weightFiles()
+                            .forEach(file -> each.file(file.getFileName().toString(), file)));
                     write(new OnnxPredictor(this, opened, onnx, rows, console), console);
                 }
             } else if (!modelOutputs.isEmpty()) {
                 throw new IllegalArgumentException(
                         "--output takes a .npy, .csv or .parquet file, or the name of an ONNX model's output");
             } else {
+                job.ifPresent(this::recordLinearOptions);
                 write(new LinearPredictor(this, opened, saved, rows, console), console);
             }
         }
@@ -90,7 +109,33 @@ final class PredictCommand implements Subcommand {
                     + (undefinedRows > 1 ? ", nor have " + (undefinedRows - 1) + " more" : "")
                     + "; look for a missing value that it does not fill in");
         }
-        return ExitStatus.DONE;
+        return comparison.map(made -> made.report(console)).orElse(ExitStatus.DONE);
+    }
+
+    /** The columns that are read as text and are no features: the ids, and then those to compare with. */
+    Optional<String> carriedColumns() {
+        return Stream.concat(ids.column().stream(), Stream.ofNullable(expect.columns))
+                .reduce((first, second) -> first + "," + second);
+    }
+
+    private void recordLinearOptions(JobRecord into) {
+        into.option("--dtype", dtype);
+        into.option("--link", model.link);
+        into.value("--bias", model.bias);
+        if (!transform.isIdentity()) {
+            into.option("--transform", transform.expression);
+            into.option("--accuracy", transform.accuracy);
+            FormulaArguments.Parsed parsed = transform.parse();
+            new TreeMap<>(parsed.numbers()).forEach(into::option);
+            new TreeMap<>(parsed.files()).forEach(into::value);
+        }
+    }
+
+    private Map<String, String> metadata(JobRecord made, RowFile file) {
+        made.option("--missing", files.missing);
+        made.option("--zero-based", files.zeroBased ? true : null);
+        made.option("--output", modelOutputs.isEmpty() ? null : String.join(",", modelOutputs));
+        return made.metadata(file.chosenNames());
     }
 
     private void refuseLinearOptions() {
@@ -100,7 +145,7 @@ final class PredictCommand implements Subcommand {
                 || !transform.isIdentity()
                 || transform.accuracy != Accuracy.EXACT) {
             throw new IllegalArgumentException(
-                    "--bias, --link, --dtype, --transform and --accuracy are for linear models; an ONNX model has its own steps and types");
+                    "--bias, --link, --dtype, --transform and --accuracy are for linear models; any other model has its own steps and types");
         } else if (!transform.bindings.isEmpty()) {
             throw new IllegalArgumentException(
                     "unexpected argument '" + transform.bindings.getFirst() + "'; see halfulp predict --help");
@@ -115,23 +160,31 @@ final class PredictCommand implements Subcommand {
             Optional<Scored> first = pipeline.next();
             var header = new ArrayList<>(
                     first.map(scored -> Scored.fieldsOf(scored.columns())).orElseGet(predictor::fieldsOfNoRows));
-            header.addAll(0, file.idFields());
-            requireDistinctNames(header, file);
+            List<String> expected = file.namesOf(file.findIds(Optional.ofNullable(expect.columns)));
+            comparison = expected.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new Comparison(expected, List.copyOf(header), expect.tolerance()));
+            List<Field> idFields = file.idFields(expected.size());
+            header.addAll(0, idFields);
+            requireDistinctNames(header, idFields, file);
             output.writeTable(console, header, table -> {
+                job.ifPresent(made -> table.describe(metadata(made, file)));
                 for (Optional<Scored> next = first; next.isPresent(); next = pipeline.next()) {
                     if (next.get().columns().size() != first.get().columns().size()) {
                         throw new IllegalArgumentException(
                                 "the width of the model's outputs changes with the rows; halfulp run writes them");
                     }
-                    print(table, next.get(), console);
+                    Scored scored = next.get();
+                    comparison.ifPresent(made -> made.add(scored));
+                    print(table, scored, idFields.size(), console);
                     progress.accept(next.get().rows());
                 }
             });
         }
     }
 
-    private static void requireDistinctNames(List<Field> header, RowFile file) {
-        for (Field id : file.idFields()) {
+    private static void requireDistinctNames(List<Field> header, List<Field> idFields, RowFile file) {
+        for (Field id : idFields) {
             if (header.stream().filter(field -> field.name().equals(id.name())).count() > 1) {
                 throw new FormatException(
                         file.name(), "the results would have two columns named " + FormatException.quote(id.name()));
@@ -139,14 +192,14 @@ final class PredictCommand implements Subcommand {
         }
     }
 
-    private void print(TableWriter table, Scored scored, Console console) {
+    private void print(TableWriter table, Scored scored, int shownIds, Console console) {
         int idCount = scored.ids().size() / scored.rows();
         for (int row = 0; row < scored.rows(); row++) {
             boolean undefined = scored.undefined().test(row);
             if (undefined && undefinedRows++ == 0) {
                 firstUndefined = scored.place().apply(row);
             }
-            for (int id = row * idCount; id < (row + 1) * idCount; id++) {
+            for (int id = row * idCount; id < row * idCount + shownIds; id++) {
                 table.text(ids.cell(scored.ids().get(id), console));
             }
             for (Scored.Column column : scored.columns()) {

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.cli;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.conformance.SampleBoosters;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.WholeFile;
@@ -34,6 +35,7 @@ final class Rehearsal {
             "predict --model ~model --data ~table.csv --id-column id --probabilities --device cpu",
             "predict --model ~m.onnx --data ~table.csv --id-column id --scores -o ~out.parquet --device cpu",
             "predict --model ~m.onnx --data ~out.parquet --columns score_0,score_1 --device cpu",
+            "predict --model ~trees.txt --data ~rows.npy --columns 0-1 -o ~out.parquet --device cpu",
             "run ~m.onnx X=~table.csv --columns a,b -o ~ --device cpu");
 
     private Rehearsal() {}
@@ -48,6 +50,7 @@ final class Rehearsal {
                     folder.resolve("model"),
                     "solver_type L2R_LR\nnr_class 2\nlabel 1 0\nnr_feature 2\nbias -1\nw\n1\n-1\n");
             Files.write(folder.resolve("m.onnx"), model());
+            Files.write(folder.resolve("trees.txt"), new SampleBoosters(2, 1, 1).asLightGbm());
             writeRows(folder.resolve("rows.npy"), 17_000);
             writeRows(folder.resolve("queries.npy"), 40);
             return COMMANDS.stream()

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cli;
 
+import dev.halfulp.internal.onnx.boosters.Booster;
 import dev.halfulp.internal.onnx.table.ColumnNames;
 import dev.halfulp.internal.onnx.table.Elements;
 import dev.halfulp.internal.onnx.table.RowModel;
@@ -21,11 +22,14 @@ final class ShownOutputs {
     /** Several stand side by side. */
     final List<TensorInfo> numbers;
 
+    /** Those of a booster, if scores are asked for. They take the place of any other scores. */
+    final Optional<TensorInfo> margins;
+
     /** What the model predicts besides. */
     final List<String> leftOut;
 
     /** Takes the outputs of some names, or with none those that the model predicts. A doubt is an error. */
-    ShownOutputs(RowModel model, List<String> names, boolean probabilities, boolean scores) {
+    ShownOutputs(RowModel model, List<String> names, boolean probabilities, boolean anyScores) {
         List<TensorInfo> all = model.model().outputs();
         List<String> known = all.stream().map(TensorInfo::name).toList();
         names.stream().filter(name -> !known.contains(name)).findFirst().ifPresent(name -> {
@@ -33,6 +37,10 @@ final class ShownOutputs {
                     "--output takes a .npy, .csv or .parquet file, or one of the model's outputs, which are "
                             + ColumnNames.listed(known) + "; not " + ColumnNames.quote(name));
         });
+        margins = anyScores && model.traits().isBooster()
+                ? Optional.of(all.get(known.indexOf(Booster.MARGINS)))
+                : Optional.empty();
+        boolean scores = anyScores && margins.isEmpty();
         List<String> wanted = names.isEmpty() ? model.traits().predictions() : names;
         Map<Boolean, List<TensorInfo>> byType = wanted.stream()
                 .distinct()
@@ -74,7 +82,8 @@ final class ShownOutputs {
     }
 
     Set<String> names() {
-        return Stream.concat(labels.stream(), numbers.stream())
+        return Stream.of(labels.stream(), numbers.stream(), margins.stream())
+                .flatMap(outputs -> outputs)
                 .map(TensorInfo::name)
                 .collect(Collectors.toSet());
     }

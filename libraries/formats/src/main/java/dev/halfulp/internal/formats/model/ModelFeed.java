@@ -8,6 +8,8 @@ import dev.halfulp.internal.formats.table.Places;
 import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.formats.table.Rows;
 import dev.halfulp.internal.formats.text.LibsvmRows;
+import dev.halfulp.internal.onnx.boosters.Features;
+import dev.halfulp.internal.onnx.graph.ModelTraits;
 import dev.halfulp.internal.onnx.table.Binding;
 import dev.halfulp.internal.onnx.table.RowModel;
 import dev.halfulp.internal.onnx.table.RowShape;
@@ -104,10 +106,17 @@ public final class ModelFeed {
             sparse.setWidth(
                     Math.toIntExact(shapes.stream().mapToLong(RowShape::width).sum()), true);
         }
+        if (file instanceof LibsvmRows sparse && model.traits().isBooster()) {
+            sparse.readForBooster(model.traits().format() == ModelTraits.Format.XGBOOST ? Double.NaN : 0);
+        }
+        // A booster's only feature is no more taken from a column of another name than one of several would be.
+        boolean named = model.traits().isBooster()
+                && !shapes.getFirst().name().equals(Features.MATRIX)
+                && !file.header().isEmpty();
         int[] ids = file.findIds(idColumns);
         try {
             inputs = (columns.isEmpty()
-                            ? Binding.ofAll(shapes, file, ids)
+                            ? named ? Binding.byName(shapes, file) : Binding.ofAll(shapes, file, ids)
                             : Binding.ofChosen(shapes, file, file.find(columns)))
                     .toArray(Binding[]::new);
         } catch (IllegalArgumentException e) {

@@ -24,6 +24,7 @@ import java.nio.channels.WritableByteChannel;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** A table as a Parquet file, compressed with Snappy. */
@@ -156,6 +157,11 @@ public final class ParquetTable extends TableWriter {
             }
         });
         rows = 0;
+    }
+
+    @Override
+    public void describe(Map<String, String> metadata) {
+        metadata.forEach(writer::keyValueMetadata);
     }
 
     @Override

@@ -23,7 +23,7 @@ public record Field(String name, Kind kind) {
             return classes.stream().allMatch(name -> name.matches("0|-?[1-9]\\d{0,17}")) ? INTEGER : TEXT;
         }
 
-        String print(double value) {
+        public String print(double value) {
             return switch (this) {
                 case TEXT, INTEGER -> Long.toString((long) value);
                 case F16 -> Numbers.print(value, DType.F16);

@@ -13,6 +13,7 @@ import dev.halfulp.internal.onnx.table.ColumnNames;
 import dev.halfulp.internal.onnx.table.Table;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -155,9 +156,26 @@ public abstract class RowFile implements Table {
                 .toList();
     }
 
+    /** The name of each column at some positions, or with no header the position. */
+    public final List<String> namesOf(int[] positions) {
+        return IntStream.of(positions)
+                .mapToObj(k -> header().isEmpty() ? Integer.toString(k) : header().get(k))
+                .toList();
+    }
+
+    /** The {@link #namesOf} the chosen columns. A sparse file has none. */
+    public final List<String> chosenNames() {
+        return choice == null || fileWidth() == 0 ? List.of() : namesOf(choice.positions());
+    }
+
     /** The chosen ids as columns of results. One is named {@code id}, and several keep their names. */
     public final List<Field> idFields() {
-        int[] ids = choice == null ? NONE : choice.ids();
+        return idFields(0);
+    }
+
+    /** The chosen ids as columns of results, but for some at their end. */
+    public final List<Field> idFields(int leftOut) {
+        int[] ids = choice == null ? NONE : Arrays.copyOf(choice.ids(), choice.ids().length - leftOut);
         return IntStream.of(ids)
                 .mapToObj(id -> new Field(
                         ids.length == 1 ? "id" : header().isEmpty() ? "id_" + id : header().get(id),

@@ -3,6 +3,7 @@ package dev.halfulp.internal.formats.table;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 
 /** Writes a table of results a cell at a time, row after row. */
 public abstract class TableWriter implements AutoCloseable {
@@ -54,6 +55,9 @@ public abstract class TableWriter implements AutoCloseable {
     }
 
     protected abstract void endRow() throws IOException;
+
+    /** Adds keys and values to a format that has room for them. */
+    public void describe(Map<String, String> metadata) {}
 
     /** Writes what is still held. */
     public abstract void finish() throws IOException;

@@ -45,6 +45,8 @@ public final class LibsvmRows extends RowFile {
     private int width;
     private boolean dropsExcess;
     private boolean hasDropped;
+    private boolean needsDeclaration;
+    private double absent;
 
     public LibsvmRows(Input input, ReadOptions options) {
         super(input.name(), options);
@@ -58,6 +60,17 @@ public final class LibsvmRows extends RowFile {
     public void setWidth(int features, boolean dropExcess) {
         width = features;
         dropsExcess = dropExcess;
+    }
+
+    /**
+     * Reads for a model of XGBoost's or LightGBM's. Their own readers take index k for feature k, and scikit-learn's mostly for feature
+     * k - 1, so the first index must be stated.
+     *
+     * @param leftOut the value of an entry that the file leaves out
+     */
+    public void readForBooster(double leftOut) {
+        needsDeclaration = !askedZeroBased;
+        absent = leftOut;
     }
 
     /** Reads the rest of the file for the features that its largest index needs. */
@@ -98,6 +111,9 @@ public final class LibsvmRows extends RowFile {
                 List.of((long) sparse.count(), (long) width),
                 dtype,
                 memory.append((long) sparse.count() * width * dtype.bytes()).fill((byte) 0));
+        for (long k = 0; absent != 0 && k < values.length(); k++) {
+            values.set(k, absent);
+        }
         for (int row = 0; row < sparse.count(); row++) {
             for (int entry = sparse.starts()[row]; entry < sparse.starts()[row + 1]; entry++) {
                 values.set((long) row * width + sparse.columns()[entry], sparse.values()[entry]);
@@ -118,6 +134,11 @@ public final class LibsvmRows extends RowFile {
             if (words.isEmpty()) {
                 break;
             } else if (!words.getFirst().startsWith("#")) {
+                if (needsDeclaration) {
+                    throw lines.fault(
+                            "index 1 may be the model's first feature or its second; pass --zero-based if it is the second, as"
+                                    + " XGBoost and LightGBM read such a file, or else start it with '# Column indices are one-based'");
+                }
                 entries += readEntries(words, dtype, columns, values);
                 starts.add(entries);
                 places.add(source, lines.line(), 1);
@@ -137,6 +158,7 @@ public final class LibsvmRows extends RowFile {
     private void readDeclaration() {
         Matcher declared = DECLARATION.matcher(lines.text());
         if (declared.matches()) {
+            needsDeclaration = false;
             firstIndex = declared.group(1).equalsIgnoreCase("zero") ? 0 : 1;
             if (askedZeroBased && firstIndex == 1) {
                 notes.accept(lines.file + ": its indices count from 1, as line " + lines.line() + " says");

@@ -113,9 +113,10 @@ final class BoosterGraph {
     }
 
     private Booster finish(Optional<HostTensor> classes) {
-        output(Booster.MARGINS, margins, features.type, -1L, (long) width);
         List<String> names = outputs.stream().map(Port::name).toList();
-        var traits = new ModelTraits(features.categoryNames(), classes, false, names, Optional.empty());
+        output(Booster.MARGINS, margins, features.type, -1L, (long) width);
+        var traits = new ModelTraits(
+                features.categoryNames(), classes, true, names, Optional.empty(), features.format, List.of());
         return new Booster(
                 features, new Graph(List.of(features.matrix()), outputs, weights, Map.of(), nodes, Set.of(), traits));
     }

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.onnx.boosters;
 
+import dev.halfulp.internal.onnx.graph.ModelTraits;
 import dev.halfulp.internal.onnx.graph.Port;
 import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.internal.tensor.graph.HostTensor;
@@ -19,7 +20,7 @@ import java.util.stream.IntStream;
  */
 public final class Features {
     /** The name of the input that is a matrix. */
-    static final String MATRIX = "features";
+    public static final String MATRIX = "features";
 
     /** The most features of a model. */
     static final int MOST = 1 << 24;
@@ -42,6 +43,8 @@ public final class Features {
 
     private record Column(int feature, Reading reading) {}
 
+    final ModelTraits.Format format;
+
     /** What the library compares in. */
     final DataType type;
 
@@ -58,8 +61,14 @@ public final class Features {
      * @param names one for each feature, or none. There must be some if there are categories
      * @param missing the number that stands for a missing value, besides NaN
      */
-    Features(DataType type, int count, List<String> names, Map<Integer, Categories> categories, double missing) {
-        this.type = type;
+    Features(
+            ModelTraits.Format format,
+            int count,
+            List<String> names,
+            Map<Integer, Categories> categories,
+            double missing) {
+        this.format = format;
+        type = format == ModelTraits.Format.XGBOOST ? DataType.F32 : DataType.F64;
         this.count = count;
         this.names = names;
         this.categories = categories;

@@ -3,6 +3,7 @@ package dev.halfulp.internal.onnx.boosters;
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.ForestBuilder;
 import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.onnx.graph.ModelTraits;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -108,7 +109,7 @@ final class LightGbmFile {
         Map<Integer, Categories> coded = PandasColumns.find(categories, categorical, words("feature_infos", count));
         boolean unnamed = coded.isEmpty()
                 && IntStream.range(0, count).allMatch(k -> names.get(k).equals("Column_" + k));
-        return new Features(DataType.F64, count, unnamed ? List.of() : names, coded, Double.NaN);
+        return new Features(ModelTraits.Format.LIGHTGBM, count, unnamed ? List.of() : names, coded, Double.NaN);
     }
 
     private List<String> words(String field, int count) {

@@ -4,6 +4,7 @@ import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.ForestBuilder;
 import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.internal.tensor.graph.HostTensor;
+import dev.halfulp.internal.onnx.graph.ModelTraits;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,7 +104,7 @@ final class XgboostFile {
                 .flatMap(saved -> saved.find("missing"))
                 .map(Document::number)
                 .orElse(Double.NaN);
-        return new Features(DataType.F32, count, names, Map.copyOf(categories), missing);
+        return new Features(ModelTraits.Format.XGBOOST, count, names, Map.copyOf(categories), missing);
     }
 
     /** Strings lie end to end as bytes, with the offset of each and of the end. */

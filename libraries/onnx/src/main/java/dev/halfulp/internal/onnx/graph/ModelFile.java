@@ -116,7 +116,7 @@ public final class ModelFile {
                 bulk,
                 sorted,
                 unsupported,
-                ModelTraits.of(model, inputs, outputs, sorted, weights));
+                ModelTraits.of(model, inputs, outputs, sorted, weights, List.copyOf(tensors.files)));
     }
 
     /** A sequence of maps from labels to probabilities stays the matrix that it is made from. */

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -38,6 +39,9 @@ final class TensorReader {
     private static final int FIRST_NEWER_TYPE = 17;
 
     private static final int LEAST_BULK = 1 << 12;
+
+    /** Those that weights have been read from. */
+    final Set<Path> files = new TreeSet<>();
 
     /** These two are null for a model that has no file. */
     private final Path folder;
@@ -215,6 +219,7 @@ final class TensorReader {
         if (!file.startsWith(folder) || !file.toRealPath().startsWith(folder) || !Files.isRegularFile(file)) {
             throw new IllegalArgumentException("'" + location + "' is not a file within the model's folder");
         }
+        files.add(file);
         return file;
     }
 }
