@@ -6,7 +6,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
- * Decision trees, laid out for walking. A row's total for an output takes in the weight of its leaf in each tree, in f64 and in
+ * Decision trees, laid out for walking. A row's total for an output takes in the weight of its leaf in each tree, in
  * the order of the trees.
  *
  * <p>A split sends a value left if it is at most a threshold, or if it is one of a set of integers. The two children of a split
@@ -40,20 +40,28 @@ public final class Forest {
 
     /** How weights are combined. */
     public enum Aggregate {
-        SUM(Op.ADD, 0),
-        MIN(Op.MIN, Double.POSITIVE_INFINITY),
-        MAX(Op.MAX, Double.NEGATIVE_INFINITY);
+        SUM(Op.ADD, Type.F64, 0),
+
+        /** As XGBoost adds. Each weight is rounded to f32 first. */
+        SUM_IN_F32(Op.ADD, Type.F32, 0),
+        MIN(Op.MIN, Type.F64, Double.POSITIVE_INFINITY),
+        MAX(Op.MAX, Type.F64, Double.NEGATIVE_INFINITY);
 
         public final Op op;
+        public final Type type;
         public final double identity;
 
-        Aggregate(Op op, double identity) {
+        Aggregate(Op op, Type type, double identity) {
             this.op = op;
+            this.type = type;
             this.identity = identity;
         }
 
         public double apply(double total, double weight) {
-            return this == SUM ? total + weight : this == MIN ? Math.min(total, weight) : Math.max(total, weight);
+            if (op == Op.ADD) {
+                return type == Type.F64 ? total + weight : (float) total + (float) weight;
+            }
+            return op == Op.MIN ? Math.min(total, weight) : Math.max(total, weight);
         }
     }
 

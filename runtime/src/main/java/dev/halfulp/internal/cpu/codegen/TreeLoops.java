@@ -41,19 +41,18 @@ public abstract class TreeLoops {
     /** Sets a vector register to {@code a | (b & ~c)}. It may overwrite the next register. */
     protected abstract void gate(int target, Address a, Address b, Address c);
 
-    /** Adds to the first f64 of a vector register the one of an array that a byte picks. It may overwrite the temporary. */
-    protected abstract void addPicked(int total, Register weights, Address choice);
+    /** Adds to the first element of a vector register the one of an array that a byte picks. It may overwrite the temporary. */
+    protected abstract void addPicked(Type type, int total, Register weights, Address choice);
 
-    /** Stores the first f64 of a vector register. */
-    protected abstract void storeTotal(Address target, int total);
+    /** Stores the first element of a vector register. */
+    protected abstract void storeTotal(Type type, Address target, int total);
 
     public final Procedure emit() {
         code.load(lines, procedure.pointer(TreeLoop.LINES));
         switch (loop) {
-            case MARKS_F32 -> marks(Type.F32);
-            case MARKS_F64 -> marks(Type.F64);
+            case MARKS_F32, MARKS_F64 -> marks(loop.type);
             case GATES -> gates();
-            case SUMS -> sums();
+            case SUMS_F32, SUMS_F64 -> sums(loop.type);
         }
         return procedure;
     }
@@ -128,7 +127,7 @@ public abstract class TreeLoops {
         endRecords(top);
     }
 
-    private void sums() {
+    private void sums(Type type) {
         Register weights = procedure.spare(4);
         Register totals = procedure.spare(5);
         Register bytes = procedure.spare(6);
@@ -139,9 +138,9 @@ public abstract class TreeLoops {
         code.move(column, 0);
         Label columns = code.here();
         code.loadAddress(bytes, new Address(lines, 0).indexed(column, 1));
-        Address first = new Address(totals, 0).indexed(column, Double.BYTES);
+        Address first = new Address(totals, 0).indexed(column, type.bytes());
         for (int sum = 0; sum < SUMS; sum++) {
-            code.broadcast(Type.F64, sum, first.plus(sum * Double.BYTES));
+            code.broadcast(type, sum, first.plus(sum * type.bytes()));
         }
         Label top = beginRecords();
         Register line = field(0);
@@ -149,11 +148,11 @@ public abstract class TreeLoops {
         code.apply(Arithmetic.ADD, line, bytes);
         code.apply(Arithmetic.ADD, table, weights);
         for (int sum = 0; sum < SUMS; sum++) {
-            addPicked(sum, table, new Address(line, sum));
+            addPicked(type, sum, table, new Address(line, sum));
         }
         endRecords(top);
         for (int sum = 0; sum < SUMS; sum++) {
-            storeTotal(first.plus(sum * Double.BYTES), sum);
+            storeTotal(type, first.plus(sum * type.bytes()), sum);
         }
         code.apply(Arithmetic.ADD, column, SUMS);
         code.apply(Arithmetic.CMP, column, TreeLoop.LINE);

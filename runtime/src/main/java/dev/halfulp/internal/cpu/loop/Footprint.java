@@ -93,11 +93,12 @@ public final class Footprint {
         var footprint = new Footprint(loop.arrays, TreeLoop.TOTALS);
         footprint.perElement[TreeLoop.PROGRAM] = loop.recordBytes;
         footprint.fixed[TreeLoop.LINES] = TreeLoop.LINE;
-        if (loop == TreeLoop.SUMS) {
-            footprint.fixed[TreeLoop.WEIGHTS] = Double.BYTES;
-            footprint.fixed[TreeLoop.TOTALS] = TreeLoop.LINE * Double.BYTES;
-        } else if (loop != TreeLoop.GATES) {
-            footprint.fixed[TreeLoop.VALUES] = loop == TreeLoop.MARKS_F32 ? Float.BYTES : Double.BYTES;
+        if (loop.arrays > TreeLoop.VALUES) {
+            // The weights have the same position as the values.
+            footprint.fixed[TreeLoop.VALUES] = loop.type.bytes();
+        }
+        if (loop.arrays > TreeLoop.TOTALS) {
+            footprint.fixed[TreeLoop.TOTALS] = TreeLoop.LINE * loop.type.bytes();
         }
         return footprint;
     }

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cpu.loop;
 
+import dev.halfulp.internal.ir.Type;
+
 /** The loops of bit-sliced decision trees. A line is a cache line with a bit, or a byte, for each of some rows. */
 public enum TreeLoop {
     /**
@@ -10,20 +12,23 @@ public enum TreeLoop {
      * from 2 on. The search starts at k = 1. It goes on to 2k if the value is at least the f64 at k, and else to 2k + 1. A leaf is the
      * offset of a line, as an i64.
      */
-    MARKS_F32(2 * Long.BYTES, 3),
+    MARKS_F32(2 * Long.BYTES, 3, Type.F32),
 
     /** As {@link #MARKS_F32}, for values in f64. */
-    MARKS_F64(2 * Long.BYTES, 3),
+    MARKS_F64(2 * Long.BYTES, 3, Type.F64),
 
     /** A record of the program has the offsets of four lines, and sets {@code t = a | (b & ~c)}. A run has one row. */
-    GATES(4 * Integer.BYTES, 2),
+    GATES(4 * Integer.BYTES, 2, Type.I64),
 
     /**
      * A record of the program has the offsets of a line, and of an array of f64 in {@link #WEIGHTS}. Each byte of the line picks a
      * weight, which is added to the f64 of the same position in {@link #TOTALS}. The lines and the totals have a stride from row to
      * row of the run.
      */
-    SUMS(2 * Integer.BYTES, 4);
+    SUMS_F64(2 * Integer.BYTES, 4, Type.F64),
+
+    /** As {@link #SUMS_F64}, for weights and totals in f32. */
+    SUMS_F32(2 * Integer.BYTES, 4, Type.F32);
 
     public static final int LINE = 64;
     public static final int MARKED_AT_ONCE = 8;
@@ -41,7 +46,11 @@ public enum TreeLoop {
 
     public final int arrays;
 
-    TreeLoop(int recordBytes, int arrays) {
+    /** That of the values, or of the weights and totals. */
+    public final Type type;
+
+    TreeLoop(int recordBytes, int arrays, Type type) {
+        this.type = type;
         this.recordBytes = recordBytes;
         this.arrays = arrays;
     }

@@ -21,7 +21,8 @@ import java.util.List;
  *
  * @param cuts those of each feature that is tested. Their lines lie between {@link #FIRST_MARK} and the end of the marks
  * @param gates the records of {@link TreeLoop#GATES}
- * @param terms the records of {@link TreeLoop#SUMS}
+ * @param terms the records of {@link TreeLoop#SUMS_F64}
+ * @param weights in the type of the forest's sums
  */
 record Circuit(
         List<Cuts> cuts,

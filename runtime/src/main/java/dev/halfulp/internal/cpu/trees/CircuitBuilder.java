@@ -3,11 +3,14 @@ package dev.halfulp.internal.cpu.trees;
 import static dev.halfulp.internal.cpu.trees.Circuit.ONES;
 import static dev.halfulp.internal.cpu.trees.Circuit.ZEROS;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.halfulp.internal.cpu.loop.TreeLoop;
 import dev.halfulp.internal.ir.Forest;
+import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -70,7 +73,19 @@ final class CircuitBuilder {
                 List.copyOf(builder.rounds),
                 arena.allocateFrom(JAVA_INT, builder.gates.build()),
                 arena.allocateFrom(JAVA_INT, builder.terms.build().toArray()),
-                arena.allocateFrom(JAVA_DOUBLE, builder.weights.build().toArray()));
+                builder.allocateWeights());
+    }
+
+    private MemorySegment allocateWeights() {
+        double[] all = weights.build().toArray();
+        if (forest.aggregate.type == Type.F64) {
+            return arena.allocateFrom(JAVA_DOUBLE, all);
+        }
+        var singles = new float[all.length];
+        for (int k = 0; k < all.length; k++) {
+            singles[k] = (float) all[k];
+        }
+        return arena.allocateFrom(JAVA_FLOAT, singles);
     }
 
     /** A member of a set is what lies between two cuts. */
@@ -176,7 +191,7 @@ final class CircuitBuilder {
             }
             pending.computeIfAbsent(forest.tree(tree.tree(), Forest.FIRST_OUTPUT) + k, _ -> IntStream.builder())
                     .add(pieces * TreeLoop.LINE)
-                    .add(weightCount * Double.BYTES);
+                    .add(weightCount * forest.aggregate.type.bytes());
             for (double weight : table) {
                 weights.add(weight);
             }

@@ -51,7 +51,7 @@ public final class ForestSchedule implements Walker {
             long from = units * part / parts * unit;
             long to = Math.min(units * (part + 1) / parts * unit, count);
             if (slices) {
-                new SlicedWalk(sliced.circuits(), forest.outputs, rows, loops, scratch).run(from, to, target);
+                new SlicedWalk(sliced.circuits(), forest, rows, loops, scratch).run(from, to, target);
             } else {
                 ForestKeys keys = keysByType.computeIfAbsent(type, _ -> new ForestKeys(forest, type));
                 new Descent(forest, keys, rows, (int) (to - from)).run(from, to, target);

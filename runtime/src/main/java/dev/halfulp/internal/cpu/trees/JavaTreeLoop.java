@@ -28,7 +28,7 @@ final class JavaTreeLoop extends Invocation {
                     search(segments[TreeLoop.VALUES].get(JAVA_FLOAT, start(TreeLoop.VALUES, row)), row, length);
                 case MARKS_F64 ->
                     search(segments[TreeLoop.VALUES].get(JAVA_DOUBLE, start(TreeLoop.VALUES, row)), row, length);
-                case GATES, SUMS -> follow(row, length);
+                case GATES, SUMS_F32, SUMS_F64 -> follow(row, length);
             }
         }
     }
@@ -88,9 +88,13 @@ final class JavaTreeLoop extends Invocation {
         MemorySegment weights = segments[TreeLoop.WEIGHTS];
         MemorySegment totals = segments[TreeLoop.TOTALS];
         for (int k = 0; k < TreeLoop.LINE; k++) {
-            long weight = firstWeight + Byte.toUnsignedLong(lines.get(JAVA_BYTE, line + k)) * Double.BYTES;
-            long total = firstTotal + (long) k * Double.BYTES;
-            totals.set(JAVA_DOUBLE, total, totals.get(JAVA_DOUBLE, total) + weights.get(JAVA_DOUBLE, weight));
+            long weight = firstWeight + Byte.toUnsignedLong(lines.get(JAVA_BYTE, line + k)) * loop.type.bytes();
+            long total = firstTotal + (long) k * loop.type.bytes();
+            if (loop == TreeLoop.SUMS_F32) {
+                totals.set(JAVA_FLOAT, total, totals.get(JAVA_FLOAT, total) + weights.get(JAVA_FLOAT, weight));
+            } else {
+                totals.set(JAVA_DOUBLE, total, totals.get(JAVA_DOUBLE, total) + weights.get(JAVA_DOUBLE, weight));
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.cpu.trees;
 
 import dev.halfulp.internal.ir.Forest;
+import dev.halfulp.internal.ir.Op;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,8 +36,7 @@ final class SlicedForest {
 
     SlicedForest(Forest forest) {
         this.forest = forest;
-        boolean suits =
-                forest.aggregate == Forest.Aggregate.SUM && !forest.hasLinearLeaves && forest.outputs <= MOST_OUTPUTS;
+        boolean suits = forest.aggregate.op == Op.ADD && !forest.hasLinearLeaves && forest.outputs <= MOST_OUTPUTS;
         double ofBlock = 0;
         double savedByRow = 0;
         long room = MOST_GROWTH * (forest.thresholds.length + (long) forest.lists.length * Integer.SIZE);

@@ -7,6 +7,7 @@ import dev.halfulp.internal.cpu.loop.Invocation;
 import dev.halfulp.internal.cpu.loop.Scratch;
 import dev.halfulp.internal.cpu.loop.SharedLoops;
 import dev.halfulp.internal.cpu.loop.TreeLoop;
+import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
@@ -19,11 +20,14 @@ import java.util.List;
 /** One thread's run of a forest's {@link Circuit}s, a block of rows at a time. */
 final class SlicedWalk {
     private static final long PLANE_BYTES = (long) Circuit.PLANE_STRIDE * LINE;
-    private static final long OUTPUT_BYTES = (long) Circuit.ROWS * Double.BYTES;
     private static final Routine TRANSPOSITION = transposition();
 
     private final List<Circuit> circuits;
     private final int outputs;
+
+    /** That of the totals. */
+    private final Type type;
+
     private final Rows rows;
     private final Scratch scratch;
     private final MemorySegment lines;
@@ -36,20 +40,22 @@ final class SlicedWalk {
     private final Invocation sums;
     private final Invocation marks;
 
-    SlicedWalk(List<Circuit> circuits, int outputs, Rows rows, SharedLoops loops, Scratch scratch) {
+    SlicedWalk(List<Circuit> circuits, Forest forest, Rows rows, SharedLoops loops, Scratch scratch) {
         this.circuits = circuits;
-        this.outputs = outputs;
+        outputs = forest.outputs;
+        type = forest.aggregate.type;
         this.rows = rows;
         this.scratch = scratch;
         long mostLines = circuits.stream().mapToInt(Circuit::lines).max().orElseThrow();
         lines = scratch.area(Scratch.Area.MARKS, mostLines * LINE);
-        totals = scratch.area(Scratch.Area.SUMS, outputs * OUTPUT_BYTES).asSlice(0, outputs * OUTPUT_BYTES);
+        long totalBytes = (long) outputs * Circuit.ROWS * type.bytes();
+        totals = scratch.area(Scratch.Area.SUMS, totalBytes).asSlice(0, totalBytes);
         lines.asSlice((long) Circuit.ONES * LINE, LINE).fill((byte) -1);
         marks = invocation(loops, rows.type() == Type.F32 ? TreeLoop.MARKS_F32 : TreeLoop.MARKS_F64);
         marks.point(TreeLoop.LINES, lines, 0, 0);
         gates = invocation(loops, TreeLoop.GATES);
         gates.point(TreeLoop.LINES, lines, 0, 0);
-        sums = invocation(loops, TreeLoop.SUMS);
+        sums = invocation(loops, type == Type.F32 ? TreeLoop.SUMS_F32 : TreeLoop.SUMS_F64);
         sums.point(TreeLoop.LINES, lines, 0, PLANE_BYTES);
         transposition = loops.map("transposition of bits", TRANSPOSITION, new BitSet());
         for (int array = 0; array < 2 * Byte.SIZE; array++) {
@@ -107,8 +113,13 @@ final class SlicedWalk {
             gates.run(1, round.gates(), scratch);
             transposition.run(1, (long) round.pieces() * LINE / Integer.BYTES, scratch);
             for (Circuit.Sum sum : round.sums()) {
-                sums.point(TreeLoop.PROGRAM, circuit.terms(), (long) sum.firstTerm() * TreeLoop.SUMS.recordBytes, 0);
-                sums.point(TreeLoop.TOTALS, totals, sum.output() * OUTPUT_BYTES, (long) LINE * Double.BYTES);
+                sums.point(
+                        TreeLoop.PROGRAM, circuit.terms(), (long) sum.firstTerm() * TreeLoop.SUMS_F64.recordBytes, 0);
+                sums.point(
+                        TreeLoop.TOTALS,
+                        totals,
+                        (long) sum.output() * Circuit.ROWS * type.bytes(),
+                        (long) LINE * type.bytes());
                 sums.run(Math.ceilDiv(size, LINE), sum.terms(), scratch);
             }
         }
@@ -129,8 +140,9 @@ final class SlicedWalk {
     }
 
     private void store(int output, long first, int size, MemorySegment target) {
+        var ofOutputs = new Rows(type, totals, 0, Circuit.ROWS);
         for (int row = 0; row < size; row++) {
-            double total = totals.getAtIndex(JAVA_DOUBLE, (long) output * Circuit.ROWS + row);
+            double total = ofOutputs.value(output, row);
             target.setAtIndex(JAVA_DOUBLE, (first + row) * outputs + output, Double.isNaN(total) ? Double.NaN : total);
         }
     }

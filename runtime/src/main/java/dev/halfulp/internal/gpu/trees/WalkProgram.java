@@ -238,8 +238,11 @@ public final class WalkProgram {
         Node place = code.compute(code.word(1, Type.I64)
                 .add(wide(firstRow.add(row)).mul(wide(outputs)))
                 .add(wide(output)));
-        Variable total = code.variable(Node.constant(Type.F64, key.aggregate.identity));
-        code.when(firstTree.isGreater(0), () -> code.set(total, load(TOTALS, place)));
+        Type type = key.aggregate.type;
+        Variable total = code.variable(Node.constant(type, key.aggregate.identity));
+        code.when(
+                firstTree.isGreater(0),
+                () -> code.set(total, load(TOTALS, place).convert(type)));
         Variable tree = code.variable(integer(0));
         code.loop(tree, count, integer(1), () -> {
             List<Variable> range =
@@ -250,11 +253,15 @@ public final class WalkProgram {
             if (key.leaves == Leaves.VECTOR) {
                 code.when(
                         counts,
-                        () -> code.set(total, total.apply(key.aggregate.op, load(WEIGHTS, ofLeaf.add(position)))));
+                        () -> code.set(
+                                total,
+                                total.apply(
+                                        key.aggregate.op,
+                                        load(WEIGHTS, ofLeaf.add(position)).convert(type))));
             } else {
-                code.set(total, counts.select(total.apply(key.aggregate.op, ofLeaf), total));
+                code.set(total, counts.select(total.apply(key.aggregate.op, ofLeaf.convert(type)), total));
             }
         });
-        code.store(TOTALS, place, List.of(StoredValues.canonical(total)));
+        code.store(TOTALS, place, List.of(StoredValues.canonical(total.convert(Type.F64))));
     }
 }

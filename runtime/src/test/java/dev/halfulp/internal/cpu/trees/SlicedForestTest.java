@@ -56,6 +56,7 @@ class SlicedForestTest {
     private void checkAll(Backend cpu) {
         check(cpu, forest(IntStream.rangeClosed(1, 70)), 1, 63, 64, 65, 511, 512, 513, 1100);
         check(cpu, forest(IntStream.of(255, 256, 257, 509, 510, 511, 512, 900)), 1, 1024);
+        check(cpu, forest(Forest.Aggregate.SUM_IN_F32, IntStream.of(1, 31, 300, 64)), 1, 600);
         check(cpu, forest(IntStream.generate(() -> 100).limit(300)), 2, 203);
     }
 
@@ -86,7 +87,11 @@ class SlicedForestTest {
     }
 
     private Forest forest(IntStream leaves) {
-        var builder = new ForestBuilder(FEATURES, 2, Forest.Aggregate.SUM);
+        return forest(Forest.Aggregate.SUM, leaves);
+    }
+
+    private Forest forest(Forest.Aggregate aggregate, IntStream leaves) {
+        var builder = new ForestBuilder(FEATURES, 2, aggregate);
         leaves.forEach(count -> builder.tree(grow(builder, count, 0, 1)));
         return builder.build();
     }

@@ -29,7 +29,7 @@ final class BoosterGraph {
 
     private static final int INT64 = 7;
 
-    /** The sums of the trees and the base, in the library's type. */
+    /** The sums of the trees, in the library's type. */
     final String margins;
 
     private final Features features;
@@ -38,14 +38,11 @@ final class BoosterGraph {
     private final List<Port> outputs = new ArrayList<>();
     private final Map<String, HostTensor> weights = new HashMap<>();
 
-    /** Takes what is added to each output's sum, or nothing. */
-    BoosterGraph(Features features, Forest forest, double... base) {
+    BoosterGraph(Features features, Forest forest) {
         this.features = features;
         width = forest.outputs;
         nodes.add(Node.trees(forest, Features.MATRIX, "totals"));
-        String sums =
-                base.length == 0 ? "totals" : apply("Add", "totals", constant(HostTensor.vector(DataType.F64, base)));
-        margins = features.type == DataType.F32 ? apply("Cast", Map.of("to", integer(FLOAT)), sums) : sums;
+        margins = features.type == DataType.F32 ? apply("Cast", Map.of("to", integer(FLOAT)), "totals") : "totals";
     }
 
     private static HostTensor integer(long value) {

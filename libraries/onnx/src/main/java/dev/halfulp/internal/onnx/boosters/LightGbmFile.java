@@ -2,7 +2,6 @@ package dev.halfulp.internal.onnx.boosters;
 
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.ForestBuilder;
-import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.internal.onnx.graph.ModelTraits;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.halfulp.internal.onnx.boosters;
 
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.ForestBuilder;
+import dev.halfulp.internal.onnx.graph.ModelTraits;
 import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.internal.tensor.graph.HostTensor;
-import dev.halfulp.internal.onnx.graph.ModelTraits;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -62,13 +62,13 @@ final class XgboostFile {
     private Booster read(int[] version) {
         var objective = XgboostObjective.of(learner.get("objective").get("name").text());
         Features features = features();
-        Forest forest = forest(features);
+        Forest forest = forest(features, objective.baseMargins(baseScores()));
         if (forest.hasSets && features.areNamed() && Arrays.compare(version, SAVES_CATEGORIES) < 0) {
             throw new IllegalArgumentException(
                     "XGBoost before 3.1 did not save the categories of a table's columns; train the"
                             + " model with a later version, or set its feature_names to None and give it a matrix with their codes");
         }
-        var graph = new BoosterGraph(features, forest, objective.baseMargins(baseScores()));
+        var graph = new BoosterGraph(features, forest);
         return objective.finish(graph, outputs, classNames(), version);
     }
 
@@ -143,12 +143,16 @@ final class XgboostFile {
                         : HostTensor.vector(DataType.STRING, names.texts().toArray(String[]::new)));
     }
 
-    private Forest forest(Features features) {
+    /** XGBoost's sums start from the base, which is a tree of one leaf here. */
+    private Forest forest(Features features, double[] base) {
         List<Document> trees = model.get("trees").elements();
         model.get("gbtree_model_param").get("num_trees").integer(trees.size(), trees.size());
         int[] targets = model.get("tree_info").integers(trees.size(), 0, outputs - 1);
         Optional<double[]> scales = dropWeights.map(weights -> weights.numbers(trees.size()));
-        var forest = new ForestBuilder(1, outputs, Forest.Aggregate.SUM);
+        var forest = new ForestBuilder(1, outputs, Forest.Aggregate.SUM_IN_F32);
+        for (int output = 0; output < outputs; output++) {
+            forest.tree(forest.leaf(new int[] {output}, new double[] {base[output]}));
+        }
         for (int tree = 0, end = treesInUse(trees.size()); tree < end; tree++) {
             double scale = scales.isPresent() ? scales.get()[tree] : 1;
             new XgboostTree(trees.get(tree), features, forest).add(targets[tree], outputs, scale);

@@ -51,16 +51,16 @@ final class NeonTreeLoops extends TreeLoops {
         code.vector(NeonOpcode.ORR, 1, target, target, other);
     }
 
-    /** The upper lane only adds zeros. */
+    /** The upper lanes only add zeros. */
     @Override
-    protected void addPicked(int total, Register weights, Address choice) {
+    protected void addPicked(Type type, int total, Register weights, Address choice) {
         code.loadByte(procedure.temporary, choice);
-        code.transfer(true, Double.BYTES, LOADED, new Address(weights, 0).indexed(procedure.temporary, Double.BYTES));
-        code.addFloats(Type.F64, total, LOADED);
+        code.transfer(true, type.bytes(), LOADED, new Address(weights, 0).indexed(procedure.temporary, type.bytes()));
+        code.addFloats(type, total, LOADED);
     }
 
     @Override
-    protected void storeTotal(Address target, int total) {
-        code.transfer(false, Double.BYTES, total, target);
+    protected void storeTotal(Type type, Address target, int total) {
+        code.transfer(false, type.bytes(), total, target);
     }
 }

@@ -7,6 +7,7 @@ package dev.halfulp.internal.cpu.codegen.x86;
 enum Opcode {
     VADDPS(0x00, 0x0f, 0x58, Form.COMMUTATIVE, 4),
     VADDPD(0x66, 0x0f, 0x58, Form.COMMUTATIVE, 8),
+    VADDSS(0xf3, 0x0f, 0x58, Form.INSERT_ELEMENT, 4),
     VADDSD(0xf2, 0x0f, 0x58, Form.INSERT_ELEMENT, 8),
     VCVTSS2SD(0xf3, 0x0f, 0x5a, Form.INSERT_ELEMENT, 4),
     VUCOMISD(0x66, 0x0f, 0x2e, Form.COMPARE_ELEMENT, 8),

@@ -49,14 +49,23 @@ final class X86TreeLoops extends TreeLoops {
     }
 
     @Override
-    protected void addPicked(int total, Register weights, Address choice) {
+    protected void addPicked(Type type, int total, Register weights, Address choice) {
         code.loadByte(procedure.temporary, choice);
-        Address weight = new Address(weights, 0).indexed(procedure.temporary, Double.BYTES);
-        code.vector(Opcode.VADDSD, SCALAR_BYTES, total, total, NONE, weight, NONE, 0);
+        Address weight = new Address(weights, 0).indexed(procedure.temporary, type.bytes());
+        code.vector(
+                type == Type.F32 ? Opcode.VADDSS : Opcode.VADDSD, SCALAR_BYTES, total, total, NONE, weight, NONE, 0);
     }
 
     @Override
-    protected void storeTotal(Address target, int total) {
-        code.vector(Opcode.VMOVSD_STORE, SCALAR_BYTES, NONE, NONE, total, target, NONE, 0);
+    protected void storeTotal(Type type, Address target, int total) {
+        code.vector(
+                type == Type.F32 ? Opcode.VMOVSS_STORE : Opcode.VMOVSD_STORE,
+                SCALAR_BYTES,
+                NONE,
+                NONE,
+                total,
+                target,
+                NONE,
+                0);
     }
 }
