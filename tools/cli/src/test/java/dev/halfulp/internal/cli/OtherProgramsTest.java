@@ -56,7 +56,6 @@ class OtherProgramsTest {
             faults/first-row-lost   | predict --model RIPENESS --id-column id --data ~rows.csv | line 2: the row has 3 fields
             faults/old-versions     | eval sum(x) x=~rows                                      | a Hudi table
             faults/renamed-column   | KNN ~base.csv --id-column name --queries ~query.csv      | --query-columns
-            faults/blank-null       | eval x+1 x=~rows.csv                                     | line 3: it is blank
             tabular/sk_forest_nan   | PREDICT ~data.parquet --id-column id                     | a missing value reaches a forest
             """)
     void refusesWhatCannotBeRight(String folder, String command, String cause) {

@@ -59,12 +59,17 @@ final class JsonRecords {
                 throw new FormatException(file, line.number(), "it is neither an object nor an array");
             }
             read(start == JsonToken.START_ARRAY ? UNNAMED : null, line.fields());
+            Value bare = start == JsonToken.START_ARRAY ? line.fields().get(UNNAMED) : null;
+            if (bare != null && bare.cells().stream().anyMatch(cell -> cell.kind() == Table.Kind.OTHER)) {
+                throw new FormatException(
+                        file, line.number(), "it is an array of records; JSON Lines has one on each line");
+            }
             return line;
         } catch (JsonProcessingException e) {
             throw new FormatException(
                     file,
                     parser.currentLocation().getLineNr(),
-                    "it is not JSON Lines: " + e.getOriginalMessage().split(" \\(", 2)[0]);
+                    "it is not JSON Lines: " + e.getOriginalMessage().split(":| \\(start", 2)[0]);
         } catch (IOException e) {
             throw new FormatException(file, e);
         }

@@ -117,7 +117,7 @@ final class Preamble {
             if (!LayoutDetector.DECLARATION.matcher(row.fields().getFirst()).matches()) {
                 if (headerIsDue) {
                     headerIsDue = title && !(row.fields().size() == usualWidth - 1 && nextHasNumbers(row));
-                } else if (!title && !isHeader(row)) {
+                } else if (!title && (!isHeader(row) || isSpoiltRow(row, usualWidth))) {
                     return;
                 }
                 skipped.add(row);
@@ -155,6 +155,13 @@ final class Preamble {
                         && options.columns().isEmpty()
                         && fields.getFirst().isEmpty()
                         && countsFromZero(fields.subList(1, fields.size())));
+    }
+
+    /** Under a complete header, a cell such as {@code about 1.5} is no name and no unit. */
+    private boolean isSpoiltRow(Row row, int usualWidth) {
+        return !skipped.isEmpty()
+                && skipped.getLast().fields().size() >= usualWidth
+                && row.fields().stream().allMatch(field -> field.matches("(?s).*\\s[-+]?\\d+[.,]\\d+"));
     }
 
     private static boolean countsFromZero(List<String> fields) {

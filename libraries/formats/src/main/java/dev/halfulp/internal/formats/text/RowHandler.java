@@ -111,6 +111,6 @@ final class RowHandler extends AbstractBaseCsvCallbackHandler<Row> {
                 new Fields(Arrays.copyOf(text, length), Arrays.copyOf(bounds, kept), true),
                 (count - kept) / 2,
                 getRecordType() == RecordType.COMMENT,
-                firstQuoted && !allQuoted);
+                firstQuoted && (!allQuoted || count == 2));
     }
 }

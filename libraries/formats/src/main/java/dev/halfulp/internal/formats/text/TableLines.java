@@ -57,7 +57,7 @@ final class TableLines {
                         preamble.following.stream(), empty.stream().filter(row -> row.line() > preamble.lastLine()))
                 .sorted(Comparator.comparingLong(Row::line))
                 .collect(Collectors.toCollection(ArrayDeque::new));
-        blanksAreRows = preamble.width == 1 && (options.missingIsNaN() || preamble.names.size() == 1);
+        blanksAreRows = preamble.width == 1 && options.missingIsNaN();
         nextLine = preamble.lastLine() > 0
                 ? preamble.lastLine() + lineEnd
                 : ahead.getFirst().line();

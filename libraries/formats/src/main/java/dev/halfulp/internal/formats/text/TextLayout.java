@@ -27,7 +27,7 @@ record TextLayout(char delimiter, char decimal) {
      * The stripped fields of a line, up to the last one that is not empty.
      *
      * @param comment whether the line starts with {@code #}. It may yet be a row whose id does
-     * @param quotedLabel whether its first field is quoted, as text is, and some other is not
+     * @param quotedLabel whether its first field is quoted, as text is, unless there are others and all of them are
      */
     record Row(long line, Fields fields, int emptyAtEnd, boolean comment, boolean quotedLabel) {
         int cells() {

@@ -145,11 +145,9 @@ public final class TextTable extends RowFile implements Cursor {
 
     /** A line of empty cells is blank, unless it may be a row of missing values whose result is known only by its place. */
     private boolean isRowOfNothing(Row row) {
-        if (!options.missingIsNaN() && preamble.width == 1 && names.size() == 1 && lines.rowsLeft(1) > 0) {
-            throw new FormatException(
-                    name,
-                    row.line(),
-                    "it is blank, which in a table of one column is a missing value; remove it, or --missing nan reads it as NaN");
+        if (width == 1 && row.quotedLabel()) {
+            // pandas quotes an empty cell that is alone on its line.
+            return true;
         } else if (options.missingIsNaN() && Math.max(row.cells(), 1) >= width && choice().ids().length == 0) {
             options.notes().accept(name + ": took line " + row.line() + " as a row whose values are all missing");
             return true;

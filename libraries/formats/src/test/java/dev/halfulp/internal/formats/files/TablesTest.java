@@ -83,7 +83,8 @@ class TablesTest {
             {'v':[1,2]}/{'v':[]}   | line 2: the field 'v' has 0 values, where others have 2
             {'a':1}/{'a':'x'}      | line 2: the field 'a' holds text
             {'a':1}/{'a':2         | line 2: it is not JSON Lines
-            {'a':1,'a':2}          | Duplicate field
+            [{'a':1},{'a':2}]      | an array of records
+            {'a':1,'a':2}           | Duplicate field
             {'a':[[1]]}            | lists of lists
             """)
     void faultsOfJsonAreNamed(String text, String cause) throws IOException {

@@ -129,6 +129,8 @@ class TextArrayTest {
                 "1,2,3/4,,6 => line 2: column 1 is empty",
                 "a,b/1.5,/2.5,3/3.5,4 => line 2",
                 "a,b,c/1.5,2,/3,4, => line 2: column 2 is empty",
+                "x/about 1.5/2/3 => line 2: column 0 holds 'about 1.5'",
+                "x/1/\"\"/3 => line 3: column 0 is empty",
                 "1/2/three => line 3: column 0 holds 'three'",
                 "1O/2/3 => line 1: column 0 holds '1O'",
                 "\uff11/2/3 => line 1: column 0 holds",
