@@ -680,6 +680,15 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
      * @throws IllegalArgumentException unless both are matrices, and this has as many columns as the other has rows
      */
     public final Expr matmul(Expr other) {
+        return matmul(other, Precision.FULL);
+    }
+
+    /**
+     * {@return the product of this matrix and another, in some precision}
+     *
+     * @throws IllegalArgumentException as {@link #matmul(Expr)} does, or for {@link Precision#FIXED16} of f64 values
+     */
+    public final Expr matmul(Expr other, Precision precision) {
         Extent a = Extent.of(this);
         Extent b = Extent.of(other);
         if (!a.isMatrix() || !b.isMatrix() || a.columns() != b.rows()) {
@@ -689,7 +698,9 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
                             : "both must be matrices"));
         }
         a.requireDeviceOf(b);
-        return new Computed(Products.multiply(term, other.term), Extent.matrix(a.executor(), a.rows(), b.columns()))
+        return new Computed(
+                        Products.multiply(term, other.term, precision.order),
+                        Extent.matrix(a.executor(), a.rows(), b.columns()))
                 .as(type);
     }
 

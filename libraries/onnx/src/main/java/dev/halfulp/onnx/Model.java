@@ -1,6 +1,7 @@
 package dev.halfulp.onnx;
 
 import dev.halfulp.Device;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.onnx.CompiledModel;
 import dev.halfulp.internal.onnx.boosters.Booster;
@@ -34,14 +35,14 @@ public final class Model implements AutoCloseable {
     /** What makes the graph's inputs of a booster's own. */
     private final Optional<Features> features;
 
-    private Model(Device device, Booster booster) {
-        this(device, booster.graph(), Optional.of(booster.features()));
+    private Model(Device device, Booster booster, Precision precision) {
+        this(device, booster.graph(), Optional.of(booster.features()), precision);
     }
 
-    private Model(Device device, Graph graph, Optional<Features> features) {
+    private Model(Device device, Graph graph, Optional<Features> features, Precision precision) {
         this.features = features;
         this.traits = graph.traits();
-        this.compiled = new CompiledModel(Internals.executor(device), graph);
+        this.compiled = new CompiledModel(Internals.executor(device), graph, precision);
     }
 
     /**
@@ -52,20 +53,33 @@ public final class Model implements AutoCloseable {
      *     supported; the message names them all
      */
     public static Model load(Device device, Path file) throws IOException {
+        return load(device, file, Precision.FULL);
+    }
+
+    /**
+     * Loads a model as {@link #load(Device, Path)} does, with a precision for each product of f32 or f16 values whose right factor is a
+     * constant.
+     */
+    public static Model load(Device device, Path file, Precision precision) throws IOException {
         Optional<Booster> booster = Booster.read(file);
         if (booster.isPresent()) {
-            return new Model(device, booster.get());
+            return new Model(device, booster.get(), precision);
         }
         try (Arena arena = Arena.ofShared()) {
-            return new Model(device, ModelFile.read(file, arena), Optional.empty());
+            return new Model(device, ModelFile.read(file, arena), Optional.empty(), precision);
         }
     }
 
     /** Loads a model from the contents of its file, which must hold all of its weights. */
     public static Model load(Device device, byte[] contents) {
+        return load(device, contents, Precision.FULL);
+    }
+
+    /** Loads a model from the contents of its file, with a precision as {@link #load(Device, Path, Precision)} takes it. */
+    public static Model load(Device device, byte[] contents, Precision precision) {
         return Booster.read(contents)
-                .map(booster -> new Model(device, booster))
-                .orElseGet(() -> new Model(device, ModelFile.read(contents), Optional.empty()));
+                .map(booster -> new Model(device, booster, precision))
+                .orElseGet(() -> new Model(device, ModelFile.read(contents), Optional.empty(), precision));
     }
 
     /** The inputs that {@link #run} needs, in the file's order. */

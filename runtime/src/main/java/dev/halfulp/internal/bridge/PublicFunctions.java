@@ -2,6 +2,8 @@ package dev.halfulp.internal.bridge;
 
 import dev.halfulp.Accuracy;
 import dev.halfulp.Expr;
+import dev.halfulp.Precision;
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.math.MathFunction;
 import java.util.List;
 
@@ -49,5 +51,10 @@ public final class PublicFunctions {
             case HYPOT -> x.hypot(arguments.getLast());
             case COPYSIGN -> x.copysign(arguments.getLast());
         };
+    }
+
+    /** The order of the products in a precision. */
+    public static Contraction.Order order(Precision precision) {
+        return precision == Precision.FIXED16 ? Contraction.Order.FIXED16 : Contraction.Order.CHAINS;
     }
 }

@@ -1,9 +1,12 @@
 package dev.halfulp.internal.onnx;
 
+import dev.halfulp.Precision;
+import dev.halfulp.internal.bridge.PublicFunctions;
 import dev.halfulp.internal.onnx.graph.Graph;
 import dev.halfulp.internal.onnx.graph.Port;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.tensor.graph.HostTensor;
+import dev.halfulp.internal.tensor.graph.Products;
 import dev.halfulp.internal.tensor.graph.Term;
 import dev.halfulp.internal.tensor.memory.Lifetime;
 import dev.halfulp.internal.tensor.plan.Constants;
@@ -16,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -29,6 +33,7 @@ public final class CompiledModel implements AutoCloseable {
     private final List<Port> inputs;
     private final List<Port> outputs;
     private final List<String> outputNames;
+    private final Precision precision;
     private final Tracing tracing;
     private final Constants constants;
     private final Lifetime lifetime;
@@ -39,6 +44,11 @@ public final class CompiledModel implements AutoCloseable {
     private final BoundedCache<List<Object>, Optional<List<Term>>> graphsOfRows = new BoundedCache<>(KEPT_PLANS);
 
     public CompiledModel(Executor executor, Graph graph) {
+        this(executor, graph, Precision.FULL);
+    }
+
+    public CompiledModel(Executor executor, Graph graph, Precision precision) {
+        this.precision = Objects.requireNonNull(precision, "precision");
         this.executor = executor;
         inputs = graph.inputs();
         outputs = graph.outputs();
@@ -52,7 +62,7 @@ public final class CompiledModel implements AutoCloseable {
             constants.close();
         });
         try {
-            tracing.prepare(merged.bulk(), this::evaluateOnce, constants);
+            tracing.prepare(merged.bulk(), this::evaluateOnce, constants, PublicFunctions.order(precision));
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -63,7 +73,9 @@ public final class CompiledModel implements AutoCloseable {
     private HostTensor evaluateOnce(Term term) {
         return term.constant().orElseGet(() -> {
             try (var passing = new Constants(executor.engine)) {
-                return Plan.of(executor, passing, List.of(term)).run(List.of()).getFirst();
+                return Plan.of(executor, passing, inPrecision(List.of(term)))
+                        .run(List.of())
+                        .getFirst();
             }
         });
     }
@@ -192,7 +204,12 @@ public final class CompiledModel implements AutoCloseable {
     }
 
     private Plan plan(List<Term> terms) {
-        return Plan.of(executor, constants, terms);
+        return Plan.of(executor, constants, inPrecision(terms));
+    }
+
+    /** The constants that no node has coded, such as a batch of matrices, are coded in each run. */
+    private List<Term> inPrecision(List<Term> terms) {
+        return precision == Precision.FIXED16 ? Products.withConstantsInFixed16(terms) : terms;
     }
 
     /** Runs that have begun go on, and the last of them frees the memory. */

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.onnx;
 
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.onnx.graph.Graph;
 import dev.halfulp.internal.onnx.graph.Node;
 import dev.halfulp.internal.onnx.graph.Port;
@@ -26,7 +27,8 @@ final class Tracing {
     /** A constant is folded unless that makes this many more elements than it is made from. */
     private static final int MAX_GROWTH = 1 << 16;
 
-    private record Statement(Node node, Lowering lowering) {}
+    /** Its inputs are the node's, with an empty name for each that the lowering has replaced. */
+    private record Statement(Node node, List<String> inputs, Lowering lowering) {}
 
     private final List<Port> outputs;
     private final Map<String, Term> constants = new HashMap<>();
@@ -43,7 +45,7 @@ final class Tracing {
                 Operators.read(node)
                         .ifPresentOrElse(
                                 lowering -> {
-                                    statements.add(new Statement(node, lowering));
+                                    statements.add(new Statement(node, node.inputs, lowering));
                                     unsupported.addAll(node.unsupported());
                                 },
                                 () -> unsupported.add("the operator " + (node.domain.isEmpty() ? "" : node.domain + ".")
@@ -65,11 +67,31 @@ final class Tracing {
         return new IllegalArgumentException(node + ": " + cause.getMessage(), cause);
     }
 
-    /** Computes, once and for all, what depends on no input. Then it uploads the large weights that runs will read. */
-    void prepare(Map<String, RawTensor> bulk, Function<Term, HostTensor> evaluator, Constants weights) {
+    /** Computes, once and for all, what depends on no input. Then each node may put its weights in another form, and the large
+     * weights that runs will still read are uploaded. */
+    void prepare(
+            Map<String, RawTensor> bulk,
+            Function<Term, HostTensor> evaluator,
+            Constants weights,
+            Contraction.Order order) {
         foldConstants(bulk, evaluator);
+        var ofNode = new NodeWeights(
+                order,
+                name -> constants.containsKey(name) || !bulk.containsKey(name)
+                        ? constants.get(name)
+                        : Term.weights(bulk.get(name).decode()),
+                evaluator,
+                weights);
+        statements.replaceAll(statement -> {
+            try {
+                return new Statement(
+                        statement.node, ofNode.begin(statement.inputs), statement.lowering.withWeights(ofNode));
+            } catch (IllegalArgumentException e) {
+                throw failure(statement.node, e);
+            }
+        });
         var needed = new LinkedHashSet<String>();
-        statements.forEach(statement -> needed.addAll(statement.node.inputs));
+        statements.forEach(statement -> needed.addAll(statement.inputs));
         outputs.forEach(output -> needed.add(output.name()));
         constants.keySet().retainAll(needed);
         List<String> names = needed.stream().filter(bulk::containsKey).toList();
@@ -82,9 +104,8 @@ final class Tracing {
     private void foldConstants(Map<String, RawTensor> bulk, Function<Term, HostTensor> evaluator) {
         var remaining = new ArrayList<Statement>();
         for (Statement statement : statements) {
-            List<String> names = statement.node.inputs.stream()
-                    .filter(name -> !name.isEmpty())
-                    .toList();
+            List<String> names =
+                    statement.inputs.stream().filter(name -> !name.isEmpty()).toList();
             if (!names.stream().allMatch(name -> constants.containsKey(name) || bulk.containsKey(name))) {
                 remaining.add(statement);
                 continue;
@@ -116,7 +137,7 @@ final class Tracing {
         for (Statement statement : statements.reversed()) {
             if (!Collections.disjoint(needed, statement.node.outputs)) {
                 chosen.add(statement);
-                needed.addAll(statement.node.inputs);
+                needed.addAll(statement.inputs);
                 needed.remove("");
             }
         }
@@ -139,7 +160,7 @@ final class Tracing {
         List<Term> results;
         try {
             results = statement.lowering.apply(
-                    new Inputs(node.inputs.stream().map(terms::get).toList(), evaluator));
+                    new Inputs(statement.inputs.stream().map(terms::get).toList(), evaluator));
             for (Term result : results) {
                 Shapes.length(result.shape);
             }

@@ -28,6 +28,9 @@ public sealed interface Definition {
     /** A buffer on the device. It is null if each run brings its own. */
     record Stored(Storage storage) implements Definition {}
 
+    /** A constant matrix as a multiplier has coded it, for products of one order. It can only be the right factor of those. */
+    record Coded(Storage storage, Contraction.Order order) implements Definition {}
+
     /** A function on the host of operands of one shape, each element of whose result depends only on those in its place. */
     record OnHost(Function<List<HostTensor>, HostTensor> function) implements Definition {}
 

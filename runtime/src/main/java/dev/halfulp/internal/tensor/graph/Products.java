@@ -4,6 +4,7 @@ import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.spi.Layout;
 import java.util.Arrays;
+import java.util.List;
 
 /** Matrix products and decision trees. */
 public final class Products {
@@ -11,15 +12,46 @@ public final class Products {
 
     /** Products of the matrices in the last two axes, in the arithmetic type. The other axes broadcast. */
     public static Term multiply(Term a, Term b) {
+        return multiply(
+                a, b, b.definition instanceof Definition.Coded coded ? coded.order() : Contraction.Order.CHAINS);
+    }
+
+    /** As {@link #multiply(Term, Term)}, with floats added in chains or in fixed16. */
+    public static Term multiply(Term a, Term b, Contraction.Order order) {
         a.requireTypeOf(b);
-        if (a.rank() < 2 || b.rank() < 2 || a.columns() != b.shape[b.rank() - 2]) {
-            throw new IllegalArgumentException("cannot multiply " + a + " by " + b);
+        requireMatching(a, b);
+        if (order == Contraction.Order.FIXED16 && !suitsFixed16(a)) {
+            throw new IllegalArgumentException("a fixed16 product takes f32 or f16 values, not " + a.type);
         } else if (!a.type.isFloat()) {
             return ofIntegers(a, b);
         }
-        // The addition makes a NaN canonical.
-        Term sums = contract(Contraction.Order.CHAINS, a, b);
-        return Arithmetic.add(sums, Arithmetic.like(sums, 0));
+        // The addition makes a NaN canonical, and keeps the sign of a zero.
+        Term sums = contract(order, a, b);
+        return Arithmetic.add(sums, Arithmetic.like(sums, -0.0));
+    }
+
+    /** Checks that two terms hold matrices that can be multiplied. */
+    public static void requireMatching(Term a, Term b) {
+        if (a.rank() < 2 || b.rank() < 2 || a.columns() != b.shape[b.rank() - 2]) {
+            throw new IllegalArgumentException("cannot multiply " + a + " by " + b);
+        }
+    }
+
+    public static boolean suitsFixed16(Term factor) {
+        return factor.type == DataType.F32 || factor.type == DataType.F16;
+    }
+
+    /** Some roots, with fixed16 for each product in chains whose right factor is a constant that suits it. */
+    public static List<Term> withConstantsInFixed16(List<Term> roots) {
+        return Order.rewrite(roots, (term, operands) -> {
+            if (term.definition instanceof Definition.Multiplied product
+                    && product.order() == Contraction.Order.CHAINS
+                    && !operands[1].varies
+                    && suitsFixed16(operands[1])) {
+                return new Term(term.type, term.shape, new Definition.Multiplied(Contraction.Order.FIXED16), operands);
+            }
+            return Arrays.equals(operands, term.operands) ? term : term.with(operands);
+        });
     }
 
     /** No kernel stores the products of the elements: they are computed in those of their sums. */

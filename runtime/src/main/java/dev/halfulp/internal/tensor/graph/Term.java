@@ -1,5 +1,6 @@
 package dev.halfulp.internal.tensor.graph;
 
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.spi.Layout;
 import dev.halfulp.internal.tensor.memory.Storage;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ public final class Term {
         this.definition = definition;
         this.operands = NO_OPERANDS;
         this.varies = varies;
-        this.isOnHost = !(definition instanceof Definition.Stored);
+        this.isOnHost = !(definition instanceof Definition.Stored || definition instanceof Definition.Coded);
         this.depth = 0;
     }
 
@@ -114,6 +115,11 @@ public final class Term {
     /** The elements of a buffer that never changes. */
     public static Term resident(Storage storage, DataType type, long... shape) {
         return new Term(type, shape, new Definition.Stored(storage), false);
+    }
+
+    /** A matrix as {@link Definition.Coded} has it. */
+    public static Term coded(Storage storage, Contraction.Order order, DataType type, long... shape) {
+        return new Term(type, shape, new Definition.Coded(storage, order), false);
     }
 
     /** What a function on the host gives, element by element, for operands that broadcast. */

@@ -1,12 +1,19 @@
 package dev.halfulp.internal.tensor.plan;
 
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Forest;
+import dev.halfulp.internal.ir.Kernel;
+import dev.halfulp.internal.ir.Routine;
+import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.spi.Factors;
+import dev.halfulp.internal.spi.Multiplier;
 import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.internal.tensor.graph.HostTensor;
 import dev.halfulp.internal.tensor.graph.Shapes;
 import dev.halfulp.internal.tensor.graph.Term;
 import dev.halfulp.internal.tensor.memory.Engine;
 import dev.halfulp.internal.tensor.memory.Ensemble;
+import dev.halfulp.internal.tensor.memory.Pins;
 import dev.halfulp.internal.tensor.memory.Storage;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -83,6 +90,31 @@ public final class Constants implements AutoCloseable {
 
     private static long padded(Weights tensor) {
         return Math.ceilDiv(Shapes.size(tensor.shape()), ALIGNMENT) * ALIGNMENT;
+    }
+
+    /** Uploads one constant now. */
+    public synchronized Term keep(HostTensor tensor) {
+        return Term.resident(copyOf(tensor), tensor.type(), tensor.shape());
+    }
+
+    /** Codes a matrix now, as the right factor of products of integers whose left one has some type. Its values are not kept. */
+    public synchronized Term code(HostTensor matrix, DataType left, Contraction.Order order) {
+        Type type = matrix.type().storage();
+        var store = new Kernel(Kernel.Kind.MAP, Routine.of(order.sumType(type), sum -> sum));
+        int depth = (int) matrix.shape()[0];
+        int columns = (int) matrix.shape()[1];
+        return engine.batch(() -> {
+            Multiplier multiplier = engine.backend().compile(new Contraction(left.storage(), type, order, store, 0));
+            try (var pins = new Pins();
+                    Storage values = Storage.copyOf(engine, type, matrix.segment())) {
+                Storage codes = Storage.empty(engine, Type.I8, multiplier.codedBytes(depth, columns));
+                buffers.add(codes);
+                multiplier.code(new Factors.Factor(pins.of(values), 0, 1, columns, 0), depth, columns, pins.of(codes));
+                return Term.coded(codes, order, matrix.type(), matrix.shape());
+            } finally {
+                multiplier.release();
+            }
+        });
     }
 
     /** A constant on the device, or null if it is not kept there. */

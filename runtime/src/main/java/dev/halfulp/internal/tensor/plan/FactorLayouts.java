@@ -53,10 +53,10 @@ final class FactorLayouts {
                         batches.strides[0]);
     }
 
-    Factors at(Place left, Place right, Frame frame) {
+    Factors at(Place left, Place right, boolean isCoded, Frame frame) {
         return new Factors(
                 at(factors.left(), left, frame),
-                at(factors.right(), right, frame),
+                isCoded ? Factors.Factor.coded(right.memory(frame)) : at(factors.right(), right, frame),
                 factors.batches(),
                 factors.rows(),
                 factors.depth(),

@@ -66,7 +66,8 @@ final class KernelLaunches {
                     left.type.storage(),
                     right.type.storage(),
                     ((Definition.Multiplied) group.product.definition).order(),
-                    sums);
+                    sums,
+                    right.definition instanceof Definition.Coded);
             outer = space.length - 1;
             long depth = left.columns();
             Use ofLeft = reader.apply(left);

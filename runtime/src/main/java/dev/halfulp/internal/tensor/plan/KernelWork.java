@@ -102,7 +102,8 @@ record KernelWork(
             if (factors == null) {
                 frame.result = code.executable.run(arguments);
             } else {
-                code.multiplier.run(factors.at(places[arrays], places[arrays + 1], frame), arguments);
+                code.multiplier.run(
+                        factors.at(places[arrays], places[arrays + 1], product.isCoded(), frame), arguments);
             }
         }
     }

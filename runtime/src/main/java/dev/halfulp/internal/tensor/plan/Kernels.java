@@ -37,8 +37,8 @@ final class Kernels {
             Boolean rows,
             Product product) {}
 
-    /** The product of an epilogue, and which input is given its sums. */
-    record Product(Type left, Type right, Contraction.Order order, int input) {}
+    /** The product of an epilogue, and which input is given its sums. Whether its right factor is coded changes no code. */
+    record Product(Type left, Type right, Contraction.Order order, int input, boolean isCoded) {}
 
     /** One of the two is null. Code that has been released still runs, but slowly. */
     static final class Compiled {

@@ -326,11 +326,13 @@ final class Planner {
     private void bringToDevice(Term term) {
         Storage kept = term.definition instanceof Definition.Stored stored
                 ? stored.storage()
-                : constants == null || term.varies || term.operands.length > 0
-                        ? null
-                        : constants.find(
-                                term.constant().orElseThrow(),
-                                term.definition instanceof Definition.Known known && known.lasting());
+                : term.definition instanceof Definition.Coded coded
+                        ? coded.storage()
+                        : constants == null || term.varies || term.operands.length > 0
+                                ? null
+                                : constants.find(
+                                        term.constant().orElseThrow(),
+                                        term.definition instanceof Definition.Known known && known.lasting());
         place(
                 term,
                 kept != null ? launches.addBuffer(kept) : Block.temporary(term.type.storage(), term.length),

@@ -72,6 +72,7 @@ final class EmitCommand implements Subcommand {
         }
         List<Tracer.Launch> launches = Tracer.launchesOf(
                 device -> new Evaluator(device, dtype, arguments.accuracy, arrays, parsed.numbers(), console::remark)
+                        .in(arguments.precision.value)
                         .compute(parsed.formula()));
         console.print(launches.stream().map(emitter).distinct().collect(Collectors.joining("\n")));
         return ExitStatus.DONE;

@@ -54,6 +54,7 @@ final class EvalCommand implements Subcommand {
         try (Device opened = device.open()) {
             ArrayWriter result = new Evaluator(
                             opened, dtype, arguments.accuracy, arrays, parsed.numbers(), console::remark)
+                    .in(arguments.precision.value)
                     .evaluate(parsed.formula());
             output.writeArray(console, result);
         }

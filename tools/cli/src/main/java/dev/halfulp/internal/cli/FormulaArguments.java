@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -45,6 +46,9 @@ final class FormulaArguments {
             paramLabel = "f16|f32|f64",
             description = "Default: the widest of the files' types, with f32 for text and f64 for integers.")
     DType dtype;
+
+    @Mixin
+    PrecisionOption precision;
 
     /** What each name stands for: the text of a number, or a file. */
     record Parsed(Formula formula, Map<String, String> numbers, Map<String, String> files) {

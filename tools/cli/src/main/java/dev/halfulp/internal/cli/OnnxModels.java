@@ -1,6 +1,7 @@
 package dev.halfulp.internal.cli;
 
 import dev.halfulp.Device;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.model.ModelFormats;
@@ -13,12 +14,18 @@ import java.util.Optional;
 final class OnnxModels {
     private OnnxModels() {}
 
-    /** A model from a pipe has no folder, and so must hold all of its weights. */
     static Model load(Device device, Input input) {
+        return load(device, input, Precision.FULL);
+    }
+
+    /** A model from a pipe has no folder, and so must hold all of its weights. */
+    static Model load(Device device, Input input, Precision precision) {
         ModelFormats.refuseForeign(input);
         try {
             Optional<Path> file = input.file();
-            return file.isPresent() ? Model.load(device, file.get()) : Model.load(device, input.readAllBytes());
+            return file.isPresent()
+                    ? Model.load(device, file.get(), precision)
+                    : Model.load(device, input.readAllBytes(), precision);
         } catch (IOException e) {
             throw new FormatException(input.name(), e);
         } catch (IllegalArgumentException e) {

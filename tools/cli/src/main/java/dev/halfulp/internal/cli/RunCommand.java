@@ -49,6 +49,9 @@ final class RunCommand implements Subcommand {
     Path folder;
 
     @Mixin
+    PrecisionOption precision;
+
+    @Mixin
     DeviceOptions device;
 
     @Mixin
@@ -61,7 +64,7 @@ final class RunCommand implements Subcommand {
         }
         try (Input input = Input.open(file);
                 Device opened = device.open();
-                Model model = OnnxModels.load(opened, input)) {
+                Model model = OnnxModels.load(opened, input, precision.value)) {
             if (bindings.isEmpty() && (folder == null || !model.inputs().isEmpty())) {
                 console.print(describe(model));
                 if (folder != null) {

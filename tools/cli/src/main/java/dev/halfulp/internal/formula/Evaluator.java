@@ -4,10 +4,13 @@ import dev.halfulp.Accuracy;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Expr;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.bridge.PublicFunctions;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.RangeWatch;
 import dev.halfulp.internal.formats.files.ArrayWriter;
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.tensor.graph.Activations;
 import dev.halfulp.internal.tensor.graph.Arithmetic;
@@ -38,6 +41,7 @@ public final class Evaluator {
 
     private final DataType type;
     private final Form form;
+    private Contraction.Order order = Contraction.Order.CHAINS;
     private final HostArrays arrays;
     private final Map<String, Term> leaves = new HashMap<>();
     private final Map<String, String> numbers;
@@ -53,10 +57,17 @@ public final class Evaluator {
             Consumer<String> notes) {
         this.type = HostArrays.typeOf(dtype);
         this.form = Internals.form(accuracy);
+
         this.numbers = numbers;
         arrays = new HostArrays(device);
         named.forEach((name, array) -> leaves.put(name, arrays.add(array)));
         range = new RangeWatch("the expression", notes);
+    }
+
+    /** Sets the precision of products of matrices, and gives this evaluator. */
+    public Evaluator in(Precision precision) {
+        order = PublicFunctions.order(precision);
+        return this;
     }
 
     /** A large result is computed as it is written, and so needs the device until then. */
@@ -224,7 +235,7 @@ public final class Evaluator {
         } else if (left.rank() == 1) {
             return reduce(dot, new Term[] {Moves.reshape(left, left.length, 1), right}, OptionalInt.of(0));
         }
-        return part(Arithmetic.cast(Products.multiply(left, right), left.type));
+        return part(Arithmetic.cast(Products.multiply(left, right, order), left.type));
     }
 
     private static Operand transpose(Term x) {

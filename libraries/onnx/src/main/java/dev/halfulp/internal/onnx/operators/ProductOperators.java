@@ -4,29 +4,51 @@ import static dev.halfulp.internal.tensor.graph.Arithmetic.cast;
 import static dev.halfulp.internal.tensor.graph.Arithmetic.like;
 import static dev.halfulp.internal.tensor.graph.Arithmetic.mul;
 
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.onnx.graph.Node;
 import dev.halfulp.internal.tensor.graph.Arithmetic;
 import dev.halfulp.internal.tensor.graph.Moves;
 import dev.halfulp.internal.tensor.graph.Products;
 import dev.halfulp.internal.tensor.graph.Shapes;
 import dev.halfulp.internal.tensor.graph.Term;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 
 /** MatMul and Gemm. */
 final class ProductOperators {
     private ProductOperators() {}
 
     static void addTo(Operators table) {
-        table.add("MatMul", 2, 2, _ -> Lowering.of(in -> matMul(in.get(0), in.get(1))));
+        table.add("MatMul", 2, 2, _ -> product(false, (in, b) -> matMul(in.get(0), b)));
         table.add("Gemm", 2, 3, ProductOperators::gemm);
     }
 
+    /** An operator whose second input, perhaps transposed, is a right factor. Under fixed16 a constant matrix is kept only as its codes. */
+    private static Lowering product(boolean turns, BiFunction<Inputs, Term, Term> result) {
+        UnaryOperator<Term> factor = b -> turns && b.rank() == 2 ? transposed(b) : b;
+        return Lowering.of(in -> result.apply(in, factor.apply(in.get(1))))
+                .orWithWeights(weights -> weights.order() != Contraction.Order.FIXED16
+                        ? Optional.empty()
+                        : weights.replace(
+                                        1,
+                                        turns,
+                                        Term.class,
+                                        b -> b.rank() == 2 && b.length > 1 && Products.suitsFixed16(b)
+                                                ? weights.code(factor.apply(b), b.type, weights.order())
+                                                : null)
+                                .map(coded -> Lowering.of(in -> result.apply(in, coded))));
+    }
+
+    static Term matMul(Term a, Term b) {
+        return ofVectorsOrMatrices(a, b, (left, right) -> cast(Products.multiply(left, right), a.type));
+    }
+
     /** A vector is one row on the left and one column on the right, and that axis is then dropped. */
-    private static Term matMul(Term a, Term b) {
-        Term product = cast(
-                Products.multiply(
-                        a.rank() == 1 ? Moves.reshape(a, 1, a.length) : a,
-                        b.rank() == 1 ? Moves.reshape(b, b.length, 1) : b),
-                a.type);
+    static Term ofVectorsOrMatrices(Term a, Term b, BinaryOperator<Term> ofMatrices) {
+        Term product = ofMatrices.apply(
+                a.rank() == 1 ? Moves.reshape(a, 1, a.length) : a, b.rank() == 1 ? Moves.reshape(b, b.length, 1) : b);
         int rank = product.rank();
         return Moves.reshape(
                 product,
@@ -42,13 +64,12 @@ final class ProductOperators {
         double beta = node.number("beta", 1);
         boolean turnsA = node.flag("transA", false);
         boolean turnsB = node.flag("transB", false);
-        return Lowering.of(in -> {
+        return product(turnsB, (in, b) -> {
             Term a = in.get(0);
-            Term b = in.get(1);
             if (a.rank() != 2 || b.rank() != 2) {
                 throw new IllegalArgumentException("it needs two matrices, not " + a + " and " + b);
             }
-            Term result = scaled(Products.multiply(turnsA ? transposed(a) : a, turnsB ? transposed(b) : b), alpha);
+            Term result = scaled(Products.multiply(turnsA ? transposed(a) : a, b), alpha);
             if (in.has(2) && beta != 0) {
                 Term addend = scaled(cast(in.get(2), a.type.arithmetic()), beta);
                 result = Moves.expand(Arithmetic.add(result, addend), result.shape);
