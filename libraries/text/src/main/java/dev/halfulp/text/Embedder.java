@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -66,7 +67,7 @@ public final class Embedder implements AutoCloseable {
 
     /** {@return a vector for each document} */
     public float[][] embed(List<String> texts) {
-        return model.run(model.samples(documentPrompt, texts));
+        return model.run(model.samples(documentPrompt, texts), _ -> {});
     }
 
     /** {@return a vector for each document} */
@@ -81,13 +82,22 @@ public final class Embedder implements AutoCloseable {
 
     /** {@return a vector for each text, and whether the text was cut} */
     public List<Embedding> embed(List<String> texts, Role role) {
+        return embed(texts, role, _ -> {});
+    }
+
+    /**
+     * {@return a vector for each text, and whether the text was cut}
+     *
+     * @param progress told, on the caller's thread, how many texts each batch has done
+     */
+    public List<Embedding> embed(List<String> texts, Role role, IntConsumer progress) {
         List<Sample> samples = model.samples(
                 switch (role) {
                     case DOCUMENT -> documentPrompt;
                     case QUERY -> queryPrompt;
                 },
                 texts);
-        float[][] vectors = model.run(samples);
+        float[][] vectors = model.run(samples, progress);
         return IntStream.range(0, vectors.length)
                 .mapToObj(k -> {
                     Encoding encoding = samples.get(k).encoding();

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -73,11 +74,20 @@ public final class Reranker implements AutoCloseable {
 
     /** {@return the score of each text for the query at the same index, and whether the pair was cut} */
     public List<Relevance> scorePairs(List<String> queries, List<String> texts) {
+        return scorePairs(queries, texts, _ -> {});
+    }
+
+    /**
+     * {@return the score of each text for the query at the same index, and whether the pair was cut}
+     *
+     * @param progress told, on the caller's thread, how many pairs each batch has done
+     */
+    public List<Relevance> scorePairs(List<String> queries, List<String> texts, IntConsumer progress) {
         if (queries.size() != texts.size()) {
             throw new IllegalArgumentException(queries.size() + " queries for " + texts.size() + " texts");
         }
         List<Sample> samples = model.samples(prompt, queries, texts);
-        float[][] scores = model.run(samples);
+        float[][] scores = model.run(samples, progress);
         return IntStream.range(0, scores.length)
                 .mapToObj(k -> {
                     Encoding encoding = samples.get(k).encoding();

@@ -84,7 +84,7 @@ class NetworksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"bertclassic-script"})
+    @ValueSource(strings = {"bertclassic-script", "mpnet-script", "modernbert-script", "qwen3-script"})
     void smallNetworksAgree(String network) throws IOException {
         TextOptions options = TextOptions.DEFAULT.withPooling(Pooling.MEAN).withMaxTokens(40);
         try (Embedder embedder = Embedder.load(DEVICE, Letters.folder(network, folder), options)) {

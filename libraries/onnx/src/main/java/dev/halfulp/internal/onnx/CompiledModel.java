@@ -7,6 +7,7 @@ import dev.halfulp.internal.onnx.graph.Port;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.tensor.graph.HostTensor;
 import dev.halfulp.internal.tensor.graph.Products;
+import dev.halfulp.internal.tensor.graph.Packing;
 import dev.halfulp.internal.tensor.graph.Term;
 import dev.halfulp.internal.tensor.memory.Lifetime;
 import dev.halfulp.internal.tensor.plan.Constants;
@@ -28,6 +29,7 @@ import java.util.function.Supplier;
 /** A model on a device. It keeps a plan for each shape of its inputs, and threads share those and the weights. */
 public final class CompiledModel implements AutoCloseable {
     private static final int KEPT_PLANS = 256;
+    private static final int KEPT_PACKED_PLANS = 8;
 
     private final Executor executor;
     private final List<Port> inputs;
@@ -42,6 +44,9 @@ public final class CompiledModel implements AutoCloseable {
     private final BoundedCache<List<Object>, Optional<Plan>> plans = new BoundedCache<>(KEPT_PLANS);
 
     private final BoundedCache<List<Object>, Optional<List<Term>>> graphsOfRows = new BoundedCache<>(KEPT_PLANS);
+
+    /** The same mixture of lengths seldom comes twice, so these must not crowd out the others. */
+    private final BoundedCache<List<Object>, Optional<Plan>> packedPlans = new BoundedCache<>(KEPT_PACKED_PLANS);
 
     public CompiledModel(Executor executor, Graph graph) {
         this(executor, graph, Precision.FULL);
@@ -58,6 +63,7 @@ public final class CompiledModel implements AutoCloseable {
         constants = new Constants(executor.engine);
         lifetime = new Lifetime(() -> {
             plans.clear();
+            packedPlans.clear();
             graphsOfRows.clear();
             constants.close();
         });
@@ -114,20 +120,53 @@ public final class CompiledModel implements AutoCloseable {
         List<String> names = inOrder(wanted);
         List<HostTensor> tensors = inOrder(given);
         var batch = new RowBatch(inputs, tensors);
-        var keyOfRow = new ArrayList<Object>(names);
-        keyOfRow.addAll(batch.shapesOfRow());
         return whileOpen(names, tensors, () -> {
             Optional<Plan> kept = plans.get(
-                    List.of(keyOfRow, batch.rows),
-                    _ -> graphsOfRows
-                            .get(keyOfRow, _ -> trace(names, batch.row(0), true).reusable())
-                            .map(row -> plan(batch.forAllRows(row))));
+                    List.of(keyOfRow(names, batch), batch.rows),
+                    _ -> graphOfRow(names, batch).map(row -> plan(batch.forAllRows(row))));
             if (kept.isPresent()) {
                 return kept.get().run(tensors);
             }
             return batch.oneByOne(
                     names, row -> plan(trace(names, row, true).outputs()).run(row));
         });
+    }
+
+    /**
+     * Gives one output of {@link #runRows} for each of some batches, whose rows differ in their shapes and whose inputs
+     * all have rows. The batches run together, with their products packed.
+     */
+    public List<HostTensor> runPacked(List<Map<String, HostTensor>> batches, String output) {
+        List<String> names = inOrder(List.of(output));
+        if (batches.size() > 1) {
+            List<List<HostTensor>> given = batches.stream().map(this::inOrder).toList();
+            List<HostTensor> tensors = given.stream().flatMap(List::stream).toList();
+            Optional<List<HostTensor>> results =
+                    whileOpen(given.getLast(), () -> packedPlan(names, given).map(plan -> plan.run(tensors)));
+            if (results.isPresent()) {
+                return results.get();
+            }
+        }
+        return batches.stream().map(batch -> runRows(batch, names).get(output)).toList();
+    }
+
+    private Optional<Plan> packedPlan(List<String> names, List<List<HostTensor>> given) {
+        List<RowBatch> batches = given.stream().map(tensors -> new RowBatch(inputs, tensors)).toList();
+        List<Object> key = batches.stream().<Object>map(batch -> List.of(keyOfRow(names, batch), batch.rows)).toList();
+        return packedPlans.get(key, _ -> {
+            List<List<Term>> graphs = batches.stream()
+                    .flatMap(batch -> graphOfRow(names, batch).map(batch::forAllRows).stream())
+                    .toList();
+            return graphs.size() < batches.size() ? Optional.empty() : Optional.of(plan(Packing.of(graphs, inputs.size())));
+        });
+    }
+
+    private static List<Object> keyOfRow(List<String> names, RowBatch batch) {
+        return List.of(names, batch.shapesOfRow());
+    }
+
+    private Optional<List<Term>> graphOfRow(List<String> names, RowBatch batch) {
+        return graphsOfRows.get(keyOfRow(names, batch), _ -> trace(names, batch.row(0), true).reusable());
     }
 
     private List<String> inOrder(Collection<String> wanted) {
@@ -154,18 +193,20 @@ public final class CompiledModel implements AutoCloseable {
 
     private Map<String, HostTensor> whileOpen(
             List<String> names, List<HostTensor> tensors, Supplier<List<HostTensor>> run) {
+        List<HostTensor> values = whileOpen(tensors, run);
+        var results = new LinkedHashMap<String, HostTensor>();
+        for (int k = 0; k < names.size(); k++) {
+            results.put(names.get(k), values.get(k));
+        }
+        return results;
+    }
+
+    private <T> T whileOpen(List<HostTensor> tensors, Supplier<T> run) {
         if (!lifetime.acquire()) {
             throw new IllegalStateException("the model is closed");
         }
         try {
-            // A new plan's constants are uploaded in the batch of its first run, which then waits no more than a later
-            // one.
-            List<HostTensor> values = executor.engine.batch(run);
-            var results = new LinkedHashMap<String, HostTensor>();
-            for (int k = 0; k < names.size(); k++) {
-                results.put(names.get(k), values.get(k));
-            }
-            return results;
+            return run.get();
         } catch (IllegalArgumentException e) {
             throw PositionLimit.explain(e, inputs, tensors);
         } finally {

@@ -102,7 +102,7 @@ final class EmbedCommand implements Subcommand {
                 table -> model.stream(
                         file,
                         console,
-                        rows -> embedder.embed(TextInput.column(rows, 0), role),
+                        (rows, progress) -> embedder.embed(TextInput.column(rows, 0), role, progress),
                         Embedding::truncated,
                         (row, embedding) -> {
                             if (withIds) {

@@ -9,13 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
+import java.util.function.IntConsumer;
 import picocli.CommandLine.Option;
 
 /** The file of texts that a command reads, and the streaming of its rows. */
 final class TextInput {
     /** Texts are sorted by length within a chunk, so it should fill many batches. */
-    private static final int CHUNK_ROWS = 1 << 11;
+    private static final int CHUNK_ROWS = 1 << 13;
 
     private static final int CHUNK_CHARACTERS = 1 << 22;
 
@@ -51,20 +51,24 @@ final class TextInput {
         return ProseFile.open(input, files.forReading(console), idColumn, !noQuotes);
     }
 
+    /** Gives a result for each of some rows, and reports the rows as it does them. */
+    interface Work<R> {
+        List<R> apply(List<Row> rows, IntConsumer progress);
+    }
+
     private record Done<R>(List<Row> rows, List<R> results) {}
 
     /** Computes a result for each row, a chunk at a time, and passes them on in the file's order. */
     static <R> void stream(
-            ProseFile file, Console console, Function<List<Row>, List<R>> work, BiConsumer<Row, R> sink) {
+            ProseFile file, Console console, Work<R> work, BiConsumer<Row, R> sink) {
         try (var progress = new Progress(console, "rows", file.rowCount().orElse(-1));
                 var pipeline =
-                        new Pipeline<Done<R>>(1, () -> chunk(file), rows -> new Done<>(rows, work.apply(rows)))) {
+                        new Pipeline<Done<R>>(1, () -> chunk(file), rows -> new Done<>(rows, work.apply(rows, progress::accept)))) {
             for (Optional<Done<R>> next = pipeline.next(); next.isPresent(); next = pipeline.next()) {
                 Done<R> done = next.get();
                 for (int k = 0; k < done.rows.size(); k++) {
                     sink.accept(done.rows.get(k), done.results.get(k));
                 }
-                progress.accept(done.rows.size());
             }
         }
     }

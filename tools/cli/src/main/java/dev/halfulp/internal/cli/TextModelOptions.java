@@ -9,9 +9,7 @@ import dev.halfulp.text.TextOptions;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import picocli.CommandLine.Option;
 
@@ -53,15 +51,15 @@ final class TextModelOptions {
     <R> void stream(
             ProseFile file,
             Console console,
-            Function<List<Row>, List<R>> work,
+            TextInput.Work<R> work,
             Predicate<R> wasCut,
             BiConsumer<Row, R> sink) {
         TextInput.stream(
                 file,
                 console,
-                rows -> {
+                (rows, progress) -> {
                     try {
-                        return work.apply(rows);
+                        return work.apply(rows, progress);
                     } catch (BadTextException e) {
                         throw TextInput.fault(rows.get(e.index), e.getCause());
                     }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -55,7 +56,7 @@ final class TokenizeCommand implements Subcommand {
             TextInput.stream(
                     file,
                     console,
-                    rows -> rows.stream().map(row -> line(tokenizer, row)).toList(),
+                    (rows, progress) -> { List<byte[]> lines = rows.stream().map(row -> line(tokenizer, row)).toList(); progress.accept(rows.size()); return lines; },
                     (_, line) -> {
                         try {
                             out.write(line);

@@ -56,18 +56,18 @@ class TextCommandsTest {
     @Test
     void embedsSeveralChunksInOrderAsRowsOfF32() throws IOException {
         Letters.folder("bertclassic-script", folder);
-        List<String> texts = IntStream.range(0, 4500)
-                .mapToObj(k -> Integer.toString(k * 7919 % 4500, 36) + "x".repeat(k % 3))
+        List<String> texts = IntStream.range(0, 8500)
+                .mapToObj(k -> Integer.toString(k * 7919 % 8500, 36) + "x".repeat(k % 3))
                 .toList();
         Files.write(folder.resolve("t.txt"), texts);
         Cli.output(words("embed --model ~ --data ~t.txt --device cpu -o ~v.npy"));
         byte[] file = Files.readAllBytes(folder.resolve("v.npy"));
-        assertTrue(new String(file, 0, 128, ISO_8859_1).matches("(?s).*f4'.*\\(4500, 64\\).*"));
+        assertTrue(new String(file, 0, 128, ISO_8859_1).matches("(?s).*f4'.*\\(8500, 64\\).*"));
         try (Device device = Device.open("cpu");
                 Embedder embedder = Embedder.load(device, folder)) {
-            for (int row : new int[] {0, 1, 2047, 2048, 4499}) {
+            for (int row : new int[] {0, 1, 8191, 8192, 8499}) {
                 var written = new float[64];
-                ByteBuffer.wrap(file, file.length - (4500 - row) * 256, 256)
+                ByteBuffer.wrap(file, file.length - (8500 - row) * 256, 256)
                         .order(ByteOrder.nativeOrder())
                         .asFloatBuffer()
                         .get(written);

@@ -51,12 +51,6 @@ final class Feed {
         return kind;
     }
 
-    /** Whether the file allows only one text at a time. */
-    boolean takesOneText() {
-        return kinds.keySet().stream()
-                .anyMatch(input -> input.shape() != null && input.shape().getFirst() == 1);
-    }
-
     boolean passesOverPrompts() {
         return kinds.containsValue(Kind.PROMPT);
     }

@@ -4,7 +4,7 @@ import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.onnx.CompiledModel;
 import dev.halfulp.internal.onnx.graph.Graph;
-import java.util.ArrayList;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
@@ -16,14 +16,10 @@ final class Network implements AutoCloseable {
     private final Feed feed;
     private final CompiledModel model;
     private final String output;
-    private final boolean oneAtATime;
 
     Network(Device device, Graph graph) {
         feed = new Feed(graph.inputs());
         output = graph.outputs().getFirst().name();
-        // Dynamic quantisation takes one scale for all that it is given.
-        oneAtATime = feed.takesOneText()
-                || graph.nodes().stream().anyMatch(node -> node.operator.startsWith("DynamicQuantize"));
         model = new CompiledModel(Internals.executor(device), graph);
     }
 
@@ -33,19 +29,18 @@ final class Network implements AutoCloseable {
 
     List<float[]> run(List<Sample> samples) {
         var rows = new float[samples.size()][];
-        var groups = IntStream.range(0, samples.size())
+        List<List<Integer>> groups = List.copyOf(IntStream.range(0, samples.size())
                 .boxed()
-                .collect(Collectors.groupingBy(
-                        k -> oneAtATime ? k : samples.get(k).shapeKey(),
-                        TreeMap::new,
-                        Collectors.toCollection(ArrayList::new)));
-        for (List<Integer> group : groups.values()) {
-            float[] values = model.run(feed.of(group.stream().map(samples::get).toList()))
-                    .get(output)
-                    .floats();
+                .collect(Collectors.groupingBy(k -> samples.get(k).shapeKey(), TreeMap::new, Collectors.toList()))
+                .values());
+        List<HostTensor> results = model.runPacked(
+                groups.stream().map(group -> feed.of(group.stream().map(samples::get).toList())).toList(), output);
+        for (int k = 0; k < groups.size(); k++) {
+            List<Integer> group = groups.get(k);
+            float[] values = results.get(k).floats();
             int width = values.length / group.size();
-            for (int k = 0; k < group.size(); k++) {
-                rows[group.get(k)] = Arrays.copyOfRange(values, k * width, (k + 1) * width);
+            for (int row = 0; row < group.size(); row++) {
+                rows[group.get(row)] = Arrays.copyOfRange(values, row * width, (row + 1) * width);
             }
         }
         return List.of(rows);

@@ -7,6 +7,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -28,34 +29,46 @@ final class SharedBatches {
     }
 
     private final Function<List<Sample>, List<float[]>> network;
-    private final int batchTokens;
+    private final int enoughTokens;
+    private final int mostTokens;
     private final Queue<Request> waiting = new ConcurrentLinkedQueue<>();
     private final ReentrantLock turn = new ReentrantLock(true);
 
-    SharedBatches(Function<List<Sample>, List<float[]>> network, int batchTokens) {
+    /** A batch that has enough tokens takes no further length, since each length in it costs time to plan. */
+    SharedBatches(Function<List<Sample>, List<float[]>> network, int enoughTokens, int mostTokens) {
         this.network = network;
-        this.batchTokens = batchTokens;
+        this.enoughTokens = enoughTokens;
+        this.mostTokens = mostTokens;
     }
 
     /** A row for each sample. They are run in order of length, so that a batch has few different lengths. */
-    float[][] run(List<Sample> samples) {
+    float[][] run(List<Sample> samples, IntConsumer progress) {
         List<Integer> order = IntStream.range(0, samples.size())
                 .boxed()
                 .sorted(Comparator.comparingLong(k -> samples.get(k).shapeKey()))
                 .toList();
         List<Sample> sorted = order.stream().map(samples::get).toList();
         var rows = new float[samples.size()][];
-        for (int start = 0, end = 0; start < rows.length; start = end) {
-            long tokens = sorted.get(end++).length();
-            while (end < rows.length && (tokens += sorted.get(end).length()) <= batchTokens) {
-                end++;
-            }
+        for (int start = 0, end; start < rows.length; start = end) {
+            end = endOfBatch(sorted, start);
             List<float[]> batch = await(new Request(sorted.subList(start, end)));
             for (int k = start; k < end; k++) {
                 rows[order.get(k)] = batch.get(k - start);
             }
+            progress.accept(end - start);
         }
         return rows;
+    }
+
+    private int endOfBatch(List<Sample> sorted, int start) {
+        long tokens = sorted.get(start).length();
+        for (int end = start + 1; end < sorted.size(); end++) {
+            boolean isNewLength = sorted.get(end).shapeKey() != sorted.get(end - 1).shapeKey();
+            if ((isNewLength && tokens >= enoughTokens) || (tokens += sorted.get(end).length()) > mostTokens) {
+                return end;
+            }
+        }
+        return sorted.size();
     }
 
     private List<float[]> await(Request request) {
@@ -78,7 +91,7 @@ final class SharedBatches {
     private List<Request> takeBatch() {
         var batch = new ArrayList<>(List.of(waiting.remove()));
         long tokens = batch.getFirst().tokens;
-        while (!waiting.isEmpty() && (tokens += waiting.element().tokens) <= batchTokens) {
+        while (!waiting.isEmpty() && (tokens += waiting.element().tokens) <= mostTokens) {
             batch.add(waiting.remove());
         }
         return batch;

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,10 +22,13 @@ public final class TextModel implements AutoCloseable {
     /** The length of BERT's texts, for a model that states none. */
     private static final int USUAL_MAX_TOKENS = 512;
 
-    /** The values between a CPU's layers should stay in its caches, where a GPU needs more rows to be busy. */
-    private static final int CPU_BATCH_TOKENS = 1 << 10;
+    /** The rows with which a CPU's products are at their full speed. */
+    private static final int CPU_TOKENS = 1 << 9;
 
-    private static final int GPU_BATCH_TOKENS = 1 << 13;
+    private static final int GPU_TOKENS = 1 << 13;
+
+    /** The most in a batch, which bounds how long another thread's call waits. */
+    private static final int MOST_TOKENS = 1 << 13;
 
     /** Adds a head to a network. */
     public interface Extension {
@@ -70,10 +74,10 @@ public final class TextModel implements AutoCloseable {
             network = new Network(device, head.extend(graph));
         }
         boolean onHost = device.name().equals("cpu") || device.name().equals("reference");
-        batches = new SharedBatches(network::run, onHost ? CPU_BATCH_TOKENS : GPU_BATCH_TOKENS);
+        batches = new SharedBatches(network::run, onHost ? CPU_TOKENS : GPU_TOKENS, MOST_TOKENS);
         try {
             // A file need not declare the width of its output.
-            width = run(List.of(new Sample(new Encoding(new int[2], new int[2], false), 0)))[0].length;
+            width = run(List.of(new Sample(new Encoding(new int[2], new int[2], false), 0)), _ -> {})[0].length;
         } catch (RuntimeException | Error e) {
             network.close();
             throw e;
@@ -153,9 +157,9 @@ public final class TextModel implements AutoCloseable {
                 .toList();
     }
 
-    /** The head's row for each sample. */
-    public float[][] run(List<Sample> samples) {
-        return batches.run(samples);
+    /** The head's row for each sample. The progress is told how many each batch has done. */
+    public float[][] run(List<Sample> samples, IntConsumer progress) {
+        return batches.run(samples, progress);
     }
 
     @Override

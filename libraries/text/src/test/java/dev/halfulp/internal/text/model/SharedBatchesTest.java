@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -19,7 +20,8 @@ import org.junit.jupiter.api.Timeout;
 class SharedBatchesTest {
     private final List<List<Integer>> seen = new ArrayList<>();
     private final CompletableFuture<Void> gate = new CompletableFuture<>();
-    private final SharedBatches batches = new SharedBatches(this::network, 20);
+    private final AtomicInteger done = new AtomicInteger();
+    private final SharedBatches batches = new SharedBatches(this::network, 12, 20);
 
     private List<float[]> network(List<Sample> samples) {
         gate.join();
@@ -33,7 +35,7 @@ class SharedBatchesTest {
     private float[][] run(int... lengths) {
         return batches.run(IntStream.of(lengths)
                 .mapToObj(length -> new Sample(new Encoding(new int[length], new int[length], false), 0))
-                .toList());
+                .toList(), done::addAndGet);
     }
 
     private FutureTask<float[][]> startAndLetWait(int length) {
@@ -48,8 +50,11 @@ class SharedBatchesTest {
     @Test
     void fillsBatchesInOrderOfLengthAndAnswersInTheCallersOrder() {
         gate.complete(null);
-        assertArrayEquals(new float[][] {{30}, {9}, {4}, {12}, {7}}, run(30, 9, 4, 12, 7));
-        assertEquals(List.of(List.of(4, 7, 9), List.of(12), List.of(30)), seen);
+        assertArrayEquals(new float[][] {{30}, {5}, {4}, {6}, {5}, {5}, {4}}, run(30, 5, 4, 6, 5, 5, 4));
+        assertEquals(List.of(List.of(4, 4, 5, 5), List.of(5, 6), List.of(30)), seen);
+        run(4, 4, 4, 5);
+        assertEquals(List.of(List.of(4, 4, 4), List.of(5)), seen.subList(3, 5));
+        assertEquals(11, done.get());
     }
 
     @Test
