@@ -1,5 +1,6 @@
 package dev.halfulp.spark;
 
+import dev.halfulp.Precision;
 import dev.halfulp.internal.spark.TextEmbedding;
 import dev.halfulp.internal.spark.TextModelFiles;
 import dev.halfulp.text.Role;
@@ -63,6 +64,7 @@ public final class TextEmbedder extends Transformer implements MLWritable {
         setDefault(truncatedCol(), "");
         setDefault(role(), "document");
         setDefault(maxTokens(), 0);
+        setDefault(precision(), "full");
     }
 
     @Override
@@ -111,6 +113,11 @@ public final class TextEmbedder extends Transformer implements MLWritable {
                 uid, "maxTokens", "where texts are cut, or 0 for the model's setting", ParamValidators.gtEq(0));
     }
 
+    /** {@return the parameter of {@link #setPrecision}} */
+    public Param<String> precision() {
+        return new Param<>(uid, "precision", "full or fixed16", ParamValidators.inArray(List.of("full", "fixed16")));
+    }
+
     /** Names the model's folder, on any file system that Spark can read. The driver reads it when it is first needed. */
     public synchronized TextEmbedder setModelPath(String folder) {
         files = null;
@@ -152,6 +159,11 @@ public final class TextEmbedder extends Transformer implements MLWritable {
         return with(maxTokens(), tokens);
     }
 
+    /** Sets the precision of the products by the weights: {@code full}, which is the default, or {@code fixed16}. */
+    public TextEmbedder setPrecision(String precision) {
+        return with(precision(), precision);
+    }
+
     private <T> TextEmbedder with(Param<T> parameter, T value) {
         set(parameter, Objects.requireNonNull(value, parameter.name()));
         return this;
@@ -164,7 +176,9 @@ public final class TextEmbedder extends Transformer implements MLWritable {
                 getOrDefault(truncatedCol()),
                 Role.valueOf(getOrDefault(role()).toUpperCase(Locale.ROOT)),
                 new TextEmbedding.Settings(
-                        isSet(prompt()) ? getOrDefault(prompt()) : null, (Integer) getOrDefault(maxTokens())));
+                        isSet(prompt()) ? getOrDefault(prompt()) : null,
+                        (Integer) getOrDefault(maxTokens()),
+                        Precision.valueOf(getOrDefault(precision()).toUpperCase(Locale.ROOT))));
     }
 
     /**

@@ -51,6 +51,7 @@ class TextEmbedder(JavaTransformer, HasInputCol, HasOutputCol, JavaMLReadable, J
     modelFile = Param(Params._dummy(), "modelFile", "the ONNX file within the folder", TypeConverters.toString)
     truncatedCol = Param(Params._dummy(), "truncatedCol", "a new column that says which texts were cut", TypeConverters.toString)
     role = Param(Params._dummy(), "role", "document or query", TypeConverters.toString)
+    precision = Param(Params._dummy(), "precision", "full or fixed16", TypeConverters.toString)
     prompt = Param(Params._dummy(), "prompt", "what goes before each text", TypeConverters.toString)
     maxTokens = Param(Params._dummy(), "maxTokens", "where texts are cut, or 0 for the model's setting", TypeConverters.toInt)
 

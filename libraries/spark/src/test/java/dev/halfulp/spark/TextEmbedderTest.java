@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Device;
+import dev.halfulp.Precision;
 import dev.halfulp.testing.Letters;
 import dev.halfulp.text.Embedder;
 import dev.halfulp.text.TextOptions;
@@ -41,10 +42,12 @@ class TextEmbedderTest {
                 .setInputCol("body")
                 .setTruncatedCol("cut")
                 .setRole("query")
+                .setPrecision("fixed16")
                 .setMaxTokens(9);
         new Pipeline().setStages(new PipelineStage[] {stage}).fit(rows).save(folder + "/saved");
         try (Device device = Device.open("cpu");
-                Embedder embedder = Embedder.load(device, model, TextOptions.DEFAULT.withMaxTokens(9))) {
+                Embedder embedder = Embedder.load(
+                        device, model, TextOptions.DEFAULT.withMaxTokens(9).withPrecision(Precision.FIXED16))) {
             Files.delete(model.resolve("model.onnx"));
             List<Row> results =
                     PipelineModel.load(folder + "/saved").transform(rows).collectAsList();

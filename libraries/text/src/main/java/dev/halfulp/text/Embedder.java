@@ -1,6 +1,7 @@
 package dev.halfulp.text;
 
 import dev.halfulp.Device;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.text.model.Head;
 import dev.halfulp.internal.text.model.ModelFolder;
 import dev.halfulp.internal.text.model.Sample;
@@ -48,6 +49,11 @@ public final class Embedder implements AutoCloseable {
      */
     public static Embedder load(Device device, Path folder) throws IOException {
         return load(device, folder, TextOptions.DEFAULT);
+    }
+
+    /** Loads a folder or one of its ONNX files, with a precision for the products by its weights. */
+    public static Embedder load(Device device, Path folder, Precision precision) throws IOException {
+        return load(device, folder, TextOptions.DEFAULT.withPrecision(precision));
     }
 
     /** Loads a folder or an ONNX file, with settings of the caller's. A file outside any model's folder needs a tokeniser. */

@@ -1,7 +1,9 @@
 package dev.halfulp.text;
 
+import dev.halfulp.Precision;
 import dev.halfulp.internal.text.model.TextModel;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -12,6 +14,7 @@ public final class TextOptions {
 
     private Optional<Path> tokenizer = Optional.empty();
     private OptionalInt maxTokens = OptionalInt.empty();
+    private Precision precision = Precision.FULL;
     Optional<Pooling> pooling = Optional.empty();
     Optional<String> queryPrompt = Optional.empty();
     Optional<String> documentPrompt = Optional.empty();
@@ -22,6 +25,7 @@ public final class TextOptions {
         var copy = new TextOptions();
         copy.tokenizer = tokenizer;
         copy.maxTokens = maxTokens;
+        copy.precision = precision;
         copy.pooling = pooling;
         copy.queryPrompt = queryPrompt;
         copy.documentPrompt = documentPrompt;
@@ -39,6 +43,13 @@ public final class TextOptions {
     public TextOptions withMaxTokens(int tokens) {
         TextOptions changed = copy();
         changed.maxTokens = OptionalInt.of(tokens);
+        return changed;
+    }
+
+    /** {@return these options with the precision of the products by the model's weights} */
+    public TextOptions withPrecision(Precision products) {
+        TextOptions changed = copy();
+        changed.precision = Objects.requireNonNull(products, "precision");
         return changed;
     }
 
@@ -64,6 +75,6 @@ public final class TextOptions {
     }
 
     TextModel.Choices choices(boolean pairs) {
-        return new TextModel.Choices(tokenizer, maxTokens, pairs);
+        return new TextModel.Choices(tokenizer, maxTokens, precision, pairs);
     }
 }

@@ -2,15 +2,18 @@ package dev.halfulp.text;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Device;
+import dev.halfulp.Precision;
 import dev.halfulp.testing.Letters;
 import dev.halfulp.testing.MiniLm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
@@ -80,6 +83,15 @@ class NetworksTest {
         try (Embedder embedder = Embedder.load(DEVICE, MiniLm.folder(folder))) {
             assertEquals(List.of(384, 256), List.of(embedder.dimension(), embedder.maxTokens()));
             assertAgrees(embedder, "onnx/model.onnx", SENTENCES, 1e-5);
+        }
+    }
+
+    @Test
+    void miniLmAgreesInFixed16() throws IOException {
+        try (Embedder embedder = Embedder.load(DEVICE, MiniLm.folder(folder), Precision.FIXED16);
+                Embedder full = Embedder.load(DEVICE, folder)) {
+            assertAgrees(embedder, "onnx/model.onnx", SENTENCES, 3e-3);
+            assertFalse(Arrays.equals(full.embedQuery("pear"), embedder.embedQuery("pear")));
         }
     }
 

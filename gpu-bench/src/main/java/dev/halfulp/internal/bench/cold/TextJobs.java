@@ -156,7 +156,7 @@ public final class TextJobs implements AutoCloseable {
                 "Python",
                 "ratio",
                 "cosine");
-        List<String> precisions = List.of("full");
+        List<String> precisions = List.of("full", "fixed16");
         Path theirFile = workspace.path("theirs.npy");
         for (Path model : models) {
             var folder = new ModelFolder(model);
@@ -215,6 +215,7 @@ public final class TextJobs implements AutoCloseable {
         var command = new ArrayList<>(halfulp);
         command.addAll(List.of("embed", "--model=" + model, "--data=" + sentences, "--pooling=mean", "--prompt="));
         command.addAll(List.of("--max-tokens=" + MAX_TOKENS, "--device=" + device, "--threads=" + threads));
+        command.add("--precision=" + precision);
         command.add("--output=" + workspace.path(precision + ".npy"));
         return Run.of(command, Map.of(), workspace.path("log"));
     }

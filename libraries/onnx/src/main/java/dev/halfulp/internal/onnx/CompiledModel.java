@@ -6,8 +6,8 @@ import dev.halfulp.internal.onnx.graph.Graph;
 import dev.halfulp.internal.onnx.graph.Port;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.tensor.graph.HostTensor;
-import dev.halfulp.internal.tensor.graph.Products;
 import dev.halfulp.internal.tensor.graph.Packing;
+import dev.halfulp.internal.tensor.graph.Products;
 import dev.halfulp.internal.tensor.graph.Term;
 import dev.halfulp.internal.tensor.memory.Lifetime;
 import dev.halfulp.internal.tensor.plan.Constants;
@@ -151,13 +151,18 @@ public final class CompiledModel implements AutoCloseable {
     }
 
     private Optional<Plan> packedPlan(List<String> names, List<List<HostTensor>> given) {
-        List<RowBatch> batches = given.stream().map(tensors -> new RowBatch(inputs, tensors)).toList();
-        List<Object> key = batches.stream().<Object>map(batch -> List.of(keyOfRow(names, batch), batch.rows)).toList();
+        List<RowBatch> batches =
+                given.stream().map(tensors -> new RowBatch(inputs, tensors)).toList();
+        List<Object> key = batches.stream()
+                .<Object>map(batch -> List.of(keyOfRow(names, batch), batch.rows))
+                .toList();
         return packedPlans.get(key, _ -> {
             List<List<Term>> graphs = batches.stream()
                     .flatMap(batch -> graphOfRow(names, batch).map(batch::forAllRows).stream())
                     .toList();
-            return graphs.size() < batches.size() ? Optional.empty() : Optional.of(plan(Packing.of(graphs, inputs.size())));
+            return graphs.size() < batches.size()
+                    ? Optional.empty()
+                    : Optional.of(plan(Packing.of(graphs, inputs.size())));
         });
     }
 
@@ -166,7 +171,8 @@ public final class CompiledModel implements AutoCloseable {
     }
 
     private Optional<List<Term>> graphOfRow(List<String> names, RowBatch batch) {
-        return graphsOfRows.get(keyOfRow(names, batch), _ -> trace(names, batch.row(0), true).reusable());
+        return graphsOfRows.get(
+                keyOfRow(names, batch), _ -> trace(names, batch.row(0), true).reusable());
     }
 
     private List<String> inOrder(Collection<String> wanted) {

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.spark;
 
 import dev.halfulp.Device;
+import dev.halfulp.Precision;
 import dev.halfulp.text.Embedder;
 import dev.halfulp.text.Embedding;
 import dev.halfulp.text.Role;
@@ -46,9 +47,10 @@ public record TextEmbedding(
      * @param prompt null for the folder's
      * @param maxTokens 0 for the folder's
      */
-    public record Settings(String prompt, int maxTokens) implements Serializable {
+    public record Settings(String prompt, int maxTokens, Precision precision) implements Serializable {
         TextOptions options() {
-            TextOptions options = maxTokens == 0 ? TextOptions.DEFAULT : TextOptions.DEFAULT.withMaxTokens(maxTokens);
+            TextOptions base = TextOptions.DEFAULT.withPrecision(precision);
+            TextOptions options = maxTokens == 0 ? base : base.withMaxTokens(maxTokens);
             return prompt == null ? options : options.withQueryPrompt(prompt).withDocumentPrompt(prompt);
         }
     }

@@ -17,12 +17,12 @@ public final class Packing {
     private final RowSteps steps = new RowSteps();
 
     /** The matrix of all rows of each step that has been packed. */
-    private final Map<RowSteps.Step, Term> packed = new IdentityHashMap<>();
+    private final IdentityHashMap<RowSteps.Step, Term> packed = new IdentityHashMap<>();
 
     /** Operands that were computed apart and then joined. The key holds them and their numbers of rows. */
     private final Map<List<Object>, Term> joined = new HashMap<>();
 
-    private final Map<Term, Term> rebuilt = new IdentityHashMap<>();
+    private final IdentityHashMap<Term, Term> rebuilt = new IdentityHashMap<>();
 
     private Packing() {}
 
@@ -80,7 +80,9 @@ public final class Packing {
         var key = new ArrayList<Object>();
         for (int graph = 0; graph < terms.size(); graph++) {
             Term operand = terms.get(graph).operands[k];
-            isPacked &= source != null && source.equals(steps.of(operand)) && operand.rows() == terms.get(graph).rows();
+            isPacked &= source != null
+                    && source.equals(steps.of(operand))
+                    && operand.rows() == terms.get(graph).rows();
             key.add(operand);
             key.add(terms.get(graph).rows());
         }
@@ -109,11 +111,17 @@ public final class Packing {
             } else if (packed.containsKey(step)) {
                 rebuilt.computeIfAbsent(term, _ -> sliceFor(term, step));
             } else if (!rebuilt.containsKey(term)) {
-                Arrays.stream(term.operands).filter(operand -> !rebuilt.containsKey(operand)).forEach(stack::push);
+                Arrays.stream(term.operands)
+                        .filter(operand -> !rebuilt.containsKey(operand))
+                        .forEach(stack::push);
                 if (stack.size() > waiting) {
                     continue;
                 }
-                rebuilt.put(term, with(term, Arrays.stream(term.operands).map(rebuilt::get).toArray(Term[]::new)));
+                rebuilt.put(
+                        term,
+                        with(
+                                term,
+                                Arrays.stream(term.operands).map(rebuilt::get).toArray(Term[]::new)));
             }
             stack.pop();
         }

@@ -29,17 +29,19 @@ final class RowSteps {
     private record Key(List<Object> form, int occurrence) {}
 
     private final Map<Key, Step> byKey = new HashMap<>();
-    private final Map<Term, Step> byTerm = new IdentityHashMap<>();
+    private final IdentityHashMap<Term, Step> byTerm = new IdentityHashMap<>();
 
     /** Equal constants of different graphs get one number. */
     private final Map<List<Object>, Integer> numbers = new HashMap<>();
 
-    private final Map<Term, Integer> constants = new IdentityHashMap<>();
+    private final IdentityHashMap<Term, Integer> constants = new IdentityHashMap<>();
 
     /** The steps that all of some graphs have, each after those that it reads. */
     List<Step> sharedBy(List<Order> graphs) {
         List<List<Step>> found = graphs.stream().map(this::number).toList();
-        return found.getFirst().stream().filter(step -> step.terms.size() == graphs.size()).toList();
+        return found.getFirst().stream()
+                .filter(step -> step.terms.size() == graphs.size())
+                .toList();
     }
 
     /** The step whose rows a term has, or null. */
@@ -60,7 +62,8 @@ final class RowSteps {
                 constants.computeIfAbsent(term, _ -> numbers.computeIfAbsent(valueOf(term), _ -> numbers.size()));
             } else if (term.length > 0 && isStep(term)) {
                 List<Object> form = formOf(term);
-                Step step = byKey.computeIfAbsent(new Key(form, occurrences.merge(form, 1, Integer::sum)), _ -> new Step());
+                Step step =
+                        byKey.computeIfAbsent(new Key(form, occurrences.merge(form, 1, Integer::sum)), _ -> new Step());
                 step.terms.add(term);
                 byTerm.put(term, step);
                 steps.add(step);
@@ -72,8 +75,7 @@ final class RowSteps {
     private boolean isStep(Term term) {
         Term[] operands = term.operands;
         return switch (term.definition) {
-            case Definition.Multiplied _ ->
-                !operands[1].varies && operands[1].rows() == operands[0].columns();
+            case Definition.Multiplied _ -> !operands[1].varies && operands[1].rows() == operands[0].columns();
             case Definition.Reduced reduced -> reduced.axis() == term.rank() - 1 && readsStep(term);
             case Definition.Elementwise operation -> operation.check() == null && readsStep(term);
             default -> false;
@@ -85,7 +87,8 @@ final class RowSteps {
     }
 
     private List<Object> formOf(Term term) {
-        var form = new ArrayList<Object>(List.of(term.definition instanceof Definition.Reduced reduced ? reduced.kind() : term.definition, term.type));
+        var form = new ArrayList<Object>(List.of(
+                term.definition instanceof Definition.Reduced reduced ? reduced.kind() : term.definition, term.type));
         for (int k = 0; k < term.operands.length; k++) {
             Term operand = term.operands[k];
             boolean isProduct = term.definition instanceof Definition.Multiplied;

@@ -19,7 +19,10 @@ class PackingTest {
     private final Term bias = Term.weights(tensor(40));
 
     private HostTensor tensor(long... shape) {
-        return HostTensor.ofDoubles(DataType.F32, shape, random.doubles(Shapes.size(shape), -0.2, 0.2).toArray());
+        return HostTensor.ofDoubles(
+                DataType.F32,
+                shape,
+                random.doubles(Shapes.size(shape), -0.2, 0.2).toArray());
     }
 
     /** Two layers that share their weights. Each has attention, a residual, a scale for its sequence and a norm. */
@@ -53,7 +56,8 @@ class PackingTest {
             List<HostTensor> together = Plan.of(executor, constants, packed).run(inputs);
             for (int k = 0; k < together.size(); k++) {
                 HostTensor input = inputs.get(k / 2);
-                List<HostTensor> apart = Plan.of(executor, constants, encoder(input)).run(List.of(input));
+                List<HostTensor> apart =
+                        Plan.of(executor, constants, encoder(input)).run(List.of(input));
                 assertArrayEquals(apart.get(k % 2).floats(), together.get(k).floats());
             }
         }

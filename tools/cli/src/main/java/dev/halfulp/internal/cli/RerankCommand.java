@@ -67,7 +67,8 @@ final class RerankCommand implements Subcommand {
                 table -> model.stream(
                         file,
                         console,
-                        (rows, progress) -> reranker.scorePairs(TextInput.column(rows, 0), TextInput.column(rows, 1), progress),
+                        (rows, progress) ->
+                                reranker.scorePairs(TextInput.column(rows, 0), TextInput.column(rows, 1), progress),
                         Relevance::truncated,
                         (row, relevance) -> {
                             if (row.id() != null) {

@@ -59,11 +59,10 @@ final class TextInput {
     private record Done<R>(List<Row> rows, List<R> results) {}
 
     /** Computes a result for each row, a chunk at a time, and passes them on in the file's order. */
-    static <R> void stream(
-            ProseFile file, Console console, Work<R> work, BiConsumer<Row, R> sink) {
+    static <R> void stream(ProseFile file, Console console, Work<R> work, BiConsumer<Row, R> sink) {
         try (var progress = new Progress(console, "rows", file.rowCount().orElse(-1));
-                var pipeline =
-                        new Pipeline<Done<R>>(1, () -> chunk(file), rows -> new Done<>(rows, work.apply(rows, progress::accept)))) {
+                var pipeline = new Pipeline<Done<R>>(
+                        1, () -> chunk(file), rows -> new Done<>(rows, work.apply(rows, progress::accept)))) {
             for (Optional<Done<R>> next = pipeline.next(); next.isPresent(); next = pipeline.next()) {
                 Done<R> done = next.get();
                 for (int k = 0; k < done.rows.size(); k++) {

@@ -11,6 +11,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The model of {@code embed} or {@code rerank}, and the count of the texts that it has cut. */
@@ -35,11 +36,14 @@ final class TextModelOptions {
             description = "Where texts are cut. Default: the model's setting.")
     Integer maxTokens;
 
+    @Mixin
+    PrecisionOption precision;
+
     private long cutRows;
     private String firstCut;
 
     <M> M load(Loader<M> loader, Device device, TextOptions own) {
-        TextOptions options = tokenizer == null ? own : own.withTokenizer(tokenizer);
+        TextOptions options = (tokenizer == null ? own : own.withTokenizer(tokenizer)).withPrecision(precision.value);
         try {
             return loader.load(device, model, maxTokens == null ? options : options.withMaxTokens(maxTokens));
         } catch (IOException e) {
@@ -49,11 +53,7 @@ final class TextModelOptions {
 
     /** Streams a file through the model, names the row of a text that it refuses, and counts the rows that it cuts. */
     <R> void stream(
-            ProseFile file,
-            Console console,
-            TextInput.Work<R> work,
-            Predicate<R> wasCut,
-            BiConsumer<Row, R> sink) {
+            ProseFile file, Console console, TextInput.Work<R> work, Predicate<R> wasCut, BiConsumer<Row, R> sink) {
         TextInput.stream(
                 file,
                 console,

@@ -56,7 +56,12 @@ final class TokenizeCommand implements Subcommand {
             TextInput.stream(
                     file,
                     console,
-                    (rows, progress) -> { List<byte[]> lines = rows.stream().map(row -> line(tokenizer, row)).toList(); progress.accept(rows.size()); return lines; },
+                    (rows, progress) -> {
+                        List<byte[]> lines =
+                                rows.stream().map(row -> line(tokenizer, row)).toList();
+                        progress.accept(rows.size());
+                        return lines;
+                    },
                     (_, line) -> {
                         try {
                             out.write(line);

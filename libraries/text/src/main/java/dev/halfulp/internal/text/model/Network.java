@@ -1,6 +1,7 @@
 package dev.halfulp.internal.text.model;
 
 import dev.halfulp.Device;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.onnx.CompiledModel;
 import dev.halfulp.internal.onnx.graph.Graph;
@@ -17,10 +18,10 @@ final class Network implements AutoCloseable {
     private final CompiledModel model;
     private final String output;
 
-    Network(Device device, Graph graph) {
+    Network(Device device, Graph graph, Precision precision) {
         feed = new Feed(graph.inputs());
         output = graph.outputs().getFirst().name();
-        model = new CompiledModel(Internals.executor(device), graph);
+        model = new CompiledModel(Internals.executor(device), graph, precision);
     }
 
     boolean passesOverPrompts() {
@@ -34,7 +35,10 @@ final class Network implements AutoCloseable {
                 .collect(Collectors.groupingBy(k -> samples.get(k).shapeKey(), TreeMap::new, Collectors.toList()))
                 .values());
         List<HostTensor> results = model.runPacked(
-                groups.stream().map(group -> feed.of(group.stream().map(samples::get).toList())).toList(), output);
+                groups.stream()
+                        .map(group -> feed.of(group.stream().map(samples::get).toList()))
+                        .toList(),
+                output);
         for (int k = 0; k < groups.size(); k++) {
             List<Integer> group = groups.get(k);
             float[] values = results.get(k).floats();

@@ -63,8 +63,10 @@ final class SharedBatches {
     private int endOfBatch(List<Sample> sorted, int start) {
         long tokens = sorted.get(start).length();
         for (int end = start + 1; end < sorted.size(); end++) {
-            boolean isNewLength = sorted.get(end).shapeKey() != sorted.get(end - 1).shapeKey();
-            if ((isNewLength && tokens >= enoughTokens) || (tokens += sorted.get(end).length()) > mostTokens) {
+            boolean isNewLength =
+                    sorted.get(end).shapeKey() != sorted.get(end - 1).shapeKey();
+            if ((isNewLength && tokens >= enoughTokens)
+                    || (tokens += sorted.get(end).length()) > mostTokens) {
                 return end;
             }
         }

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.text.model;
 
 import dev.halfulp.Device;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.onnx.graph.Graph;
 import dev.halfulp.internal.onnx.graph.ModelFile;
 import dev.halfulp.internal.text.json.Json;
@@ -40,7 +41,7 @@ public final class TextModel implements AutoCloseable {
      *
      * @param pairs whether the model takes two texts at once
      */
-    public record Choices(Optional<Path> tokenizer, OptionalInt maxTokens, boolean pairs) {}
+    public record Choices(Optional<Path> tokenizer, OptionalInt maxTokens, Precision precision, boolean pairs) {}
 
     private final TextEncoder encoder;
     private final Network network;
@@ -71,7 +72,7 @@ public final class TextModel implements AutoCloseable {
                 throw new IllegalArgumentException("this model cannot cut texts at " + maxTokens + " tokens; it takes "
                         + (maxTokens < fewest ? "at least " + fewest : "at most " + positions));
             }
-            network = new Network(device, head.extend(graph));
+            network = new Network(device, head.extend(graph), choices.precision);
         }
         boolean onHost = device.name().equals("cpu") || device.name().equals("reference");
         batches = new SharedBatches(network::run, onHost ? CPU_TOKENS : GPU_TOKENS, MOST_TOKENS);

@@ -33,9 +33,11 @@ class SharedBatchesTest {
     }
 
     private float[][] run(int... lengths) {
-        return batches.run(IntStream.of(lengths)
-                .mapToObj(length -> new Sample(new Encoding(new int[length], new int[length], false), 0))
-                .toList(), done::addAndGet);
+        return batches.run(
+                IntStream.of(lengths)
+                        .mapToObj(length -> new Sample(new Encoding(new int[length], new int[length], false), 0))
+                        .toList(),
+                done::addAndGet);
     }
 
     private FutureTask<float[][]> startAndLetWait(int length) {
