@@ -1,5 +1,9 @@
 package dev.halfulp.internal.ptx;
 
+import dev.halfulp.testing.Needs;
+import org.junit.jupiter.api.Tag;
+import dev.halfulp.internal.toolchain.Tool;
+import dev.halfulp.internal.toolchain.MachineCode;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -50,6 +54,21 @@ class SimulatedCardTest {
                 assertEquals(List.of(), driver.complaints());
             }
         });
+    }
+
+    @Tag("full")
+    @Test
+    void nothingThatTheSuiteGivesACardSpills() {
+        Needs.tools(Tool.PTXAS);
+        try (Device card = open()) {
+            Suite.cases(Scale.TINY).forEach(each -> each.run(card));
+        }
+        assertEquals(
+                List.of(),
+                driver.texts().parallelStream()
+                        .filter(ptx -> MachineCode.usageOfPtx(ptx, "sm_90").stackBytes() > 0)
+                        .map(ptx -> ptx.lines().filter(line -> line.contains(".entry")).findFirst().orElseThrow())
+                        .toList());
     }
 
     @Test

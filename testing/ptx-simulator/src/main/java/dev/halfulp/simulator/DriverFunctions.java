@@ -1,5 +1,6 @@
 package dev.halfulp.simulator;
 
+import java.util.HashSet;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -34,6 +35,7 @@ final class DriverFunctions {
     int launches;
     int waits;
     int modulesLoaded;
+final Set<String> texts = new HashSet<>();
 
     private record Pinned(MemorySegment memory) {}
 
@@ -209,6 +211,7 @@ final class DriverFunctions {
         try {
             put(result, register(new PtxModule(text(image), global)));
             modulesLoaded++;
+texts.add(text(image));
         } catch (Fault fault) {
             int log = Arrays.stream(options.reinterpret(4L * count).toArray(JAVA_INT))
                     .boxed()

@@ -84,7 +84,12 @@ public final class SimulatedDriver implements SymbolLookup {
         return functions.modulesLoaded;
     }
 
-    public synchronized long modulesHeld() {
+    /** The different texts of the modules that have been loaded. */
+public synchronized List<String> texts() {
+return List.copyOf(functions.texts);
+}
+
+public synchronized long modulesHeld() {
         return functions.modulesHeld();
     }
 
