@@ -10,18 +10,26 @@ import dev.halfulp.Device;
 import dev.halfulp.Expr;
 import dev.halfulp.Matrix;
 import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Backend;
+import dev.halfulp.internal.spi.Memory;
+import dev.halfulp.internal.tensor.memory.Engine;
+import dev.halfulp.internal.tensor.memory.Pins;
+import dev.halfulp.internal.tensor.memory.Storage;
 import dev.halfulp.scoring.LinearModel;
 import dev.halfulp.scoring.Link;
 import dev.halfulp.scoring.Metric;
 import dev.halfulp.scoring.VectorIndex;
 import dev.halfulp.simulator.SimulatedDriver;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Phaser;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** How often the host waits, and what it may touch meanwhile, against the stand-in driver. None of this is a GPU run. */
 class QueueTest {
@@ -123,6 +131,36 @@ class QueueTest {
                             .join());
         });
         assertArrayEquals(new float[] {2, 3}, y.toFloatArray());
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void theReaderOfACacheEndsWhileEveryQueueWaitsToEvictIt() {
+        int queues = 8;
+        try (var engine = new Engine(new CudaProvider(() -> driver).open(0, 1), 1 << 20)) {
+            Storage cache = Storage.cache(engine, Type.I32, 250_000).orElseThrow();
+            var queued = new Phaser(queues + 1);
+            List<CompletableFuture<Void>> evictors;
+            try (var pins = new Pins()) {
+                Memory read = pins.ofCache(cache).orElseThrow();
+                Runnable evictor = () -> engine.runBatch(() -> {
+                    Storage.zeros(engine, Type.I32, 1).close();
+                    queued.arriveAndAwaitAdvance();
+                    Storage.zeros(engine, Type.I32, 20_000).close();
+                });
+                evictors = IntStream.range(0, queues)
+                        .mapToObj(_ -> CompletableFuture.runAsync(
+                                evictor, work -> Thread.ofPlatform().start(work)))
+                        .toList();
+                queued.arriveAndAwaitAdvance();
+                read.write(0, MemorySegment.ofArray(new int[] {7}));
+                var back = new int[1];
+                read.read(0, MemorySegment.ofArray(back));
+                assertEquals(7, back[0]);
+            }
+            evictors.forEach(CompletableFuture::join);
+            assertEquals(0, engine.bytesInUse());
+        }
     }
 
     @Test

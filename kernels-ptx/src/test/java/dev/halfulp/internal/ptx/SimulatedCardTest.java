@@ -1,9 +1,5 @@
 package dev.halfulp.internal.ptx;
 
-import dev.halfulp.testing.Needs;
-import org.junit.jupiter.api.Tag;
-import dev.halfulp.internal.toolchain.Tool;
-import dev.halfulp.internal.toolchain.MachineCode;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -20,13 +16,17 @@ import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.conformance.Case;
 import dev.halfulp.internal.conformance.Scale;
 import dev.halfulp.internal.conformance.Suite;
+import dev.halfulp.internal.toolchain.MachineCode;
+import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.simulator.SimulatedDriver;
 import dev.halfulp.testing.DeviceTests;
+import dev.halfulp.testing.Needs;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,7 +67,10 @@ class SimulatedCardTest {
                 List.of(),
                 driver.texts().parallelStream()
                         .filter(ptx -> MachineCode.usageOfPtx(ptx, "sm_90").stackBytes() > 0)
-                        .map(ptx -> ptx.lines().filter(line -> line.contains(".entry")).findFirst().orElseThrow())
+                        .map(ptx -> ptx.lines()
+                                .filter(line -> line.contains(".entry"))
+                                .findFirst()
+                                .orElseThrow())
                         .toList());
     }
 

@@ -1,6 +1,5 @@
 package dev.halfulp.simulator;
 
-import java.util.HashSet;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -10,6 +9,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +35,7 @@ final class DriverFunctions {
     int launches;
     int waits;
     int modulesLoaded;
-final Set<String> texts = new HashSet<>();
+    final Set<String> texts = new HashSet<>();
 
     private record Pinned(MemorySegment memory) {}
 
@@ -211,7 +211,7 @@ final Set<String> texts = new HashSet<>();
         try {
             put(result, register(new PtxModule(text(image), global)));
             modulesLoaded++;
-texts.add(text(image));
+            texts.add(text(image));
         } catch (Fault fault) {
             int log = Arrays.stream(options.reinterpret(4L * count).toArray(JAVA_INT))
                     .boxed()

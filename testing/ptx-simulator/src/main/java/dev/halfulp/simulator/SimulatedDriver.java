@@ -85,11 +85,11 @@ public final class SimulatedDriver implements SymbolLookup {
     }
 
     /** The different texts of the modules that have been loaded. */
-public synchronized List<String> texts() {
-return List.copyOf(functions.texts);
-}
+    public synchronized List<String> texts() {
+        return List.copyOf(functions.texts);
+    }
 
-public synchronized long modulesHeld() {
+    public synchronized long modulesHeld() {
         return functions.modulesHeld();
     }
 
