@@ -9,6 +9,9 @@ import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.WholeFile;
 import dev.halfulp.internal.formats.files.ArrayWriter;
+import dev.halfulp.internal.toolchain.MachineCode;
+import dev.halfulp.internal.toolchain.Tool;
+import dev.halfulp.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -164,6 +167,14 @@ class EvalTest {
         assertTrue(Cli.output("emit", "log(x)", "--target", "aarch64").contains("    fmla v"));
         Cli.assertRefused(2, "x86:avx512 or aarch64", "emit", "x", "--target", "x86:sse");
         Cli.assertRefused(2, "unknown architecture", "emit", "x", "--target", "ptx:sm_1");
+    }
+
+    @Test
+    void theCudaThatEmitPrintsCompilesAndKeepsItsRoundings() {
+        Needs.tools(Tool.NVRTC, Tool.NVDISASM);
+        String source = Cli.output("emit", "a*b + c", "--target", "cuda:sm_90");
+        String listing = MachineCode.ofCuda(source, "sm_90", "--use_fast_math").listing();
+        assertTrue(listing.contains("FMUL ") && listing.contains("FADD ") && !listing.contains("FFMA"), listing);
     }
 
     @Test
