@@ -21,6 +21,10 @@ final class StringCasts {
             "Split",
             "Slice",
             "Gather",
+            "GatherND",
+            "GatherElements",
+            "Tile",
+            "Compress",
             "Expand",
             "ArrayFeatureExtractor");
 

@@ -8,6 +8,7 @@ import static dev.halfulp.internal.tensor.graph.Arithmetic.mul;
 import static dev.halfulp.internal.tensor.graph.Arithmetic.sqrt;
 import static dev.halfulp.internal.tensor.graph.Arithmetic.sub;
 
+import dev.halfulp.internal.math.MathFunction;
 import dev.halfulp.internal.onnx.graph.Node;
 import dev.halfulp.internal.tensor.graph.Activations;
 import dev.halfulp.internal.tensor.graph.AlongAxis;
@@ -20,7 +21,6 @@ import dev.halfulp.internal.tensor.graph.Shapes;
 import dev.halfulp.internal.tensor.graph.Term;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -29,9 +29,6 @@ import java.util.stream.LongStream;
 
 /** The operators that work along axes. Several axes are first brought to the end, and made one. */
 final class AxisOperators {
-    /** ONNX's code for f32. */
-    private static final int FLOAT = 1;
-
     private AxisOperators() {}
 
     static void addTo(Operators table) {
@@ -50,6 +47,7 @@ final class AxisOperators {
                         node,
                         (x, axis) ->
                                 Activations.logSumExp(x, axis, x.type.isFloat() ? x.type.arithmetic() : DataType.F64)));
+        table.add("ReduceLogSum", 1, 2, node -> reduce(node, AxisOperators::logSum));
         table.add("ReduceProd", 1, 2, node -> reduce(node, Reductions::product));
         table.add("ArgMax", 1, 1, node -> position(node, true));
         table.add("ArgMin", 1, 1, node -> position(node, false));
@@ -57,7 +55,6 @@ final class AxisOperators {
         table.add("CumSum", 2, 2, AxisOperators::cumSum);
         table.add("Softmax", 1, 1, node -> softmax(node, Activations::softmax));
         table.add("LogSoftmax", 1, 1, node -> softmax(node, Activations::logSoftmax));
-        table.add("LayerNormalization", 2, 3, 3, AxisOperators::layerNormalization);
         table.add("BatchNormalization", 5, 5, AxisOperators::batchNormalization);
     }
 
@@ -98,6 +95,11 @@ final class AxisOperators {
         return Reductions.wideSum(mul(wide, wide), axis);
     }
 
+    private static Term logSum(Term x, int axis) {
+        Term sum = cast(Reductions.wideSum(x, axis), x.type.isFloat() ? x.type.arithmetic() : DataType.F64);
+        return cast(Arithmetic.call(MathFunction.LOG, sum), x.type);
+    }
+
     private static Term norm(Term x, int axis) {
         return cast(sqrt(sumOfSquares(cast(x, DataType.F64), axis)), x.type);
     }
@@ -122,7 +124,7 @@ final class AxisOperators {
     }
 
     /** Makes one axis of all from a given one on. */
-    private static Term mergeFrom(Term x, int axis) {
+    static Term mergeFrom(Term x, int axis) {
         return Moves.reshape(x, Shapes.splice(x.shape, axis, x.rank(), Shapes.length(x.shape, axis, x.rank())));
     }
 
@@ -168,28 +170,6 @@ final class AxisOperators {
             Term sums = Reductions.scan(turn.apply(x), axis);
             return turn.apply(exclusive ? Moves.pad(sums, axis, 1, -1) : sums);
         }));
-    }
-
-    private static Lowering layerNormalization(Node node) {
-        long given = node.integer("axis", -1);
-        double epsilon = node.number("epsilon", 1e-5f);
-        DataType stash = node.type("stash_type", FLOAT);
-        return in -> {
-            Term x = in.get(0);
-            int axis = Shapes.axis(given, x.rank());
-            DataType type = x.type.arithmetic();
-            Term rows = mergeFrom(cast(x, type), axis);
-            Term mean = Reductions.mean(rows, axis);
-            Term centred = sub(rows, mean);
-            Term deviation = sqrt(add(Reductions.mean(mul(centred, centred), axis), like(rows, epsilon)));
-            Term scaled = mul(Moves.reshape(div(centred, deviation), x.shape), cast(in.get(1), type));
-            long[] reduced = x.shape.clone();
-            Arrays.fill(reduced, axis, x.rank(), 1);
-            return List.of(
-                    Moves.expand(cast(in.has(2) ? add(scaled, cast(in.get(2), type)) : scaled, x.type), x.shape),
-                    Moves.reshape(cast(mean, stash), reduced),
-                    Moves.reshape(cast(div(like(rows, 1), deviation), stash), reduced));
-        };
     }
 
     private static Lowering batchNormalization(Node node) {

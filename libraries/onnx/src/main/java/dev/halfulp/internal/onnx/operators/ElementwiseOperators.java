@@ -63,6 +63,8 @@ final class ElementwiseOperators {
         binary(table, "GreaterOrEqual", (a, b) -> Arithmetic.atMost(b, a));
         binary(table, "And", Arithmetic::min);
         binary(table, "Or", Arithmetic::max);
+        binary(table, "Xor", Arithmetic::differs);
+        binary(table, "PRelu", (x, slope) -> where(less(x, like(x, 0)), mul(x, slope), x));
         unary(table, "Not", x -> Arithmetic.equal(x, like(x, 0)));
         unary(table, "IsNaN", x -> Arithmetic.differs(x, x));
         unary(table, "Neg", Arithmetic::neg);
@@ -70,6 +72,9 @@ final class ElementwiseOperators {
         unary(table, "Sqrt", Arithmetic::sqrt);
         unary(table, "Reciprocal", x -> Arithmetic.div(like(x, 1), x));
         unary(table, "Relu", x -> Arithmetic.max(x, like(x, 0)));
+        compound(table, "HardSwish", x -> mul(x, hardSigmoid(x, 1.0 / 6, 0.5)));
+        compound(table, "Mish", x -> mul(x, call(MathFunction.TANH, call(MathFunction.SOFTPLUS, x))));
+        compound(table, "Softsign", x -> Arithmetic.div(x, add(Arithmetic.abs(x), like(x, 1))));
         unary(table, "Identity", x -> x);
         for (String name : FUNCTIONS) {
             function(table, name, MathFunction.valueOf(name.toUpperCase(Locale.ROOT)));
@@ -82,6 +87,18 @@ final class ElementwiseOperators {
         table.add("LeakyRelu", 1, 1, node -> belowZero(node.number("alpha", 0.01f), x -> x));
         table.add("Elu", 1, 1, node -> belowZero(node.number("alpha", 1), x -> call(MathFunction.EXPM1, x)));
         table.add("HardSigmoid", 1, 1, ElementwiseOperators::hardSigmoid);
+        table.add("Selu", 1, 1, ElementwiseOperators::selu);
+        table.add("Swish", 1, 1, node -> swish(node.number("alpha", 1)));
+        table.add("IsInf", 1, 1, ElementwiseOperators::isInfinite);
+        table.add("Mean", 1, Integer.MAX_VALUE, _ -> Lowering.of(in -> mean(in.all())));
+        table.add("Mod", 2, 2, node -> {
+            BinaryOperator<Term> remainder = node.flag("fmod", false) ? Remainders::truncated : Remainders::floored;
+            return Lowering.of(in -> remainder.apply(in.get(0), in.get(1)));
+        });
+        table.add("CastLike", 2, 2, node -> {
+            node.ignore("saturate", "round_mode");
+            return Lowering.of(in -> cast(in.get(0), in.get(1).type));
+        });
         table.add("Gelu", 1, 1, ElementwiseOperators::gelu);
         table.add("Clip", 1, 3, ElementwiseOperators::clip);
         table.add("Cast", 1, 1, ElementwiseOperators::castTo);
@@ -97,6 +114,11 @@ final class ElementwiseOperators {
 
     private static void unary(Operators table, String name, UnaryOperator<Term> function) {
         table.add(name, 1, 1, _ -> Lowering.of(in -> function.apply(in.get(0))));
+    }
+
+    /** A function of several operations, which takes f16 values in f32. */
+    private static void compound(Operators table, String name, UnaryOperator<Term> function) {
+        unary(table, name, x -> widened(x, function));
     }
 
     private static void binary(Operators table, String name, BinaryOperator<Term> function) {
@@ -132,10 +154,43 @@ final class ElementwiseOperators {
     private static Lowering hardSigmoid(Node node) {
         double alpha = node.number("alpha", 0.2f);
         double beta = node.number("beta", 0.5f);
+        return Lowering.of(in -> widened(in.get(0), x -> hardSigmoid(x, alpha, beta)));
+    }
+
+    private static Term hardSigmoid(Term x, double alpha, double beta) {
+        Term line = add(mul(x, like(x, alpha)), like(x, beta));
+        return Arithmetic.min(Arithmetic.max(line, like(x, 0)), like(x, 1));
+    }
+
+    private static Lowering selu(Node node) {
+        double gamma = node.number("gamma", 1.050701f);
+        double alpha = node.number("alpha", 1.6732632f);
         return Lowering.of(in -> widened(in.get(0), x -> {
-            Term line = add(mul(x, like(x, alpha)), like(x, beta));
-            return Arithmetic.min(Arithmetic.max(line, like(x, 0)), like(x, 1));
+            Term below = mul(call(MathFunction.EXPM1, x), like(x, alpha));
+            return mul(where(less(x, like(x, 0)), below, x), like(x, gamma));
         }));
+    }
+
+    static Lowering swish(double alpha) {
+        return Lowering.of(in -> widened(in.get(0), x -> mul(x, call(MathFunction.SIGMOID, mul(x, like(x, alpha))))));
+    }
+
+    private static Lowering isInfinite(Node node) {
+        // Nothing equals NaN.
+        double low = node.flag("detect_negative", true) ? Double.NEGATIVE_INFINITY : Double.NaN;
+        double high = node.flag("detect_positive", true) ? Double.POSITIVE_INFINITY : Double.NaN;
+        return Lowering.of(in -> {
+            Term x = in.get(0);
+            return Arithmetic.max(Arithmetic.equal(x, like(x, low)), Arithmetic.equal(x, like(x, high)));
+        });
+    }
+
+    private static Term mean(List<Term> terms) {
+        Term sum = terms.stream()
+                .map(x -> cast(x, x.type.arithmetic()))
+                .reduce(Arithmetic::add)
+                .orElseThrow();
+        return cast(Arithmetic.div(sum, like(sum, terms.size())), terms.getFirst().type);
     }
 
     private static Lowering gelu(Node node) {

@@ -29,6 +29,10 @@ public final class Inputs {
         return terms.get(position);
     }
 
+    Term orNull(int position) {
+        return has(position) ? terms.get(position) : null;
+    }
+
     List<Term> all() {
         return IntStream.range(0, Math.max(terms.size(), 1)).mapToObj(this::get).toList();
     }
@@ -38,7 +42,12 @@ public final class Inputs {
         return evaluator.apply(get(position));
     }
 
-    /** The same for an input of one element. */
+    /** The elements of a term that is made from the inputs. */
+    HostTensor now(Term term) {
+        return evaluator.apply(term);
+    }
+
+    /** The value of an input of one element. */
     HostTensor single(int position) {
         if (get(position).length != 1) {
             throw new IllegalArgumentException("input " + position + " must be one value, not " + get(position));

@@ -9,6 +9,11 @@ import java.util.function.Function;
 
 /** The table of operators. */
 public final class Operators {
+    private static final String MICROSOFT = "com.microsoft";
+
+    /** The versions from which ONNX has an operator of the name of one of ONNX Runtime's, with other inputs. */
+    private static final Map<String, Integer> ADOPTED = Map.of("Attention", 23, "RotaryEmbedding", 23);
+
     private static final Operators TABLE = new Operators();
 
     private record Entry(int fewestInputs, int mostInputs, int mostOutputs, Function<Node, Lowering> reader) {}
@@ -20,6 +25,15 @@ public final class Operators {
         ProductOperators.addTo(this);
         AxisOperators.addTo(this);
         ShapeOperators.addTo(this);
+        IndexingOperators.addTo(this);
+        ScatterOperators.addTo(this);
+        TopK.addTo(this);
+        Einsum.addTo(this);
+        Normalizations.addTo(this);
+        Attention.addTo(this);
+        RotaryEmbedding.addTo(this);
+        FusedAttention.addTo(this);
+        FusedOperators.addTo(this);
         FeatureOperators.addTo(this);
         PredictorOperators.addTo(this);
     }
@@ -37,9 +51,22 @@ public final class Operators {
         entries.put(List.of(Node.ML, name), new Entry(inputs, inputs, outputs, reader));
     }
 
+    /** Adds one of ONNX Runtime's own operators. Files also hold those in the default domain. */
+    void addMicrosoft(String name, int fewestInputs, int mostInputs, int mostOutputs, Function<Node, Lowering> reader) {
+        entries.put(List.of(MICROSOFT, name), new Entry(fewestInputs, mostInputs, mostOutputs, reader));
+    }
+
+    private Entry find(Node node) {
+        Entry entry = entries.get(List.of(node.domain, node.operator));
+        boolean isUnknown = entry == null || node.opset < ADOPTED.getOrDefault(node.operator, 0);
+        return node.domain.isEmpty() && isUnknown
+                ? entries.getOrDefault(List.of(MICROSOFT, node.operator), entry)
+                : entry;
+    }
+
     /** Reads a node's attributes, unless its operator is unknown. {@link Node#unsupported} then says what was left. */
     public static Optional<Lowering> read(Node node) {
-        Entry entry = TABLE.entries.get(List.of(node.domain, node.operator));
+        Entry entry = TABLE.find(node);
         if (entry == null) {
             return Optional.empty();
         } else if (node.inputs.size() < entry.fewestInputs || node.inputs.size() > entry.mostInputs) {

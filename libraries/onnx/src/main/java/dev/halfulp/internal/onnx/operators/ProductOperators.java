@@ -26,7 +26,7 @@ final class ProductOperators {
     }
 
     /** An operator whose second input, perhaps transposed, is a right factor. Under fixed16 a constant matrix is kept only as its codes. */
-    private static Lowering product(boolean turns, BiFunction<Inputs, Term, Term> result) {
+    static Lowering product(boolean turns, BiFunction<Inputs, Term, Term> result) {
         UnaryOperator<Term> factor = b -> turns && b.rank() == 2 ? transposed(b) : b;
         return Lowering.of(in -> result.apply(in, factor.apply(in.get(1))))
                 .orWithWeights(weights -> weights.order() != Contraction.Order.FIXED16

@@ -60,7 +60,7 @@ final class NodeTest {
             }
         }
         assertEquals(List.of(), failures);
-        assertEquals(548, passed);
+        assertEquals(947, passed);
     }
 
     private static boolean hasOtherTypes(Path folder) throws IOException {
