@@ -100,7 +100,7 @@ public final class Device implements AutoCloseable {
         }
         var passedOver = new ArrayList<String>();
         Backend backend = Backends.open(name, threads, passedOver::add);
-        return new Device(new Executor(new Engine(backend, memoryLimit), backend.tiling()), passedOver);
+        return new Device(new Executor(new Engine(backend, memoryLimit)), passedOver);
     }
 
     /**

@@ -8,7 +8,6 @@ import dev.halfulp.Expr;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.spi.Backend;
-import dev.halfulp.internal.spi.Tiling;
 import dev.halfulp.internal.tensor.graph.Term;
 import dev.halfulp.internal.tensor.memory.Engine;
 import dev.halfulp.internal.tensor.memory.Storage;
@@ -36,12 +35,7 @@ public final class Internals {
 
     /** Puts the public API over a back end, which it then owns. */
     public static Device device(Backend backend) {
-        return device(backend, backend.tiling());
-    }
-
-    /** Puts the public API over a back end, which it then owns, and cuts its work in a way of the caller's. */
-    public static Device device(Backend backend, Tiling tiling) {
-        return FACADE.device(new Executor(new Engine(backend, Long.MAX_VALUE), tiling));
+        return FACADE.device(new Executor(new Engine(backend, Long.MAX_VALUE)));
     }
 
     public static Executor executor(Device device) {

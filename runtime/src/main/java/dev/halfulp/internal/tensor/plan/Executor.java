@@ -29,12 +29,21 @@ public final class Executor implements AutoCloseable {
 
     private final BoundedCache<LongBuffer, Plan> plans = new BoundedCache<>(KEPT_PLANS);
 
-    /** Takes the engine over. The tiling is the back end's own, except in tests. */
-    public Executor(Engine engine, Tiling tiling) {
+    /** Takes the engine over. */
+    public Executor(Engine engine) {
+        this(engine, engine.backend().tiling(), new Kernels(engine.backend()));
+    }
+
+    private Executor(Engine engine, Tiling tiling, Kernels kernels) {
         this.engine = engine;
         this.tiling = tiling;
-        kernels = new Kernels(engine.backend());
+        this.kernels = kernels;
         isOnHost = !engine.backend().queuesWork();
+    }
+
+    /** One for the same device that cuts its work in another way, so that a check can meet tiles in a small case. It needs no closing. */
+    public Executor withTiling(Tiling other) {
+        return new Executor(engine, other, kernels);
     }
 
     /**

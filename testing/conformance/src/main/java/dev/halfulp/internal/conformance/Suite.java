@@ -27,6 +27,7 @@ public final class Suite {
                         SparseCases.all(scale),
                         MatrixCases.all(scale),
                         RowCases.all(scale),
+                        GraphCases.all(scale),
                         ProductCases.all(scale),
                         IntegerProductCases.all(scale),
                         ForestCases.all(scale),
