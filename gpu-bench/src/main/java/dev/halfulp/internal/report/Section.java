@@ -31,7 +31,7 @@ public record Section(
     }
 
     /** Adds a row that has only its first cells, and a note in its last. */
-    public void addNote(String note, Object... first) {
+    public void addNote(Object note, Object... first) {
         Object[] cells = Arrays.copyOf(first, columns.size());
         Arrays.fill(cells, first.length, cells.length, ABSENT);
         cells[cells.length - 1] = note;

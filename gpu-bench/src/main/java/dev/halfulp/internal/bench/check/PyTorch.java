@@ -1,6 +1,7 @@
 package dev.halfulp.internal.bench.check;
 
 import dev.halfulp.internal.toolchain.ToolException;
+import java.util.Map;
 
 /** A Python process that times work in PyTorch. It runs {@code time_pytorch.py}. */
 final class PyTorch implements AutoCloseable {
@@ -35,6 +36,11 @@ final class PyTorch implements AutoCloseable {
     /** Its version and its device. */
     String description() {
         return process.description;
+    }
+
+    /** Runs statements whose names all later work may use. */
+    void prepare(String statements) {
+        process.ask(Map.of("shared", statements), Reply.class);
     }
 
     CallTimer.Times time(Work work, CallTimer timer) {

@@ -5,6 +5,7 @@ import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Expr;
+import dev.halfulp.Indices;
 import dev.halfulp.internal.bench.Inputs;
 import dev.halfulp.scoring.Metric;
 import dev.halfulp.scoring.VectorIndex;
@@ -38,8 +39,20 @@ final class PyTorchJobs {
             this.device = device;
         }
 
+        /** Random positions within a length, and as many. */
+        Indices indices(int length) {
+            Indices indices = device.uploadIndices(
+                    new SplittableRandom(length).ints(length, 0, length).toArray());
+            releases.push(indices::close);
+            return indices;
+        }
+
         Buffer empty(int length) {
-            Buffer buffer = device.allocate(DType.F32, length);
+            return empty(DType.F32, length);
+        }
+
+        Buffer empty(DType dtype, int length) {
+            Buffer buffer = device.allocate(dtype, length);
             releases.push(buffer::close);
             return buffer;
         }

@@ -5,6 +5,7 @@ PyTorch. After that, each line of JSON on standard input is a request, and is an
 """
 
 import json
+import os
 import sys
 import time
 
@@ -30,8 +31,8 @@ def repeat(measurement, nanos, min_runs):
     return samples
 
 
-def time_work(torch, device, work, timer):
-    names = {"torch": torch, "device": device}
+def time_work(torch, device, shared, work, timer):
+    names = dict(shared)
     exec(work["setup"], names)
     call = eval("lambda: " + work["call"], names)
     on_card = device.type == "cuda"
@@ -69,6 +70,7 @@ def reply(**fields):
 
 def main(name, description, threads):
     try:
+        os.environ["OPENBLAS_NUM_THREADS"] = threads  # NumPy's
         import torch
 
         device = same_hardware(torch, name, description)
@@ -83,9 +85,15 @@ def main(name, description, threads):
     except Exception as error:
         return reply(error=str(error))
     reply(description=f"{torch.__version__} on {hardware}")
+    shared = {"torch": torch, "device": device}
     for line in sys.stdin:
         try:
-            reply(times=time_work(torch, device, **json.loads(line)))
+            request = json.loads(line)
+            if "shared" in request:
+                exec(request["shared"], shared)
+                reply()
+            else:
+                reply(times=time_work(torch, device, shared, **request))
         except Exception as error:
             reply(error=f"PyTorch failed: {error}")
 

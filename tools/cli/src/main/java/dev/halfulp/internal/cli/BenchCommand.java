@@ -4,6 +4,7 @@ import dev.halfulp.internal.bench.Candidate;
 import dev.halfulp.internal.bench.Contenders;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.check.ModelRace;
+import dev.halfulp.internal.bench.check.OperationRace;
 import dev.halfulp.internal.bench.check.PyTorchRace;
 import dev.halfulp.internal.bench.cold.FirstCalls;
 import dev.halfulp.internal.bench.cold.PredictJobs;
@@ -50,6 +51,7 @@ final class BenchCommand implements Subcommand {
                 "scoring: top-k search beside Lucene and OpenBLAS.",
                 "index: loading, and searches that the prefilter cannot help.",
                 "pytorch: the public API beside PyTorch.",
+                "operations: every shape beside NumPy and PyTorch.",
                 "models: models beside ONNX Runtime, LightGBM or XGBoost.",
                 "predict: whole predict jobs beside Python.",
                 "text: tokenising and whole embed jobs beside Python.",
@@ -63,6 +65,7 @@ final class BenchCommand implements Subcommand {
             paramLabel = "FN|FILE",
             description = {
                 "The functions for kernels or static. Default: all.",
+                "Words in the names of operations. Default: all.",
                 "The files for models or predict. Default: sample models.",
                 "The tokenisers, models and any .txt of sentences for text."
             })
@@ -99,6 +102,7 @@ final class BenchCommand implements Subcommand {
                         "scoring",
                         "index",
                         "pytorch",
+                        "operations",
                         "models",
                         "predict",
                         "text",
@@ -107,7 +111,7 @@ final class BenchCommand implements Subcommand {
                 .contains(suite);
         if (wave && MathFunction.named(suite).isEmpty()) {
             throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite)
-                    + "; use kernels, functions, dense, products, scoring, index, pytorch, models, predict, text, cold, static,"
+                    + "; use kernels, functions, dense, products, scoring, index, pytorch, operations, models, predict, text, cold, static,"
                     + " or a function such as logf");
         } else if (sizes.stream().anyMatch(size -> size < 1 || size > 1 << 30)) {
             throw new IllegalArgumentException("--sizes takes numbers from 1 to 2^30");
@@ -120,6 +124,11 @@ final class BenchCommand implements Subcommand {
                                 ? new ModelRace(testbed, device.threads, quick).run("python3", files, report.draft())
                                 : testbed.report(List.of(predict(testbed, files)), true),
                         console);
+            }
+        }
+        if (suite.equals("operations")) {
+            try (Testbed testbed = device.openTestbed()) {
+                return report.publish(new OperationRace(testbed, quick).run("python3", device.threads, names), console);
             }
         }
         if (suite.equals("text")) {
