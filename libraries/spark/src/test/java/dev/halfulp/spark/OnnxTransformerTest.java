@@ -319,7 +319,7 @@ class OnnxTransformerTest {
         var transformer = new OnnxTransformer().setModelPath(SmallModels.save(folder, writer));
         Dataset<Row> rows = session().range(1, 3, 1, 1).toDF("x");
         assertRefused("'node1' is a single value", transformer, "x int");
-        assertJobFails("is F32[1, 1] for a batch of 2 rows", transformer.setOutputCols("y", "", "z"), rows);
+        assertEquals(List.of(1f, 2f), outputs(transformer.setOutputCols("z", "", "y"), rows));
         assertEquals(List.of(-1f, -2f), outputs(transformer.setOutputCols("y", "", ""), rows));
     }
 

@@ -53,7 +53,7 @@ final class ScoredRows implements Iterator<InternalRow> {
     private final Sentinel sentinel;
     private final DriverModel.Handle handle;
 
-    /** The number of rows that the model demands, or 0. */
+    /** The number of rows that the model demands, or 0. It is given each row that many times. */
     private final int fixedRows;
 
     private final Queue<InternalRow> window = new ArrayDeque<>();
@@ -149,7 +149,7 @@ final class ScoredRows implements Iterator<InternalRow> {
 
         Batch(int[] widths) {
             this.widths = widths;
-            capacity = fixedRows > 0 ? fixedRows : batchSize > 0 ? batchSize : rowsThatFit();
+            capacity = batchSize > 0 ? batchSize : Math.max(rowsThatFit() / Math.max(fixedRows, 1), 1);
             share = 1.0 / capacity;
         }
 
@@ -171,9 +171,7 @@ final class ScoredRows implements Iterator<InternalRow> {
                 return;
             }
             TaskContext.get().killTaskIfInterrupted();
-            while (rows.size() < fixedRows) {
-                rows.add(rows.getFirst());
-            }
+
             var inputs = new HashMap<String, Tensor>();
             for (int k = 0; k < widths.length; k++) {
                 inputs.put(feeds.get(k).input().name(), feeds.get(k).tensor(model, rows, widths[k]));

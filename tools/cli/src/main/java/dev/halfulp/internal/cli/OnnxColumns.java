@@ -126,15 +126,15 @@ final class OnnxColumns {
 
     Scored of(ModelFeed.Chunk chunk, Map<String, Tensor> results) {
         Table table = numbers.stream()
-                .map(info -> table(results.get(info.name()), info, chunk.batch()))
+                .map(info -> table(results.get(info.name()), info, chunk.rows()))
                 .reduce(Table::beside)
                 .orElse(Table.NONE);
         if (probabilities) {
             requireProbabilities(table, chunk);
         }
-        List<Scored.Labels> given = labels.map(info -> labelColumns(results.get(info.name()), info, chunk.batch()))
+        List<Scored.Labels> given = labels.map(info -> labelColumns(results.get(info.name()), info, chunk.rows()))
                 .orElse(List.of());
-        Table sums = margins.map(info -> table(results.get(info.name()), info, chunk.batch()))
+        Table sums = margins.map(info -> table(results.get(info.name()), info, chunk.rows()))
                 .orElse(Table.NONE);
         return new Scored(chunk.rows(), chunk.ids(), chunk::place, table::hasNaN, columns(given, table, sums));
     }

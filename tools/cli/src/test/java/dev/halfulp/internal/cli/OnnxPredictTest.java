@@ -209,11 +209,11 @@ class OnnxPredictTest {
     }
 
     @Test
-    void aModelThatMixesRowsIsRefused() throws IOException {
+    void aModelThatMixesRowsIsGivenEachAlone() throws IOException {
         String model = model(
                 DataType.F32,
                 graph -> graph.node("ReduceSum", Map.of("keepdims", 0), graph.input("X", DataType.F32, -1, 2)));
-        Cli.assertRefused(2, "not a result for each row", command(model, table("a,b/1,2/3,4")));
+        assertEquals("label/3.0/7.0/", predict(model, table("a,b/1,2/3,4")));
     }
 
     @Test

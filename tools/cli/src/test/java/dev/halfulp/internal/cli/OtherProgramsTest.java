@@ -25,6 +25,8 @@ class OtherProgramsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            across-rows    | PREDICT ~rows.csv                     | label/0/0/0
+            nan-category   | PREDICT ~rows.csv                     | label/10/30/60
             null-string    | PREDICT ~rows.csv                     | label/10/60/20
             boolean-string | PREDICT ~rows.parquet                 | label/10/30
             trimmed-string | PREDICT ~rows.csv                     | label/10/20/60

@@ -37,9 +37,6 @@ public final class ModelFeed {
     private final int idCount;
     private final int chunkRows;
 
-    /** Whether the model takes only chunks of full size. */
-    private final boolean fixed;
-
     private boolean ended;
 
     /** Some rows. */
@@ -67,11 +64,6 @@ public final class ModelFeed {
             return places.size();
         }
 
-        /** The rows of the tensors, which for a model that fixes their number may end with copies of the last row. */
-        public int batch() {
-            return fixed ? chunkRows : rows();
-        }
-
         /** Those of each row in turn, or none. */
         public List<String> ids() {
             return Rows.legible(ids, places);
@@ -84,15 +76,13 @@ public final class ModelFeed {
 
         /** The model's inputs for the first rows, of which there must be some. */
         public Map<String, Tensor> tensors(int count) {
-            int batch = fixed ? chunkRows : count;
+
             var tensors = new HashMap<String, Tensor>();
             for (int k = 0; k < inputs.length; k++) {
                 RowShape input = inputs[k].input();
                 tensors.put(
                         input.name(),
-                        builders[k]
-                                .head(count, inputs[k].width(), batch)
-                                .tensor(input.dimensions(batch, inputs[k].width())));
+                        builders[k].head(count * inputs[k].width()).tensor(input.dimensions(count, inputs[k].width())));
             }
             return tensors;
         }
@@ -138,11 +128,12 @@ public final class ModelFeed {
         int batch = shapes.stream().mapToInt(RowShape::fixedRows).max().orElseThrow();
         boolean tokens = Stream.of(inputs)
                 .anyMatch(bound -> bound.width() > 1 && isInteger(bound.input().type()));
-        fixed = batch > 0;
+
         if (batch > Columns.MAX_WIDTH / width && batch > 1) {
             throw new IllegalArgumentException("the model takes exactly " + batch + " rows at once, which is too many");
         }
-        chunkRows = fixed ? batch : Math.clamp((tokens ? TOKENS : CELLS) / width, 1, mostRows);
+        // A model that fixes its number of rows is given each row that many times.
+        chunkRows = Math.max(Math.min((tokens ? TOKENS : CELLS) / width, mostRows) / Math.max(batch, 1), 1);
     }
 
     private static List<RowShape> shapesOf(RowModel model) {

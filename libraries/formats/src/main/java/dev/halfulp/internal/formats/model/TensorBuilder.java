@@ -76,17 +76,12 @@ final class TensorBuilder {
         }
     }
 
-    /** The first rows, and then copies of the last of them. */
-    Elements head(int rows, int width, int rowsInAll) {
-        if (rows == rowsInAll && rows * width == capacity) {
-            return values;
-        }
-        Elements head = values.resized(rowsInAll * width);
-        head.repeatRowBefore(rows * width, width);
-        return head;
+    /** The first values. */
+    Elements head(int count) {
+        return count == capacity ? values : values.resized(count);
     }
 
     Tensor build(long... shape) {
-        return (length == capacity ? values : values.resized(length)).tensor(shape);
+        return head(length).tensor(shape);
     }
 }

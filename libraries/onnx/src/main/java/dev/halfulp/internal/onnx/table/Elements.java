@@ -134,13 +134,6 @@ public final class Elements {
         return other;
     }
 
-    /** Fills all from a position on with copies of the row that ends there. */
-    public void repeatRowBefore(int end, int width) {
-        for (int at = end; at < length(); at += width) {
-            System.arraycopy(array, end - width, array, at, width);
-        }
-    }
-
     public Tensor tensor(long... shape) {
         return switch (type) {
             case F16 -> Tensor.ofHalves((short[]) array, shape);

@@ -64,16 +64,16 @@ public final class RowModel implements AutoCloseable {
         return new Elements(input.type(), length, categories.getOrDefault(input.name(), List.of(Categories.NONE)));
     }
 
-    /** Computes some outputs. It refuses rows that the model is known to score otherwise than the library that trained it. */
+    /** Computes some outputs for each row by itself. It refuses rows that the model is known to score otherwise than the library that trained it. */
     public Map<String, Tensor> run(Map<String, Tensor> inputs, Set<String> outputs) {
         if (traits.forestInputs().isPresent()
                 && inputs.entrySet().stream().anyMatch(input -> mayBeMissing(input.getKey(), input.getValue()))
-                && probe().run(inputs).values().stream().anyMatch(RowModel::hasNaN)) {
+                && probe().runRows(inputs).values().stream().anyMatch(RowModel::hasNaN)) {
             throw new IllegalArgumentException(
                     "a missing value reaches a forest of scikit-learn's, whose ONNX file does not say which"
                             + " way its trees send one; fill it in, or export the forest behind an imputer");
         }
-        return model.run(inputs);
+        return model.runRows(inputs, outputs);
     }
 
     /** An encoder may turn the category of missing strings into NaN. */
