@@ -26,6 +26,8 @@ final class StringCasts {
             "Tile",
             "Compress",
             "Expand",
+            "StringNormalizer",
+            "Tokenizer",
             "ArrayFeatureExtractor");
 
     private StringCasts() {}

@@ -43,8 +43,9 @@ public final class Batching {
     private Term rebuild(Term term, Term[] operands) {
         Term[] aligned = aligned(term, operands);
         return switch (term.definition) {
+            case Definition.Elementwise _ when term.type == DataType.STRING -> Arithmetic.copy(aligned[0]);
             case Definition.Elementwise operation -> Arithmetic.apply(operation, term.type, aligned);
-            case Definition.OnHost onHost -> Term.onHost(term.type, onHost.function(), aligned);
+            case Definition.OnHost onHost -> new Term(term.type, shapeOf(term), onHost, withRows(term, operands));
             case Definition.Reduced reduced -> Reductions.reduced(reduced.kind(), reduced.axis() + 1, aligned);
             case Definition.Multiplied product -> Products.contract(product.order(), aligned[0], aligned[1]);
             case Definition.Walked walked -> Products.walk(walked.forest(), operands[0]);
@@ -60,15 +61,18 @@ public final class Batching {
                         aligned[1],
                         gathered.reach());
             }
-            case Definition.Joined joined -> {
-                var parts = new ArrayList<Term>();
-                for (int k = 0; k < operands.length; k++) {
-                    parts.add(Moves.expand(operands[k], shapeOf(term.operands[k])));
-                }
-                yield Moves.concat(parts, joined.axis() + 1);
-            }
+            case Definition.Joined joined -> Moves.concat(List.of(withRows(term, operands)), joined.axis() + 1);
             default -> throw new IllegalStateException(term.definition + " has no rows");
         };
+    }
+
+    /** Repeats the operands that all rows share. */
+    private Term[] withRows(Term term, Term[] operands) {
+        var expanded = new Term[operands.length];
+        for (int k = 0; k < operands.length; k++) {
+            expanded[k] = Moves.expand(operands[k], shapeOf(term.operands[k]));
+        }
+        return expanded;
     }
 
     /** Gives each operand that has rows as many axes after the first as the term has, so that the others broadcast as they did. */

@@ -31,7 +31,7 @@ public sealed interface Definition {
     /** A constant matrix as a multiplier has coded it, for products of one order. It can only be the right factor of those. */
     record Coded(Storage storage, Contraction.Order order) implements Definition {}
 
-    /** A function on the host of operands of one shape, each element of whose result depends only on those in its place. */
+    /** A function on the host of operands of one shape, each line of whose result depends only on those in its place. */
     record OnHost(Function<List<HostTensor>, HostTensor> function) implements Definition {}
 
     /**

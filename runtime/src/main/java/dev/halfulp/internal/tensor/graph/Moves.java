@@ -77,6 +77,23 @@ public final class Moves {
         return view(x.source(), x.layout().slice(axis, start, count, step));
     }
 
+    /** The slice at one position along an axis, without that axis. */
+    public static Term at(Term x, int axis, long position) {
+        return reshape(slice(x, axis, position, 1, 1), Shapes.splice(x.shape, axis, axis + 1));
+    }
+
+    /** Joins terms of one shape along a new axis. */
+    public static Term stack(List<Term> parts, int axis) {
+        var widened = new ArrayList<Term>();
+        for (Term part : parts) {
+            if (part.rank() != parts.getFirst().rank()) {
+                throw new IllegalArgumentException(parts.getFirst() + " and " + part + " cannot be stacked");
+            }
+            widened.add(reshape(part, Shapes.splice(part.shape, axis, axis, 1)));
+        }
+        return concat(widened, axis);
+    }
+
     /** Puts zeros before and after the elements along an axis. A negative count takes elements away. */
     public static Term pad(Term x, int axis, long before, long after) {
         long[] shape = Shapes.with(x.shape, axis, x.shape[axis] + before + after);

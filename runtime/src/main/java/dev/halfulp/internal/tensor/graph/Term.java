@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** A node of the graph: a tensor whose type and shape are known, and whose elements may be still to compute. Terms are immutable. */
 public final class Term {
@@ -130,6 +131,12 @@ public final class Term {
             expanded[k] = Moves.expand(operands[k], shape);
         }
         return new Term(type, shape, new Definition.OnHost(function), expanded).folded();
+    }
+
+    /** What a function on the host makes of each line along the last axis by itself: another line, of some columns. */
+    public static Term ofLinesOnHost(DataType type, long columns, UnaryOperator<HostTensor> function, Term x) {
+        var definition = new Definition.OnHost(tensors -> function.apply(tensors.getFirst()));
+        return new Term(type, Shapes.with(x.shape, x.rank() - 1, columns), definition, x);
     }
 
     /** The same term of other operands, which have the types and the shapes of its own, and are views where those are. */

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 /** One use of an operator. It notes which attributes have been asked for, so that no other is silently ignored. */
 public final class Node {
     public static final String ML = "ai.onnx.ml";
+    public static final String MICROSOFT = "com.microsoft";
 
     /** The version that nodes have which come from no ONNX file. */
     private static final long OWN_OPSET = 21;
@@ -40,6 +41,7 @@ public final class Node {
     private final Set<String> refused = new TreeSet<>();
 
     private Forest forest;
+    private Node tokenizer;
 
     Node(NodeProto proto, String domain, long opset, Map<String, HostTensor> attributes) {
         this.name = proto.getName();
@@ -70,6 +72,23 @@ public final class Node {
     /** Present in a node from {@link #trees}. */
     public Optional<Forest> forest() {
         return Optional.ofNullable(forest);
+    }
+
+    /** This node with the input of a tokenizer, whose work it then does too. */
+    Node after(Node first) {
+        NodeProto.Builder proto = NodeProto.newBuilder()
+                .setName(name)
+                .setOpType(operator)
+                .addAllInput(first.inputs)
+                .addAllOutput(outputs);
+        var node = new Node(proto.build(), domain, opset, attributes);
+        node.tokenizer = first;
+        return node;
+    }
+
+    /** Present in a node from {@link #after}. */
+    public Optional<Node> tokenizer() {
+        return Optional.ofNullable(tokenizer);
     }
 
     /** The first of some attributes that is there and not empty. They are different spellings of one. */

@@ -10,6 +10,8 @@ import dev.halfulp.internal.tensor.graph.HostTensor;
 import dev.halfulp.internal.tensor.graph.Moves;
 import dev.halfulp.internal.tensor.graph.Shapes;
 import dev.halfulp.internal.tensor.graph.Term;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -34,6 +36,7 @@ final class FeatureOperators {
                     Term x = rows(in.get(0));
                     return Moves.gather(x, x.rank() - 1, Moves.reshape(in.get(1), in.get(1).length));
                 }));
+        table.addMl("FeatureVectorizer", 1, Integer.MAX_VALUE, 1, FeatureOperators::vectorizer);
         table.addMl("ZipMap", 1, 1, node -> {
             int classes =
                     node.tensor("classlabels_int64s", "classlabels_strings").length();
@@ -57,6 +60,25 @@ final class FeatureOperators {
             throw new IllegalArgumentException("it has values for " + values.length + " features, but is given " + x);
         }
         return cast(values.length == 1 ? Moves.reshape(values) : Moves.reshape(values, values.length), x.type);
+    }
+
+    /** Lays its inputs side by side as f32, each cut or padded with zeros to its stated width. */
+    private static Lowering vectorizer(Node node) {
+        long[] widths = node.tensor("inputdimensions").longs();
+        if (widths.length != node.inputs.size()
+                || LongStream.of(widths).anyMatch(width -> width < 0 || width > Shapes.MAX_ELEMENTS)) {
+            throw new IllegalArgumentException(
+                    "its " + node.inputs.size() + " inputs cannot have the widths " + Arrays.toString(widths));
+        }
+        return Lowering.of(in -> {
+            var parts = new ArrayList<Term>();
+            for (int k = 0; k < widths.length; k++) {
+                Term x = rows(cast(in.get(k), DataType.F32));
+                long width = Shapes.length(x.shape, 1, x.rank());
+                parts.add(Moves.pad(Moves.reshape(x, x.shape[0], width), 1, 0, widths[k] - width));
+            }
+            return Moves.concat(parts, 1);
+        });
     }
 
     private static Lowering scaler(Node node) {

@@ -47,6 +47,11 @@ public final class Inputs {
         return evaluator.apply(term);
     }
 
+    /** Other inputs in the same graph. */
+    Inputs with(List<Term> others) {
+        return new Inputs(others, evaluator);
+    }
+
     /** The value of an input of one element. */
     HostTensor single(int position) {
         if (get(position).length != 1) {

@@ -36,6 +36,9 @@ public final class Operators {
         FusedOperators.addTo(this);
         FeatureOperators.addTo(this);
         PredictorOperators.addTo(this);
+        SvmOperators.addTo(this);
+        TextOperators.addTo(this);
+        RecurrentOperators.addTo(this);
     }
 
     void add(String name, int fewestInputs, int mostInputs, Function<Node, Lowering> reader) {
@@ -48,12 +51,16 @@ public final class Operators {
 
     /** Adds an operator of {@code ai.onnx.ml}. */
     void addMl(String name, int inputs, int outputs, Function<Node, Lowering> reader) {
-        entries.put(List.of(Node.ML, name), new Entry(inputs, inputs, outputs, reader));
+        addMl(name, inputs, inputs, outputs, reader);
     }
 
-    /** Adds one of ONNX Runtime's own operators. Files also hold those in the default domain. */
+    void addMl(String name, int fewestInputs, int mostInputs, int mostOutputs, Function<Node, Lowering> reader) {
+        entries.put(List.of(Node.ML, name), new Entry(fewestInputs, mostInputs, mostOutputs, reader));
+    }
+
+    /** Adds one of ONNX Runtime's own operators. */
     void addMicrosoft(String name, int fewestInputs, int mostInputs, int mostOutputs, Function<Node, Lowering> reader) {
-        entries.put(List.of(MICROSOFT, name), new Entry(fewestInputs, mostInputs, mostOutputs, reader));
+        entries.put(List.of(Node.MICROSOFT, name), new Entry(fewestInputs, mostInputs, mostOutputs, reader));
     }
 
     private Entry find(Node node) {

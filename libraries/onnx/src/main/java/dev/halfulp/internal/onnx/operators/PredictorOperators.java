@@ -25,7 +25,7 @@ final class PredictorOperators {
 
     static void addTo(Operators table) {
         table.addMl("LinearRegressor", 1, 1, node -> {
-            UnaryOperator<Term> scores = linear(node, node.integer("targets", 1));
+            UnaryOperator<Term> scores = linear(node, "intercepts", node.integer("targets", 1));
             UnaryOperator<Term> transform = postTransform(node);
             return Lowering.of(in -> transform.apply(scores.apply(in.get(0))));
         });
@@ -35,7 +35,7 @@ final class PredictorOperators {
         table.addMl("TreeEnsemble", 1, 1, PredictorOperators::treeEnsemble);
     }
 
-    private static UnaryOperator<Term> postTransform(Node node) {
+    static UnaryOperator<Term> postTransform(Node node) {
         return transform(node.choice("post_transform", "NONE", "SOFTMAX", "LOGISTIC"));
     }
 
@@ -47,7 +47,8 @@ final class PredictorOperators {
         };
     }
 
-    private static UnaryOperator<Term> linear(Node node, long outputs) {
+    /** Takes the name of the attribute that holds the intercepts. */
+    static UnaryOperator<Term> linear(Node node, String attribute, long outputs) {
         HostTensor coefficients = node.tensor("coefficients").cast(DataType.F32);
         if (outputs < 1 || coefficients.length() % outputs != 0) {
             throw new IllegalArgumentException(
@@ -56,12 +57,12 @@ final class PredictorOperators {
         Layout columns = Layout.dense(0, new long[] {outputs, coefficients.length() / outputs})
                 .permute(new int[] {1, 0});
         Term weights = Term.weights(coefficients.take(columns.positions(), columns.shape));
-        Term intercepts = offsets(node.find("intercepts"), outputs, DataType.F32);
+        Term intercepts = offsets(node.find(attribute), outputs, DataType.F32);
         return x -> add(Products.multiply(cast(FeatureOperators.rows(x), DataType.F32), weights), intercepts);
     }
 
     /** What is added to each output. */
-    private static Term offsets(Optional<HostTensor> given, long outputs, DataType type) {
+    static Term offsets(Optional<HostTensor> given, long outputs, DataType type) {
         HostTensor values = given.filter(tensor -> tensor.length() > 0).orElse(HostTensor.blank(type));
         if (values.length() != 1 && values.length() != outputs) {
             throw new IllegalArgumentException(
@@ -77,20 +78,20 @@ final class PredictorOperators {
                 && node.find("intercepts")
                         .filter(values -> values.length() == 1)
                         .isPresent();
-        UnaryOperator<Term> scores = linear(node, oneScore ? 1 : labels.length());
+        UnaryOperator<Term> scores = linear(node, "intercepts", oneScore ? 1 : labels.length());
         return classifier(
                 labels, postTransform(node), x -> oneScore ? bothClasses(scores.apply(x), false) : scores.apply(x));
     }
 
     /** Makes two columns of the second class's probability or margin. */
-    private static Term bothClasses(Term score, boolean isProbability) {
+    static Term bothClasses(Term score, boolean isProbability) {
         Term signs = Term.known(HostTensor.vector(DataType.F32, new float[] {-1, 1}));
         Term signed = Arithmetic.mul(score, signs);
         return isProbability ? add(signed, Term.known(HostTensor.vector(DataType.F32, new float[] {1, 0}))) : signed;
     }
 
     /** The label is that of the first of the highest scores, before their transform. */
-    private static Lowering classifier(HostTensor labels, UnaryOperator<Term> transform, UnaryOperator<Term> scorer) {
+    static Lowering classifier(HostTensor labels, UnaryOperator<Term> transform, UnaryOperator<Term> scorer) {
         Term choices = Term.weights(labels.reshape(labels.length()));
         return in -> {
             Term scores = scorer.apply(in.get(0));

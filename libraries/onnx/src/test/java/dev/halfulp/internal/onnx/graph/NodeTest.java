@@ -60,7 +60,7 @@ final class NodeTest {
             }
         }
         assertEquals(List.of(), failures);
-        assertEquals(947, passed);
+        assertEquals(972, passed);
     }
 
     private static boolean hasOtherTypes(Path folder) throws IOException {
