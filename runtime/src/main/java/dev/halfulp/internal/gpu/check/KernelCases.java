@@ -108,12 +108,10 @@ final class KernelCases {
         int depth = order == Contraction.Order.LANES ? 100 : Contraction.BLOCK + 20;
         int columns = 12;
         Type sum = order.sumType(type);
-        Memory right = trial.sample(type, depth * columns);
+
         var factors = new Factors(
                 new Factors.Factor(trial.sample(type, rows * depth), 0, depth, 1, 0),
-                order == Contraction.Order.LANES
-                        ? new Factors.Factor(right, 0, depth, 1, 0)
-                        : new Factors.Factor(right, 0, 1, columns, 0),
+                new Factors.Factor(trial.sample(type, depth * columns), 0, 1, columns, 0),
                 1,
                 rows,
                 depth,

@@ -3,6 +3,7 @@ package dev.halfulp.internal.gpu.product;
 import dev.halfulp.internal.gpu.map.BlockFold;
 import dev.halfulp.internal.gpu.map.BlockTree;
 import dev.halfulp.internal.gpu.program.Dialect;
+import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Factors;
@@ -73,5 +74,14 @@ public record GroupTile(
     /** How far the term at a place in shared memory is from the first of those that are there. */
     int termOffset(int place) {
         return slices == 1 ? place : place / LANE_SLICES * Summation.LANES + place % LANE_SLICES;
+    }
+
+    /** As {@link #termOffset(int)}, for a place that the program computes. */
+    Node termOffset(Node place) {
+        return slices == 1
+                ? place
+                : place.shiftRight(Integer.numberOfTrailingZeros(LANE_SLICES))
+                        .mul(Summation.LANES)
+                        .add(place.and(LANE_SLICES - 1));
     }
 }

@@ -50,7 +50,7 @@ final class TileStager {
         Node half = along ? code.compute(thread.and(1).mul(RUN)) : integer(0);
         line = code.compute(along ? within.shiftRight(1) : within.mul(RUN));
         place = code.compute(round.mul(terms).add(half));
-        term = code.compute(round.mul(tile.termOffset(terms)).add(half));
+        term = code.compute(along ? round.mul(tile.termOffset(terms)).add(half) : tile.termOffset(place));
         int count = lines * tile.depth() / RUN;
         uneven = count % tile.threads() != 0;
         var starts = new HashMap<Integer, List<Node>>();
