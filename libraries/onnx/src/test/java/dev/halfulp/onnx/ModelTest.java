@@ -67,12 +67,12 @@ final class ModelTest {
         String words = writer.node("Identity", writer.input("words", DataType.STRING, -1));
         writer.node("Cast", Map.of("to", ModelWriter.code(DataType.F32)), words);
         writer.node("Cast", Map.of("to", 16), x);
-        writer.node("Conv", x, x);
+        writer.node("DFT", x, x);
         writer.node("com.example.Add", x, x);
         String last = writer.node("Gelu", Map.of("approximate", "sigmoid", "colour", 1), x);
         assertRefused(
                 () -> load(last),
-                "operator Conv",
+                "operator DFT",
                 "operator com.example.Add",
                 "approximate = sigmoid",
                 "attribute colour",

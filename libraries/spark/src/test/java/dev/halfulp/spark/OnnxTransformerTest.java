@@ -283,9 +283,9 @@ class OnnxTransformerTest {
     @Test
     void aBadModelFailsOnTheDriver() throws IOException {
         var writer = new ModelWriter();
-        writer.output(writer.node("Conv", writer.input("x", DataType.F32, -1, 1)), DataType.F32);
+        writer.output(writer.node("DFT", writer.input("x", DataType.F32, -1, 1)), DataType.F32);
         assertRefused(
-                "the operator Conv", new OnnxTransformer().setModelPath(SmallModels.save(folder, writer)), "x int");
+                "the operator DFT", new OnnxTransformer().setModelPath(SmallModels.save(folder, writer)), "x int");
         String text = Files.writeString(folder.resolve("text.onnx"), "words").toString();
         assertRefused("text.onnx: this is not an ONNX model", new OnnxTransformer().setModelPath(text), "x int");
         assertRefused("is not a file", new OnnxTransformer().setModelPath(folder.toString()), "x int");

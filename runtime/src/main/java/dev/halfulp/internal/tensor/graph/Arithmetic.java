@@ -33,7 +33,7 @@ public final class Arithmetic {
         return apply(PLAIN.get(operator), type, operands);
     }
 
-    /** Computes nothing twice for a view that repeats its elements, and puts off a reshape so that it parts no kernel. */
+    /** Computes nothing twice for a view that repeats its elements, and puts off a reshape or a transposition so that it parts no kernel. */
     public static Term apply(Definition.Elementwise operation, DataType type, Term... operands) {
         long[] shape = Shapes.broadcast(operands);
         boolean hasView = false;
@@ -43,6 +43,10 @@ public final class Arithmetic {
         }
         if (!hasView) {
             return new Term(type, shape, operation, operands).folded();
+        }
+        MemoryOrder order = MemoryOrder.of(operands, shape.length, Shapes.size(shape));
+        if (order != null) {
+            return order.apply(operands, arranged -> apply(operation, type, arranged));
         }
         var distinct = new Term[operands.length];
         for (int k = 0; k < operands.length; k++) {

@@ -153,6 +153,11 @@ public final class Moves {
         if (filled.size() == 1) {
             return filled.getFirst();
         }
+        Term[] all = filled.toArray(new Term[0]);
+        MemoryOrder order = MemoryOrder.of(all, first.rank(), 0);
+        if (order != null) {
+            return order.apply(all, arranged -> concat(List.of(arranged), order.placeOf(axis)));
+        }
         var definition = new Definition.Joined(axis);
         Term joined = new Term(
                         first.type, Shapes.with(first.shape, axis, size), definition, filled.toArray(new Term[0]))

@@ -32,6 +32,8 @@ public final class Operators {
         Normalizations.addTo(this);
         Attention.addTo(this);
         RotaryEmbedding.addTo(this);
+        Convolution.addTo(this);
+        Pooling.addTo(this);
         FusedAttention.addTo(this);
         FusedOperators.addTo(this);
         FeatureOperators.addTo(this);
