@@ -10,7 +10,12 @@ import java.util.function.BiFunction;
  * deepest: so a chain of work on rows is not broken by work that its end needs. The walk keeps its own stack, so any depth fits.
  */
 public final class Order {
-    private final IdentityHashMap<Term, Integer> indices = new IdentityHashMap<>(8);
+    /** So few terms are searched for, which is far quicker than giving each an identity hash. */
+    private static final int FEW = 24;
+
+    /** Null while there are few. */
+    private IdentityHashMap<Term, Integer> indices;
+
     private Term[] terms = new Term[8];
     private int size;
 
@@ -20,7 +25,7 @@ public final class Order {
         for (int k = 0; k < roots.size(); k++) {
             stack[0] = roots.get(k);
             visited[0] = 0;
-            for (int top = indices.containsKey(stack[0]) ? -1 : 0; top >= 0; ) {
+            for (int top = indexOf(stack[0]) >= 0 ? -1 : 0; top >= 0; ) {
                 Term term = stack[top];
                 if (visited[top] == term.operands.length) {
                     add(term);
@@ -28,7 +33,7 @@ public final class Order {
                     continue;
                 }
                 Term next = operandInTurn(term, visited[top]++);
-                if (!indices.containsKey(next)) {
+                if (indexOf(next) < 0) {
                     if (++top == stack.length) {
                         stack = Arrays.copyOf(stack, 2 * top);
                         visited = Arrays.copyOf(visited, 2 * top);
@@ -51,8 +56,13 @@ public final class Order {
         if (size == terms.length) {
             terms = Arrays.copyOf(terms, 2 * size);
         }
-        indices.put(term, size);
         terms[size++] = term;
+        if (size > FEW) {
+            indices = indices != null ? indices : new IdentityHashMap<>();
+            for (int index = indices.size(); index < size; index++) {
+                indices.put(terms[index], index);
+            }
+        }
     }
 
     /** Rebuilds a graph from the leaves up. The rule is given each term, and what its operands have become. */
@@ -78,7 +88,15 @@ public final class Order {
         return terms[index];
     }
 
+    /** It is -1 for a term that is not among them. */
     public int indexOf(Term term) {
-        return indices.get(term);
+        if (indices != null) {
+            return indices.getOrDefault(term, -1);
+        }
+        int index = size - 1;
+        while (index >= 0 && !terms[index].equals(term)) {
+            index--;
+        }
+        return index;
     }
 }

@@ -58,6 +58,8 @@ final class Call {
 
     private long[] words = new long[24];
     private int length;
+private long hash;
+
 
     Call(List<Term> roots, long[] shape, List<Storage> targets) {
         this.roots = roots;
@@ -177,6 +179,7 @@ final class Call {
             words = Arrays.copyOf(words, 2 * length);
         }
         words[length++] = word;
+hash = 31 * hash + word;
     }
 
     /** Which target is the very same range as a leaf; or else {@link #APART} or {@link #OVERLAPS}. */
@@ -191,8 +194,31 @@ final class Call {
         return APART;
     }
 
-    LongBuffer signature() {
-        return LongBuffer.wrap(words, 0, length);
+    Signature signature() {
+        return new Signature(words, length, hash);
+    }
+
+    /** What two calls share only if one plan serves both. */
+    static final class Signature {
+        private final long[] words;
+        private final int length;
+        private final int hash;
+
+        private Signature(long[] words, int length, long hash) {
+            this.words = words;
+            this.length = length;
+            this.hash = Long.hashCode(hash);
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Signature that && Arrays.equals(words, 0, length, that.words, 0, that.length);
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
     }
 
     static void requireWithinLimits(Group kernel, int buffers) {

@@ -27,7 +27,7 @@ public final class Executor implements AutoCloseable {
     /** Whether the device's work has ended when a launch returns. */
     final boolean isOnHost;
 
-    private final BoundedCache<LongBuffer, Plan> plans = new BoundedCache<>(KEPT_PLANS);
+    private final BoundedCache<Call.Signature, Plan> plans = new BoundedCache<>(KEPT_PLANS);
 
     /** Takes the engine over. */
     public Executor(Engine engine) {
