@@ -5,7 +5,6 @@ import dev.halfulp.internal.tensor.graph.Definition;
 import dev.halfulp.internal.tensor.graph.Order;
 import dev.halfulp.internal.tensor.graph.Term;
 import dev.halfulp.internal.tensor.memory.Storage;
-import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -58,8 +57,7 @@ final class Call {
 
     private long[] words = new long[24];
     private int length;
-private long hash;
-
+    private long hash;
 
     Call(List<Term> roots, long[] shape, List<Storage> targets) {
         this.roots = roots;
@@ -179,7 +177,7 @@ private long hash;
             words = Arrays.copyOf(words, 2 * length);
         }
         words[length++] = word;
-hash = 31 * hash + word;
+        hash = 31 * hash + word;
     }
 
     /** Which target is the very same range as a leaf; or else {@link #APART} or {@link #OVERLAPS}. */

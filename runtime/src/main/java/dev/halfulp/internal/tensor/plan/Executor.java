@@ -11,7 +11,6 @@ import dev.halfulp.internal.tensor.graph.Term;
 import dev.halfulp.internal.tensor.memory.Engine;
 import dev.halfulp.internal.tensor.memory.IndexList;
 import dev.halfulp.internal.tensor.memory.Storage;
-import java.nio.LongBuffer;
 import java.util.List;
 import java.util.function.Supplier;
 
