@@ -1,9 +1,12 @@
 package dev.halfulp.internal.bench.check;
 
 import dev.halfulp.Device;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.bench.PythonLibraries;
 import dev.halfulp.internal.conformance.SampleBoosters;
+import dev.halfulp.internal.conformance.SampleImageModels;
 import dev.halfulp.internal.conformance.SampleModels;
+import dev.halfulp.internal.tensor.graph.Shapes;
 import dev.halfulp.internal.toolchain.Workspace;
 import dev.halfulp.onnx.ElementType;
 import dev.halfulp.onnx.Model;
@@ -29,13 +32,28 @@ final class ModelJobs {
     /**
      * One row of the table.
      *
-     * @param tokens those of each sentence, or 0 for a model that takes a table
+     * @param tokens those of each sentence, or 0 for a model that takes a table or images
      * @param loads whether the time is that of loading and the first run
      * @param categorical how many of the last columns hold categories
      */
-    record Job(String model, Supplier<Path> file, int rows, int tokens, boolean loads, int categorical) {
+    record Job(
+            String model,
+            Supplier<Path> file,
+            int rows,
+            int tokens,
+            boolean loads,
+            int categorical,
+            Precision precision) {
+        Job(String model, Supplier<Path> file, int rows, int tokens, boolean loads, int categorical) {
+            this(model, file, rows, tokens, loads, categorical, Precision.FULL);
+        }
+
         Job(String model, Supplier<Path> file, int rows, int tokens, boolean loads) {
             this(model, file, rows, tokens, loads, 0);
+        }
+
+        Job inFixed16() {
+            return new Job(model + " in fixed16", file, rows, tokens, loads, categorical, Precision.FIXED16);
         }
 
         String name() {
@@ -72,7 +90,11 @@ final class ModelJobs {
                                     rows,
                                     tokens));
                 } else {
-                    int columns = Math.toIntExact(input.shape().orElseThrow().getLast());
+                    long[] shape = input.shape().orElseThrow().stream()
+                            .mapToLong(Long::longValue)
+                            .toArray();
+                    shape[0] = rows;
+                    int columns = Shapes.length(shape, 1, shape.length);
                     var random = new SplittableRandom(seed);
                     var values = new float[rows * columns];
                     for (int k = 0; k < values.length; k++) {
@@ -82,7 +104,7 @@ final class ModelJobs {
                                         ? (float) random.nextGaussian()
                                         : random.nextInt(SampleBoosters.CATEGORIES);
                     }
-                    inputs.put(input.name(), Tensor.of(values, rows, columns));
+                    inputs.put(input.name(), Tensor.of(values, shape));
                 }
             }
             return inputs;
@@ -130,6 +152,24 @@ final class ModelJobs {
                         () -> quick
                                 ? SampleModels.encoder(1000, 1, 2, 32)
                                 : SampleModels.encoder(30_522, 6, 12, 384))));
+        int side = quick ? 32 : 224;
+        int divisor = quick ? 8 : 1;
+        var resNet = new Job(
+                "ResNet-50", file(folder, "resnet.onnx", () -> SampleImageModels.resNet50(side, divisor)), 8, 0, false);
+        jobs.add(resNet);
+        jobs.add(resNet.inFixed16());
+        jobs.add(new Job(
+                "MobileNetV2",
+                file(folder, "mobilenet.onnx", () -> SampleImageModels.mobileNetV2(side, divisor)),
+                8,
+                0,
+                false));
+        jobs.add(new Job(
+                "ViT-B/16",
+                file(folder, "vit.onnx", () -> SampleImageModels.visionTransformer(side, divisor)),
+                2,
+                0,
+                false));
         return jobs;
     }
 
@@ -137,7 +177,7 @@ final class ModelJobs {
     static List<Job> of(Device device, Path file) {
         String name = file.getFileName().toString();
         List<TensorInfo> inputs;
-        try (Model model = load(device, file)) {
+        try (Model model = load(device, file, Precision.FULL)) {
             inputs = model.inputs();
         }
         if (inputs.stream().allMatch(input -> input.type() == ElementType.INT64)) {
@@ -153,14 +193,27 @@ final class ModelJobs {
                     new Job(name, () -> file, ROWS, 0, false),
                     new Job(name, () -> file, 1, 0, false),
                     new Job(name, () -> file, 1, 0, true));
+        } else if (inputs.stream().allMatch(ModelJobs::takesImages)) {
+            return List.of(
+                    new Job(name, () -> file, 8, 0, false),
+                    new Job(name, () -> file, 1, 0, false),
+                    new Job(name, () -> file, 1, 0, true));
         }
-        throw new IllegalArgumentException(
-                "cannot make up inputs for " + file + ": they must be all F32 matrices or all INT64 tokens");
+        throw new IllegalArgumentException("cannot make up inputs for " + file
+                + ": they must be all F32 matrices, all F32 images of a fixed size or all INT64 tokens");
     }
 
-    static Model load(Device device, Path file) {
+    private static boolean takesImages(TensorInfo input) {
+        List<Long> shape = input.shape().orElse(List.of());
+        return input.type() == ElementType.F32
+                && shape.size() > 2
+                && shape.getFirst() < 0
+                && shape.lastIndexOf(-1L) == 0;
+    }
+
+    static Model load(Device device, Path file, Precision precision) {
         try {
-            return Model.load(device, file);
+            return Model.load(device, file, precision);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

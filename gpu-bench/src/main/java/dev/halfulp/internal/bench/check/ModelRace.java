@@ -1,6 +1,7 @@
 package dev.halfulp.internal.bench.check;
 
 import dev.halfulp.Device;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.report.Measurement;
 import dev.halfulp.internal.report.Report;
@@ -79,14 +80,14 @@ public final class ModelRace {
 
     private List<Object> race(ModelJobs.Job job, Supplier<ModelPeer> peer) {
         Path file = job.file().get();
-        try (Model model = ModelJobs.load(testbed.device(), file)) {
+        try (Model model = ModelJobs.load(testbed.device(), file, job.precision())) {
             Map<String, Tensor> inputs = job.inputs(model);
             Map<String, Tensor> outputs = model.run(inputs);
             if (!testbed.isCpu()) {
-                requireBitsOfCpu(file, inputs, outputs);
+                requireBitsOfCpu(file, job.precision(), inputs, outputs);
             }
             LongSupplier ours = job.loads()
-                    ? () -> timeLoading(file, inputs)
+                    ? () -> timeLoading(file, job.precision(), inputs)
                     : () -> {
                         long start = System.nanoTime();
                         model.run(inputs);
@@ -116,18 +117,19 @@ public final class ModelRace {
         }
     }
 
-    private long timeLoading(Path file, Map<String, Tensor> inputs) {
+    private long timeLoading(Path file, Precision precision, Map<String, Tensor> inputs) {
         long start = System.nanoTime();
         try (Device device = Device.open(testbed.device().name(), threads, Long.MAX_VALUE);
-                Model model = ModelJobs.load(device, file)) {
+                Model model = ModelJobs.load(device, file, precision)) {
             model.run(inputs);
             return System.nanoTime() - start;
         }
     }
 
-    private static void requireBitsOfCpu(Path file, Map<String, Tensor> inputs, Map<String, Tensor> outputs) {
+    private static void requireBitsOfCpu(
+            Path file, Precision precision, Map<String, Tensor> inputs, Map<String, Tensor> outputs) {
         try (Device cpu = Device.open("cpu");
-                Model model = ModelJobs.load(cpu, file)) {
+                Model model = ModelJobs.load(cpu, file, precision)) {
             model.run(inputs).forEach((name, expected) -> {
                 if (!Arrays.equals(expected.toStringArray(), outputs.get(name).toStringArray())) {
                     throw new AssertionError("the output '" + name + "' differs from that of cpu");

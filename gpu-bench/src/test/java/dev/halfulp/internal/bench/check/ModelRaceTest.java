@@ -25,7 +25,7 @@ class ModelRaceTest {
 
     @Test
     void theSampleModelsAgreeWithOnnxRuntime() {
-        assertAgreement(Tool.ONNX_RUNTIME, 9, 2e-5);
+        assertAgreement(Tool.ONNX_RUNTIME, 13, 2e-5);
     }
 
     @Test
@@ -60,13 +60,13 @@ class ModelRaceTest {
         Needs.tools(python);
         Section table = race(python.require(), files);
         List<List<Object>> compared = table.rows().stream()
-                .filter(row -> !row.getLast().toString().startsWith("Python has no"))
+                .filter(row -> !row.getLast().toString().contains("Python has no"))
                 .toList();
         assertEquals(rows, compared.size());
         for (List<Object> row : compared) {
             assertTrue(
                     row.get(table.columns().indexOf("difference")) instanceof Double difference
-                            && difference <= tolerance,
+                            && difference <= (row.getFirst().toString().contains("fixed16") ? 1e-2 : tolerance),
                     row::toString);
         }
     }

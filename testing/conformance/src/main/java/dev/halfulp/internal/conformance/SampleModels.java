@@ -2,15 +2,16 @@ package dev.halfulp.internal.conformance;
 
 import dev.halfulp.internal.onnx.graph.ModelWriter;
 import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.Shapes;
 import java.util.Map;
 import java.util.SplittableRandom;
 
 /** ONNX models of common forms with seeded random weights. Those of a table take the f32 matrix {@code x}. */
 public final class SampleModels {
-    private final ModelWriter writer = new ModelWriter();
+    final ModelWriter writer = new ModelWriter();
     private final SplittableRandom random = new SplittableRandom(1);
 
-    private SampleModels() {}
+    SampleModels() {}
 
     /** A regressor of complete trees. */
     public static byte[] boostedTrees(int trees, int depth, int features) {
@@ -51,10 +52,11 @@ public final class SampleModels {
         return sample.finish(x);
     }
 
-    private String attention(String x, String mask, int heads, int width) {
+    /** The mask may be null. */
+    String attention(String x, String mask, int heads, int width) {
         String products = writer.node("MatMul", heads(x, heads, width, 0, 2, 1, 3), heads(x, heads, width, 0, 2, 3, 1));
-        String scores = writer.node(
-                "Add", writer.node("Div", products, number((float) Math.sqrt((double) width / heads))), mask);
+        String scaled = writer.node("Div", products, number((float) Math.sqrt((double) width / heads)));
+        String scores = mask == null ? scaled : writer.node("Add", scaled, mask);
         String mixed = writer.node("MatMul", writer.node("Softmax", scores), heads(x, heads, width, 0, 2, 1, 3));
         String joined = writer.node("Transpose", Map.of("perm", new long[] {0, 2, 1, 3}), mixed);
         return dense(writer.node("Reshape", joined, writer.node("Shape", x)), width, width);
@@ -66,28 +68,31 @@ public final class SampleModels {
     }
 
     private String residual(String x, String change, int width) {
-        return writer.node(
-                "LayerNormalization", writer.node("Add", change, x), weights(1, width), weights(0.1f, width));
+        return normalized(writer.node("Add", change, x), width);
     }
 
-    private String dense(String x, int from, int to) {
+    String normalized(String x, int width) {
+        return writer.node("LayerNormalization", x, weights(1, width), weights(0.1f, width));
+    }
+
+    String dense(String x, int from, int to) {
         String product = writer.node("MatMul", x, weights((float) Math.sqrt(3.0 / from), from, to));
         return writer.node("Add", product, weights(0.1f, to));
     }
 
-    private String number(float value) {
+    String number(float value) {
         return writer.weights(new float[] {value});
     }
 
-    private String weights(float bound, long... shape) {
-        var values = new float[(int) (shape[0] * (shape.length > 1 ? shape[1] : 1))];
+    String weights(float bound, long... shape) {
+        var values = new float[Shapes.length(shape)];
         for (int k = 0; k < values.length; k++) {
             values[k] = random.nextFloat(-bound, bound);
         }
         return writer.weights(values, shape);
     }
 
-    private byte[] finish(String output) {
+    byte[] finish(String output) {
         writer.output(output, DataType.F32);
         return writer.toBytes();
     }
