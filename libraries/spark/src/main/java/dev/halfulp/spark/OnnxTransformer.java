@@ -1,5 +1,7 @@
 package dev.halfulp.spark;
 
+import dev.halfulp.Precision;
+import dev.halfulp.internal.spark.Precisions;
 import dev.halfulp.internal.onnx.table.Sentinel;
 import dev.halfulp.internal.spark.DriverModel;
 import dev.halfulp.internal.spark.HadoopFiles;
@@ -59,6 +61,7 @@ public final class OnnxTransformer extends Transformer implements MLWritable {
     public OnnxTransformer(String uid) {
         this.uid = uid;
         setDefault(batchSize(), 0);
+setDefault(precision(), Precisions.name(Precision.FULL));
         setDefault(missing(), Double.NaN);
     }
 
@@ -81,6 +84,9 @@ public final class OnnxTransformer extends Transformer implements MLWritable {
     public StringArrayParam outputCols() {
         return new StringArrayParam(this, "outputCols", "a name for each of the model's outputs");
     }
+
+    /** {@return the parameter of {@link #setPrecision(Precision)}} */
+    public Param<String> precision() { return Precisions.parameter(uid); }
 
     /** {@return the parameter of {@link #setBatchSize}} */
     public IntParam batchSize() {
@@ -135,6 +141,15 @@ public final class OnnxTransformer extends Transformer implements MLWritable {
         return (Double) getOrDefault(missing());
     }
 
+    /** Sets the precision of the products with the model's weights. The default is {@link Precision#FULL}. */
+    public OnnxTransformer setPrecision(Precision precision) { return setPrecision(Precisions.name(precision)); }
+
+    /** Sets that precision by its name, {@code full} or {@code fixed16}. */
+    public OnnxTransformer setPrecision(String name) { set(precision(), Objects.requireNonNull(name, "precision")); return this; }
+
+    /** {@return the precision of the products with the model's weights} */
+    public Precision getPrecision() { return Precisions.named(getOrDefault(precision())); }
+
     /** {@return the path that was set} */
     public String getModelPath() {
         return getOrDefault(modelPath());
@@ -168,7 +183,7 @@ public final class OnnxTransformer extends Transformer implements MLWritable {
     /** {@return the rows, in their order and partitions, with the model's outputs added} It starts no job. */
     @Override
     public Dataset<Row> transform(Dataset<?> rows) {
-        return bind(rows.sparkSession(), rows.schema()).apply(rows, getBatchSize(), new Sentinel(getMissing()));
+        return bind(rows.sparkSession(), rows.schema()).apply(rows, getBatchSize(), new Sentinel(getMissing()), getPrecision());
     }
 
     private Scoring bind(SparkSession spark, StructType schema) {

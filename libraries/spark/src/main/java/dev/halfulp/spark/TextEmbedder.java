@@ -1,5 +1,6 @@
 package dev.halfulp.spark;
 
+import dev.halfulp.internal.spark.Precisions;
 import dev.halfulp.Precision;
 import dev.halfulp.internal.spark.TextEmbedding;
 import dev.halfulp.internal.spark.TextModelFiles;
@@ -64,7 +65,7 @@ public final class TextEmbedder extends Transformer implements MLWritable {
         setDefault(truncatedCol(), "");
         setDefault(role(), "document");
         setDefault(maxTokens(), 0);
-        setDefault(precision(), "full");
+        setDefault(precision(), Precisions.name(Precision.FULL));
     }
 
     @Override
@@ -115,7 +116,7 @@ public final class TextEmbedder extends Transformer implements MLWritable {
 
     /** {@return the parameter of {@link #setPrecision}} */
     public Param<String> precision() {
-        return new Param<>(uid, "precision", "full or fixed16", ParamValidators.inArray(List.of("full", "fixed16")));
+        return Precisions.parameter(uid);
     }
 
     /** Names the model's folder, on any file system that Spark can read. The driver reads it when it is first needed. */
@@ -178,7 +179,7 @@ public final class TextEmbedder extends Transformer implements MLWritable {
                 new TextEmbedding.Settings(
                         isSet(prompt()) ? getOrDefault(prompt()) : null,
                         (Integer) getOrDefault(maxTokens()),
-                        Precision.valueOf(getOrDefault(precision()).toUpperCase(Locale.ROOT))));
+                        Precisions.named(getOrDefault(precision()))));
     }
 
     /**

@@ -17,12 +17,13 @@ class OnnxTransformer(JavaTransformer, HasInputCols, HasOutputCols, JavaMLReadab
     batchSize = Param(
         Params._dummy(), "batchSize", "the most rows in a batch, or 0 to go by their size", TypeConverters.toInt
     )
+    precision = Param(Params._dummy(), "precision", "full or fixed16", TypeConverters.toString)
 
     @keyword_only
-    def __init__(self, *, modelPath=None, inputCols=None, outputCols=None, batchSize=0):
+    def __init__(self, *, modelPath=None, inputCols=None, outputCols=None, batchSize=0, precision=None):
         super().__init__()
         self._java_obj = self._new_java_obj("dev.halfulp.spark.OnnxTransformer", self.uid)
-        self._setDefault(batchSize=0)
+        self._setDefault(batchSize=0, precision="full")
         self._set(**{name: value for name, value in self._input_kwargs.items() if value is not None})
 
     def setModelPath(self, value):
@@ -42,6 +43,12 @@ class OnnxTransformer(JavaTransformer, HasInputCols, HasOutputCols, JavaMLReadab
 
     def getBatchSize(self):
         return self.getOrDefault(self.batchSize)
+
+    def setPrecision(self, value):
+        return self._set(precision=value)
+
+    def getPrecision(self):
+        return self.getOrDefault(self.precision)
 
 
 class TextEmbedder(JavaTransformer, HasInputCol, HasOutputCol, JavaMLReadable, JavaMLWritable):

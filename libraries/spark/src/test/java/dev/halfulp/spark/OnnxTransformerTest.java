@@ -1,5 +1,11 @@
 package dev.halfulp.spark;
 
+import dev.halfulp.Precision;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import dev.halfulp.onnx.Tensor;
+import dev.halfulp.onnx.Model;
+import dev.halfulp.Device;
+import java.util.ArrayList;
 import static dev.halfulp.internal.spark.LocalSpark.column;
 import static dev.halfulp.internal.spark.LocalSpark.row;
 import static dev.halfulp.internal.spark.LocalSpark.session;
@@ -62,6 +68,23 @@ class OnnxTransformerTest {
                 .getMessage();
         assertTrue(said.contains(message), said);
         assertThrows(IllegalArgumentException.class, () -> transformer.transformSchema(rows.schema()));
+    }
+
+    @Test
+    void aPrecisionGivesTheBitsOfTheModelInIt() throws IOException {
+        String path = SmallModels.network(folder, 2);
+        Dataset<Row> rows = table("a float, b float", row(0.3f, -1.7f));
+        var transformer = new OnnxTransformer().setModelPath(path).setInputCols("a", "b").setOutputCols("y");
+        var results = new ArrayList<List<Object>>();
+        for (Precision precision : Precision.values()) {
+            try (Device device = Device.open("cpu"); Model model = Model.load(device, Path.of(path), precision)) {
+                float[] y = model.run(Map.of("x", Tensor.of(new float[] {0.3f, -1.7f}, 1, 2))).get("node3").toFloatArray();
+                results.add(outputs(transformer.setPrecision(precision), rows));
+                assertEquals(List.of(List.of(y[0], y[1], y[2])), results.getLast());
+            }
+        }
+        assertNotEquals(results.getFirst(), results.getLast());
+        assertThrows(IllegalArgumentException.class, () -> transformer.setPrecision("half"));
     }
 
     private static void assertJobFails(String message, OnnxTransformer transformer, Dataset<Row> rows) {

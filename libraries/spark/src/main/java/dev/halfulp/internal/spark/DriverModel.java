@@ -1,5 +1,6 @@
 package dev.halfulp.internal.spark;
 
+import dev.halfulp.Precision;
 import dev.halfulp.Device;
 import dev.halfulp.internal.onnx.table.Elements;
 import dev.halfulp.internal.onnx.table.RowModel;
@@ -21,7 +22,7 @@ import org.apache.spark.broadcast.Broadcast;
 /** A model's file on the driver. It is known to load, and it is broadcast once for any number of jobs. */
 public final class DriverModel {
     /** What a task carries. An executor that has loaded a model with this digest does not fetch the contents. */
-    record Handle(String digest, Broadcast<byte[]> contents) implements Serializable {}
+    record Handle(String digest, Broadcast<byte[]> contents, Precision precision) implements Serializable {}
 
     private final String path;
     private final byte[] contents;
@@ -85,13 +86,13 @@ public final class DriverModel {
         return outputs;
     }
 
-    synchronized Handle broadcast(SparkContext current) {
+    synchronized Handle broadcast(SparkContext current, Precision precision) {
         if (!current.equals(context)) {
             handle = new Handle(
-                    digest(), JavaSparkContext.fromSparkContext(current).broadcast(contents));
+                    digest(), JavaSparkContext.fromSparkContext(current).broadcast(contents), precision);
             context = current;
         }
-        return handle;
+        return new Handle(handle.digest, handle.contents, precision);
     }
 
     private String digest() {

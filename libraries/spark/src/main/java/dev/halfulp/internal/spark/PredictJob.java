@@ -1,5 +1,6 @@
 package dev.halfulp.internal.spark;
 
+import dev.halfulp.Precision;
 import dev.halfulp.internal.onnx.table.Binding;
 import dev.halfulp.internal.onnx.table.PandasIndex;
 import dev.halfulp.internal.onnx.table.RowShape;
@@ -83,6 +84,9 @@ public final class PredictJob implements Runnable {
             description = "The most rows in a batch. Default: by their size.")
     int batchSize;
 
+    @Option(names = "--precision", paramLabel = "full|fixed16", description = "Of the products with the model's weights. Default: full.")
+    Precision precision = Precision.FULL;
+
     @Option(names = "--missing", paramLabel = "NUMBER", description = "A number that stands for a missing value.")
     double missing = Double.NaN;
 
@@ -108,7 +112,7 @@ public final class PredictJob implements Runnable {
         return new CommandLine(new PredictJob())
                 .setErr(errors)
                 .setExpandAtFiles(false)
-                .setExecutionExceptionHandler(PredictJob::report)
+                .setCaseInsensitiveEnumValuesAllowed(true).setExecutionExceptionHandler(PredictJob::report)
                 .execute(arguments);
     }
 
@@ -149,7 +153,7 @@ public final class PredictJob implements Runnable {
         }
         List<String> written = outputColumns == null ? null : List.of(outputColumns.split(",", -1));
         new Scoring(loaded, rows.schema(), read, written)
-                .apply(rows, batchSize, new Sentinel(missing))
+                .apply(rows, batchSize, new Sentinel(missing), precision)
                 .drop(dropped.toArray(String[]::new))
                 .write()
                 .parquet(output);

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.spark;
 
+import dev.halfulp.Precision;
 import dev.halfulp.internal.onnx.table.Binding;
 import dev.halfulp.internal.onnx.table.RowShape;
 import dev.halfulp.internal.onnx.table.Sentinel;
@@ -56,8 +57,8 @@ public final class Scoring {
     }
 
     /** Scores a table of the schema that was matched. */
-    public Dataset<Row> apply(Dataset<?> rows, int batchSize, Sentinel sentinel) {
-        DriverModel.Handle handle = model.broadcast(rows.sparkSession().sparkContext());
+    public Dataset<Row> apply(Dataset<?> rows, int batchSize, Sentinel sentinel, Precision precision) {
+        DriverModel.Handle handle = model.broadcast(rows.sparkSession().sparkContext(), precision);
         // Copies, so that the function does not take this object to the executors.
         List<Feed> inputs = List.copyOf(feeds);
         List<Result> outputs = List.copyOf(results);

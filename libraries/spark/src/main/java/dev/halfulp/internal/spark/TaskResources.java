@@ -1,5 +1,6 @@
 package dev.halfulp.internal.spark;
 
+import dev.halfulp.Precision;
 import dev.halfulp.Device;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.devices.Backends;
@@ -26,7 +27,7 @@ final class TaskResources {
 
     private record DeviceKey(String address, int threads) {}
 
-    private record ModelKey(Device device, String digest) {}
+    private record ModelKey(Device device, String digest, Precision precision) {}
 
     private TaskResources() {}
 
@@ -77,9 +78,9 @@ final class TaskResources {
 
     static RowModel model(Device device, DriverModel.Handle handle) {
         return lease(
-                new ModelKey(device, handle.digest()),
+                new ModelKey(device, handle.digest(), handle.precision()),
                 RowModel.class,
-                () -> new RowModel(device, Model.load(device, handle.contents().value())));
+                () -> new RowModel(device, Model.load(device, handle.contents().value(), handle.precision())));
     }
 
     /** Spark calls a task's listeners last to first, however it ends, so a model is given back before its device. */

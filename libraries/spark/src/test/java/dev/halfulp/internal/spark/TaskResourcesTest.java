@@ -1,5 +1,6 @@
 package dev.halfulp.internal.spark;
 
+import dev.halfulp.Precision;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
@@ -81,8 +82,8 @@ class TaskResourcesTest {
     void aModelIsBroadcastOnce(@TempDir Path folder) throws IOException {
         var model = new DriverModel("model", Files.readAllBytes(Path.of(SmallModels.network(folder, 1))));
         assertEquals(
-                model.broadcast(LocalSpark.session().sparkContext()),
-                model.broadcast(LocalSpark.session().sparkContext()));
+                model.broadcast(LocalSpark.session().sparkContext(), Precision.FULL),
+                model.broadcast(LocalSpark.session().sparkContext(), Precision.FULL));
     }
 
     private static Function<String, List<DeviceInfo>> machine(DeviceInfo... devices) {

@@ -14,9 +14,7 @@ import java.util.Optional;
 final class OnnxModels {
     private OnnxModels() {}
 
-    static Model load(Device device, Input input) {
-        return load(device, input, Precision.FULL);
-    }
+    
 
     /** A model from a pipe has no folder, and so must hold all of its weights. */
     static Model load(Device device, Input input, Precision precision) {

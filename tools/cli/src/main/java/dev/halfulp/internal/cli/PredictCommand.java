@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cli;
 
+import java.util.Locale;
+import dev.halfulp.Precision;
 import dev.halfulp.Accuracy;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
@@ -66,7 +68,10 @@ final class PredictCommand implements Subcommand {
     OutputOptions output;
 
     @Mixin
-    DeviceOptions device;
+    PrecisionOption precision;
+
+@Mixin
+DeviceOptions device;
 
     @Mixin
     FileOptions files;
@@ -87,16 +92,18 @@ final class PredictCommand implements Subcommand {
         try (Device opened = device.open();
                 Input rows = Input.open(data);
                 Input saved = Input.open(model.file)) {
-            job = output.format() == Format.PARQUET ? Optional.of(new JobRecord(saved, "full")) : Optional.empty();
+            job = output.format() == Format.PARQUET ? Optional.of(new JobRecord(saved, precision.value.name().toLowerCase(Locale.ROOT))) : Optional.empty();
             if (ModelFormats.isOnnx(saved)) {
                 refuseLinearOptions();
-                try (var onnx = new RowModel(opened, OnnxModels.load(opened, saved))) {
+                try (var onnx = new RowModel(opened, OnnxModels.load(opened, saved, precision.value))) {
                     job.ifPresent(each -> onnx.traits()
                             .weightFiles()
                             .forEach(file -> each.file(file.getFileName().toString(), file)));
                     write(new OnnxPredictor(this, opened, onnx, rows, console), console);
                 }
-            } else if (!modelOutputs.isEmpty()) {
+            } else if (precision.value != Precision.FULL) {
+ throw new IllegalArgumentException("--precision is for ONNX models; a linear model's scores are sums in f32 or f64");
+} else if (!modelOutputs.isEmpty()) {
                 throw new IllegalArgumentException(
                         "--output takes a .npy, .csv or .parquet file, or the name of an ONNX model's output");
             } else {
