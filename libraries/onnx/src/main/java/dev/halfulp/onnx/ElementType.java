@@ -15,5 +15,13 @@ public enum ElementType {
     /** True or false. */
     BOOL,
     /** Text. */
-    STRING
+    STRING,
+    /** A signed integer of 8 bits. */
+    INT8,
+    /** An unsigned integer of 8 bits. */
+    UINT8,
+    /** A signed integer of 4 bits. */
+    INT4,
+    /** An unsigned integer of 4 bits. */
+    UINT4
 }

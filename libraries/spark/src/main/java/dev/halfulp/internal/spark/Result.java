@@ -22,7 +22,7 @@ record Result(RowShape output, String column) implements Serializable {
         DataType element = switch (output.type()) {
             case F16, F32 -> DataTypes.FloatType;
             case F64 -> DataTypes.DoubleType;
-            case INT32 -> DataTypes.IntegerType;
+            case INT8, UINT8, INT4, UINT4, INT32 -> DataTypes.IntegerType;
             case INT64 -> DataTypes.LongType;
             case BOOL -> DataTypes.BooleanType;
             case STRING -> DataTypes.StringType;
@@ -53,7 +53,7 @@ record Result(RowShape output, String column) implements Serializable {
                         ? all[row]
                         : UnsafeArrayData.fromPrimitiveArray(Arrays.copyOfRange(all, row * width, (row + 1) * width));
             }
-            case INT32 -> {
+            case INT8, UINT8, INT4, UINT4, INT32 -> {
                 long[] all = tensor.toLongArray();
                 yield boxed(single, width, k -> (int) all[k]);
             }

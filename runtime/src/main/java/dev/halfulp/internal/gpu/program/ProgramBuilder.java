@@ -83,7 +83,8 @@ public final class ProgramBuilder {
             word = fresh(Type.I64);
             current.add(new Statement.ReadWord(word, index));
         }
-        return compute(word.convert(type.bitsType()).bitcast(type));
+        Node bits = word.convert(type.bitsType());
+return compute(type.isByte() ? bits.convert(type) : bits.bitcast(type));
     }
 
     public Variable query(Statement.Builtin builtin) {

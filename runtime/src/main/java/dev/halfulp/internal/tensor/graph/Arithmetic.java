@@ -227,6 +227,9 @@ public final class Arithmetic {
         return type == DataType.BOOL ? differs(x, like(x, 0)) : apply(Operator.CAST, type, x);
     }
 
+    /** The i32 nearest to each f32, with ties to even. Their magnitudes are below 2^22. */
+    public static Term nearest(Term x) { return apply(Operator.NEAREST, DataType.INT32, x); }
+
     /** Computes a compound function of f16 values in f32, and rounds its result once. */
     public static Term widened(Term x, UnaryOperator<Term> function) {
         return cast(function.apply(cast(x, x.type.arithmetic())), x.type);

@@ -66,7 +66,8 @@ public final class HostTensor {
         HostTensor result = blank(type, shape);
         for (int k = 0; k < values.length; k++) {
             switch (result.array) {
-                case int[] ints -> ints[k] = (int) values[k];
+                case byte[] bytes -> bytes[k] = (byte) type.wrap(values[k]);
+case int[] ints -> ints[k] = (int) values[k];
                 case float[] floats -> floats[k] = (float) values[k];
                 case double[] doubles -> doubles[k] = (double) values[k];
                 case boolean[] booleans -> booleans[k] = values[k] != 0;
@@ -82,7 +83,8 @@ public final class HostTensor {
         HostTensor result = blank(type, shape);
         for (int k = 0; k < values.length; k++) {
             switch (result.array) {
-                case long[] longs -> longs[k] = type.encode(values[k]);
+                case byte[] bytes -> bytes[k] = (byte) type.encode(values[k]);
+case long[] longs -> longs[k] = type.encode(values[k]);
                 case int[] ints -> ints[k] = (int) type.encode(values[k]);
                 case float[] floats -> floats[k] = (float) values[k];
                 case double[] doubles -> doubles[k] = values[k];
@@ -158,7 +160,8 @@ public final class HostTensor {
             case F16 -> MemorySegment.ofArray((short[]) array);
             case F32 -> MemorySegment.ofArray((float[]) array);
             case F64 -> MemorySegment.ofArray((double[]) array);
-            case INT32 -> MemorySegment.ofArray((int[]) array);
+            case INT8, UINT8, INT4, UINT4 -> MemorySegment.ofArray((byte[]) array);
+case INT32 -> MemorySegment.ofArray((int[]) array);
             case INT64 -> MemorySegment.ofArray((long[]) array);
             case BOOL, STRING -> throw notOf("numbers");
         };
@@ -191,6 +194,7 @@ public final class HostTensor {
     public long[] longs() {
         return switch (array) {
             case long[] longs -> longs.clone();
+case byte[] bytes -> IntStream.range(0, bytes.length).mapToLong(k -> type.wrap(bytes[k])).toArray();
             case int[] ints -> Arrays.stream(ints).asLongStream().toArray();
             case boolean[] booleans ->
                 IntStream.range(0, booleans.length)
@@ -208,7 +212,7 @@ public final class HostTensor {
     }
 
     public String[] strings() {
-        Object values = type == DataType.F16 ? floats() : array;
+        Object values = type == DataType.F16 ? floats() : type.isByte() ? longs() : array;
         var strings = new String[length()];
         Arrays.setAll(strings, k -> String.valueOf(Array.get(values, k)));
         return strings;

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.tensor.graph;
 
+import java.util.ArrayList;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
@@ -34,6 +35,8 @@ public enum Operator {
     WHERE(null),
     /** To any type but booleans. */
     CAST(null),
+    /** From an f32 of magnitude below 2^22 to the nearest i32, with ties to even. */
+    NEAREST(null),
     /** Keeps even the bits of a NaN. */
     COPY(null),
     /** The integer that has a float's place in the order of max, in which NaN comes last. */
@@ -44,6 +47,9 @@ public enum Operator {
     OF_KEY(null),
     /** A function of the math library. */
     FUNCTION(null);
+
+    /** Adding this to an f32 leaves the nearest integer in its low bits. */
+    private static final float ROUNDER = 0x1.8p23f;
 
     private static final Node TRUE = Node.constant(Type.I32, 1);
     private static final Node FALSE = Node.constant(Type.I32, 0);
@@ -65,6 +71,19 @@ public enum Operator {
 
     /** The IR of an operation whose result has some type. */
     public static Node lower(Definition.Elementwise operation, DataType type, List<Node> operands) {
+        if (operation.operator() == COPY) { return operands.getFirst(); }
+        var wide = new ArrayList<Node>();
+        for (Node operand : operands) { wide.add(operand.type().isByte() ? operand.convert(Type.I32) : operand); }
+        if (!type.isByte()) { return lowerWide(operation, type, wide); }
+        Node value = lowerWide(operation, DataType.INT32, wide);
+        if (type.bits() < Byte.SIZE) {
+            value = value.sub(type.least()).and(type.most() - type.least()).add(type.least());
+        }
+        return value.convert(type.storage());
+    }
+
+    /** That of an operation with no bytes among its operands or for its result. */
+    private static Node lowerWide(Definition.Elementwise operation, DataType type, List<Node> operands) {
         Node first = operands.getFirst();
         Node last = operands.getLast();
         Operator operator = operation.operator();
@@ -80,7 +99,7 @@ public enum Operator {
             case POWER -> IntegerArithmetic.power(first, last);
             case WHERE -> condition(first).select(operands.get(1), last);
             case CAST -> cast(first, type.storage());
-            case COPY -> first;
+            case NEAREST -> first.add(ROUNDER).bits().sub(Float.floatToRawIntBits(ROUNDER));
             case KEY, FALLING_KEY -> OrderKeys.key(first.convert(first.type().arithmetic()), operator == KEY);
             case OF_KEY -> OrderKeys.value(first, type.storage());
             default ->

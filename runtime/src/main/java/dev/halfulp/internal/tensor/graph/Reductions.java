@@ -114,8 +114,7 @@ public final class Reductions {
         return extreme(x, axis, false);
     }
 
-    private static Term extreme(Term x, int axis, boolean largest) {
-        if (x.shape[axis] == 0) {
+    private static Term extreme(Term x, int axis, boolean largest) { if (x.shape[axis] == 0 && x.type.isByte()) { return filled(x, axis, (double) (largest ? x.type.least() : x.type.most())); } else if (x.shape[axis] == 0) {
             return filled(
                     x,
                     axis,
@@ -125,7 +124,7 @@ public final class Reductions {
                     Operator.OF_KEY, x.type.arithmetic(), reduced(Kernel.Kind.MAX, axis, keys(x, largest)));
             return cast(largest ? value : Arithmetic.neg(value), x.type);
         }
-        Term integers = x.type == DataType.BOOL ? cast(x, DataType.INT32) : x;
+        Term integers = x.type == DataType.BOOL || x.type.isByte() ? cast(x, DataType.INT32) : x;
         Term value = reduced(Kernel.Kind.MAX, axis, largest ? integers : complement(integers));
         return cast(largest ? value : complement(value), x.type);
     }

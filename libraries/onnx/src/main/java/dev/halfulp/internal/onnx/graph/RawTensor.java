@@ -17,12 +17,12 @@ public record RawTensor(DataType type, long[] shape, MemorySegment bytes) implem
     }
 
     public static long byteSize(DataType type, long[] shape) {
-        long size = switch (type) {
-            case BOOL -> 1;
+        if (type.isByte()) { return Math.ceilDiv((long) type.bits() * Shapes.length(shape), Byte.SIZE); }
+long size = switch (type) { case BOOL -> 1;
             case F16 -> 2;
             case F32, INT32 -> 4;
             case F64, INT64 -> 8;
-            case STRING -> throw new IllegalArgumentException("strings cannot be stored as raw bytes");
+            default -> throw new IllegalArgumentException("strings cannot be stored as raw bytes");
         };
         return size * Shapes.length(shape);
     }
@@ -41,8 +41,9 @@ public record RawTensor(DataType type, long[] shape, MemorySegment bytes) implem
             case F64 -> bytes.toArray(ValueLayout.JAVA_DOUBLE_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
             case INT32 -> bytes.toArray(ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
             case INT64 -> bytes.toArray(ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
-            default -> {
-                var booleans = new boolean[Shapes.length(shape)];
+            case INT8, UINT8 -> bytes.toArray(ValueLayout.JAVA_BYTE);
+case INT4, UINT4 -> nibbles();
+default -> { var booleans = new boolean[Shapes.length(shape)];
                 for (int k = 0; k < booleans.length; k++) {
                     booleans[k] = bytes.get(ValueLayout.JAVA_BYTE, k) != 0;
                 }
@@ -50,5 +51,15 @@ public record RawTensor(DataType type, long[] shape, MemorySegment bytes) implem
             }
         };
         return new HostTensor(type, shape, array);
+    }
+
+    /** Each byte holds two elements, the first in its low bits. */
+    private byte[] nibbles() {
+        var values = new byte[Shapes.length(shape)];
+        for (int k = 0; k < values.length; k++) {
+            byte high = (byte) (bytes.get(ValueLayout.JAVA_BYTE, k / 2) << (k % 2 == 0 ? 4 : 0));
+            values[k] = (byte) (type == DataType.INT4 ? high >> 4 : (high >> 4) & 15);
+        }
+        return values;
     }
 }

@@ -62,7 +62,11 @@ final class TensorReader {
                     case "FLOAT16" -> DataType.F16;
                     case "FLOAT" -> DataType.F32;
                     case "DOUBLE" -> DataType.F64;
-                    case "INT32" -> DataType.INT32;
+                    case "INT8" -> DataType.INT8;
+case "UINT8" -> DataType.UINT8;
+case "INT4" -> DataType.INT4;
+case "UINT4" -> DataType.UINT4;
+case "INT32" -> DataType.INT32;
                     case "INT64" -> DataType.INT64;
                     case "BOOL" -> DataType.BOOL;
                     case "STRING" -> DataType.STRING;
@@ -101,8 +105,7 @@ final class TensorReader {
     /** A tensor's bytes, if it is large and a device can take them as they are. */
     Optional<RawTensor> readBulk(TensorProto proto) {
         return type(proto.getDataType())
-                .filter(type -> type.isFloat()
-                        && isRaw(proto)
+                .filter(type -> (type.isFloat() || type == DataType.INT8 || type == DataType.UINT8) && isRaw(proto)
                         && ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN))
                 .map(type -> named(proto, () -> Shapes.length(shape(proto)) < LEAST_BULK ? null : raw(proto, type)));
     }
@@ -134,22 +137,10 @@ final class TensorReader {
                         : MemorySegment.ofBuffer(proto.getRawData().asReadOnlyByteBuffer()));
     }
 
-    /** The modes of a {@code TreeEnsemble}, which are the one use of UINT8 that is supported. */
-    HostTensor readModes(TensorProto proto) {
-        if (proto.getDataType() != TensorProto.DataType.UINT8_VALUE) {
-            return read(proto);
-        }
-        ByteString raw = proto.getRawData();
-        return HostTensor.vector(
-                DataType.INT32,
-                proto.hasRawData()
-                        ? IntStream.range(0, raw.size())
-                                .map(k -> Byte.toUnsignedInt(raw.byteAt(k)))
-                                .toArray()
-                        : listed(proto, DataType.INT32));
-    }
+    /** The modes of a {@code TreeEnsemble}. */
+HostTensor readModes(TensorProto proto) { return read(proto); }
 
-    private static Object listed(TensorProto proto, DataType type) {
+private static Object listed(TensorProto proto, DataType type) {
         return switch (type) {
             case F32 -> floats(proto.getFloatDataList());
             case F64 ->
@@ -157,7 +148,12 @@ final class TensorReader {
                         .mapToDouble(Double::doubleValue)
                         .toArray();
             case INT64 -> longs(proto.getInt64DataList());
-            case STRING -> strings(proto.getStringDataList());
+            case INT8, UINT8, INT4, UINT4 -> {
+ // Each integer of the list holds one byte of the raw form.
+ var bytes = (byte[]) HostTensor.vector(DataType.INT32, listed(proto, DataType.INT32)).cast(DataType.INT8).array();
+ yield new RawTensor(type, shape(proto), MemorySegment.ofArray(bytes)).decode().array();
+}
+case STRING -> strings(proto.getStringDataList());
             case INT32 ->
                 proto.getInt32DataList().stream().mapToInt(Integer::intValue).toArray();
             case BOOL ->
