@@ -42,10 +42,14 @@ public final class Tensor {
     }
 
     /** Takes signed 8-bit integers. */
-    public static Tensor of(byte[] values, long... shape) { return new Tensor(DataType.INT8, values, shape); }
+    public static Tensor of(byte[] values, long... shape) {
+        return new Tensor(DataType.INT8, values, shape);
+    }
 
     /** Takes the bits of unsigned 8-bit integers, such as an image's. */
-    public static Tensor ofUnsigned(byte[] bits, long... shape) { return new Tensor(DataType.UINT8, bits, shape); }
+    public static Tensor ofUnsigned(byte[] bits, long... shape) {
+        return new Tensor(DataType.UINT8, bits, shape);
+    }
 
     /**
      * Converts integers to any type of integers.
@@ -54,9 +58,13 @@ public final class Tensor {
      */
     public static Tensor of(ElementType type, long[] values, long... shape) {
         DataType target = DataType.valueOf(type.name());
-        if (!target.isInteger()) { throw new IllegalArgumentException(type + " is not a type of integers"); }
+        if (!target.isInteger()) {
+            throw new IllegalArgumentException(type + " is not a type of integers");
+        }
         for (long value : values) {
-            if (value < target.least() || value > target.most()) { throw new IllegalArgumentException(type + " cannot hold " + value); }
+            if (value < target.least() || value > target.most()) {
+                throw new IllegalArgumentException(type + " cannot hold " + value);
+            }
         }
         return new Tensor(new HostTensor(DataType.INT64, shape.clone(), values).cast(target));
     }

@@ -1,10 +1,10 @@
 package dev.halfulp.spark;
 
 import dev.halfulp.Precision;
-import dev.halfulp.internal.spark.Precisions;
 import dev.halfulp.internal.onnx.table.Sentinel;
 import dev.halfulp.internal.spark.DriverModel;
 import dev.halfulp.internal.spark.HadoopFiles;
+import dev.halfulp.internal.spark.Precisions;
 import dev.halfulp.internal.spark.Scoring;
 import java.util.List;
 import java.util.Objects;
@@ -61,7 +61,7 @@ public final class OnnxTransformer extends Transformer implements MLWritable {
     public OnnxTransformer(String uid) {
         this.uid = uid;
         setDefault(batchSize(), 0);
-setDefault(precision(), Precisions.name(Precision.FULL));
+        setDefault(precision(), Precisions.name(Precision.FULL));
         setDefault(missing(), Double.NaN);
     }
 
@@ -86,7 +86,9 @@ setDefault(precision(), Precisions.name(Precision.FULL));
     }
 
     /** {@return the parameter of {@link #setPrecision(Precision)}} */
-    public Param<String> precision() { return Precisions.parameter(uid); }
+    public Param<String> precision() {
+        return Precisions.parameter(uid);
+    }
 
     /** {@return the parameter of {@link #setBatchSize}} */
     public IntParam batchSize() {
@@ -142,13 +144,20 @@ setDefault(precision(), Precisions.name(Precision.FULL));
     }
 
     /** Sets the precision of the products with the model's weights. The default is {@link Precision#FULL}. */
-    public OnnxTransformer setPrecision(Precision precision) { return setPrecision(Precisions.name(precision)); }
+    public OnnxTransformer setPrecision(Precision precision) {
+        return setPrecision(Precisions.name(precision));
+    }
 
     /** Sets that precision by its name, {@code full} or {@code fixed16}. */
-    public OnnxTransformer setPrecision(String name) { set(precision(), Objects.requireNonNull(name, "precision")); return this; }
+    public OnnxTransformer setPrecision(String name) {
+        set(precision(), Objects.requireNonNull(name, "precision"));
+        return this;
+    }
 
     /** {@return the precision of the products with the model's weights} */
-    public Precision getPrecision() { return Precisions.named(getOrDefault(precision())); }
+    public Precision getPrecision() {
+        return Precisions.named(getOrDefault(precision()));
+    }
 
     /** {@return the path that was set} */
     public String getModelPath() {
@@ -183,7 +192,8 @@ setDefault(precision(), Precisions.name(Precision.FULL));
     /** {@return the rows, in their order and partitions, with the model's outputs added} It starts no job. */
     @Override
     public Dataset<Row> transform(Dataset<?> rows) {
-        return bind(rows.sparkSession(), rows.schema()).apply(rows, getBatchSize(), new Sentinel(getMissing()), getPrecision());
+        return bind(rows.sparkSession(), rows.schema())
+                .apply(rows, getBatchSize(), new Sentinel(getMissing()), getPrecision());
     }
 
     private Scoring bind(SparkSession spark, StructType schema) {

@@ -1,7 +1,7 @@
 package dev.halfulp.spark;
 
-import dev.halfulp.internal.spark.Precisions;
 import dev.halfulp.Precision;
+import dev.halfulp.internal.spark.Precisions;
 import dev.halfulp.internal.spark.TextEmbedding;
 import dev.halfulp.internal.spark.TextModelFiles;
 import dev.halfulp.text.Role;

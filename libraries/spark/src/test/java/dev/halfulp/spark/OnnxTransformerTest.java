@@ -1,29 +1,29 @@
 package dev.halfulp.spark;
 
-import dev.halfulp.Precision;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import dev.halfulp.onnx.Tensor;
-import dev.halfulp.onnx.Model;
-import dev.halfulp.Device;
-import java.util.ArrayList;
 import static dev.halfulp.internal.spark.LocalSpark.column;
 import static dev.halfulp.internal.spark.LocalSpark.row;
 import static dev.halfulp.internal.spark.LocalSpark.session;
 import static dev.halfulp.internal.spark.LocalSpark.table;
 import static java.util.Arrays.asList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.halfulp.Device;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.onnx.graph.ModelWriter;
 import dev.halfulp.internal.spark.SmallModels;
 import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.onnx.Model;
+import dev.halfulp.onnx.Tensor;
 import dev.halfulp.testing.SmallBoosters;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -74,11 +74,15 @@ class OnnxTransformerTest {
     void aPrecisionGivesTheBitsOfTheModelInIt() throws IOException {
         String path = SmallModels.network(folder, 2);
         Dataset<Row> rows = table("a float, b float", row(0.3f, -1.7f));
-        var transformer = new OnnxTransformer().setModelPath(path).setInputCols("a", "b").setOutputCols("y");
+        var transformer =
+                new OnnxTransformer().setModelPath(path).setInputCols("a", "b").setOutputCols("y");
         var results = new ArrayList<List<Object>>();
         for (Precision precision : Precision.values()) {
-            try (Device device = Device.open("cpu"); Model model = Model.load(device, Path.of(path), precision)) {
-                float[] y = model.run(Map.of("x", Tensor.of(new float[] {0.3f, -1.7f}, 1, 2))).get("node3").toFloatArray();
+            try (Device device = Device.open("cpu");
+                    Model model = Model.load(device, Path.of(path), precision)) {
+                float[] y = model.run(Map.of("x", Tensor.of(new float[] {0.3f, -1.7f}, 1, 2)))
+                        .get("node3")
+                        .toFloatArray();
                 results.add(outputs(transformer.setPrecision(precision), rows));
                 assertEquals(List.of(List.of(y[0], y[1], y[2])), results.getLast());
             }

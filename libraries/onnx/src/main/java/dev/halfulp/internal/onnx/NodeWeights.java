@@ -61,9 +61,16 @@ final class NodeWeights implements Weights {
                 List.of(inputs.get(position), form, type),
                 _ -> find(position).map(maker).orElse(null));
         if (result != null) {
-            inputs.set(position, "");
+            drop(position);
         }
         return Optional.ofNullable(type.cast(result));
+    }
+
+    @Override
+    public void drop(int position) {
+        if (position < inputs.size()) {
+            inputs.set(position, "");
+        }
     }
 
     @Override

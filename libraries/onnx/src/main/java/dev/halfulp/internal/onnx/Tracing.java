@@ -40,7 +40,7 @@ final class Tracing {
         graph.weights().forEach((name, tensor) -> constants.put(name, Term.weights(tensor)));
         var unsupported = new TreeSet<>(graph.unsupported());
         IllegalArgumentException malformed = null;
-        for (Node node : graph.nodes()) {
+        for (Node node : QuantizedWeights.fuse(graph).nodes()) {
             try {
                 Operators.read(node)
                         .ifPresentOrElse(

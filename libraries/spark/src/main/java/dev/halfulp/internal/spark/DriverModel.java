@@ -1,7 +1,7 @@
 package dev.halfulp.internal.spark;
 
-import dev.halfulp.Precision;
 import dev.halfulp.Device;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.onnx.table.Elements;
 import dev.halfulp.internal.onnx.table.RowModel;
 import dev.halfulp.internal.onnx.table.RowShape;

@@ -15,7 +15,8 @@ public final class Precisions {
                 stage,
                 "precision",
                 "full or fixed16",
-                ParamValidators.inArray(Stream.of(Precision.values()).map(Precisions::name).toList()));
+                ParamValidators.inArray(
+                        Stream.of(Precision.values()).map(Precisions::name).toList()));
     }
 
     public static String name(Precision precision) {

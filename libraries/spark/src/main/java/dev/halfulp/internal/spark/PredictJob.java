@@ -84,7 +84,10 @@ public final class PredictJob implements Runnable {
             description = "The most rows in a batch. Default: by their size.")
     int batchSize;
 
-    @Option(names = "--precision", paramLabel = "full|fixed16", description = "Of the products with the model's weights. Default: full.")
+    @Option(
+            names = "--precision",
+            paramLabel = "full|fixed16",
+            description = "Of the products with the model's weights. Default: full.")
     Precision precision = Precision.FULL;
 
     @Option(names = "--missing", paramLabel = "NUMBER", description = "A number that stands for a missing value.")
@@ -112,7 +115,8 @@ public final class PredictJob implements Runnable {
         return new CommandLine(new PredictJob())
                 .setErr(errors)
                 .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true).setExecutionExceptionHandler(PredictJob::report)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler(PredictJob::report)
                 .execute(arguments);
     }
 

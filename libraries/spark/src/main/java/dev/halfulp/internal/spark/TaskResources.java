@@ -1,8 +1,8 @@
 package dev.halfulp.internal.spark;
 
-import dev.halfulp.Precision;
 import dev.halfulp.Device;
 import dev.halfulp.DeviceException;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.onnx.table.RowModel;
 import dev.halfulp.internal.spi.DeviceInfo;

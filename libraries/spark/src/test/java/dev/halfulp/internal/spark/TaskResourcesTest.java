@@ -1,6 +1,5 @@
 package dev.halfulp.internal.spark;
 
-import dev.halfulp.Precision;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
@@ -9,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.DeviceException;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.onnx.table.RowModel;
 import dev.halfulp.internal.spi.DeviceInfo;
 import dev.halfulp.onnx.Tensor;

@@ -84,7 +84,7 @@ public final class ProgramBuilder {
             current.add(new Statement.ReadWord(word, index));
         }
         Node bits = word.convert(type.bitsType());
-return compute(type.isByte() ? bits.convert(type) : bits.bitcast(type));
+        return compute(type.isByte() ? bits.convert(type) : bits.bitcast(type));
     }
 
     public Variable query(Statement.Builtin builtin) {

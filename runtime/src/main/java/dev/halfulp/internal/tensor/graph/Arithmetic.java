@@ -228,7 +228,9 @@ public final class Arithmetic {
     }
 
     /** The i32 nearest to each f32, with ties to even. Their magnitudes are below 2^22. */
-    public static Term nearest(Term x) { return apply(Operator.NEAREST, DataType.INT32, x); }
+    public static Term nearest(Term x) {
+        return apply(Operator.NEAREST, DataType.INT32, x);
+    }
 
     /** Computes a compound function of f16 values in f32, and rounds its result once. */
     public static Term widened(Term x, UnaryOperator<Term> function) {

@@ -28,21 +28,32 @@ public enum DataType {
     }
 
     public boolean isInteger() {
-        return this == INT32 || this == INT64 || isByte(); }
+        return this == INT32 || this == INT64 || isByte();
+    }
 
     /** Whether each element is held in a byte. Arithmetic on those is done in i32, and wraps. */
-    public boolean isByte() { return element == byte.class; }
+    public boolean isByte() {
+        return element == byte.class;
+    }
 
     /** The bits of an integer. */
-    public int bits() { return this == INT4 || this == UINT4 ? 4 : Byte.SIZE * storage().bytes(); }
+    public int bits() {
+        return this == INT4 || this == UINT4 ? 4 : Byte.SIZE * storage().bytes();
+    }
 
     /** The least value of an integer. */
-    public long least() { return storage() == Type.U8 ? 0 : -1L << (bits() - 1); }
+    public long least() {
+        return storage() == Type.U8 ? 0 : -1L << (bits() - 1);
+    }
 
-    public long most() { return least() + (-1L >>> (Long.SIZE - bits())); }
+    public long most() {
+        return least() + (-1L >>> (Long.SIZE - bits()));
+    }
 
     /** The integer of this type that has the low bits of another. */
-    long wrap(long value) { return least() + ((value - least()) & (most() - least())); }
+    long wrap(long value) {
+        return least() + ((value - least()) & (most() - least()));
+    }
 
     /** The type that compound operators on this type compute in. */
     public DataType arithmetic() {
@@ -57,15 +68,21 @@ public enum DataType {
             case F64 -> Type.F64;
             case INT32, BOOL -> Type.I32;
             case INT64 -> Type.I64;
-case INT8, INT4 -> Type.I8;
-case UINT8, UINT4 -> Type.U8;
+            case INT8, INT4 -> Type.I8;
+            case UINT8, UINT4 -> Type.U8;
             case STRING -> throw new IllegalArgumentException("it needs numbers, not " + this);
         };
     }
 
     /** The type of the numbers that a device stores in some way. */
     public static DataType of(Type storage) {
-        return switch (storage) { case I8 -> INT8; case U8 -> UINT8; case I32 -> INT32; case I64 -> INT64; default -> valueOf(storage.name()); };
+        return switch (storage) {
+            case I8 -> INT8;
+            case U8 -> UINT8;
+            case I32 -> INT32;
+            case I64 -> INT64;
+            default -> valueOf(storage.name());
+        };
     }
 
     /** The bits that a device stores for a number, which is converted as a cast would. Any NaN is the canonical one. */
@@ -76,7 +93,7 @@ case UINT8, UINT4 -> Type.U8;
             case INT32 -> Integer.toUnsignedLong(isNaN ? Integer.MIN_VALUE : (int) value);
             case INT64 -> isNaN ? Long.MIN_VALUE : (long) value;
             case INT8, UINT8, INT4, UINT4 -> storage().truncate(wrap(INT32.encode(value)));
-default -> storage().encode(isNaN ? Double.NaN : value);
+            default -> storage().encode(isNaN ? Double.NaN : value);
         };
     }
 }

@@ -67,7 +67,7 @@ public final class HostTensor {
         for (int k = 0; k < values.length; k++) {
             switch (result.array) {
                 case byte[] bytes -> bytes[k] = (byte) type.wrap(values[k]);
-case int[] ints -> ints[k] = (int) values[k];
+                case int[] ints -> ints[k] = (int) values[k];
                 case float[] floats -> floats[k] = (float) values[k];
                 case double[] doubles -> doubles[k] = (double) values[k];
                 case boolean[] booleans -> booleans[k] = values[k] != 0;
@@ -84,7 +84,7 @@ case int[] ints -> ints[k] = (int) values[k];
         for (int k = 0; k < values.length; k++) {
             switch (result.array) {
                 case byte[] bytes -> bytes[k] = (byte) type.encode(values[k]);
-case long[] longs -> longs[k] = type.encode(values[k]);
+                case long[] longs -> longs[k] = type.encode(values[k]);
                 case int[] ints -> ints[k] = (int) type.encode(values[k]);
                 case float[] floats -> floats[k] = (float) values[k];
                 case double[] doubles -> doubles[k] = values[k];
@@ -161,7 +161,7 @@ case long[] longs -> longs[k] = type.encode(values[k]);
             case F32 -> MemorySegment.ofArray((float[]) array);
             case F64 -> MemorySegment.ofArray((double[]) array);
             case INT8, UINT8, INT4, UINT4 -> MemorySegment.ofArray((byte[]) array);
-case INT32 -> MemorySegment.ofArray((int[]) array);
+            case INT32 -> MemorySegment.ofArray((int[]) array);
             case INT64 -> MemorySegment.ofArray((long[]) array);
             case BOOL, STRING -> throw notOf("numbers");
         };
@@ -194,7 +194,10 @@ case INT32 -> MemorySegment.ofArray((int[]) array);
     public long[] longs() {
         return switch (array) {
             case long[] longs -> longs.clone();
-case byte[] bytes -> IntStream.range(0, bytes.length).mapToLong(k -> type.wrap(bytes[k])).toArray();
+            case byte[] bytes ->
+                IntStream.range(0, bytes.length)
+                        .mapToLong(k -> type.wrap(bytes[k]))
+                        .toArray();
             case int[] ints -> Arrays.stream(ints).asLongStream().toArray();
             case boolean[] booleans ->
                 IntStream.range(0, booleans.length)

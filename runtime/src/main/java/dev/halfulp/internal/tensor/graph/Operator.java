@@ -1,12 +1,12 @@
 package dev.halfulp.internal.tensor.graph;
 
-import java.util.ArrayList;
 import dev.halfulp.internal.ir.Graphs;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.OrderKeys;
 import dev.halfulp.internal.math.StoredValues;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The elementwise operations, and the IR that each becomes. In a kernel, as in memory, a boolean is the i32 0 or 1. */
@@ -71,10 +71,16 @@ public enum Operator {
 
     /** The IR of an operation whose result has some type. */
     public static Node lower(Definition.Elementwise operation, DataType type, List<Node> operands) {
-        if (operation.operator() == COPY) { return operands.getFirst(); }
+        if (operation.operator() == COPY) {
+            return operands.getFirst();
+        }
         var wide = new ArrayList<Node>();
-        for (Node operand : operands) { wide.add(operand.type().isByte() ? operand.convert(Type.I32) : operand); }
-        if (!type.isByte()) { return lowerWide(operation, type, wide); }
+        for (Node operand : operands) {
+            wide.add(operand.type().isByte() ? operand.convert(Type.I32) : operand);
+        }
+        if (!type.isByte()) {
+            return lowerWide(operation, type, wide);
+        }
         Node value = lowerWide(operation, DataType.INT32, wide);
         if (type.bits() < Byte.SIZE) {
             value = value.sub(type.least()).and(type.most() - type.least()).add(type.least());

@@ -48,8 +48,15 @@ public final class Order {
     private static Term operandInTurn(Term term, int turn) {
         Term[] operands = term.operands;
         boolean swaps = operands.length == 2
-                && (term.definition instanceof Definition.Multiplied || operands[1].depth > operands[0].depth);
+                && ((term.definition instanceof Definition.Multiplied && !isExpandedLate(term))
+                        || operands[1].depth > operands[0].depth);
         return operands[swaps ? 1 - turn : turn];
+    }
+
+    /** A right factor that one map makes in each run, as from packed weights, waits for its left one. Otherwise all would exist at once. */
+    private static boolean isExpandedLate(Term product) {
+        Term right = product.operands[1];
+        return right.varies && right.depth < Term.KERNEL_DEPTH && product.operands[0].depth >= Term.KERNEL_DEPTH;
     }
 
     private void add(Term term) {

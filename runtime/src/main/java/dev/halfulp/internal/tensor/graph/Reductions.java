@@ -114,7 +114,10 @@ public final class Reductions {
         return extreme(x, axis, false);
     }
 
-    private static Term extreme(Term x, int axis, boolean largest) { if (x.shape[axis] == 0 && x.type.isByte()) { return filled(x, axis, (double) (largest ? x.type.least() : x.type.most())); } else if (x.shape[axis] == 0) {
+    private static Term extreme(Term x, int axis, boolean largest) {
+        if (x.shape[axis] == 0 && x.type.isByte()) {
+            return filled(x, axis, (double) (largest ? x.type.least() : x.type.most()));
+        } else if (x.shape[axis] == 0) {
             return filled(
                     x,
                     axis,

@@ -46,7 +46,7 @@ final class IntegerProductCases {
             sizes.addAll(
                     List.of(new Size(1, 500, 264, 70, false, false, 0), new Size(2, 1030, 8, 520, false, true, 0)));
         }
-        var cases = new ArrayList<>(Fixed16Cases.all(scale));
+        var cases = new ArrayList<Case>();
         for (List<Type> types : List.of(
                 List.of(Type.F32, Type.F32),
                 List.of(Type.U8, Type.I8),

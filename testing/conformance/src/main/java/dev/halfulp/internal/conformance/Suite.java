@@ -30,6 +30,8 @@ public final class Suite {
                         GraphCases.all(scale),
                         ProductCases.all(scale),
                         IntegerProductCases.all(scale),
+                        Fixed16Cases.all(scale),
+                        QuantizedCases.all(scale),
                         ForestCases.all(scale),
                         ModelCases.all(),
                         ScoringCases.all(scale),

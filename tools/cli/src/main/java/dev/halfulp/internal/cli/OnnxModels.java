@@ -14,8 +14,6 @@ import java.util.Optional;
 final class OnnxModels {
     private OnnxModels() {}
 
-    
-
     /** A model from a pipe has no folder, and so must hold all of its weights. */
     static Model load(Device device, Input input, Precision precision) {
         ModelFormats.refuseForeign(input);

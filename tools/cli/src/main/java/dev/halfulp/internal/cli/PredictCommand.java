@@ -1,10 +1,9 @@
 package dev.halfulp.internal.cli;
 
-import java.util.Locale;
-import dev.halfulp.Precision;
 import dev.halfulp.Accuracy;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
@@ -15,6 +14,7 @@ import dev.halfulp.internal.formats.table.TableWriter;
 import dev.halfulp.internal.onnx.table.RowModel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -70,8 +70,8 @@ final class PredictCommand implements Subcommand {
     @Mixin
     PrecisionOption precision;
 
-@Mixin
-DeviceOptions device;
+    @Mixin
+    DeviceOptions device;
 
     @Mixin
     FileOptions files;
@@ -92,7 +92,9 @@ DeviceOptions device;
         try (Device opened = device.open();
                 Input rows = Input.open(data);
                 Input saved = Input.open(model.file)) {
-            job = output.format() == Format.PARQUET ? Optional.of(new JobRecord(saved, precision.value.name().toLowerCase(Locale.ROOT))) : Optional.empty();
+            job = output.format() == Format.PARQUET
+                    ? Optional.of(new JobRecord(saved, precision.value.name().toLowerCase(Locale.ROOT)))
+                    : Optional.empty();
             if (ModelFormats.isOnnx(saved)) {
                 refuseLinearOptions();
                 try (var onnx = new RowModel(opened, OnnxModels.load(opened, saved, precision.value))) {
@@ -102,8 +104,9 @@ DeviceOptions device;
                     write(new OnnxPredictor(this, opened, onnx, rows, console), console);
                 }
             } else if (precision.value != Precision.FULL) {
- throw new IllegalArgumentException("--precision is for ONNX models; a linear model's scores are sums in f32 or f64");
-} else if (!modelOutputs.isEmpty()) {
+                throw new IllegalArgumentException(
+                        "--precision is for ONNX models; a linear model's scores are sums in f32 or f64");
+            } else if (!modelOutputs.isEmpty()) {
                 throw new IllegalArgumentException(
                         "--output takes a .npy, .csv or .parquet file, or the name of an ONNX model's output");
             } else {

@@ -25,8 +25,10 @@ class PrecisionTest {
 
     @BeforeEach
     void writeFiles() throws IOException {
-        row = Files.writeString(folder.resolve("row.csv"), "a,b\n20000,0.25\n20000,0.25\n").toString();
-        column = Files.writeString(folder.resolve("column.csv"), "p,q\n0,0\n1,1\n").toString();
+        row = Files.writeString(folder.resolve("row.csv"), "a,b\n20000,0.25\n20000,0.25\n")
+                .toString();
+        column = Files.writeString(folder.resolve("column.csv"), "p,q\n0,0\n1,1\n")
+                .toString();
         var writer = new ModelWriter();
         String x = writer.input("x", DataType.F32, -1, 2);
         writer.output(writer.node("MatMul", x, writer.weights(new float[] {0, 1}, 2, 1)), DataType.F32);
@@ -54,12 +56,24 @@ class PrecisionTest {
 
     @Test
     void emitShowsTheIntegerInstructions() {
-        assertTrue(Cli.output("emit", "a @ b", "--precision", "fixed16", "--target", "ptx:sm_90").contains("mma.sync"));
-        assertTrue(Cli.output("emit", "a @ b", "--precision", "fixed16", "--target", "x86:avx2").contains("vpmaddwd"));
+        assertTrue(Cli.output("emit", "a @ b", "--precision", "fixed16", "--target", "ptx:sm_90")
+                .contains("mma.sync"));
+        assertTrue(Cli.output("emit", "a @ b", "--precision", "fixed16", "--target", "x86:avx2")
+                .contains("vpmaddwd"));
     }
 
     @Test
     void doublesAreRefused() {
-        Cli.assertRefused(2, "takes f32 or f16", "eval", "x @ w", "x=" + row, "w=" + column, "--dtype", "f64", "--precision", "fixed16");
+        Cli.assertRefused(
+                2,
+                "takes f32 or f16",
+                "eval",
+                "x @ w",
+                "x=" + row,
+                "w=" + column,
+                "--dtype",
+                "f64",
+                "--precision",
+                "fixed16");
     }
 }

@@ -115,8 +115,12 @@ public final class TensorFile {
                 long[] values = tensor.toLongArray();
                 write(tensor, out, "i8", Long.BYTES, (bytes, k) -> bytes.putLong(values[k]));
             }
-            case BOOL, INT8, UINT8, INT4, UINT4 -> { long[] values = tensor.toLongArray();
-String kind = tensor.type() == ElementType.BOOL ? "b1" : tensor.type().name().startsWith("U") ? "u1" : "i1"; write(tensor, out, kind, 1, (bytes, k) -> bytes.put((byte) values[k]));
+            case BOOL, INT8, UINT8, INT4, UINT4 -> {
+                long[] values = tensor.toLongArray();
+                String kind = tensor.type() == ElementType.BOOL
+                        ? "b1"
+                        : tensor.type().name().startsWith("U") ? "u1" : "i1";
+                write(tensor, out, kind, 1, (bytes, k) -> bytes.put((byte) values[k]));
             }
             case STRING -> writeStrings(tensor, out);
         }

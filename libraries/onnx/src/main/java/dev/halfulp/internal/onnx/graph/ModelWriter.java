@@ -9,6 +9,7 @@ import ai.onnx.proto.OnnxMl.TensorShapeProto;
 import ai.onnx.proto.OnnxMl.ValueInfoProto;
 import com.google.protobuf.ByteString;
 import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -80,6 +81,12 @@ public final class ModelWriter {
         var bytes = ByteBuffer.allocate(values.length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         bytes.asLongBuffer().put(values);
         return constant(DataType.INT64, bytes, values.length);
+    }
+
+    /** Adds a constant of INT8 or UINT8, and gives its name. */
+    public String bytes(DataType type, long[] values, long... shape) {
+        var bytes = (byte[]) HostTensor.ofLongs(type, shape, values).array();
+        return constant(type, ByteBuffer.wrap(bytes), shape);
     }
 
     private String constant(DataType type, ByteBuffer bytes, long... shape) {

@@ -17,8 +17,11 @@ public record RawTensor(DataType type, long[] shape, MemorySegment bytes) implem
     }
 
     public static long byteSize(DataType type, long[] shape) {
-        if (type.isByte()) { return Math.ceilDiv((long) type.bits() * Shapes.length(shape), Byte.SIZE); }
-long size = switch (type) { case BOOL -> 1;
+        if (type.isByte()) {
+            return Math.ceilDiv((long) type.bits() * Shapes.length(shape), Byte.SIZE);
+        }
+        long size = switch (type) {
+            case BOOL -> 1;
             case F16 -> 2;
             case F32, INT32 -> 4;
             case F64, INT64 -> 8;
@@ -42,8 +45,9 @@ long size = switch (type) { case BOOL -> 1;
             case INT32 -> bytes.toArray(ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
             case INT64 -> bytes.toArray(ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
             case INT8, UINT8 -> bytes.toArray(ValueLayout.JAVA_BYTE);
-case INT4, UINT4 -> nibbles();
-default -> { var booleans = new boolean[Shapes.length(shape)];
+            case INT4, UINT4 -> nibbles();
+            default -> {
+                var booleans = new boolean[Shapes.length(shape)];
                 for (int k = 0; k < booleans.length; k++) {
                     booleans[k] = bytes.get(ValueLayout.JAVA_BYTE, k) != 0;
                 }

@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Reads tensors from their messages, or from other files in the model's folder. */
 final class TensorReader {
@@ -63,10 +62,10 @@ final class TensorReader {
                     case "FLOAT" -> DataType.F32;
                     case "DOUBLE" -> DataType.F64;
                     case "INT8" -> DataType.INT8;
-case "UINT8" -> DataType.UINT8;
-case "INT4" -> DataType.INT4;
-case "UINT4" -> DataType.UINT4;
-case "INT32" -> DataType.INT32;
+                    case "UINT8" -> DataType.UINT8;
+                    case "INT4" -> DataType.INT4;
+                    case "UINT4" -> DataType.UINT4;
+                    case "INT32" -> DataType.INT32;
                     case "INT64" -> DataType.INT64;
                     case "BOOL" -> DataType.BOOL;
                     case "STRING" -> DataType.STRING;
@@ -105,7 +104,8 @@ case "INT32" -> DataType.INT32;
     /** A tensor's bytes, if it is large and a device can take them as they are. */
     Optional<RawTensor> readBulk(TensorProto proto) {
         return type(proto.getDataType())
-                .filter(type -> (type.isFloat() || type == DataType.INT8 || type == DataType.UINT8) && isRaw(proto)
+                .filter(type -> (type.isFloat() || type == DataType.INT8 || type == DataType.UINT8)
+                        && isRaw(proto)
                         && ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN))
                 .map(type -> named(proto, () -> Shapes.length(shape(proto)) < LEAST_BULK ? null : raw(proto, type)));
     }
@@ -138,9 +138,11 @@ case "INT32" -> DataType.INT32;
     }
 
     /** The modes of a {@code TreeEnsemble}. */
-HostTensor readModes(TensorProto proto) { return read(proto); }
+    HostTensor readModes(TensorProto proto) {
+        return read(proto);
+    }
 
-private static Object listed(TensorProto proto, DataType type) {
+    private static Object listed(TensorProto proto, DataType type) {
         return switch (type) {
             case F32 -> floats(proto.getFloatDataList());
             case F64 ->
@@ -149,11 +151,15 @@ private static Object listed(TensorProto proto, DataType type) {
                         .toArray();
             case INT64 -> longs(proto.getInt64DataList());
             case INT8, UINT8, INT4, UINT4 -> {
- // Each integer of the list holds one byte of the raw form.
- var bytes = (byte[]) HostTensor.vector(DataType.INT32, listed(proto, DataType.INT32)).cast(DataType.INT8).array();
- yield new RawTensor(type, shape(proto), MemorySegment.ofArray(bytes)).decode().array();
-}
-case STRING -> strings(proto.getStringDataList());
+                // Each integer of the list holds one byte of the raw form.
+                var bytes = (byte[]) HostTensor.vector(DataType.INT32, listed(proto, DataType.INT32))
+                        .cast(DataType.INT8)
+                        .array();
+                yield new RawTensor(type, shape(proto), MemorySegment.ofArray(bytes))
+                        .decode()
+                        .array();
+            }
+            case STRING -> strings(proto.getStringDataList());
             case INT32 ->
                 proto.getInt32DataList().stream().mapToInt(Integer::intValue).toArray();
             case BOOL ->

@@ -16,13 +16,16 @@ import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
-/** MatMul and Gemm. */
+/** MatMul and Gemm, and the table's entries for their quantised kin. */
 final class ProductOperators {
     private ProductOperators() {}
 
     static void addTo(Operators table) {
         table.add("MatMul", 2, 2, _ -> product(false, (in, b) -> matMul(in.get(0), b)));
         table.add("Gemm", 2, 3, ProductOperators::gemm);
+        Quantization.addTo(table);
+        ByteProducts.addTo(table);
+        MatMulNBits.addTo(table);
     }
 
     /** An operator whose second input, perhaps transposed, is a right factor. Under fixed16 a constant matrix is kept only as its codes. */

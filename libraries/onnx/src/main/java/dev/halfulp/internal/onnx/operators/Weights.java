@@ -15,12 +15,14 @@ public interface Weights {
     Optional<Term> find(int position);
 
     /**
-     * Makes something of a constant input. Unless that is null, the node is no longer given the input, which is not uploaded if nothing
-     * else reads it.
+     * Makes something of a constant input. Unless that is null, the input is dropped.
      *
      * @param form tells what is made from whatever other nodes make of the same constant. Those with an equal one share the result
      */
     <T> Optional<T> replace(int position, Object form, Class<T> type, Function<Term, T> maker);
+
+    /** Has the node no longer given an input. It is not uploaded if nothing else reads it. */
+    void drop(int position);
 
     /** Computes a constant now, and keeps it on the device as it is. */
     Term keep(Term constant);

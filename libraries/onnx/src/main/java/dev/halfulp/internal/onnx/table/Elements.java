@@ -1,7 +1,7 @@
 package dev.halfulp.internal.onnx.table;
 
-import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.internal.ir.Halves;
+import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.onnx.ElementType;
 import dev.halfulp.onnx.Tensor;
 import java.lang.reflect.Array;
@@ -26,7 +26,7 @@ public final class Elements {
                     case F32 -> new float[length];
                     case F64 -> new double[length];
                     case INT8, UINT8, INT4, UINT4 -> new byte[length];
-case INT32 -> new int[length];
+                    case INT32 -> new int[length];
                     case INT64 -> new long[length];
                     case BOOL -> new boolean[length];
                     case STRING -> Collections.nCopies(length, "").toArray(new String[0]);
@@ -96,11 +96,13 @@ case INT32 -> new int[length];
     public void putInteger(int at, long value) {
         switch (type) {
             case INT64 -> ((long[]) array)[at] = value;
-case INT8, UINT8, INT4, UINT4 -> {
-  DataType bytes = DataType.valueOf(type.name());
-  if (value < bytes.least() || value > bytes.most()) { throw new ArithmeticException(); }
-  ((byte[]) array)[at] = (byte) value;
-}
+            case INT8, UINT8, INT4, UINT4 -> {
+                DataType bytes = DataType.valueOf(type.name());
+                if (value < bytes.least() || value > bytes.most()) {
+                    throw new ArithmeticException();
+                }
+                ((byte[]) array)[at] = (byte) value;
+            }
             case INT32 -> ((int[]) array)[at] = Math.toIntExact(value);
             case BOOL -> {
                 if (value != 0 && value != 1) {
@@ -147,9 +149,10 @@ case INT8, UINT8, INT4, UINT4 -> {
             case F32 -> Tensor.of((float[]) array, shape);
             case F64 -> Tensor.of((double[]) array, shape);
             case INT8 -> Tensor.of((byte[]) array, shape);
-case UINT8 -> Tensor.ofUnsigned((byte[]) array, shape);
-case INT4, UINT4 -> Tensor.of(type, Tensor.of((byte[]) array, length()).toLongArray(), shape);
-case INT32 -> Tensor.of((int[]) array, shape);
+            case UINT8 -> Tensor.ofUnsigned((byte[]) array, shape);
+            case INT4, UINT4 ->
+                Tensor.of(type, Tensor.of((byte[]) array, length()).toLongArray(), shape);
+            case INT32 -> Tensor.of((int[]) array, shape);
             case INT64 -> Tensor.of((long[]) array, shape);
             case BOOL -> Tensor.of((boolean[]) array, shape);
             case STRING -> Tensor.of((String[]) array, shape);

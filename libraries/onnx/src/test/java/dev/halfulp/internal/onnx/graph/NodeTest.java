@@ -60,7 +60,7 @@ final class NodeTest {
             }
         }
         assertEquals(List.of(), failures);
-        assertEquals(1033, passed);
+        assertEquals(1123, passed);
     }
 
     private static boolean hasOtherTypes(Path folder) throws IOException {
