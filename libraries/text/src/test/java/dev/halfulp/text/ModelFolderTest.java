@@ -110,6 +110,8 @@ class ModelFolderTest {
         assertVector("ad", 4 / norm, 1 / norm);
         Files.delete(folder.resolve("modules.json"));
         assertVector("ad", 4 / norm, 1 / norm);
+        write("1_Pooling/config.json", "{'pooling_mode_cls_token': true}");
+        assertVector("ad", 3 / (float) Math.sqrt(10), 1 / (float) Math.sqrt(10));
     }
 
     @Test

@@ -96,7 +96,15 @@ class NetworksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"bertclassic-script", "mpnet-script", "modernbert-script", "qwen3-script"})
+    @ValueSource(
+            strings = {
+                "bertclassic-script",
+                "bert-ortfused",
+                "mpnet-script",
+                "xlmr-dynamo",
+                "modernbert-script",
+                "qwen3-dynamo"
+            })
     void smallNetworksAgree(String network) throws IOException {
         TextOptions options = TextOptions.DEFAULT.withPooling(Pooling.MEAN).withMaxTokens(40);
         try (Embedder embedder = Embedder.load(DEVICE, Letters.folder(network, folder), options)) {

@@ -36,7 +36,14 @@ final class Rehearsal {
             "predict --model ~m.onnx --data ~table.csv --id-column id --scores -o ~out.parquet --device cpu",
             "predict --model ~m.onnx --data ~out.parquet --columns score_0,score_1 --device cpu",
             "predict --model ~trees.txt --data ~rows.npy --columns 0-1 -o ~out.parquet --device cpu",
+            "embed --model ~text.onnx --data ~table.csv --text-column id -o ~out.npy --device cpu",
             "run ~m.onnx X=~table.csv --columns a,b -o ~ --device cpu");
+
+    /** It gives x two tokens and y one, so that they are packed. */
+    private static final String TOKENIZER = """
+            {"normalizer": {"type": "Replace", "pattern": {"String": "x"}, "content": "x x"},
+             "pre_tokenizer": {"type": "BertPreTokenizer"},
+             "model": {"type": "WordPiece", "unk_token": "x", "vocab": {"x": 0, "y": 1}}}""";
 
     private Rehearsal() {}
 
@@ -50,6 +57,8 @@ final class Rehearsal {
                     folder.resolve("model"),
                     "solver_type L2R_LR\nnr_class 2\nlabel 1 0\nnr_feature 2\nbias -1\nw\n1\n-1\n");
             Files.write(folder.resolve("m.onnx"), model());
+            Files.write(folder.resolve("text.onnx"), textModel());
+            Files.writeString(folder.resolve("tokenizer.json"), TOKENIZER);
             Files.write(folder.resolve("trees.txt"), new SampleBoosters(2, 1, 1).asLightGbm());
             writeRows(folder.resolve("rows.npy"), 17_000);
             writeRows(folder.resolve("queries.npy"), 40);
@@ -88,6 +97,15 @@ final class Rehearsal {
         graph.output(
                 graph.node("Softmax", graph.node("MatMul", leaf, graph.weights(new float[] {-1, 1}, 1, 2))),
                 DataType.F32);
+        return graph.toBytes();
+    }
+
+    /** A table of vectors and a product. */
+    private static byte[] textModel() {
+        var graph = new ModelWriter();
+        String weights = graph.weights(new float[] {1, 2, 3, 4}, 2, 2);
+        String vectors = graph.node("Gather", weights, graph.input("input_ids", DataType.INT64, -1, -1));
+        graph.output(graph.node("MatMul", vectors, weights), DataType.F32);
         return graph.toBytes();
     }
 

@@ -33,7 +33,8 @@ public final class ModelFolder {
         boolean isFolder = Files.isDirectory(given);
         root = isFolder && !given.toAbsolutePath().normalize().endsWith("onnx") ? given : rootAbove(given, isFolder);
         transformer = root;
-        for (Json module : Json.readIfPresent(root.resolve("modules.json")).elements()) {
+        Json modules = Json.readIfPresent(root.resolve("modules.json"));
+        for (Json module : modules.elements()) {
             String type = module.get("type").string();
             var step =
                     new Step(type.substring(type.lastIndexOf('.') + 1), module.get("type"), inside(module.get("path")));
@@ -42,6 +43,10 @@ public final class ModelFolder {
             } else {
                 steps.add(step);
             }
+        }
+        if (modules.isAbsent() && Files.exists(root.resolve("1_Pooling/config.json"))) {
+            steps.add(new Step("Pooling", modules, root.resolve("1_Pooling")));
+            steps.add(new Step("Normalize", modules, root));
         }
         network = isFolder ? findNetwork() : given;
         general = Json.readIfPresent(root.resolve("config_sentence_transformers.json"));

@@ -10,6 +10,7 @@ import dev.halfulp.internal.text.tokenizer.TextEncoder;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -116,7 +117,8 @@ public final class TextModel implements AutoCloseable {
         return width;
     }
 
-    public List<Sample> samples(String prompt, List<String> texts) {
+    public List<Sample> samples(String prompt, List<String> given) {
+        var texts = new ArrayList<>(given);
         int promptTokens = prompt.isEmpty() || !network.passesOverPrompts()
                 ? 0
                 : encoder.encode(prompt, maxTokens, keepEnd).length() - (encoder.endsWithSpecialToken() ? 1 : 0);
@@ -126,7 +128,9 @@ public final class TextModel implements AutoCloseable {
         });
     }
 
-    public List<Sample> samples(String prompt, List<String> firsts, List<String> seconds) {
+    public List<Sample> samples(String prompt, List<String> queries, List<String> texts) {
+        var firsts = new ArrayList<>(queries);
+        var seconds = new ArrayList<>(texts);
         return each(
                 firsts.size(),
                 k -> new Sample(
