@@ -77,7 +77,7 @@
       <plugin>
         <groupId>io.github.git-commit-id</groupId>
         <artifactId>git-commit-id-maven-plugin</artifactId>
-        <version>9.0.2</version>
+        <version>9.2.0</version>
         <executions>
           <execution>
             <goals>

@@ -45,7 +45,7 @@ final class Tiler {
                 }
             }
         }
-        if (bytes <= Math.min(tiling.bytes(), memory)) {
+        if (bytes <= Math.min(tileBytes(launches), memory)) {
             return new ArrayList<>(launches);
         }
         var merged = new ArrayList<Launch>();
@@ -92,7 +92,7 @@ final class Tiler {
     /** Takes the blocks that exist only within the chain. */
     private List<? extends Step> cut(List<Launch> launches, Set<Block> inner, Chain chain, int threads) {
         long bytes = Placement.bytes(launches, inner);
-        if (bytes <= Math.min(tiling.bytes(), memory)) {
+        if (bytes <= Math.min(tileBytes(launches), memory)) {
             return launches;
         }
         long units = chain.units;
@@ -105,7 +105,7 @@ final class Tiler {
                     Math.ceilDiv(launch.work().fewestPositions(tiling), launch.positions(launch.outer()) / units));
         }
         // Weights are read again for each tile, so a tile grows with them.
-        long wanted = Math.max(unitsFilling(Math.max(tiling.bytes(), shared / 2), bytes, units), fewest);
+        long wanted = Math.max(unitsFilling(Math.max(tileBytes(launches), shared / 2), bytes, units), fewest);
         if (threads > 1 && wanted < units) {
             long even = Math.ceilDiv(units, Math.ceilDiv(Math.ceilDiv(units, wanted), threads) * threads);
             TileLoop loop = chain.loop(Math.max(even, fewest), threads);
@@ -125,6 +125,14 @@ final class Tiler {
             }
         }
         return List.of(fill(chain.loop(Math.max(wanted, 1), 1), launches, inner, threads));
+    }
+
+    private long tileBytes(List<Launch> launches) {
+        long bytes = tiling.bytes();
+        for (Launch launch : launches) {
+            bytes = Math.min(bytes, launch.work().tileBytes(tiling));
+        }
+        return bytes;
     }
 
     /** How many units take some room, if all of them take some bytes. */

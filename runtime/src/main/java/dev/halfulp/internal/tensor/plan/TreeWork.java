@@ -9,9 +9,20 @@ record TreeWork(Ensemble ensemble) implements Work {
     /** The trees are read again for each tile, and a walk takes its rows in large blocks. */
     private static final int FEWEST_ROWS = 4096;
 
+    /**
+     * A GPU's uploads take turns in two pinned buffers of this size. With tiles that are no larger, the host fills one while the card
+     * copies the other and walks its rows.
+     */
+    private static final long MOST_TILE_BYTES = 4 << 20;
+
     @Override
     public long fewestPositions(Tiling tiling) {
-        return tiling.rows() == 1 ? 1 : Math.max(tiling.rows() * 16L, FEWEST_ROWS);
+        return tiling.rows() == 1 ? 1 : Math.max(tiling.rows(), FEWEST_ROWS);
+    }
+
+    @Override
+    public long tileBytes(Tiling tiling) {
+        return tiling.equals(Tiling.NONE) ? tiling.bytes() : Math.min(tiling.bytes(), MOST_TILE_BYTES);
     }
 
     @Override

@@ -12,6 +12,11 @@ interface Work {
         return 1;
     }
 
+    /** What the intermediate results of a tile should take, if it is part of one. */
+    default long tileBytes(Tiling tiling) {
+        return tiling.bytes();
+    }
+
     /** The bytes that it reads again for every tile, however small that is. */
     default long sharedBytes(Launch launch) {
         return 0;
