@@ -73,30 +73,6 @@
   <build>
     <finalName>halfulp</finalName>
     <plugins>
-      <!-- Results record the commit that made them. A build from an archive of the sources has none. -->
-      <plugin>
-        <groupId>io.github.git-commit-id</groupId>
-        <artifactId>git-commit-id-maven-plugin</artifactId>
-        <version>9.2.0</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>revision</goal>
-            </goals>
-          </execution>
-        </executions>
-        <configuration>
-          <failOnNoGitDirectory>false</failOnNoGitDirectory>
-          <failOnUnableToExtractRepoInfo>false</failOnUnableToExtractRepoInfo>
-          <useNativeGit>true</useNativeGit>
-          <generateGitPropertiesFile>true</generateGitPropertiesFile>
-          <generateGitPropertiesFilename>${project.build.outputDirectory}/dev/halfulp/internal/cli/git.properties</generateGitPropertiesFilename>
-          <includeOnlyProperties>
-            <includeOnlyProperty>^git.commit.id$</includeOnlyProperty>
-            <includeOnlyProperty>^git.dirty$</includeOnlyProperty>
-          </includeOnlyProperties>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
@@ -132,6 +108,42 @@
   </build>
 
   <profiles>
+    <!-- Results record the commit that made them. A build from an archive of the sources has none. -->
+    <profile>
+      <id>commit</id>
+      <activation>
+        <file>
+          <exists>${basedir}/../../.git</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.1</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>git</executable>
+                  <commandlineArgs>describe --always --abbrev=40 --dirty --exclude=*</commandlineArgs>
+                  <outputFile>${project.build.outputDirectory}/dev/halfulp/internal/cli/commit.txt</outputFile>
+                  <!-- Git refuses a checkout of another user's with 128. -->
+                  <successCodes>
+                    <successCode>0</successCode>
+                    <successCode>128</successCode>
+                  </successCodes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>tornadovm</id>
       <activation>

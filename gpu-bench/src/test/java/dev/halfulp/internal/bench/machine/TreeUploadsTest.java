@@ -23,7 +23,8 @@ class TreeUploadsTest {
                 model.run(Map.of(model.inputs().getFirst().name(), Tensor.of(new float[FEATURES], 1, FEATURES)));
                 card.launches.clear();
                 long before = card.uploaded;
-                model.run(Map.of(model.inputs().getFirst().name(), Tensor.of(new float[ROWS * FEATURES], ROWS, FEATURES)));
+                model.run(Map.of(
+                        model.inputs().getFirst().name(), Tensor.of(new float[ROWS * FEATURES], ROWS, FEATURES)));
                 for (IdleCard.Launch launch : card.launches) {
                     if (launch.isOf("halfulp_walk")) {
                         long bytes = launch.uploaded() - before;

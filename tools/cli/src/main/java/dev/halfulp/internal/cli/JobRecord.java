@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
@@ -16,8 +17,6 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Properties;
 import java.util.TreeMap;
 
 /**
@@ -43,15 +42,14 @@ final class JobRecord {
                         .orElseGet(() -> HexFormat.of().formatHex(sha256().digest(model.peek(LONGEST_ARRAY)))));
     }
 
+    /** The build writes what git has said, which may be that it failed. */
     private static String commit() {
-        var build = new Properties();
-        try (InputStream written = JobRecord.class.getResourceAsStream("git.properties")) {
-            build.load(Objects.requireNonNullElse(written, InputStream.nullInputStream()));
+        try (InputStream written = JobRecord.class.getResourceAsStream("commit.txt")) {
+            String said = written == null ? "" : new String(written.readAllBytes(), StandardCharsets.UTF_8).strip();
+            return said.matches("\\p{XDigit}{40,}(-dirty)?") ? said : "unknown";
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return build.getProperty("git.commit.id", "unknown")
-                + (Boolean.parseBoolean(build.getProperty("git.dirty")) ? "-dirty" : "");
     }
 
     private static MessageDigest sha256() {
