@@ -1,6 +1,7 @@
 package dev.halfulp.internal.spi;
 
 import java.util.LinkedHashMap;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -29,6 +30,10 @@ public final class BoundedCache<K, V> {
             }
         }
         return keep(key, maker.apply(key));
+    }
+
+    public synchronized Optional<V> find(K key) {
+        return Optional.ofNullable(entries.get(key));
     }
 
     private synchronized V keep(K key, V made) {

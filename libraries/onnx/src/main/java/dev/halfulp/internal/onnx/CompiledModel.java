@@ -4,6 +4,7 @@ import dev.halfulp.Precision;
 import dev.halfulp.internal.bridge.PublicFunctions;
 import dev.halfulp.internal.onnx.graph.Graph;
 import dev.halfulp.internal.onnx.graph.Port;
+import dev.halfulp.internal.onnx.operators.Scope;
 import dev.halfulp.internal.spi.BoundedCache;
 import dev.halfulp.internal.tensor.graph.HostTensor;
 import dev.halfulp.internal.tensor.graph.Packing;
@@ -23,8 +24,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** A model on a device. It keeps a plan for each shape of its inputs, and threads share those and the weights. */
 public final class CompiledModel implements AutoCloseable {
@@ -48,6 +50,8 @@ public final class CompiledModel implements AutoCloseable {
     /** The same mixture of lengths seldom comes twice, so these must not crowd out the others. */
     private final BoundedCache<List<Object>, Optional<Plan>> packedPlans = new BoundedCache<>(KEPT_PACKED_PLANS);
 
+    private final DecidedPlans decidedPlans = new DecidedPlans(this::plan);
+
     public CompiledModel(Executor executor, Graph graph) {
         this(executor, graph, Precision.FULL);
     }
@@ -59,16 +63,21 @@ public final class CompiledModel implements AutoCloseable {
         outputs = graph.outputs();
         outputNames = outputs.stream().map(Port::name).toList();
         Graph merged = SharedFactors.merge(graph);
-        tracing = new Tracing(merged);
+        tracing = Tracing.of(merged);
         constants = new Constants(executor.engine);
         lifetime = new Lifetime(() -> {
             plans.clear();
             packedPlans.clear();
+            decidedPlans.clear();
             graphsOfRows.clear();
             constants.close();
         });
         try {
-            tracing.prepare(merged.bulk(), this::evaluateOnce, constants, PublicFunctions.order(precision));
+            tracing.prepare(
+                    merged.bulk(),
+                    new Scope(this::evaluateOnce, this::compile),
+                    constants,
+                    PublicFunctions.order(precision));
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -109,9 +118,8 @@ public final class CompiledModel implements AutoCloseable {
         }
         return whileOpen(names, tensors, () -> {
             Optional<Plan> kept =
-                    plans.get(key, _ -> trace(names, tensors, false).reusable().map(this::plan));
-            return kept.orElseGet(() -> plan(trace(names, tensors, false).outputs()))
-                    .run(tensors);
+                    plans.get(key, _ -> traceByShapes(names, tensors, false).map(this::plan));
+            return kept.isPresent() ? kept.get().run(tensors) : runByValues(key, names, tensors, false);
         });
     }
 
@@ -127,8 +135,7 @@ public final class CompiledModel implements AutoCloseable {
             if (kept.isPresent()) {
                 return kept.get().run(tensors);
             }
-            return batch.oneByOne(
-                    names, row -> plan(trace(names, row, true).outputs()).run(row));
+            return batch.oneByOne(names, row -> runByValues(keyOfRow(names, batch), names, row, true));
         });
     }
 
@@ -171,8 +178,7 @@ public final class CompiledModel implements AutoCloseable {
     }
 
     private Optional<List<Term>> graphOfRow(List<String> names, RowBatch batch) {
-        return graphsOfRows.get(
-                keyOfRow(names, batch), _ -> trace(names, batch.row(0), true).reusable());
+        return graphsOfRows.get(keyOfRow(names, batch), _ -> traceByShapes(names, batch.row(0), true));
     }
 
     private List<String> inOrder(Collection<String> wanted) {
@@ -220,14 +226,34 @@ public final class CompiledModel implements AutoCloseable {
         }
     }
 
-    /** The terms of some outputs. They depend on the values of the inputs if those have decided a shape. */
-    private record Traced(List<Term> outputs, boolean dependsOnValues) {
-        Optional<List<Term>> reusable() {
-            return dependsOnValues ? Optional.empty() : Optional.of(outputs);
+    /** A tracing has asked for a value that depends on the inputs. */
+    private static final class NeedsValues extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        NeedsValues() {
+            super(null, null, false, false);
         }
     }
 
-    private Traced trace(List<String> names, List<HostTensor> tensors, boolean isRow) {
+    /** Empty if the values of the inputs, and not only their shapes, decide the graph. */
+    private Optional<List<Term>> traceByShapes(List<String> names, List<HostTensor> tensors, boolean isRow) {
+        try {
+            return Optional.of(trace(names, tensors, isRow, _ -> {
+                throw new NeedsValues();
+            }));
+        } catch (NeedsValues _) {
+            return Optional.empty();
+        }
+    }
+
+    private List<HostTensor> runByValues(
+            List<Object> key, List<String> names, List<HostTensor> tensors, boolean isRow) {
+        return decidedPlans.run(key, tensors, evaluator -> trace(names, tensors, isRow, evaluator));
+    }
+
+    /** Takes what computes a term that depends on the inputs. */
+    private List<Term> trace(
+            List<String> names, List<HostTensor> tensors, boolean isRow, Function<Term, HostTensor> evaluator) {
         var terms = new HashMap<String, Term>();
         long copies = isRow ? RowBatch.fixedRows(inputs) : 1;
         for (int slot = 0; slot < tensors.size(); slot++) {
@@ -235,19 +261,23 @@ public final class CompiledModel implements AutoCloseable {
                     Term.input(slot, tensors.get(slot).type(), tensors.get(slot).shape());
             terms.put(inputs.get(slot).name(), isRow ? RowBatch.repeated(input, copies) : input);
         }
-        var dependsOnValues = new AtomicBoolean();
-        List<Term> results = tracing.trace(terms, names, term -> {
-            dependsOnValues.compareAndSet(false, term.varies);
-            return term.constant()
-                    .orElseGet(() -> plan(List.of(term)).run(tensors).getFirst());
-        });
-        return new Traced(
-                isRow
-                        ? results.stream()
-                                .map(result -> RowBatch.ofOneRow(result, copies))
-                                .toList()
-                        : results,
-                dependsOnValues.get());
+        var scope = new Scope(
+                term -> term.varies
+                        ? evaluator.apply(term)
+                        : term.constant()
+                                .orElseGet(
+                                        () -> plan(List.of(term)).run(tensors).getFirst()),
+                this::compile);
+        List<Term> results = tracing.trace(terms, names, scope);
+        return isRow
+                ? results.stream()
+                        .map(result -> RowBatch.ofOneRow(result, copies))
+                        .toList()
+                : results;
+    }
+
+    private UnaryOperator<List<HostTensor>> compile(List<Term> terms) {
+        return plan(terms)::run;
     }
 
     private Plan plan(List<Term> terms) {

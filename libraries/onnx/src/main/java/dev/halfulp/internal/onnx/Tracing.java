@@ -5,9 +5,13 @@ import dev.halfulp.internal.onnx.graph.Graph;
 import dev.halfulp.internal.onnx.graph.Node;
 import dev.halfulp.internal.onnx.graph.Port;
 import dev.halfulp.internal.onnx.graph.RawTensor;
+import dev.halfulp.internal.onnx.graph.Subgraph;
+import dev.halfulp.internal.onnx.operators.Body;
 import dev.halfulp.internal.onnx.operators.Inputs;
 import dev.halfulp.internal.onnx.operators.Lowering;
 import dev.halfulp.internal.onnx.operators.Operators;
+import dev.halfulp.internal.onnx.operators.Scope;
+import dev.halfulp.internal.onnx.operators.Sequences;
 import dev.halfulp.internal.tensor.graph.HostTensor;
 import dev.halfulp.internal.tensor.graph.Shapes;
 import dev.halfulp.internal.tensor.graph.Term;
@@ -16,11 +20,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** A graph whose nodes have all been read. It makes the terms of the outputs for inputs of given shapes. */
 final class Tracing {
@@ -34,13 +40,22 @@ final class Tracing {
     private final Map<String, Term> constants = new HashMap<>();
     private final List<Statement> statements = new ArrayList<>();
 
-    /** Refuses a graph that has anything unsupported in it, and names all of that. */
-    Tracing(Graph graph) {
-        outputs = graph.outputs();
-        graph.weights().forEach((name, tensor) -> constants.put(name, Term.weights(tensor)));
-        var unsupported = new TreeSet<>(graph.unsupported());
-        IllegalArgumentException malformed = null;
-        for (Node node : QuantizedWeights.fuse(graph).nodes()) {
+    /** Those of the subgraphs of its nodes. */
+    private final IdentityHashMap<Subgraph, Tracing> inner = new IdentityHashMap<>();
+
+    /** Adds what is not supported to a set, and what is malformed to a list. */
+    private Tracing(
+            List<Port> outputs,
+            Map<String, HostTensor> weights,
+            List<Node> nodes,
+            Set<String> unsupported,
+            List<IllegalArgumentException> malformed) {
+        this.outputs = outputs;
+        weights.forEach((name, tensor) -> constants.put(name, Term.weights(tensor)));
+        for (Node node : nodes) {
+            for (Subgraph graph : node.subgraphs.values()) {
+                inner.put(graph, new Tracing(graph.outputs(), graph.weights(), graph.nodes(), unsupported, malformed));
+            }
             try {
                 Operators.read(node)
                         .ifPresentOrElse(
@@ -51,16 +66,25 @@ final class Tracing {
                                 () -> unsupported.add("the operator " + (node.domain.isEmpty() ? "" : node.domain + ".")
                                         + node.operator));
             } catch (IllegalArgumentException e) {
-                malformed = malformed != null ? malformed : failure(node, e);
+                malformed.add(failure(node, e));
             }
         }
+    }
+
+    /** Refuses a graph that has anything unsupported in it, and names all of that. */
+    static Tracing of(Graph graph) {
+        var unsupported = new TreeSet<>(graph.unsupported());
+        var malformed = new ArrayList<IllegalArgumentException>();
+        var tracing = new Tracing(
+                graph.outputs(), graph.weights(), QuantizedWeights.fuse(graph).nodes(), unsupported, malformed);
         unsupported.addAll(StringCasts.find(graph));
         if (!unsupported.isEmpty()) {
             throw new IllegalArgumentException(
                     "the model uses what is not supported: " + String.join("; ", unsupported));
-        } else if (malformed != null) {
-            throw malformed;
+        } else if (!malformed.isEmpty()) {
+            throw malformed.getFirst();
         }
+        return tracing;
     }
 
     private static IllegalArgumentException failure(Node node, IllegalArgumentException cause) {
@@ -69,18 +93,14 @@ final class Tracing {
 
     /** Computes, once and for all, what depends on no input. Then each node may put its weights in another form, and the large
      * weights that runs will still read are uploaded. */
-    void prepare(
-            Map<String, RawTensor> bulk,
-            Function<Term, HostTensor> evaluator,
-            Constants weights,
-            Contraction.Order order) {
-        foldConstants(bulk, evaluator);
+    void prepare(Map<String, RawTensor> bulk, Scope scope, Constants weights, Contraction.Order order) {
+        foldConstants(bulk, scope);
         var ofNode = new NodeWeights(
                 order,
                 name -> constants.containsKey(name) || !bulk.containsKey(name)
                         ? constants.get(name)
                         : Term.weights(bulk.get(name).decode()),
-                evaluator,
+                scope::now,
                 weights);
         statements.replaceAll(statement -> {
             try {
@@ -101,7 +121,7 @@ final class Tracing {
         }
     }
 
-    private void foldConstants(Map<String, RawTensor> bulk, Function<Term, HostTensor> evaluator) {
+    private void foldConstants(Map<String, RawTensor> bulk, Scope scope) {
         var remaining = new ArrayList<Statement>();
         for (Statement statement : statements) {
             List<String> names =
@@ -112,26 +132,43 @@ final class Tracing {
             }
             names.forEach(name -> constants.computeIfAbsent(
                     name, _ -> Term.weights(bulk.get(name).decode())));
-            apply(statement, constants, evaluator);
+            apply(statement, constants, scope);
+            if (statement.node.outputs.stream()
+                    .anyMatch(name ->
+                            constants.containsKey(name) && constants.get(name).isSequence())) {
+                statement.node.outputs.forEach(constants::remove);
+                remaining.add(statement);
+                continue;
+            }
             long most = MAX_GROWTH
                     + names.stream()
                             .mapToLong(name -> constants.get(name).length)
                             .sum();
             for (String output : statement.node.outputs) {
                 constants.computeIfPresent(
-                        output, (_, term) -> term.length > most ? term : Term.weights(evaluator.apply(term)));
+                        output, (_, term) -> term.length > most ? term : Term.weights(scope.now(term)));
             }
         }
         statements.clear();
         statements.addAll(remaining);
     }
 
-    /**
-     * The terms of some outputs. Only the nodes that those need are traced.
-     *
-     * @param evaluator computes a term that decides a shape
-     */
-    List<Term> trace(Map<String, Term> inputs, List<String> names, Function<Term, HostTensor> evaluator) {
+    /** The terms of some of a model's outputs. */
+    List<Term> trace(Map<String, Term> inputs, List<String> names, Scope scope) {
+        List<Term> results =
+                find(inputs, names, scope).stream().map(Sequences::asOutput).toList();
+        for (Port output : outputs) {
+            int position = names.indexOf(output.name());
+            if (position >= 0 && results.get(position).type != output.type()) {
+                throw new IllegalArgumentException("the output '" + output.name() + "' is declared as " + output.type()
+                        + ", but is " + results.get(position));
+            }
+        }
+        return results;
+    }
+
+    /** The terms of some names. Only the nodes that those need are traced. */
+    private List<Term> find(Map<String, Term> inputs, List<String> names, Scope scope) {
         var needed = new HashSet<>(names);
         var chosen = new ArrayList<Statement>();
         for (Statement statement : statements.reversed()) {
@@ -144,23 +181,27 @@ final class Tracing {
         var terms = new HashMap<>(constants);
         terms.putAll(inputs);
         for (Statement statement : chosen.reversed()) {
-            apply(statement, terms, evaluator);
-        }
-        for (Port output : outputs) {
-            if (names.contains(output.name()) && terms.get(output.name()).type != output.type()) {
-                throw new IllegalArgumentException("the output '" + output.name() + "' is declared as " + output.type()
-                        + ", but is " + terms.get(output.name()));
-            }
+            apply(statement, terms, scope);
         }
         return names.stream().map(terms::get).toList();
     }
 
-    private static void apply(Statement statement, Map<String, Term> terms, Function<Term, HostTensor> evaluator) {
+    private void apply(Statement statement, Map<String, Term> terms, Scope scope) {
         Node node = statement.node;
+        var bodies = new HashMap<String, Body>();
+        node.subgraphs.forEach((attribute, graph) -> bodies.put(
+                attribute,
+                new Body(
+                        graph,
+                        graph.captured().stream().collect(Collectors.toMap(name -> name, terms::get)),
+                        inner.get(graph)::find)));
+        List<Term> given = statement.inputs.stream()
+                .limit(node.statedInputs)
+                .map(terms::get)
+                .toList();
         List<Term> results;
         try {
-            results = statement.lowering.apply(
-                    new Inputs(statement.inputs.stream().map(terms::get).toList(), evaluator));
+            results = scope.apply(node, statement.lowering, new Inputs(given, bodies, scope));
             for (Term result : results) {
                 Shapes.length(result.shape);
             }

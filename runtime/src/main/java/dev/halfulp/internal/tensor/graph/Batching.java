@@ -4,7 +4,10 @@ import dev.halfulp.internal.spi.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * Turns the graph for one row into the graph for a batch of rows, as JAX's {@code vmap} does. Each term that depends on a row gains a
@@ -24,14 +27,28 @@ public final class Batching {
      */
     public static List<Term> of(List<Term> outputs, Predicate<Term> isBatched, long rows) {
         var batching = new Batching(rows);
+        return batching.rewrite(
+                outputs,
+                term -> term.definition instanceof Definition.Input input && isBatched.test(term)
+                        ? Term.input(input.slot(), term.type, batching.shapeOf(term))
+                        : null);
+    }
+
+    /** Gives the outputs for all rows, where some leaves stand for one row of other terms. */
+    public static List<Term> over(List<Term> outputs, Map<Term, Term> leaves, long rows) {
+        return new Batching(rows).rewrite(outputs, leaves::get);
+    }
+
+    /** Takes what gives all rows of a leaf, or null if they share it. */
+    private List<Term> rewrite(List<Term> outputs, UnaryOperator<Term> ofLeaf) {
         List<Term> batched = Order.rewrite(
                 outputs,
-                (term, operands) -> term.definition instanceof Definition.Input input && isBatched.test(term)
-                        ? Term.input(input.slot(), term.type, batching.shapeOf(term))
-                        : Arrays.equals(operands, term.operands) ? term : batching.rebuild(term, operands));
+                (term, operands) -> operands.length == 0
+                        ? Objects.requireNonNullElse(ofLeaf.apply(term), term)
+                        : Arrays.equals(operands, term.operands) ? term : rebuild(term, operands));
         var results = new ArrayList<Term>();
         for (int k = 0; k < outputs.size(); k++) {
-            results.add(Moves.expand(batched.get(k), batching.shapeOf(outputs.get(k))));
+            results.add(Moves.expand(batched.get(k), shapeOf(outputs.get(k))));
         }
         return results;
     }

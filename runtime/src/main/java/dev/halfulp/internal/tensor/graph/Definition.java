@@ -62,6 +62,9 @@ public sealed interface Definition {
      */
     record Gathered(Layout layout, long reach) implements Definition {}
 
+    /** No tensor, but a list of them: its operands, or the slices of its one operand along the first axis. It is never planned. */
+    record Sequence(boolean isStacked) implements Definition {}
+
     /** Its operands, side by side along an axis. Each is a copy that nothing else reads. */
     record Joined(int axis) implements Definition {}
 

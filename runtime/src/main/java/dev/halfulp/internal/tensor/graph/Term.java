@@ -139,6 +139,21 @@ public final class Term {
         return new Term(type, Shapes.with(x.shape, x.rank() - 1, columns), definition, x);
     }
 
+    /** A {@link Definition.Sequence}, whose length is the number of its tensors. */
+    public static Term sequence(DataType type, List<Term> tensors) {
+        return new Term(
+                type, new long[] {tensors.size()}, new Definition.Sequence(false), tensors.toArray(NO_OPERANDS));
+    }
+
+    /** The sequence of a tensor's slices along its first axis. */
+    public static Term slices(Term stack) {
+        return new Term(stack.type, new long[] {stack.shape[0]}, new Definition.Sequence(true), stack);
+    }
+
+    public boolean isSequence() {
+        return definition instanceof Definition.Sequence;
+    }
+
     /** The same term of other operands, which have the types and the shapes of its own, and are views where those are. */
     public Term with(Term... others) {
         return new Term(type, shape, definition, others);

@@ -22,7 +22,6 @@ class ExportedPipelinesTest {
             folders = all.filter(Files::isDirectory).sorted().toList();
         }
         return folders.stream()
-                .filter(folder -> !folder.endsWith("sk_knn") && !folder.endsWith("sk_multi_label"))
                 .map(folder -> DynamicTest.dynamicTest(folder.getFileName().toString(), () -> check(folder)));
     }
 

@@ -40,7 +40,6 @@ final class ExportedNetworksTest {
         try (Stream<Path> folders = Files.list(Needs.sharedData("neural"))) {
             return folders.sorted()
                     .filter(folder -> !nameOf(folder).matches(QUANTISED))
-                    .filter(folder -> !nameOf(folder).matches("deberta-script|dlrm.*|lstm.*"))
                     .map(folder -> DynamicTest.dynamicTest(nameOf(folder), () -> check(folder)))
                     .toList();
         }

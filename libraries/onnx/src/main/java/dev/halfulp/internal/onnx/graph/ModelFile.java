@@ -21,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -119,9 +120,13 @@ public final class ModelFile {
                 ModelTraits.of(model, inputs, outputs, sorted, weights, List.copyOf(tensors.files)));
     }
 
-    /** A sequence of maps from labels to probabilities stays the matrix that it is made from. */
+    /** A sequence of maps from labels to probabilities stays the matrix that it is made from, and one of tensors becomes one tensor. */
     private Port output(ValueInfoProto info, List<Node> nodes) {
-        if (!info.getType().getSequenceType().getElemType().hasMapType()) {
+        TypeProto element = info.getType().getSequenceType().getElemType();
+        if (element.hasTensorType()) {
+            return new Port(
+                    info.getName(), tensors.noteType(element.getTensorType().getElemType()), null);
+        } else if (!element.hasMapType()) {
             return port(info);
         }
         long classes = nodes.stream()
@@ -130,8 +135,7 @@ public final class ModelFile {
                 .mapToLong(HostTensor::length)
                 .findFirst()
                 .orElse(-1);
-        TypeProto values =
-                info.getType().getSequenceType().getElemType().getMapType().getValueType();
+        TypeProto values = element.getMapType().getValueType();
         return new Port(info.getName(), tensors.noteType(values.getTensorType().getElemType()), List.of(-1L, classes));
     }
 
@@ -161,7 +165,35 @@ public final class ModelFile {
         }
         var attributes = new HashMap<String, HostTensor>();
         proto.getAttributeList().forEach(attribute -> attributes.put(attribute.getName(), value(attribute)));
-        return new Node(proto, domain, opset, attributes);
+        var subgraphs = new TreeMap<String, Subgraph>();
+        proto.getAttributeList().stream()
+                .filter(AttributeProto::hasG)
+                .forEach(attribute -> subgraphs.put(attribute.getName(), subgraph(attribute.getG())));
+        return new Node(proto, domain, opset, attributes, subgraphs);
+    }
+
+    private Subgraph subgraph(GraphProto graph) {
+        var weights = new HashMap<String, HostTensor>();
+        for (TensorProto tensor : graph.getInitializerList()) {
+            if (weights.put(tensor.getName(), tensors.read(tensor)) != null) {
+                throw NodeOrder.definedTwice(tensor.getName());
+            }
+        }
+        if (graph.getSparseInitializerCount() > 0) {
+            unsupported.add("sparse tensors");
+        }
+        return Subgraph.of(
+                graph.getInputList().stream()
+                        .map(ValueInfoProto::getName)
+                        .filter(name -> !weights.containsKey(name))
+                        .toList(),
+                graph.getOutputList().stream()
+                        .map(info -> info.getType().getTensorType().getElemType() == 0
+                                ? new Port(info.getName(), DataType.F32, null)
+                                : port(info))
+                        .toList(),
+                weights,
+                graph.getNodeList().stream().map(this::node).toList());
     }
 
     private HostTensor value(AttributeProto attribute) {

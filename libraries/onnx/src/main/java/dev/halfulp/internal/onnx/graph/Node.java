@@ -29,8 +29,14 @@ public final class Node {
     /** The version of the domain that the model imports. */
     public final long opset;
 
-    /** An empty name stands for an optional input or output that is left out. */
+    /** An empty name stands for an optional input or output that is left out. The inputs end with what the subgraphs capture. */
     public final List<String> inputs;
+
+    /** The number of inputs before those. */
+    public final int statedInputs;
+
+    /** By their attributes. */
+    public final Map<String, Subgraph> subgraphs;
 
     public final List<String> outputs;
 
@@ -43,12 +49,22 @@ public final class Node {
     private Forest forest;
     private Node tokenizer;
 
-    Node(NodeProto proto, String domain, long opset, Map<String, HostTensor> attributes) {
+    Node(
+            NodeProto proto,
+            String domain,
+            long opset,
+            Map<String, HostTensor> attributes,
+            Map<String, Subgraph> subgraphs) {
         this.name = proto.getName();
         this.domain = domain;
         this.operator = proto.getOpType();
         this.opset = opset;
-        this.inputs = List.copyOf(proto.getInputList());
+        this.inputs = Stream.concat(
+                        proto.getInputList().stream(),
+                        subgraphs.values().stream().flatMap(graph -> graph.captured().stream()))
+                .toList();
+        this.statedInputs = proto.getInputCount();
+        this.subgraphs = subgraphs;
         this.outputs = List.copyOf(proto.getOutputList());
         this.attributes = attributes;
         this.unread = new TreeSet<>(attributes.keySet());
@@ -59,7 +75,7 @@ public final class Node {
             String domain, String operator, Map<String, HostTensor> attributes, List<String> inputs, String output) {
         NodeProto.Builder proto =
                 NodeProto.newBuilder().setOpType(operator).addAllInput(inputs).addOutput(output);
-        return new Node(proto.build(), domain, OWN_OPSET, attributes);
+        return new Node(proto.build(), domain, OWN_OPSET, attributes, Map.of());
     }
 
     /** A node that gives the f64 totals of a forest that has been read already. */
@@ -81,7 +97,7 @@ public final class Node {
                 .setOpType(operator)
                 .addAllInput(first.inputs)
                 .addAllOutput(outputs);
-        var node = new Node(proto.build(), domain, opset, attributes);
+        var node = new Node(proto.build(), domain, opset, attributes, Map.of());
         node.tokenizer = first;
         return node;
     }
@@ -116,6 +132,14 @@ public final class Node {
         return find(names)
                 .orElseThrow(
                         () -> new IllegalArgumentException("it lacks the attribute " + String.join(" or ", names)));
+    }
+
+    public Subgraph subgraph(String attribute) {
+        if (!subgraphs.containsKey(attribute)) {
+            throw new IllegalArgumentException("it lacks the graph " + attribute);
+        }
+        unread.remove(attribute);
+        return subgraphs.get(attribute);
     }
 
     /** Accepts attributes that change no result. */

@@ -75,7 +75,7 @@ final class ElementwiseOperators {
         compound(table, "HardSwish", x -> mul(x, hardSigmoid(x, 1.0 / 6, 0.5)));
         compound(table, "Mish", x -> mul(x, call(MathFunction.TANH, call(MathFunction.SOFTPLUS, x))));
         compound(table, "Softsign", x -> Arithmetic.div(x, add(Arithmetic.abs(x), like(x, 1))));
-        unary(table, "Identity", x -> x);
+        table.add("Identity", 1, 1, _ -> Lowering.of(in -> in.value(0)));
         for (String name : FUNCTIONS) {
             function(table, name, MathFunction.valueOf(name.toUpperCase(Locale.ROOT)));
         }

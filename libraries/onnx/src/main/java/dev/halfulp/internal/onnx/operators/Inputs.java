@@ -3,19 +3,38 @@ package dev.halfulp.internal.onnx.operators;
 import dev.halfulp.internal.tensor.graph.HostTensor;
 import dev.halfulp.internal.tensor.graph.Term;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The terms that a node is given. */
 public final class Inputs {
     private final List<Term> terms;
-    private final Function<Term, HostTensor> evaluator;
+    private final Map<String, Body> bodies;
+    private final Scope scope;
 
-    /** Takes null for an input that is left out, and what computes a term at once. */
-    public Inputs(List<Term> terms, Function<Term, HostTensor> evaluator) {
+    /** Takes null for an input that is left out, and the node's subgraphs by their attributes. */
+    public Inputs(List<Term> terms, Map<String, Body> bodies, Scope scope) {
         this.terms = terms;
-        this.evaluator = evaluator;
+        this.bodies = bodies;
+        this.scope = scope;
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    Body body(String attribute) {
+        return bodies.get(attribute);
+    }
+
+    /** All that the node and its subgraphs are given. */
+    Stream<Term> reads() {
+        return Stream.concat(
+                terms.stream().filter(Objects::nonNull),
+                bodies.values().stream().flatMap(body -> body.captured().values().stream()));
     }
 
     boolean has(int position) {
@@ -23,6 +42,11 @@ public final class Inputs {
     }
 
     Term get(int position) {
+        return Sequences.requireTensor(value(position));
+    }
+
+    /** A tensor or a sequence. */
+    Term value(int position) {
         if (!has(position)) {
             throw new IllegalArgumentException("it lacks input " + position);
         }
@@ -30,7 +54,7 @@ public final class Inputs {
     }
 
     Term orNull(int position) {
-        return has(position) ? terms.get(position) : null;
+        return has(position) ? get(position) : null;
     }
 
     List<Term> all() {
@@ -39,17 +63,17 @@ public final class Inputs {
 
     /** The elements of an input that shapes depend on. */
     HostTensor now(int position) {
-        return evaluator.apply(get(position));
+        return scope.now(get(position));
     }
 
     /** The elements of a term that is made from the inputs. */
     HostTensor now(Term term) {
-        return evaluator.apply(term);
+        return scope.now(term);
     }
 
     /** Other inputs in the same graph. */
     Inputs with(List<Term> others) {
-        return new Inputs(others, evaluator);
+        return new Inputs(others, bodies, scope);
     }
 
     /** The value of an input of one element. */

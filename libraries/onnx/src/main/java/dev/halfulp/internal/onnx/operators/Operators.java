@@ -9,7 +9,6 @@ import java.util.function.Function;
 
 /** The table of operators. */
 public final class Operators {
-    private static final String MICROSOFT = "com.microsoft";
 
     /** The versions from which ONNX has an operator of the name of one of ONNX Runtime's, with other inputs. */
     private static final Map<String, Integer> ADOPTED = Map.of("Attention", 23, "RotaryEmbedding", 23);
@@ -41,6 +40,8 @@ public final class Operators {
         SvmOperators.addTo(this);
         TextOperators.addTo(this);
         RecurrentOperators.addTo(this);
+        ControlOperators.addTo(this);
+        Sequences.addTo(this);
     }
 
     void add(String name, int fewestInputs, int mostInputs, Function<Node, Lowering> reader) {
@@ -60,7 +61,7 @@ public final class Operators {
         entries.put(List.of(Node.ML, name), new Entry(fewestInputs, mostInputs, mostOutputs, reader));
     }
 
-    /** Adds one of ONNX Runtime's own operators. */
+    /** Adds one of ONNX Runtime's own operators. Files also hold those in the default domain. */
     void addMicrosoft(String name, int fewestInputs, int mostInputs, int mostOutputs, Function<Node, Lowering> reader) {
         entries.put(List.of(Node.MICROSOFT, name), new Entry(fewestInputs, mostInputs, mostOutputs, reader));
     }
@@ -69,7 +70,7 @@ public final class Operators {
         Entry entry = entries.get(List.of(node.domain, node.operator));
         boolean isUnknown = entry == null || node.opset < ADOPTED.getOrDefault(node.operator, 0);
         return node.domain.isEmpty() && isUnknown
-                ? entries.getOrDefault(List.of(MICROSOFT, node.operator), entry)
+                ? entries.getOrDefault(List.of(Node.MICROSOFT, node.operator), entry)
                 : entry;
     }
 
@@ -78,8 +79,8 @@ public final class Operators {
         Entry entry = TABLE.find(node);
         if (entry == null) {
             return Optional.empty();
-        } else if (node.inputs.size() < entry.fewestInputs || node.inputs.size() > entry.mostInputs) {
-            throw new IllegalArgumentException("it cannot take " + node.inputs.size() + " inputs");
+        } else if (node.statedInputs < entry.fewestInputs || node.statedInputs > entry.mostInputs) {
+            throw new IllegalArgumentException("it cannot take " + node.statedInputs + " inputs");
         } else if (node.outputs.isEmpty()) {
             throw new IllegalArgumentException("it has no outputs");
         } else if (node.outputs.stream().skip(entry.mostOutputs).anyMatch(name -> !name.isEmpty())) {

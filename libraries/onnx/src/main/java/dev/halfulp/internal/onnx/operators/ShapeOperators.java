@@ -10,6 +10,7 @@ import dev.halfulp.internal.tensor.graph.Term;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -167,20 +168,26 @@ final class ShapeOperators {
                     .orElseGet(() -> LongStream.range(0, count)
                             .map(k -> Math.clamp(size - k * even, 0, even))
                             .toArray());
-            if (sizes.length != count
-                    || Arrays.stream(sizes).anyMatch(each -> each < 0 || each > size)
-                    || Arrays.stream(sizes).sum() != size) {
-                throw new IllegalArgumentException(
-                        "a size of " + size + " does not make " + count + " parts of " + Arrays.toString(sizes));
-            }
-            var parts = new ArrayList<Term>();
-            long start = 0;
-            for (long each : sizes) {
-                parts.add(Moves.slice(x, axis, start, each, 1));
-                start += each;
-            }
-            return parts;
+            return parts(x, axis, sizes, count);
         };
+    }
+
+    /** Cuts a tensor into a number of parts, which must have a size each. */
+    static List<Term> parts(Term x, int axis, long[] sizes, int count) {
+        long size = x.shape[axis];
+        if (sizes.length != count
+                || Arrays.stream(sizes).anyMatch(each -> each < 0 || each > size)
+                || Arrays.stream(sizes).sum() != size) {
+            throw new IllegalArgumentException(
+                    "a size of " + size + " does not make " + count + " parts of " + Arrays.toString(sizes));
+        }
+        var parts = new ArrayList<Term>();
+        long start = 0;
+        for (long each : sizes) {
+            parts.add(Moves.slice(x, axis, start, each, 1));
+            start += each;
+        }
+        return parts;
     }
 
     private static Lowering slice(Node node) {

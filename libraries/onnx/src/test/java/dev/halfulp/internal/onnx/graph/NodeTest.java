@@ -6,10 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import ai.onnx.proto.OnnxMl.GraphProto;
 import ai.onnx.proto.OnnxMl.ModelProto;
 import ai.onnx.proto.OnnxMl.TensorProto;
+import ai.onnx.proto.OnnxMl.ValueInfoProto;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnknownFieldSet;
 import dev.halfulp.Device;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.onnx.CompiledModel;
 import dev.halfulp.internal.tensor.graph.HostTensor;
+import dev.halfulp.internal.tensor.graph.Shapes;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.Needs;
 import java.io.IOException;
@@ -35,6 +39,13 @@ final class NodeTest {
             "test_training_dropout_default_mask",
             "test_training_dropout_mask");
 
+    /** The others that are refused, each with its cause. */
+    private static final Map<String, String> REFUSED = Map.of(
+            "test_scan_sum",
+            "Scan with the batch axis of opset 8",
+            "test_split_to_sequence_2",
+            "cannot be joined along axis 1");
+
     @Test
     void eachPassesOrIsRefused() throws IOException {
         Needs.tools(Tool.ONNX_NODE_TESTS);
@@ -49,10 +60,12 @@ final class NodeTest {
                 } catch (RuntimeException | AssertionError e) {
                     String name = folder.getFileName().toString();
                     String message = String.valueOf(e.getMessage());
-                    boolean expected = TRAINING.contains(name)
-                            ? message.contains("training_mode")
-                            : message.contains("uses what is not supported")
-                                    && (message.contains("the operator") || hasOtherTypes(folder));
+                    boolean expected = REFUSED.containsKey(name)
+                            ? message.contains(REFUSED.get(name))
+                            : TRAINING.contains(name)
+                                    ? message.contains("training_mode")
+                                    : message.contains("uses what is not supported")
+                                            && (message.contains("the operator") || hasOtherTypes(folder));
                     if (!expected) {
                         failures.add(name + ": " + e);
                     }
@@ -60,16 +73,20 @@ final class NodeTest {
             }
         }
         assertEquals(List.of(), failures);
-        assertEquals(1123, passed);
+        assertEquals(1152, passed);
     }
 
     private static boolean hasOtherTypes(Path folder) throws IOException {
-        GraphProto graph = ModelProto.parseFrom(Files.readAllBytes(folder.resolve("model.onnx")))
-                .getGraph();
-        return Stream.concat(graph.getInputList().stream(), graph.getOutputList().stream())
-                .anyMatch(
-                        port -> TensorReader.type(port.getType().getTensorType().getElemType())
-                                .isEmpty());
+        GraphProto graph = graph(folder);
+        return Stream.concat(
+                        graph.getInputList().stream().map(ValueInfoProto::getType),
+                        graph.getOutputList().stream()
+                                .map(ValueInfoProto::getType)
+                                .map(type -> type.hasSequenceType()
+                                        ? type.getSequenceType().getElemType()
+                                        : type))
+                .anyMatch(type ->
+                        TensorReader.type(type.getTensorType().getElemType()).isEmpty());
     }
 
     private static void check(Device device, Path folder) throws IOException {
@@ -82,15 +99,48 @@ final class NodeTest {
             Map<String, HostTensor> results = model.run(inputs);
             for (int k = 0; k < model.outputs().size(); k++) {
                 compare(
-                        read(folder, "output_" + k),
+                        givesSequence(folder, k) ? readSequence(folder, "output_" + k) : read(folder, "output_" + k),
                         results.get(model.outputs().get(k).name()));
             }
         }
     }
 
+    private static boolean givesSequence(Path folder, int output) throws IOException {
+        return graph(folder).getOutput(output).getType().hasSequenceType();
+    }
+
+    private static GraphProto graph(Path folder) throws IOException {
+        return ModelProto.parseFrom(Files.readAllBytes(folder.resolve("model.onnx")))
+                .getGraph();
+    }
+
+    private static ByteString bytes(Path folder, String name) throws IOException {
+        return ByteString.copyFrom(Files.readAllBytes(folder.resolve("test_data_set_0/" + name + ".pb")));
+    }
+
     private static HostTensor read(Path folder, String name) throws IOException {
-        byte[] bytes = Files.readAllBytes(folder.resolve("test_data_set_0/" + name + ".pb"));
+        return tensor(bytes(folder, name));
+    }
+
+    private static HostTensor tensor(ByteString bytes) throws IOException {
         return new TensorReader(null, null, new HashSet<>()).read(TensorProto.parseFrom(bytes));
+    }
+
+    /** The tensors of a SequenceProto, which are its field 3, side by side along their last axis. */
+    private static HostTensor readSequence(Path folder, String name) throws IOException {
+        var parts = new ArrayList<HostTensor>();
+        for (ByteString each :
+                UnknownFieldSet.parseFrom(bytes(folder, name)).getField(3).getLengthDelimitedList()) {
+            parts.add(tensor(each));
+        }
+        int axis = parts.getFirst().shape().length - 1;
+        return HostTensor.join(
+                Shapes.with(
+                        parts.getFirst().shape(),
+                        axis,
+                        parts.stream().mapToLong(part -> part.shape()[axis]).sum()),
+                axis,
+                parts);
     }
 
     /** With the tolerances of ONNX's own runner. */
