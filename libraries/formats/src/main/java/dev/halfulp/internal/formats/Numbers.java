@@ -13,6 +13,10 @@ import java.util.regex.Pattern;
 public final class Numbers {
     private static final Pattern SPECIAL = Pattern.compile("[+-]?(nan|inf|infinity)", Pattern.CASE_INSENSITIVE);
 
+    private static final double[] POWERS_OF_TEN = {
+        1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+    };
+
     private Numbers() {}
 
     /** Whether text is a decimal or hexadecimal float, an infinity or NaN. */
@@ -38,6 +42,10 @@ public final class Numbers {
                 || !isDigitOrPoint(text[end - 1])) {
             return Double.NaN;
         }
+        double plain = dtype == DType.F16 ? Double.NaN : parsePlain(text, start, end);
+        if (!Double.isNaN(plain) && (dtype == DType.F64 || !isMidwayBetweenFloats(plain))) {
+            return dtype == DType.F64 ? plain : (float) plain;
+        }
         try {
             return switch (dtype) {
                 case F16 -> parseHalf(new String(text, start, end - start));
@@ -47,6 +55,37 @@ public final class Numbers {
         } catch (NumberFormatException _) {
             return Double.NaN;
         }
+    }
+
+    /**
+     * Clinger's fast path: up to 15 digits and a power of ten are both exact as doubles, so their quotient is correctly rounded. It
+     * gives NaN for a number with more digits or an exponent.
+     */
+    private static double parsePlain(char[] text, int start, int end) {
+        boolean negative = text[start] == '-';
+        int first = negative ? start + 1 : start;
+        if (end - first > POWERS_OF_TEN.length - 1) {
+            return Double.NaN;
+        }
+        long digits = 0;
+        int point = end;
+        for (int at = first; at < end; at++) {
+            int digit = text[at] - '0';
+            if (digit >= 0 && digit <= 9) {
+                digits = 10 * digits + digit;
+            } else if (text[at] == '.' && point == end && end - first > 1) {
+                point = at;
+            } else {
+                return Double.NaN;
+            }
+        }
+        double value = (double) digits / POWERS_OF_TEN[Math.max(end - point - 1, 0)];
+        return negative ? -value : value;
+    }
+
+    /** Only then can rounding a double to a float differ from rounding the number that it was itself rounded from. */
+    private static boolean isMidwayBetweenFloats(double normal) {
+        return (Double.doubleToRawLongBits(normal) & 0x1fff_ffff) == 0x1000_0000;
     }
 
     private static boolean isDigitOrPoint(char character) {

@@ -1,10 +1,12 @@
 package dev.halfulp.internal.formats;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.halfulp.DType;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -57,5 +59,23 @@ class NumbersTest {
             assertEquals(value, Numbers.parse(Numbers.print(value, DType.F16), DType.F16));
         }
         assertEquals("0.1", Numbers.print(Numbers.parse("0.1", DType.F16), DType.F16));
+    }
+
+    /** Most of these lie at or next to the midpoint of two floats, where rounding twice goes wrong. */
+    @Test
+    void shortDecimalsAreRoundedOnce() {
+        var random = new SplittableRandom(1);
+        for (int round = 0; round < 50_000; round++) {
+            float near = Math.scalb(random.nextFloat(-2, 2), random.nextInt(-12, 40));
+            String text = new BigDecimal(near + Math.ulp(near) / 2.0)
+                    .round(new MathContext(random.nextInt(6, 17)))
+                    .toPlainString();
+            assertEquals(Float.parseFloat(text), Numbers.parse(text, DType.F32), text);
+            assertEquals(Double.parseDouble(text), Numbers.parse(text, DType.F64), text);
+        }
+        assertEquals(-0.0, Numbers.parse("-0.", DType.F32));
+        for (String text : List.of(".", "-.", "1..2", "1-2", "--1")) {
+            assertFalse(Numbers.isNumber(text), text);
+        }
     }
 }

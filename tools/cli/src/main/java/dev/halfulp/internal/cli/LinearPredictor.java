@@ -7,6 +7,7 @@ import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.files.DataFiles;
 import dev.halfulp.internal.formats.table.Field;
+import dev.halfulp.internal.formats.table.Ids;
 import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.formats.table.Rows;
 import dev.halfulp.internal.formats.text.LibsvmRows;
@@ -72,7 +73,7 @@ final class LinearPredictor implements Predictor {
                     () -> Optional.of(sparse.readSparse(SPARSE_ROWS, dtype)).filter(rows -> rows.count() > 0),
                     rows -> scored(
                             named.model().predictSparse(rows.starts(), rows.columns(), rows.values()),
-                            List.of(),
+                            Ids.NONE,
                             rows.place()));
         }
         Supplier<GrowingSegment> memory = Pipeline.chunkMemory();
@@ -91,7 +92,7 @@ final class LinearPredictor implements Predictor {
                 .withMatrix(transform.formula(), matrix -> named.model().predict(matrix, rows.count()));
     }
 
-    private Scored scored(Predictions predictions, List<String> ids, IntFunction<String> place) {
+    private Scored scored(Predictions predictions, Ids ids, IntFunction<String> place) {
         var undefined = new BitSet();
         for (int row = 0; row < predictions.rows(); row++) {
             for (int output = 0; output < named.model().outputs(); output++) {

@@ -203,22 +203,11 @@ final class PredictCommand implements Subcommand {
     }
 
     private void print(TableWriter table, Scored scored, int shownIds, Console console) {
-        int idCount = scored.ids().size() / scored.rows();
         for (int row = 0; row < scored.rows(); row++) {
-            boolean undefined = scored.undefined().test(row);
-            if (undefined && undefinedRows++ == 0) {
+            if (scored.undefined().test(row) && undefinedRows++ == 0) {
                 firstUndefined = scored.place().apply(row);
             }
-            for (int id = row * idCount; id < row * idCount + shownIds; id++) {
-                table.text(ids.cell(scored.ids().get(id), console));
-            }
-            for (Scored.Column column : scored.columns()) {
-                if (column instanceof Scored.Values values) {
-                    table.number(values.value().applyAsDouble(row));
-                } else if (column instanceof Scored.Labels labels) {
-                    table.text(undefined ? null : ids.cell(labels.label().apply(row), console));
-                }
-            }
         }
+        scored.write(table, shownIds, text -> ids.cell(text, console));
     }
 }

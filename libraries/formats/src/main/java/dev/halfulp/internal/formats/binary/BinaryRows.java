@@ -11,6 +11,7 @@ import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.RangeWatch;
 import dev.halfulp.internal.formats.ReadOptions;
 import dev.halfulp.internal.formats.table.Columns;
+import dev.halfulp.internal.formats.table.Ids;
 import dev.halfulp.internal.formats.table.Places;
 import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.formats.table.Rows;
@@ -18,7 +19,6 @@ import dev.halfulp.internal.io.GrowingSegment;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
@@ -113,7 +113,7 @@ public final class BinaryRows extends RowFile {
         MemorySegment values = memory.append(count * rowBytes);
         boolean wholeRows = !layout.byColumn()
                 && Arrays.equals(positions, IntStream.range(0, layout.width()).toArray());
-        var ids = new ArrayList<String>();
+        var ids = new Ids(idFields());
         if (wholeRows && layout.prefix() == 0 && choice().ids().length == 0 && encoding.isNative(dtype)) {
             stored.read(layout.start() + next * rowBytes, values);
         } else {
@@ -135,8 +135,7 @@ public final class BinaryRows extends RowFile {
         return layout.prefix() + (long) layout.width() * encoding.bytes();
     }
 
-    private void readPiece(
-            long first, int count, boolean wholeRows, MemorySegment values, DType dtype, List<String> ids) {
+    private void readPiece(long first, int count, boolean wholeRows, MemorySegment values, DType dtype, Ids ids) {
         int[] positions = choice().positions();
         int[] idPositions = choice().ids();
         long bytes = encoding.bytes();

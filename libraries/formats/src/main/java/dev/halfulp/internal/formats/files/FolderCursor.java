@@ -153,6 +153,16 @@ final class FolderCursor implements Cursor {
     }
 
     @Override
+    public boolean hasId(int index) {
+        return ids[index] >= 0 ? row.hasId(ids[index]) : id(index) != null;
+    }
+
+    @Override
+    public long integerId(int index) {
+        return row.integerId(ids[index]);
+    }
+
+    @Override
     public String source() {
         return row.source();
     }

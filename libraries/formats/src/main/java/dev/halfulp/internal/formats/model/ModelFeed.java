@@ -4,9 +4,10 @@ import dev.halfulp.DType;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.table.Columns;
 import dev.halfulp.internal.formats.table.Cursor;
+import dev.halfulp.internal.formats.table.Field;
+import dev.halfulp.internal.formats.table.Ids;
 import dev.halfulp.internal.formats.table.Places;
 import dev.halfulp.internal.formats.table.RowFile;
-import dev.halfulp.internal.formats.table.Rows;
 import dev.halfulp.internal.formats.text.LibsvmRows;
 import dev.halfulp.internal.onnx.boosters.Features;
 import dev.halfulp.internal.onnx.graph.ModelTraits;
@@ -15,7 +16,6 @@ import dev.halfulp.internal.onnx.table.RowModel;
 import dev.halfulp.internal.onnx.table.RowShape;
 import dev.halfulp.onnx.ElementType;
 import dev.halfulp.onnx.Tensor;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ public final class ModelFeed {
     private final RowModel model;
     private final Binding[] inputs;
     private final Cursor cursor;
-    private final int idCount;
+    private final List<Field> idFields;
     private final int chunkRows;
 
     private boolean ended;
@@ -45,7 +45,7 @@ public final class ModelFeed {
                 .map(bound -> new TensorBuilder(
                         bound.input().name(), model.elements(bound.input(), ended ? 0 : chunkRows * bound.width())))
                 .toArray(TensorBuilder[]::new);
-        private final List<String> ids = new ArrayList<>();
+        private final Ids ids = new Ids(idFields);
         private final Places places = new Places();
 
         private Chunk() {}
@@ -54,9 +54,7 @@ public final class ModelFeed {
             for (int k = 0, first = 0; k < inputs.length; first += inputs[k++].width()) {
                 builders[k].add(cursor, first, inputs[k].width());
             }
-            for (int k = 0; k < idCount; k++) {
-                ids.add(cursor.id(k));
-            }
+            ids.addRow(cursor);
             places.add(cursor);
         }
 
@@ -64,9 +62,8 @@ public final class ModelFeed {
             return places.size();
         }
 
-        /** Those of each row in turn, or none. */
-        public List<String> ids() {
-            return Rows.legible(ids, places);
+        public Ids ids() {
+            return ids.legible(places);
         }
 
         /** The file, and the line or row there. */
@@ -119,7 +116,7 @@ public final class ModelFeed {
                         .flatMapToInt(bound -> IntStream.of(bound.columns()))
                         .toArray(),
                 ids);
-        idCount = ids.length;
+        idFields = file.idFields();
         List<DType> types = shapes.stream()
                 .map(input -> TensorBuilder.floatTypeFor(input.type()))
                 .distinct()

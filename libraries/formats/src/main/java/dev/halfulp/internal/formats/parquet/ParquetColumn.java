@@ -299,6 +299,11 @@ final class ParquetColumn implements ColumnValues {
         };
     }
 
+    /** The value of a row, in a column for which {@link #holdsLongs} is true. */
+    long integer(int row) {
+        return whole(passed + row);
+    }
+
     private long whole(int at) {
         if (schema.type() == PhysicalType.INT64) {
             return reader.getLongs()[at];

@@ -193,6 +193,16 @@ final class ParquetCursor implements Cursor {
     }
 
     @Override
+    public boolean hasId(int index) {
+        return !columns[choice.ids()[index]].isNull(row, 0);
+    }
+
+    @Override
+    public long integerId(int index) {
+        return ((ParquetColumn) columns[choice.ids()[index]]).integer(row);
+    }
+
+    @Override
     public String source() {
         return source;
     }

@@ -12,6 +12,7 @@ import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.reader.ParquetFileReader;
 import dev.hardwood.schema.ColumnSchema;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,10 +59,11 @@ final class ParquetPart implements AutoCloseable {
         /** The library would go on asking for no bytes for ever, if a page claims to reach past its column. */
         @Override
         public ByteBuffer readRange(long offset, int length) throws IOException {
-            if (length <= 0) {
+            if (length <= 0 || length > contents.size() - offset) {
                 throw new IOException("a page is longer than its column");
             }
-            return contents.read(offset, length).asByteBuffer();
+            // On the heap, the pages that wait to be decoded would be copied by each collection.
+            return contents.read(offset, Arena.ofAuto().allocate(length)).asByteBuffer();
         }
 
         @Override

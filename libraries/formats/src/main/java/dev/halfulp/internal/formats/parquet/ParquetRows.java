@@ -23,8 +23,8 @@ public final class ParquetRows extends RowFile {
     private final Bytes contents;
     private final RangeWatch range;
 
-    /** It is closed, and only its footer is used. */
-    private final ParquetPart footer;
+    /** It holds no thread until the cursor opens its columns. */
+    private final ParquetPart part;
 
     private final List<String> header;
     private final Map<Integer, Integer> widths = new HashMap<>();
@@ -35,9 +35,9 @@ public final class ParquetRows extends RowFile {
         super(input.name(), options);
         contents = input.contents();
         range = new RangeWatch(name, options.notes());
-        footer = new ParquetPart(name, contents);
-        footer.close();
-        header = footer.header();
+        part = new ParquetPart(name, contents);
+
+        header = part.header();
     }
 
     @Override
@@ -52,7 +52,7 @@ public final class ParquetRows extends RowFile {
 
     @Override
     public boolean isList(int column) {
-        return footer.isList(column);
+        return part.isList(column);
     }
 
     @Override
@@ -77,42 +77,42 @@ public final class ParquetRows extends RowFile {
 
     @Override
     public Kind kindOf(int column) {
-        return ParquetColumn.kindOfCells(footer.schema(column));
+        return ParquetColumn.kindOfCells(part.schema(column));
     }
 
     @Override
     public String typeOf(int column) {
-        return ParquetColumn.typeOf(footer.schema(column));
+        return ParquetColumn.typeOf(part.schema(column));
     }
 
     @Override
     public Role roleOf(int column) {
-        index = index == null ? footer.index() : index;
+        index = index == null ? part.index() : index;
         return index.test(header.get(column)) ? Role.LABEL : Role.DATA;
     }
 
     @Override
     public boolean holdsLongs(int column) {
-        return ParquetColumn.holdsLongs(footer.schema(column));
+        return ParquetColumn.holdsLongs(part.schema(column));
     }
 
     @Override
     public OptionalLong rowCount() {
-        return OptionalLong.of(footer.rows());
+        return OptionalLong.of(part.rows());
     }
 
     /** The widest type of the chosen columns. */
     @Override
     public Optional<DType> naturalType() {
         return IntStream.of(choice().positions())
-                .mapToObj(footer::schema)
+                .mapToObj(part::schema)
                 .flatMap(schema -> ParquetColumn.naturalType(schema).stream())
                 .max(Comparator.comparingInt(DType::bytes));
     }
 
     @Override
     protected Cursor openCursor(DType dtype) {
-        cursor = new ParquetCursor(new ParquetPart(name, contents), choice(), options.missingIsNaN(), range);
+        cursor = new ParquetCursor(part, choice(), options.missingIsNaN(), range);
         return cursor;
     }
 

@@ -18,6 +18,7 @@ import dev.hardwood.writer.ParquetFileWriter;
 import dev.hardwood.writer.WriterConfig;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
@@ -143,6 +144,23 @@ public final class ParquetTable extends TableWriter {
         }
     }
 
+    @Override
+    public void write(List<Column> cells, int count) {
+        for (int done = 0; done < count; ) {
+            int some = Math.min(batchRows - rows, count - done);
+            for (int position = 0; position < columns.length; position++) {
+                columns[position].add(cells.get(position), done, done + some);
+            }
+            done += some;
+            rows += some - 1;
+            try {
+                endRow();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
     private void writeBatch() throws IOException {
         writer.columnWriter().writeBatch(batch -> {
             if (asList) {
@@ -208,6 +226,23 @@ public final class ParquetTable extends TableWriter {
                 ((long[]) values)[count] = (long) value;
             }
             count++;
+        }
+
+        void add(Column cells, int from, int to) {
+            if (cells instanceof Floats floats) {
+                for (int row = from; row < to; row++) {
+                    add(floats.value().applyAsDouble(row));
+                }
+            } else if (cells instanceof Integers integers) {
+                for (int row = from; row < to; row++, count++) {
+                    nulls[count] = integers.missing().test(row);
+                    ((long[]) values)[count] = integers.value().applyAsLong(row);
+                }
+            } else {
+                for (int row = from; row < to; row++) {
+                    add(((Texts) cells).value().apply(row));
+                }
+            }
         }
 
         void moveTo(ColumnBatch batch, int position) {

@@ -10,6 +10,15 @@ public interface Cursor extends Cells {
     /** One of the row's chosen ids, or null if the file has a null there. It may hold bytes that could not be decoded. */
     String id(int index);
 
+    default boolean hasId(int index) {
+        return id(index) != null;
+    }
+
+    /** An id that is not null, of a column for which {@link RowFile#holdsLongs} is true. */
+    default long integerId(int index) {
+        return Long.parseLong(id(index));
+    }
+
     /** What stands before the row's position in a message, such as {@code "rows.csv, line "}. */
     String source();
 

@@ -12,7 +12,6 @@ import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.onnx.table.ColumnNames;
 import dev.halfulp.internal.onnx.table.Table;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -214,7 +213,7 @@ public abstract class RowFile implements Table {
         Cursor row = cursor(dtype);
         Type type = Internals.type(dtype);
         var floats = new float[dtype == DType.F32 ? chosenWidth : 0];
-        var ids = new ArrayList<String>();
+        var ids = new Ids(idFields());
         var places = new Places();
         while (places.size() < most && row.next()) {
             long offset = memory.extend((long) chosenWidth * type.bytes());
@@ -230,9 +229,7 @@ public abstract class RowFile implements Table {
                             type.encode(row.number(column, dtype)));
                 }
             }
-            for (int id = 0; id < choice.ids().length; id++) {
-                ids.add(row.id(id));
-            }
+            ids.addRow(row);
             places.add(row);
         }
         rowsRead += places.size();

@@ -6,17 +6,15 @@ import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.NdArray;
-import dev.halfulp.internal.formats.Text;
-import java.util.List;
 
 /**
  * Some rows of a file.
  *
  * @param values of shape (rows, columns)
- * @param ids those of each row in turn, or none; null for a null
+ *
  * @param place the file, and the line or row there, of each of these rows
  */
-public record Rows(NdArray values, List<String> ids, Places place) {
+public record Rows(NdArray values, Ids ids, Places place) {
     private static final long MAX_NUMBERS = Integer.MAX_VALUE - 8;
 
     /** The bytes of a chunk, which is read whatever the size of the heap. */
@@ -38,21 +36,8 @@ public record Rows(NdArray values, List<String> ids, Places place) {
     }
 
     /** The ids, if all are valid text. Ids that nothing will print need not be. */
-    public List<String> legibleIds() {
-        return legible(ids, place);
-    }
-
-    /** The ids of some rows, if all are valid text. */
-    public static List<String> legible(List<String> ids, Places places) {
-        for (int k = 0; k < ids.size(); k++) {
-            if (ids.get(k) != null && Text.isGarbled(ids.get(k))) {
-                throw new FormatException(
-                        places.apply(k / (ids.size() / places.size())),
-                        "the id " + FormatException.quote(ids.get(k)) + " has bytes that cannot be decoded; "
-                                + Text.ADVICE);
-            }
-        }
-        return ids;
+    public Ids legibleIds() {
+        return ids.legible(place);
     }
 
     /** The values, which must be f32, if all are finite when stored in a type. */

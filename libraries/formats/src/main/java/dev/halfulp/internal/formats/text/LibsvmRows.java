@@ -6,6 +6,7 @@ import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.ReadOptions;
 import dev.halfulp.internal.formats.table.Columns;
+import dev.halfulp.internal.formats.table.Ids;
 import dev.halfulp.internal.formats.table.Places;
 import dev.halfulp.internal.formats.table.RowFile;
 import dev.halfulp.internal.formats.table.Rows;
@@ -119,7 +120,7 @@ public final class LibsvmRows extends RowFile {
                 values.set((long) row * width + sparse.columns()[entry], sparse.values()[entry]);
             }
         }
-        return new Rows(values, List.of(), sparse.place());
+        return new Rows(values, Ids.NONE, sparse.place());
     }
 
     public Sparse readSparse(int most, DType dtype) {

@@ -1,7 +1,5 @@
 package dev.halfulp.internal.formats.text;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import de.siegmar.fastcsv.reader.CsvParseException;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
@@ -35,15 +33,26 @@ final class TableLines {
     /** The lines that a line end counts as. Python's csv module writes two on Windows. */
     private final int lineEnd;
 
+    /** The lines ahead for which {@link #isRow} holds. */
+    private int rowsAhead;
+
     private long nextLine;
 
     TableLines(Input input, ReadOptions options) {
         file = input.name();
         detected = LayoutDetector.detect(input, options);
-        lineEnd = new String(input.peek(1 << 10), ISO_8859_1).contains("\r\r\n") ? 2 : 1;
+        String start = Text.sample(input, options.charset());
+        lineEnd = start.contains("\r\r\n") ? 2 : 1;
+        char delimiter = detected.layout().delimiter();
+        boolean padded = start.contains(delimiter + " ")
+                || start.contains(" " + delimiter)
+                || start.contains(" \"")
+                || start.contains("\" ");
         // Cutting lines into fields takes as long as reading their numbers, so the two overlap.
         source = new ReadAhead<>(
-                detected.layout().lines(Text.of(input, options.charset())).iterator(),
+                detected.layout()
+                        .lines(Text.of(input, options.charset()), padded)
+                        .iterator(),
                 row -> row.fields().bytes());
         var empty = new ArrayList<Row>();
         preamble = new Preamble(file, options, detected, () -> {
@@ -57,6 +66,7 @@ final class TableLines {
                         preamble.following.stream(), empty.stream().filter(row -> row.line() > preamble.lastLine()))
                 .sorted(Comparator.comparingLong(Row::line))
                 .collect(Collectors.toCollection(ArrayDeque::new));
+        rowsAhead = (int) ahead.stream().filter(TableLines::isRow).count();
         blanksAreRows = preamble.width == 1 && options.missingIsNaN();
         nextLine = preamble.lastLine() > 0
                 ? preamble.lastLine() + lineEnd
@@ -68,11 +78,9 @@ final class TableLines {
         if (ahead.isEmpty() && !readAhead()) {
             return null;
         } else if (!blanksAreRows) {
-            return ahead.remove();
+            return take();
         }
-        Row row = ahead.element().line() > nextLine
-                ? new Row(nextLine, Fields.wordsOf(""), 0, false, false)
-                : ahead.remove();
+        Row row = ahead.element().line() > nextLine ? new Row(nextLine, Fields.wordsOf(""), 0, false, false) : take();
         String cell = row.fields().isEmpty() ? "" : row.fields().asTyped(0);
         nextLine = row.line()
                 + lineEnd
@@ -82,16 +90,19 @@ final class TableLines {
         return row;
     }
 
+    private Row take() {
+        rowsAhead -= isRow(ahead.element()) ? 1 : 0;
+        return ahead.remove();
+    }
+
     /** How many of the lines that are left have a field and are no comment, counted up to a limit. */
     int rowsLeft(int limit) {
-        int count = 0;
-        for (Iterator<Row> rows = ahead.iterator(); count < limit && rows.hasNext(); ) {
-            count += isRow(rows.next()) ? 1 : 0;
+        while (rowsAhead < limit && ahead.size() < MAX_AHEAD) {
+            if (!readAhead()) {
+                return rowsAhead;
+            }
         }
-        while (count < limit && ahead.size() < MAX_AHEAD && readAhead()) {
-            count += isRow(ahead.getLast()) ? 1 : 0;
-        }
-        return ahead.size() < MAX_AHEAD ? count : limit;
+        return limit;
     }
 
     private static boolean isRow(Row row) {
@@ -100,6 +111,7 @@ final class TableLines {
 
     private boolean readAhead() {
         Row row = read();
+        rowsAhead += row != null && isRow(row) ? 1 : 0;
         return row != null && ahead.add(row);
     }
 

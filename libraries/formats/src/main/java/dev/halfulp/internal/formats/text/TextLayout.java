@@ -37,21 +37,25 @@ record TextLayout(char delimiter, char decimal) {
 
     /** The rows of some text that are not blank. */
     Stream<Row> rows(Reader text) {
-        return lines(text).filter(row -> !row.fields().isEmpty());
+        return lines(text, true).filter(row -> !row.fields().isEmpty());
     }
 
-    /** The same, and those that have only empty cells. */
-    Stream<Row> lines(Reader text) {
-        return records(text, CommentStrategy.READ).map(row -> row.comment() ? cutComment(row) : row);
+    /**
+     * The lines of some text that are not blank, or that have only empty cells.
+     *
+     * @param padded whether a quoted cell may have spaces around its quotes, which takes twice as long to read
+     */
+    Stream<Row> lines(Reader text, boolean padded) {
+        return records(text, CommentStrategy.READ, padded).map(row -> row.comment() ? cutComment(row) : row);
     }
 
-    private Stream<Row> records(Reader text, CommentStrategy comments) {
+    private Stream<Row> records(Reader text, CommentStrategy comments, boolean padded) {
         return CsvReader.builder()
                 .fieldSeparator(delimiter)
                 .commentStrategy(comments)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .trimWhitespacesAroundQuotes(delimiter != ' ' && delimiter != '\t')
+                .trimWhitespacesAroundQuotes(padded && delimiter != ' ' && delimiter != '\t')
                 .build(new RowHandler(delimiter == ' '), text)
                 .stream();
     }
@@ -61,7 +65,7 @@ record TextLayout(char delimiter, char decimal) {
         String text = whole.fields().getFirst();
         Row cut;
         try {
-            cut = records(new StringReader(text), CommentStrategy.NONE)
+            cut = records(new StringReader(text), CommentStrategy.NONE, true)
                     .findFirst()
                     .orElseThrow();
         } catch (CsvParseException _) {

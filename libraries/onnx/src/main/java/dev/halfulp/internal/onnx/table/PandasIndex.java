@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Finds the columns in which pandas has saved the index of a data frame. */
@@ -17,8 +17,14 @@ public final class PandasIndex {
 
     /** Tells the names of those columns, by the metadata in a Parquet file's footer. */
     public static Predicate<String> of(Map<String, String> metadata) {
+        Set<String> named = metadata.get(KEY) == null ? Set.of() : namesIn(metadata.get(KEY));
+        // Other programs drop the metadata and keep the name that an unnamed index gets.
+        return name -> named.contains(name) || (name.startsWith("__index_level_") && name.endsWith("__"));
+    }
+
+    private static Set<String> namesIn(String metadata) {
         var named = new HashSet<String>();
-        try (JsonParser json = new JsonFactory().createParser(Objects.requireNonNullElse(metadata.get(KEY), "{}"))) {
+        try (JsonParser json = new JsonFactory().createParser(metadata)) {
             json.nextToken();
             for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
                 if (json.nextToken() == JsonToken.START_ARRAY && field.equals("index_columns")) {
@@ -35,7 +41,6 @@ public final class PandasIndex {
         } catch (IOException e) {
             throw new IllegalArgumentException("the metadata that pandas saved is not JSON", e);
         }
-        // Other programs drop the metadata and keep the name that an unnamed index gets.
-        return name -> named.contains(name) || (name.startsWith("__index_level_") && name.endsWith("__"));
+        return named;
     }
 }
