@@ -95,11 +95,20 @@ class NetworksTest {
         }
     }
 
+    /** One ulp can move a value across a step, so even ONNX Runtime agrees with itself only to a cosine of 0.997. */
+    @Test
+    void theQuantisedMiniLmTakesItsScalesFromEachTextAlone() throws IOException {
+        try (Embedder embedder = Embedder.load(DEVICE, MiniLm.quantizedFolder(folder))) {
+            assertAgrees(embedder, "onnx/model.onnx", SENTENCES, 0.12);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
                 "bertclassic-script",
                 "bert-ortfused",
+                "bert-q4",
                 "mpnet-script",
                 "xlmr-dynamo",
                 "modernbert-script",

@@ -60,7 +60,7 @@ public final class Packing {
             Term operand = first.operands[k];
             if (first.definition instanceof Definition.Multiplied && k == 1) {
                 operands[k] = Moves.reshape(operand, operand.rows(), operand.columns());
-            } else if (RowSteps.isSameForAllRows(operand)) {
+            } else if (steps.isSameForAllRows(operand)) {
                 operands[k] = operand.rank() <= 1 ? operand : Moves.reshape(operand, operand.columns());
             } else {
                 operands[k] = rowsOf(terms, k);

@@ -49,8 +49,15 @@ final class RowSteps {
         return term.isWhole() && term.columns() == term.source().columns() ? byTerm.get(term.source()) : null;
     }
 
-    static boolean isSameForAllRows(Term term) {
-        return !term.varies && term.rows() == 1;
+    boolean isSameForAllRows(Term term) {
+        return constants.containsKey(term) && term.rows() == 1;
+    }
+
+    /** Weights that each run expands anew vary by name, but read no input. */
+    private boolean isConstant(Term term) {
+        return !term.varies
+                || term.definition instanceof Definition.Scalar
+                || (term.operands.length > 0 && Arrays.stream(term.operands).allMatch(constants::containsKey));
     }
 
     private List<Step> number(Order order) {
@@ -58,7 +65,7 @@ final class RowSteps {
         var steps = new ArrayList<Step>();
         for (int index = 0; index < order.size(); index++) {
             Term term = order.get(index);
-            if (!term.varies) {
+            if (isConstant(term)) {
                 constants.computeIfAbsent(term, _ -> numbers.computeIfAbsent(valueOf(term), _ -> numbers.size()));
             } else if (term.length > 0 && isStep(term)) {
                 List<Object> form = formOf(term);
@@ -75,7 +82,8 @@ final class RowSteps {
     private boolean isStep(Term term) {
         Term[] operands = term.operands;
         return switch (term.definition) {
-            case Definition.Multiplied _ -> !operands[1].varies && operands[1].rows() == operands[0].columns();
+            case Definition.Multiplied _ ->
+                constants.containsKey(operands[1]) && operands[1].rows() == operands[0].columns();
             case Definition.Reduced reduced -> reduced.axis() == term.rank() - 1 && readsStep(term);
             case Definition.Elementwise operation -> operation.check() == null && readsStep(term);
             default -> false;

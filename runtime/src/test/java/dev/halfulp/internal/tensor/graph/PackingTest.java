@@ -32,7 +32,8 @@ class PackingTest {
             Term keys = Arithmetic.add(Products.multiply(x, weights), bias);
             Term mixed = Products.multiply(Products.multiply(keys, Moves.transpose(keys, 0, 2, 1)), keys);
             Term scale = Reductions.sum(Reductions.sum(x, 2), 1);
-            Term y = Arithmetic.add(Arithmetic.mul(Products.multiply(mixed, weights), scale), x);
+            Term expanded = Arithmetic.mul(weights, Term.argument(DataType.F32, 2));
+            Term y = Arithmetic.add(Arithmetic.mul(Products.multiply(mixed, expanded), scale), x);
             x = Arithmetic.div(y, Reductions.sum(Arithmetic.mul(y, y), 2));
         }
         return List.of(Reductions.sum(x, 1), x);
@@ -47,7 +48,8 @@ class PackingTest {
                 List.of(113, 113, 113, 113),
                 IntStream.range(0, order.size())
                         .mapToObj(order::get)
-                        .filter(term -> term.definition instanceof Definition.Multiplied && !term.operands[1].varies)
+                        .filter(term ->
+                                term.definition instanceof Definition.Multiplied && term.operands[1].rank() == 2)
                         .map(Term::rows)
                         .toList());
         try (Device device = Device.open("cpu");
