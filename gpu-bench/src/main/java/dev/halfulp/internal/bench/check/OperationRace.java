@@ -67,7 +67,9 @@ public final class OperationRace {
     }
 
     private double race(Operations.Operation operation, Operations.Data arrays, PyTorch peer, Section section) {
-        Measurement ours = millis(timer.time(testbed, () -> operation.ours().accept(arrays), false));
+        // Only our side has a JIT to wait for.
+        var warming = new CallTimer(5 * timer.warmNanos(), timer.sampleNanos(), timer.minRuns());
+        Measurement ours = millis(warming.time(testbed, () -> operation.ours().accept(arrays), false));
         Measurement torch = millis(peer.time(new PyTorch.Work("", operation.torch(), ""), timer));
         Measurement numpy = operation.numpy().isEmpty()
                 ? null

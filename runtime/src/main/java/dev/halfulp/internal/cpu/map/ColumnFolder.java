@@ -75,7 +75,21 @@ final class ColumnFolder {
         fill.run(1, (long) live * width, scratch);
         Invocation accumulate = state.loop(KernelLoops.Use.ACCUMULATE);
         int together = !state.operands.isStaged() ? live : width == columns ? Operands.TILE / width : 1;
-        for (int row = 0; row < rows; ) {
+        int row = 0;
+        if (width == columns
+                && state.operands.isFlat()
+                && live * width <= (state.operands.isStaged() ? Operands.TILE : Integer.MAX_VALUE)) {
+            // All the lanes are one run of the loop, which takes in as many rounds of rows as it can be given.
+            long round = (long) live * width;
+            accumulate.point(inputs, lanes, 0, 0);
+            accumulate.point(inputs + 1, lanes, 0, 0);
+            for (long rounds; rows - row >= live; row += (int) rounds * live) {
+                rounds = Math.min((rows - row) / live, state.operands.isStaged() ? Operands.TILE / round : rows);
+                state.operands.point(accumulate, start + row * columns, rounds, round, round);
+                accumulate.run(rounds, round, scratch);
+            }
+        }
+        while (row < rows) {
             int lane = row % live;
             int count = Math.min(Math.min(together, live - lane), rows - row);
             accumulate.point(inputs, lanes, lane * rowBytes, rowBytes);

@@ -10,6 +10,7 @@ import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -20,14 +21,20 @@ public final class Operands {
     /** The most elements that are staged, or whose terms are stored, at a time. */
     public static final int TILE = 2048;
 
-    /** A line more than a tile, because a load waits for any store whose address has the same low 12 bits. */
-    public static final long TILE_BYTES = TILE * Long.BYTES + HostMemory.ALIGNMENT;
+    /**
+     * A few lines more than a tile, because a load waits for any store whose address has the same low 12 bits. A short row that is
+     * spread may run on into those.
+     */
+    public static final long TILE_BYTES = TILE * Long.BYTES + 5 * HostMemory.ALIGNMENT;
 
     /** The rows of a tile that is transposed. They take whole cache lines of the source. */
     static final int BLOCK_ROWS = 16;
 
     /** Shorter rows leave so many lanes idle that staging pays. */
     private static final int SHORTEST_ROW = 8;
+
+    /** Staging pays below this length for a kernel whose staged inputs are alike in every row, and so are staged only once. */
+    private static final int SHORTEST_REPEATED_ROW = 32;
 
     private final Kernel kernel;
     private final SharedLoops loops;
@@ -36,6 +43,7 @@ public final class Operands {
     private final Stager[] stagers;
     private final boolean dense;
     private final boolean needsStaging;
+    private final int shortestRow;
 
     private Arguments arguments;
     private Scratch scratch;
@@ -58,12 +66,17 @@ public final class Operands {
         stagers = new Stager[inputs];
         boolean allDense = true;
         boolean anyApart = false;
+        boolean allRepeat = true;
         for (Access each : kernel.access()) {
             allDense &= each == Access.DENSE;
+            allRepeat &= each == Access.DENSE || each == Access.PER_COLUMN;
             anyApart |= each.gathers() || each == Access.STRIDED || each == Access.MASKED;
         }
         dense = allDense;
         needsStaging = anyApart;
+        // A fold goes a row at a time in any case.
+        boolean foldsRows = kernel.span() == Kernel.Span.ROW && loops.emitter.fuses(kernel.routine(), new BitSet());
+        shortestRow = foldsRows ? 0 : allRepeat ? SHORTEST_REPEATED_ROW : SHORTEST_ROW;
     }
 
     public void bind(Arguments next, Scratch memory) {
@@ -84,7 +97,7 @@ public final class Operands {
         }
         // The blocks of a reduction of everything, and the tiles of a scatter, pay no heed to where rows end.
         boolean crossesRows = kernel.kind() != Kernel.Kind.MAP && kernel.span() == Kernel.Span.ALL;
-        staged = !dense && (needsStaging || crossesRows || next.columns() < SHORTEST_ROW);
+        staged = !dense && (needsStaging || crossesRows || next.columns() < shortestRow);
         boolean inBlocks = transposes && kernel.kind() == Kernel.Kind.MAP && next.columns() > TILE / BLOCK_ROWS;
         flat = (dense || staged) && !inBlocks && kernel.written() == Access.DENSE;
     }
@@ -136,6 +149,12 @@ public final class Operands {
                 pointInPlace(loop, input, input, start, pitch);
                 continue;
             }
+            if (arrays[input].access == Access.PER_COLUMN
+                    && arguments.columns() <= TILE / 4
+                    && (pitch == width || runs == 1)) {
+                stager(input).pointAtRepeats(loop, input, tiles(), start, runs, width, scratch);
+                continue;
+            }
             // Indices are read only by the staging of the next input.
             if (input + 1 == inputs || !arrays[input + 1].access.gathers()) {
                 stage(input, start, runs, width, pitch);
@@ -169,9 +188,9 @@ public final class Operands {
         }
     }
 
-    /** A tile for each input, and after those one for the indices that each makes up for itself. */
+    /** A tile for each input, and after those two for the table that each keeps during a run. */
     private MemorySegment tiles() {
-        return scratch.area(Scratch.Area.STAGED, (needsStaging ? 2L : 1L) * inputs * TILE_BYTES);
+        return scratch.area(Scratch.Area.STAGED, 3L * inputs * TILE_BYTES);
     }
 
     private void stage(int input, long start, long runs, long width, long pitch) {
@@ -188,12 +207,16 @@ public final class Operands {
         }
     }
 
+    private Stager stager(int input) {
+        if (stagers[input] == null) {
+            stagers[input] = new Stager(arrays[input], loops, input * TILE_BYTES, (inputs + 2L * input) * TILE_BYTES);
+        }
+        return stagers[input];
+    }
+
     /** Stages a rectangle, after some elements of the input's tile. */
     private void stage(int input, long start, long rows, long width, long filled, MemorySegment tiles) {
-        if (stagers[input] == null) {
-            stagers[input] = new Stager(arrays[input], loops, input * TILE_BYTES, (inputs + input) * TILE_BYTES);
-        }
-        Stager stager = stagers[input];
+        Stager stager = stager(input);
         stager.aim(tiles, filled, width, scratch);
         Access access = arrays[input].access;
         if (access == Access.GATHERED_ROWS) {

@@ -16,7 +16,7 @@ final class Stager {
     private final SharedLoops loops;
     private final int bytes;
 
-    /** Where the input's tile starts, and the table of the positions of a row's elements. */
+    /** Where the input's tile starts, and its table: the positions of a row's elements, or copies of the one row that it has. */
     private final long tile;
 
     private final long table;
@@ -52,6 +52,19 @@ final class Stager {
         target = tiles;
         targetOffset = tile + filled * bytes;
         targetStride = width * bytes;
+    }
+
+    /** Points a loop at runs with no gaps of an input that is alike in every row. That row is copied only until it fills them. */
+    void pointAtRepeats(
+            Invocation loop, int array, MemorySegment tiles, long start, long runs, long width, Scratch memory) {
+        long column = start % source.columns;
+        long rows = Math.ceilDiv(column + runs * width, source.columns);
+        if (tableLength < rows) {
+            aim(tiles, 0, source.columns, memory);
+            copy(0, rows, source.columns, table);
+            tableLength = rows;
+        }
+        loop.point(array, tiles, table + column * bytes, width * bytes);
     }
 
     /** Takes the rectangle whose first element has an index among the kernel's. */
@@ -102,7 +115,10 @@ final class Stager {
         source.point(mover, Move.SOURCE, position, Math.max(rowStride, 0));
         mover.point(
                 source.columnStride == 0 || source.columnStride == 1 ? 1 : Move.TARGET, target, offset, targetStride);
-        mover.run(rows, width, scratch);
+        // Stores under a mask are slow. Each short row is spread over whole vectors, and the next overwrites what is
+        // too much.
+        boolean overruns = source.columnStride == 0 && source.access != Access.MASKED;
+        mover.run(rows, overruns ? Math.max(width, 2L * loops.emitter.vectorBytes() / Float.BYTES) : width, scratch);
     }
 
     private void writeTable(long width) {

@@ -48,7 +48,7 @@ public final class HostTensor {
     }
 
     /** The bits that a device stores for an element. */
-    long bits(int index) {
+    public long bits(int index) {
         return array instanceof boolean[] booleans
                 ? (booleans[index] ? 1 : 0)
                 : type.storage().read(segment(), (long) index * type.storage().bytes());

@@ -118,8 +118,8 @@ public final class Moves {
             return Term.range(length);
         }
         Term high = reshape(Term.range(Math.ceilDiv(length, LONGEST_RANGE)), Math.ceilDiv(length, LONGEST_RANGE), 1);
-        Term all = Arithmetic.add(
-                Arithmetic.mul(high, Term.argument(high.type, LONGEST_RANGE)), Term.range(LONGEST_RANGE));
+        Term all =
+                Arithmetic.add(Arithmetic.mul(high, Arithmetic.like(high, LONGEST_RANGE)), Term.range(LONGEST_RANGE));
         return slice(reshape(all, all.length), 0, 0, length, 1);
     }
 

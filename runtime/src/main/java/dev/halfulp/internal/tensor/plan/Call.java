@@ -36,8 +36,8 @@ final class Call {
     private static final int GATHERED = -7;
     private static final int JOINED = -8;
 
-    /** A range or an empty constant, whose shape says all. */
-    private static final int BY_SHAPE = -9;
+    private static final int RANGE = -9;
+    private static final int KNOWN = -10;
 
     final List<Term> roots;
 
@@ -127,6 +127,7 @@ final class Call {
         }
     }
 
+    @SuppressWarnings("IfChainToSwitch") // A switch on types is linked at its first use, which a short job would notice.
     private void describeRarer(Term term) {
         Definition definition = term.definition;
         if (definition instanceof Definition.View view) {
@@ -145,8 +146,14 @@ final class Call {
         } else if (definition instanceof Definition.Joined joined) {
             write(JOINED, term);
             write(joined.axis());
-        } else if (definition instanceof Definition.Range || term.length == 0) {
-            write(BY_SHAPE, term);
+        } else if (definition instanceof Definition.Range) {
+            write(RANGE, term);
+        } else if (definition instanceof Definition.Known known) {
+            // Only what has been folded from a short range is known.
+            write(KNOWN, term);
+            for (int index = 0; index < term.length; index++) {
+                write(known.tensor().bits(index));
+            }
         } else {
             throw new IllegalStateException(definition + " is not part of an expression");
         }

@@ -302,7 +302,9 @@ final class Planner {
                     numbers.getOrDefault(scalar, -1), ((Definition.Scalar) scalar.definition).bits()));
         }
         var targets = new ArrayList<Use>();
+        boolean varies = false;
         for (Term root : group.roots) {
+            varies |= root.varies;
             if (places.containsKey(root)) {
                 targets.add(places.get(root));
             }
@@ -311,7 +313,7 @@ final class Planner {
             Call.requireWithinLimits(group, writer.reads.size() + targets.size());
         }
         Launch launch = KernelLaunches.of(group, writer, scalars, targets, this::read);
-        add(launch.work(), launch.uses(), launch.outer(), group.roots.getFirst().varies || constants == null);
+        add(launch.work(), launch.uses(), launch.outer(), varies);
     }
 
     /** Where a stored term, or a view of one, lies on the device. What is on the host is uploaded first. */
