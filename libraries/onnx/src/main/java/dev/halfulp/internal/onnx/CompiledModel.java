@@ -218,7 +218,9 @@ public final class CompiledModel implements AutoCloseable {
             throw new IllegalStateException("the model is closed");
         }
         try {
-            return run.get();
+            // A new plan's constants are uploaded in the batch of its first run, which then waits no more than a later
+            // one.
+            return executor.engine.batch(run);
         } catch (IllegalArgumentException e) {
             throw PositionLimit.explain(e, inputs, tensors);
         } finally {

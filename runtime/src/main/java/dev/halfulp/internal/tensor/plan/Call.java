@@ -127,7 +127,8 @@ final class Call {
         }
     }
 
-    @SuppressWarnings("IfChainToSwitch") // A switch on types is linked at its first use, which a short job would notice.
+    @SuppressWarnings(
+            "IfChainToSwitch") // A switch on types is linked at its first use, which a short job would notice.
     private void describeRarer(Term term) {
         Definition definition = term.definition;
         if (definition instanceof Definition.View view) {
