@@ -191,7 +191,8 @@ public final class PtxEmitter {
 
     private void assign(Node target, Node value) {
         switch (value) {
-            case Node.Apply apply -> line(PtxInstructions.apply(target, apply));
+            case Node.Apply apply ->
+                PtxInstructions.apply(target, apply, TEMPORARY + 0).forEach(this::line);
             case Node.Foreign call -> call(target, call);
             default -> line(PtxInstructions.move(target, value));
         }

@@ -4,6 +4,7 @@ import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
@@ -51,21 +52,25 @@ final class PtxInstructions {
         return "mov." + bits(target.type()) + " " + operand(target) + ", " + operand(value);
     }
 
-    static String apply(Node target, Node.Apply node) {
-        var operands = new ArrayList<>(node.operands());
+    /** The instructions of an operation, which may use a spare register of 32 bits. */
+    static List<String> apply(Node target, Node.Apply node, String spare) {
+        var instructions = new ArrayList<String>();
+        List<String> operands =
+                node.operands().stream().map(PtxInstructions::operand).collect(Collectors.toCollection(ArrayList::new));
         switch (node.op()) {
             case SELECT -> operands.add(operands.removeFirst());
             case SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED -> {
                 // A count is 32 bits wide whatever it shifts.
-                if (operands.getLast() instanceof Node.Constant count) {
-                    operands.set(1, new Node.Constant(Type.I32, count.pattern()));
+                if (node.operands().getLast() instanceof Node.Constant count) {
+                    operands.set(1, operand(new Node.Constant(Type.I32, count.pattern())));
+                } else if (node.type() == Type.I64) {
+                    instructions.add("cvt.s32.s64 " + spare + ", " + operands.set(1, spare));
                 }
             }
             default -> {}
         }
-        operands.addFirst(target);
-        return opcode(node) + " "
-                + operands.stream().map(PtxInstructions::operand).collect(Collectors.joining(", "));
+        instructions.add(opcode(node) + " " + operand(target) + ", " + String.join(", ", operands));
+        return instructions;
     }
 
     private static String opcode(Node.Apply node) {
