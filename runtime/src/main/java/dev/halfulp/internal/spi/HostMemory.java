@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 
 /** Memory of the devices that compute on the host. It is off the heap, so that it can exceed 2 GiB and be aligned. */
 public final class HostMemory implements Memory {
@@ -43,6 +44,7 @@ public final class HostMemory implements Memory {
     private volatile Map<Object, MemorySegment> copies;
 
     private long copiedBytes;
+    private LongPredicate grants;
 
     /** The blocks that the copies share, and what is left of the last. */
     private List<HostMemory> blocks;
@@ -147,8 +149,9 @@ public final class HostMemory implements Memory {
     }
 
     @Override
-    public synchronized void freeze() {
+    public synchronized void freeze(LongPredicate grants) {
         if (copies == null) {
+            this.grants = grants;
             blocks = new ArrayList<>();
             copies = new HashMap<>();
         }
@@ -186,8 +189,12 @@ public final class HostMemory implements Memory {
     /** Memory that holds many matrices gets large blocks for their copies, which may then lie on huge pages as it does. */
     private boolean makeRoom(long bytes) {
         if (room.byteSize() < bytes) {
+            long size = Math.max(bytes, segment.byteSize() / 4);
+            if (!grants.test(size)) {
+                return false;
+            }
             try {
-                blocks.add(of(Math.max(bytes, segment.byteSize() / 4), source));
+                blocks.add(of(size, source));
             } catch (DeviceMemoryException _) {
                 return false;
             }

@@ -95,7 +95,7 @@ class ProductTest {
                             columns);
                     byte[] expected = run(reference, factors, sum);
                     multipliers.forEach(cpu -> assertArrayEquals(expected, run(cpu, factors, sum), factors::toString));
-                    b.freeze();
+                    b.freeze(_ -> true);
                     for (int round = 0; round < 2; round++) {
                         multipliers.forEach(
                                 cpu -> assertArrayEquals(expected, run(cpu, factors, sum), factors::toString));
@@ -143,7 +143,7 @@ class ProductTest {
         var written = new ArrayList<MemorySegment>();
         try (HostMemory memory = HostMemory.of(100)) {
             assertNull(memory.copy("first", 300, written::add));
-            memory.freeze();
+            memory.freeze(_ -> true);
             assertSame(memory.copy("first", 300, written::add), memory.copy("first", 300, written::add));
             assertNull(memory.copy("second", 300, written::add));
             assertEquals(1, written.size());

@@ -220,10 +220,14 @@ final class ModelJobs {
     }
 
     private static List<Job> encoder(String name, Supplier<Path> file) {
-        return List.of(
+        List<Job> runs = List.of(
                 new Job(name, file, 16, 64, false),
                 new Job(name, file, 1, 16, false),
-                new Job(name, file, 1, 16, true));
+                new Job(name, file, 8, 256, false));
+        var jobs = new ArrayList<>(runs);
+        jobs.add(new Job(name, file, 1, 16, true));
+        runs.forEach(job -> jobs.add(job.inFixed16()));
+        return jobs;
     }
 
     private static Supplier<Path> file(Workspace folder, String name, Supplier<byte[]> contents) {

@@ -6,6 +6,7 @@ import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Expr;
 import dev.halfulp.Indices;
+import dev.halfulp.Precision;
 import dev.halfulp.internal.bench.Inputs;
 import dev.halfulp.scoring.Metric;
 import dev.halfulp.scoring.VectorIndex;
@@ -91,6 +92,7 @@ final class PyTorchJobs {
         jobs.add(product(1000 / shrink, 384 / shrink, 1536 / shrink));
         jobs.add(product(4096 / shrink, 64 / shrink, 128 / shrink));
         jobs.add(product(1, 2048 / shrink, 2048 / shrink));
+        jobs.add(product(4096 / shrink, 4096 / shrink, 4096 / shrink, Precision.FIXED16));
         jobs.add(map("copy", length, -4, 4, x -> x, "y.copy_(x)"));
         jobs.add(map("log", length, 0, 100, Expr::log, "torch.log(x, out=y)"));
         jobs.add(map("exp", length, -10, 10, Expr::exp, "torch.exp(x, out=y)"));
@@ -108,15 +110,21 @@ final class PyTorchJobs {
     }
 
     private static Job product(int rows, int terms, int columns) {
+        return product(rows, terms, columns, Precision.FULL);
+    }
+
+    /** PyTorch multiplies in f32, whatever our precision. */
+    private static Job product(int rows, int terms, int columns, Precision precision) {
         return new Job(
-                "product " + rows + " x " + terms + " x " + columns,
+                (precision == Precision.FULL ? "product " : "fixed16 product ") + rows + " x " + terms + " x "
+                        + columns,
                 2.0 * rows * terms * columns,
                 "GFLOP/s",
                 operands -> {
                     var a = operands.uniform(rows * terms, -1, 1).asMatrix(rows, terms);
                     var b = operands.uniform(terms * columns, -1, 1).asMatrix(terms, columns);
                     var c = operands.empty(rows * columns).asMatrix(rows, columns);
-                    return () -> c.assign(a.matmul(b));
+                    return () -> c.assign(a.matmul(b, precision));
                 },
                 new PyTorch.Work(
                         "a = " + uniform(-1, 1, rows, terms) + "; b = " + uniform(-1, 1, terms, columns)

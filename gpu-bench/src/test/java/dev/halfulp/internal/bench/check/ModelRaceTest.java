@@ -25,7 +25,7 @@ class ModelRaceTest {
 
     @Test
     void theSampleModelsAgreeWithOnnxRuntime() {
-        assertAgreement(Tool.ONNX_RUNTIME, 13, 2e-5);
+        assertAgreement(Tool.ONNX_RUNTIME, 17, 2e-5);
     }
 
     @Test
@@ -41,7 +41,7 @@ class ModelRaceTest {
         try (InputStream model = getClass().getResourceAsStream("/all-minilm-l6-v2.onnx")) {
             Files.copy(model, file);
         }
-        assertAgreement(Tool.ONNX_RUNTIME, 3, 1e-4, file);
+        assertAgreement(Tool.ONNX_RUNTIME, 7, 1e-4, file);
     }
 
     @Test

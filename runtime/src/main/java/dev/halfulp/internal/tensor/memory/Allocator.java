@@ -6,6 +6,7 @@ import dev.halfulp.internal.spi.Memory;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -18,6 +19,9 @@ final class Allocator {
 
     /** The sizes of the allocations that give way to others, oldest first. */
     private final LinkedHashMap<Memory, Long> caches = new LinkedHashMap<>();
+
+    /** The bytes of the copies that a back end keeps of frozen memory. */
+    private final IdentityHashMap<Memory, Long> copies = new IdentityHashMap<>();
 
     private long bytesInUse;
 
@@ -85,6 +89,16 @@ final class Allocator {
         }
     }
 
+    /** Counts a copy of some memory, unless it would leave less than half of the limit. It cannot give way, as a cache does. */
+    synchronized boolean grantCopy(Memory memory, long bytes) {
+        if (bytes > limit / 2 - bytesInUse) {
+            return false;
+        }
+        copies.merge(memory, bytes, Long::sum);
+        bytesInUse += bytes;
+        return true;
+    }
+
     /** Takes in memory that belongs to the caller, and so counts towards no limit. */
     synchronized Allocation adopt(Memory memory) {
         return register(() -> memory, 0);
@@ -137,7 +151,7 @@ final class Allocator {
         } finally {
             synchronized (this) {
                 live.remove(memory);
-                bytesInUse -= bytes;
+                bytesInUse -= bytes + Objects.requireNonNullElse(copies.remove(memory), 0L);
                 if (caches.remove(memory) != null) {
                     notifyAll();
                 }

@@ -114,7 +114,7 @@ public final class Storage implements AutoCloseable {
 
     /** Promises that nothing in the whole allocation will be written again. A product may then pack it once for all. */
     public Storage freeze() {
-        transfer(Memory::freeze);
+        transfer(memory -> memory.freeze(bytes -> engine.allocator.grantCopy(memory, bytes)));
         return this;
     }
 

@@ -14,6 +14,7 @@ import dev.halfulp.internal.bench.machine.StaticSuite;
 import dev.halfulp.internal.bench.throughput.DenseRace;
 import dev.halfulp.internal.bench.throughput.FunctionRace;
 import dev.halfulp.internal.bench.throughput.IndexRace;
+import dev.halfulp.internal.bench.throughput.IntegerProductRace;
 import dev.halfulp.internal.bench.throughput.ProductRace;
 import dev.halfulp.internal.bench.throughput.ScoringRace;
 import dev.halfulp.internal.bench.throughput.SizeSweep;
@@ -47,7 +48,7 @@ final class BenchCommand implements Subcommand {
                 "FN: the cost of a call on one wave.",
                 "kernels: throughput of the whole device.",
                 "functions, dense: those parts of that suite alone.",
-                "products: matrix products beside OpenBLAS.",
+                "products: matrix products beside OpenBLAS, and those of integers.",
                 "scoring: top-k search beside Lucene and OpenBLAS.",
                 "index: loading, and searches that the prefilter cannot help.",
                 "pytorch: the public API beside PyTorch.",
@@ -190,7 +191,9 @@ final class BenchCommand implements Subcommand {
             return List.of(FunctionRace.run(testbed, functions, stopwatch));
         }
         if (suite.equals("products")) {
-            return List.of(ProductRace.run(testbed, device.threads, quick, stopwatch));
+            return List.of(
+                    ProductRace.run(testbed, device.threads, quick, stopwatch),
+                    IntegerProductRace.run(quick, stopwatch));
         }
         if (suite.equals("index")) {
             return List.of(IndexRace.run(testbed, quick ? 20_000 : 100_000, stopwatch));

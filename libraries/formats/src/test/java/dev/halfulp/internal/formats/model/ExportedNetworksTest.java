@@ -2,6 +2,7 @@ package dev.halfulp.internal.formats.model;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Device;
 import dev.halfulp.internal.formats.Input;
@@ -18,6 +19,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -43,6 +45,41 @@ final class ExportedNetworksTest {
                     .map(folder -> DynamicTest.dynamicTest(nameOf(folder), () -> check(folder)))
                     .toList();
         }
+    }
+
+    @TestFactory
+    List<DynamicTest> eachQuantisedOneAgreesWithItsOracleAndGivesARowItsOwnScale() throws IOException {
+        try (Stream<Path> folders = Files.list(Needs.sharedData("neural"))) {
+            return folders.sorted()
+                    .filter(folder -> nameOf(folder).matches(QUANTISED))
+                    .map(folder -> DynamicTest.dynamicTest(nameOf(folder), () -> checkQuantised(folder)))
+                    .toList();
+        }
+    }
+
+    private static void checkQuantised(Path folder) throws IOException {
+        Path file = folder.resolve("model.onnx");
+        try (Device device = Device.open("cpu");
+                Model model = Model.load(device, file)) {
+            assertTrue(device.bytesInUse() < Files.size(file), "the weights stay small");
+            Map<String, Tensor> inputs = read(folder.resolve("inputs"), model.inputs());
+            Map<String, Tensor> results = model.run(inputs);
+            read(folder.resolve("expected"), model.outputs()).forEach((name, expected) -> {
+                double[] x = expected.toDoubleArray();
+                double[] y = results.get(name).toDoubleArray();
+                assertEquals(1, dot(x, y) / Math.sqrt(dot(x, x) * dot(y, y)), 1e-6, name);
+            });
+            var last = new HashMap<String, Tensor>();
+            inputs.forEach((name, tensor) -> last.put(name, lastRow(tensor)));
+            Map<String, Tensor> alone = model.run(last);
+            model.runRows(inputs)
+                    .forEach((name, rows) -> assertArrayEquals(
+                            alone.get(name).toDoubleArray(), lastRow(rows).toDoubleArray(), name));
+        }
+    }
+
+    private static double dot(double[] x, double[] y) {
+        return IntStream.range(0, x.length).mapToDouble(k -> x[k] * y[k]).sum();
     }
 
     private static String nameOf(Path folder) {

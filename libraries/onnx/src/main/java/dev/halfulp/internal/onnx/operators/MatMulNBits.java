@@ -78,7 +78,7 @@ record MatMulNBits(long depth, long columns, int bits, long blockSize) {
         var kept = new Packed(
                 weights.keep(given.bytes),
                 weights.keep(given.scales),
-                hasZeroPoints ? weights.keep(given.zeroPoints) : given.zeroPoints);
+                hasZeroPoints ? weights.keep(cast(given.zeroPoints, DataType.F32)) : given.zeroPoints);
         return Optional.of(multiplying(_ -> expand(kept, true)));
     }
 
@@ -96,8 +96,7 @@ record MatMulNBits(long depth, long columns, int bits, long blockSize) {
         if (zeroPoints != null && zeroPoints.type == DataType.UINT8) {
             long ofColumn = Math.ceilDiv(blocks() * bits, Byte.SIZE);
             Term all = unpack(columnsLast(zeroPoints, ofColumn, 1), false);
-            Term used = Moves.slice(Moves.reshape(all, all.length / columns, 1, 1, columns), 0, 0, blocks(), 1);
-            zeros = cast(used, DataType.UINT8);
+            zeros = Moves.slice(Moves.reshape(all, all.length / columns, 1, 1, columns), 0, 0, blocks(), 1);
         } else if (zeroPoints != null) {
             zeros = columnsLast(zeroPoints, blocks(), 1);
         }
@@ -110,15 +109,15 @@ record MatMulNBits(long depth, long columns, int bits, long blockSize) {
         return Moves.transpose(Moves.reshape(x, columns, outer, inner, 1), 1, 2, 3, 0);
     }
 
-    /** The i32s of each byte, along the third axis. */
+    /** The integers of each byte, along the third axis. */
     private Term unpack(Term bytes, boolean inEachRun) {
         Term positions = Moves.reshape(Moves.range(Byte.SIZE / bits), Byte.SIZE / bits, 1);
-        Term shifts = Arithmetic.mul(positions, Arithmetic.like(positions, bits));
+        Term shifts = cast(Arithmetic.mul(positions, Arithmetic.like(positions, bits)), DataType.UINT8);
         int mask = (1 << bits) - 1;
         return Arithmetic.apply(
                 Operator.AND,
-                Arithmetic.apply(Operator.SHIFT_RIGHT, cast(bytes, DataType.INT32), shifts),
-                inEachRun ? Term.argument(DataType.INT32, mask) : Term.scalar(DataType.INT32, mask));
+                Arithmetic.apply(Operator.SHIFT_RIGHT, bytes, shifts),
+                inEachRun ? Term.argument(DataType.UINT8, mask) : Term.scalar(DataType.UINT8, mask));
     }
 
     /**
@@ -127,8 +126,8 @@ record MatMulNBits(long depth, long columns, int bits, long blockSize) {
      * @param inEachRun whether it is to be computed where it is needed, and not ahead of all else with the other constants
      */
     private Term expand(Packed packed, boolean inEachRun) {
-        Term steps = Arithmetic.sub(
-                cast(unpack(packed.bytes, inEachRun), DataType.F32), cast(packed.zeroPoints, DataType.F32));
+        Term integers = unpack(packed.bytes, inEachRun);
+        Term steps = Arithmetic.sub(cast(integers, DataType.F32), cast(packed.zeroPoints, DataType.F32));
         Term values = cast(Arithmetic.mul(steps, cast(packed.scales, DataType.F32)), packed.scales.type);
         return Moves.slice(Moves.reshape(values, blocks() * blockSize, columns), 0, 0, depth, 1);
     }
