@@ -23,5 +23,13 @@ public enum ElementType {
     /** A signed integer of 4 bits. */
     INT4,
     /** An unsigned integer of 4 bits. */
-    UINT4
+    UINT4,
+    /** A signed integer of 16 bits. */
+    INT16,
+    /** An unsigned integer of 16 bits. */
+    UINT16,
+    /** An unsigned integer of 32 bits. */
+    UINT32,
+    /** An unsigned integer of 64 bits. A long holds its bits, as {@link Long#toUnsignedString} reads them. */
+    UINT64
 }

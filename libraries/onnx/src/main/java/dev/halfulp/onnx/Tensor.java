@@ -52,7 +52,7 @@ public final class Tensor {
     }
 
     /**
-     * Converts integers to any type of integers.
+     * Converts integers to any type of integers. For {@link ElementType#UINT64}, each long holds the bits of one.
      *
      * @throws IllegalArgumentException if the type is another, or lacks one of the values
      */
@@ -62,7 +62,7 @@ public final class Tensor {
             throw new IllegalArgumentException(type + " is not a type of integers");
         }
         for (long value : values) {
-            if (value < target.least() || value > target.most()) {
+            if (target != DataType.UINT64 && (value < target.least() || value > target.most())) {
                 throw new IllegalArgumentException(type + " cannot hold " + value);
             }
         }

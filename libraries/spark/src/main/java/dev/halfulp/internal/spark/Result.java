@@ -1,6 +1,7 @@
 package dev.halfulp.internal.spark;
 
 import dev.halfulp.internal.onnx.table.RowShape;
+import dev.halfulp.onnx.ElementType;
 import dev.halfulp.onnx.Tensor;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -22,8 +23,8 @@ record Result(RowShape output, String column) implements Serializable {
         DataType element = switch (output.type()) {
             case F16, F32 -> DataTypes.FloatType;
             case F64 -> DataTypes.DoubleType;
-            case INT8, UINT8, INT4, UINT4, INT32 -> DataTypes.IntegerType;
-            case INT64 -> DataTypes.LongType;
+            case INT8, UINT8, INT4, UINT4, INT16, UINT16, INT32 -> DataTypes.IntegerType;
+            case UINT32, INT64, UINT64 -> DataTypes.LongType;
             case BOOL -> DataTypes.BooleanType;
             case STRING -> DataTypes.StringType;
         };
@@ -53,12 +54,15 @@ record Result(RowShape output, String column) implements Serializable {
                         ? all[row]
                         : UnsafeArrayData.fromPrimitiveArray(Arrays.copyOfRange(all, row * width, (row + 1) * width));
             }
-            case INT8, UINT8, INT4, UINT4, INT32 -> {
+            case INT8, UINT8, INT4, UINT4, INT16, UINT16, INT32 -> {
                 long[] all = tensor.toLongArray();
                 yield boxed(single, width, k -> (int) all[k]);
             }
-            case INT64 -> {
+            case UINT32, INT64, UINT64 -> {
                 long[] all = tensor.toLongArray();
+                if (output.type() == ElementType.UINT64 && Arrays.stream(all).anyMatch(bits -> bits < 0)) {
+                    throw new IllegalArgumentException("the output " + output + " has a value of 2^63 or more, which a long column cannot hold");
+                }
                 yield boxed(single, width, k -> all[k]);
             }
             case BOOL -> {

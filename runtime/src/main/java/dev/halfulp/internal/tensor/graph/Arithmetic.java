@@ -26,7 +26,8 @@ public final class Arithmetic {
         for (Term operand : operands) {
             operands[0].requireTypeOf(operand);
         }
-        return apply(operator, operator.compares() ? DataType.BOOL : operands[0].type, operands);
+        Term unsigned = operands[0].type == DataType.UINT64 ? Unsigned.apply(operator, operands[0], operands[operands.length - 1]) : null;
+        return unsigned != null ? unsigned : apply(operator, operator.compares() ? DataType.BOOL : operands[0].type, operands);
     }
 
     static Term apply(Operator operator, DataType type, Term... operands) {
@@ -104,8 +105,11 @@ public final class Arithmetic {
         return apply(new Definition.Elementwise(Operator.COPY, null, null, check), x.type, x);
     }
 
-    /** A number in the type of a term. */
+    /** A number in the type of a term. For integers, the infinities stand for the least and the largest. */
     public static Term like(Term x, double value) {
+        if (x.type.isInteger() && Double.isInfinite(value)) {
+            return Term.known(HostTensor.ofLongs(x.type, Term.NO_AXES, new long[] {value < 0 ? x.type.least() : x.type.most()}));
+        }
         return Term.scalar(x.type, value);
     }
 
@@ -146,7 +150,7 @@ public final class Arithmetic {
     }
 
     public static Term abs(Term x) {
-        return x.type.isFloat() ? apply(Operator.ABS, x) : max(x, neg(x));
+        return x.type.isFloat() ? apply(Operator.ABS, x) : x.type.isUnsigned() ? x : max(x, neg(x));
     }
 
     public static Term sqrt(Term x) {
@@ -224,6 +228,11 @@ public final class Arithmetic {
             return x;
         }
         type.storage();
+        if (x.type == DataType.UINT64 && type.isFloat()) {
+            return Unsigned.toFloat(x, type);
+        } else if (x.type.isFloat() && type == DataType.UINT64) {
+            return Unsigned.ofFloat(x);
+        }
         return type == DataType.BOOL ? differs(x, like(x, 0)) : apply(Operator.CAST, type, x);
     }
 

@@ -15,7 +15,12 @@ public enum DataType {
     UINT8(byte.class),
     /** Each takes a whole byte, as one of {@link #UINT4} does. */
     INT4(byte.class),
-    UINT4(byte.class);
+    UINT4(byte.class),
+    INT16(int.class),
+    UINT16(int.class),
+    UINT32(long.class),
+    /** A long holds its bits, also where it is a value's {@link #most}. */
+    UINT64(long.class);
 
     final Class<?> element;
 
@@ -28,7 +33,7 @@ public enum DataType {
     }
 
     public boolean isInteger() {
-        return this == INT32 || this == INT64 || isByte();
+        return element == int.class || element == long.class || isByte();
     }
 
     /** Whether each element is held in a byte. Arithmetic on those is done in i32, and wraps. */
@@ -38,12 +43,26 @@ public enum DataType {
 
     /** The bits of an integer. */
     public int bits() {
-        return this == INT4 || this == UINT4 ? 4 : Byte.SIZE * storage().bytes();
+        return switch (this) {
+case INT4, UINT4 -> 4;
+case INT16, UINT16 -> Short.SIZE;
+case UINT32 -> Integer.SIZE;
+default -> Byte.SIZE * storage().bytes();
+};
+    }
+
+    public boolean isUnsigned() {
+        return storage() == Type.U8 || this == UINT16 || this == UINT32 || this == UINT64;
+    }
+
+    /** Whether it is an integer that is held in more bits than it has. */
+    boolean isPadded() {
+        return isInteger() && bits() < Byte.SIZE * storage().bytes();
     }
 
     /** The least value of an integer. */
     public long least() {
-        return storage() == Type.U8 ? 0 : -1L << (bits() - 1);
+        return isUnsigned() ? 0 : -1L << (bits() - 1);
     }
 
     public long most() {
@@ -66,8 +85,8 @@ public enum DataType {
             case F16 -> Type.F16;
             case F32 -> Type.F32;
             case F64 -> Type.F64;
-            case INT32, BOOL -> Type.I32;
-            case INT64 -> Type.I64;
+            case INT16, UINT16, INT32, BOOL -> Type.I32;
+            case UINT32, INT64, UINT64 -> Type.I64;
             case INT8, INT4 -> Type.I8;
             case UINT8, UINT4 -> Type.U8;
             case STRING -> throw new IllegalArgumentException("it needs numbers, not " + this);
@@ -92,7 +111,9 @@ public enum DataType {
             case BOOL -> value != 0 ? 1 : 0;
             case INT32 -> Integer.toUnsignedLong(isNaN ? Integer.MIN_VALUE : (int) value);
             case INT64 -> isNaN ? Long.MIN_VALUE : (long) value;
-            case INT8, UINT8, INT4, UINT4 -> storage().truncate(wrap(INT32.encode(value)));
+            case INT8, UINT8, INT4, UINT4, INT16, UINT16 -> storage().truncate(wrap(INT32.encode(value)));
+case UINT32 -> wrap(INT64.encode(value));
+case UINT64 -> value >= 0x1p63 ? (long) (value - 0x1p63) + Long.MIN_VALUE : INT64.encode(value);
             default -> storage().encode(isNaN ? Double.NaN : value);
         };
     }

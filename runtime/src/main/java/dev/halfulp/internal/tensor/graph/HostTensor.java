@@ -67,7 +67,8 @@ public final class HostTensor {
         for (int k = 0; k < values.length; k++) {
             switch (result.array) {
                 case byte[] bytes -> bytes[k] = (byte) type.wrap(values[k]);
-                case int[] ints -> ints[k] = (int) values[k];
+                case long[] longs -> longs[k] = type.wrap(values[k]);
+case int[] ints -> ints[k] = (int) type.wrap(values[k]);
                 case float[] floats -> floats[k] = (float) values[k];
                 case double[] doubles -> doubles[k] = (double) values[k];
                 case boolean[] booleans -> booleans[k] = values[k] != 0;
@@ -134,7 +135,7 @@ public final class HostTensor {
         if (target == type) {
             return this;
         }
-        return type.isFloat() ? ofDoubles(target, shape, doubles()) : ofLongs(target, shape, longs());
+        return type.isFloat() || (type == DataType.UINT64 && target.isFloat()) ? ofDoubles(target, shape, doubles()) : ofLongs(target, shape, longs());
     }
 
     /** The elements at some positions, with zero or an empty string for a position of -1. */
@@ -161,8 +162,8 @@ public final class HostTensor {
             case F32 -> MemorySegment.ofArray((float[]) array);
             case F64 -> MemorySegment.ofArray((double[]) array);
             case INT8, UINT8, INT4, UINT4 -> MemorySegment.ofArray((byte[]) array);
-            case INT32 -> MemorySegment.ofArray((int[]) array);
-            case INT64 -> MemorySegment.ofArray((long[]) array);
+            case INT16, UINT16, INT32 -> MemorySegment.ofArray((int[]) array);
+            case UINT32, INT64, UINT64 -> MemorySegment.ofArray((long[]) array);
             case BOOL, STRING -> throw notOf("numbers");
         };
     }
@@ -185,7 +186,7 @@ public final class HostTensor {
             case String[] _ -> throw notOf("numbers");
             default -> {
                 long[] longs = longs();
-                Arrays.setAll(values, k -> (double) longs[k]);
+                Arrays.setAll(values, k -> type == DataType.UINT64 && longs[k] < 0 ? 2.0 * ((longs[k] >>> 1) | (longs[k] & 1)) : (double) longs[k]);
             }
         }
         return values;
@@ -217,7 +218,7 @@ public final class HostTensor {
     public String[] strings() {
         Object values = type == DataType.F16 ? floats() : type.isByte() ? longs() : array;
         var strings = new String[length()];
-        Arrays.setAll(strings, k -> String.valueOf(Array.get(values, k)));
+        Arrays.setAll(strings, k -> type == DataType.UINT64 ? Long.toUnsignedString(Array.getLong(values, k)) : String.valueOf(Array.get(values, k)));
         return strings;
     }
 

@@ -78,14 +78,11 @@ public enum Operator {
         for (Node operand : operands) {
             wide.add(operand.type().isByte() ? operand.convert(Type.I32) : operand);
         }
-        if (!type.isByte()) {
-            return lowerWide(operation, type, wide);
-        }
-        Node value = lowerWide(operation, DataType.INT32, wide);
-        if (type.bits() < Byte.SIZE) {
+        Node value = lowerWide(operation, type.isByte() ? DataType.INT32 : type, wide);
+        if (type.isPadded()) {
             value = value.sub(type.least()).and(type.most() - type.least()).add(type.least());
         }
-        return value.convert(type.storage());
+        return type.isByte() ? value.convert(type.storage()) : value;
     }
 
     /** That of an operation with no bytes among its operands or for its result. */

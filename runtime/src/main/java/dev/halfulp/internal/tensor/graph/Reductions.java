@@ -68,7 +68,7 @@ public final class Reductions {
 
     /** Kernels add only floats, so the integers are cut into limbs whose sums are exact in f64. */
     private static Term sumOfIntegers(Term x, int axis) {
-        if (x.type != DataType.INT64 && x.shape[axis] <= 1 << LIMB) {
+        if (x.type.storage().bytes() < Long.BYTES && x.shape[axis] <= 1 << LIMB) {
             return cast(sumOf(axis, cast(x, DataType.F64)), DataType.INT64);
         }
         Term wide = cast(x, DataType.INT64);
@@ -115,8 +115,8 @@ public final class Reductions {
     }
 
     private static Term extreme(Term x, int axis, boolean largest) {
-        if (x.shape[axis] == 0 && x.type.isByte()) {
-            return filled(x, axis, (double) (largest ? x.type.least() : x.type.most()));
+        if (x.type == DataType.UINT64) {
+            return Unsigned.ofOrdered(extreme(Unsigned.ordered(x), axis, largest));
         } else if (x.shape[axis] == 0) {
             return filled(
                     x,
@@ -127,7 +127,7 @@ public final class Reductions {
                     Operator.OF_KEY, x.type.arithmetic(), reduced(Kernel.Kind.MAX, axis, keys(x, largest)));
             return cast(largest ? value : Arithmetic.neg(value), x.type);
         }
-        Term integers = x.type == DataType.BOOL || x.type.isByte() ? cast(x, DataType.INT32) : x;
+        Term integers = cast(x, x.type.storage().bytes() < Long.BYTES ? DataType.INT32 : DataType.INT64);
         Term value = reduced(Kernel.Kind.MAX, axis, largest ? integers : complement(integers));
         return cast(largest ? value : complement(value), x.type);
     }

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.formats.model;
 
+import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.table.Columns;
@@ -142,7 +143,7 @@ public final class ModelFeed {
     }
 
     private static boolean isInteger(ElementType type) {
-        return type == ElementType.INT32 || type == ElementType.INT64;
+        return DataType.valueOf(type.name()).isInteger();
     }
 
     /** The next rows. There are none only at the end. */

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.ObjIntConsumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -107,23 +108,18 @@ public final class TensorFile {
                 double[] values = tensor.toDoubleArray();
                 write(tensor, out, "f8", Double.BYTES, (bytes, k) -> bytes.putDouble(values[k]));
             }
-            case INT32 -> {
-                long[] values = tensor.toLongArray();
-                write(tensor, out, "i4", Integer.BYTES, (bytes, k) -> bytes.putInt((int) values[k]));
-            }
-            case INT64 -> {
-                long[] values = tensor.toLongArray();
-                write(tensor, out, "i8", Long.BYTES, (bytes, k) -> bytes.putLong(values[k]));
-            }
-            case BOOL, INT8, UINT8, INT4, UINT4 -> {
-                long[] values = tensor.toLongArray();
-                String kind = tensor.type() == ElementType.BOOL
-                        ? "b1"
-                        : tensor.type().name().startsWith("U") ? "u1" : "i1";
-                write(tensor, out, kind, 1, (bytes, k) -> bytes.put((byte) values[k]));
-            }
+case BOOL, INT8, UINT8, INT4, UINT4 -> writeIntegers(tensor, out, 1, (bytes, value) -> bytes.put((byte) value));
+case INT16, UINT16 -> writeIntegers(tensor, out, Short.BYTES, (bytes, value) -> bytes.putShort((short) value));
+case INT32, UINT32 -> writeIntegers(tensor, out, Integer.BYTES, (bytes, value) -> bytes.putInt((int) value));
+case INT64, UINT64 -> writeIntegers(tensor, out, Long.BYTES, ByteBuffer::putLong);
             case STRING -> writeStrings(tensor, out);
         }
+    }
+
+    private static void writeIntegers(Tensor tensor, OutputStream out, int size, ObjLongConsumer<ByteBuffer> put) throws IOException {
+        long[] values = tensor.toLongArray();
+        String kind = tensor.type() == ElementType.BOOL ? "b" : tensor.type().name().startsWith("U") ? "u" : "i";
+        write(tensor, out, kind + size, size, (bytes, k) -> put.accept(bytes, values[k]));
     }
 
     /** NumPy pads each string with zeros to the length of the longest, in UTF-32. */

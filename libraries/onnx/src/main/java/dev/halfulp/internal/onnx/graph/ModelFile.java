@@ -207,10 +207,7 @@ public final class ModelFile {
             case FLOATS -> HostTensor.vector(DataType.F32, TensorReader.floats(attribute.getFloatsList()));
             case INTS -> HostTensor.vector(DataType.INT64, TensorReader.longs(attribute.getIntsList()));
             case STRINGS -> HostTensor.vector(DataType.STRING, TensorReader.strings(attribute.getStringsList()));
-            case TENSOR ->
-                attribute.getName().equals("nodes_modes")
-                        ? tensors.readModes(attribute.getT())
-                        : tensors.read(attribute.getT());
+            case TENSOR -> tensors.read(attribute.getT());
             default -> null;
         };
     }

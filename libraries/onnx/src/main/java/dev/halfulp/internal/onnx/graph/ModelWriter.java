@@ -105,7 +105,7 @@ public final class ModelWriter {
 
     /**
      * Adds a node, and gives the name of its one output. The operator may have a domain before it, as in {@code
-     * ai.onnx.ml.Scaler}. Each attribute is an Integer, a Float, a String, or an array of longs, floats or strings.
+     * ai.onnx.ml.Scaler}. Each attribute is an Integer, a Float, a String, the writer of a subgraph, or an array of longs, floats or strings.
      */
     public String node(String operator, Map<String, Object> attributes, String... inputs) {
         String output = prefix + "node" + graph.getNodeCount();
@@ -124,6 +124,7 @@ public final class ModelWriter {
         return switch (value) {
             case Integer integer ->
                 attribute.setType(AttributeProto.AttributeType.INT).setI(integer);
+            case ModelWriter body -> attribute.setType(AttributeProto.AttributeType.GRAPH).setG(body.graph);
             case Float number ->
                 attribute.setType(AttributeProto.AttributeType.FLOAT).setF(number);
             case String word ->

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.onnx.graph;
 
+import java.util.stream.LongStream;
 import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.internal.tensor.graph.HostTensor;
 import dev.halfulp.internal.tensor.graph.Shapes;
@@ -8,6 +9,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
 
 /** A tensor as the little-endian bytes of a model's file. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -17,14 +19,14 @@ public record RawTensor(DataType type, long[] shape, MemorySegment bytes) implem
     }
 
     public static long byteSize(DataType type, long[] shape) {
-        if (type.isByte()) {
+        if (type.isInteger()) {
             return Math.ceilDiv((long) type.bits() * Shapes.length(shape), Byte.SIZE);
         }
         long size = switch (type) {
             case BOOL -> 1;
             case F16 -> 2;
-            case F32, INT32 -> 4;
-            case F64, INT64 -> 8;
+            case F32 -> 4;
+            case F64 -> 8;
             default -> throw new IllegalArgumentException("strings cannot be stored as raw bytes");
         };
         return size * Shapes.length(shape);
@@ -43,7 +45,9 @@ public record RawTensor(DataType type, long[] shape, MemorySegment bytes) implem
             case F32 -> bytes.toArray(ValueLayout.JAVA_FLOAT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
             case F64 -> bytes.toArray(ValueLayout.JAVA_DOUBLE_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
             case INT32 -> bytes.toArray(ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
-            case INT64 -> bytes.toArray(ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
+            case INT64, UINT64 -> bytes.toArray(ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
+            case INT16, UINT16 -> widened(k -> bytes.getAtIndex(ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN), k));
+            case UINT32 -> widened(k -> bytes.getAtIndex(ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN), k));
             case INT8, UINT8 -> bytes.toArray(ValueLayout.JAVA_BYTE);
             case INT4, UINT4 -> nibbles();
             default -> {
@@ -55,6 +59,10 @@ public record RawTensor(DataType type, long[] shape, MemorySegment bytes) implem
             }
         };
         return new HostTensor(type, shape, array);
+    }
+
+    private Object widened(LongUnaryOperator element) {
+        return HostTensor.ofLongs(type, shape, LongStream.range(0, Shapes.length(shape)).map(element).toArray()).array();
     }
 
     /** Each byte holds two elements, the first in its low bits. */

@@ -65,6 +65,10 @@ final class TensorReader {
                     case "UINT8" -> DataType.UINT8;
                     case "INT4" -> DataType.INT4;
                     case "UINT4" -> DataType.UINT4;
+case "INT16" -> DataType.INT16;
+case "UINT16" -> DataType.UINT16;
+case "UINT32" -> DataType.UINT32;
+case "UINT64" -> DataType.UINT64;
                     case "INT32" -> DataType.INT32;
                     case "INT64" -> DataType.INT64;
                     case "BOOL" -> DataType.BOOL;
@@ -137,11 +141,6 @@ final class TensorReader {
                         : MemorySegment.ofBuffer(proto.getRawData().asReadOnlyByteBuffer()));
     }
 
-    /** The modes of a {@code TreeEnsemble}. */
-    HostTensor readModes(TensorProto proto) {
-        return read(proto);
-    }
-
     private static Object listed(TensorProto proto, DataType type) {
         return switch (type) {
             case F32 -> floats(proto.getFloatDataList());
@@ -162,7 +161,8 @@ final class TensorReader {
             case STRING -> strings(proto.getStringDataList());
             case INT32 ->
                 proto.getInt32DataList().stream().mapToInt(Integer::intValue).toArray();
-            case BOOL ->
+            case UINT32, UINT64 -> HostTensor.vector(DataType.INT64, longs(proto.getUint64DataList())).cast(type).array();
+            case BOOL, INT16, UINT16 ->
                 HostTensor.vector(DataType.INT32, listed(proto, DataType.INT32))
                         .cast(type)
                         .array();

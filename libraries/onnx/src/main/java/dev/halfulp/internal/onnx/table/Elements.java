@@ -27,7 +27,7 @@ public final class Elements {
                     case F64 -> new double[length];
                     case INT8, UINT8, INT4, UINT4 -> new byte[length];
                     case INT32 -> new int[length];
-                    case INT64 -> new long[length];
+                    case INT64, INT16, UINT16, UINT32, UINT64 -> new long[length];
                     case BOOL -> new boolean[length];
                     case STRING -> Collections.nCopies(length, "").toArray(new String[0]);
                 },
@@ -96,13 +96,8 @@ public final class Elements {
     public void putInteger(int at, long value) {
         switch (type) {
             case INT64 -> ((long[]) array)[at] = value;
-            case INT8, UINT8, INT4, UINT4 -> {
-                DataType bytes = DataType.valueOf(type.name());
-                if (value < bytes.least() || value > bytes.most()) {
-                    throw new ArithmeticException();
-                }
-                ((byte[]) array)[at] = (byte) value;
-            }
+            case INT8, UINT8, INT4, UINT4 -> ((byte[]) array)[at] = (byte) within(value);
+            case INT16, UINT16, UINT32, UINT64 -> ((long[]) array)[at] = within(value);
             case INT32 -> ((int[]) array)[at] = Math.toIntExact(value);
             case BOOL -> {
                 if (value != 0 && value != 1) {
@@ -114,6 +109,14 @@ public final class Elements {
             case F32 -> ((float[]) array)[at] = (float) value;
             case F16, F64, STRING -> put(at, (double) value);
         }
+    }
+
+    private long within(long value) {
+        DataType integers = DataType.valueOf(type.name());
+        if (value < integers.least() || (value > integers.most() && integers != DataType.UINT64)) {
+            throw new ArithmeticException();
+        }
+        return value;
     }
 
     public void put(int at, BigDecimal value) {
@@ -154,6 +157,7 @@ public final class Elements {
                 Tensor.of(type, Tensor.of((byte[]) array, length()).toLongArray(), shape);
             case INT32 -> Tensor.of((int[]) array, shape);
             case INT64 -> Tensor.of((long[]) array, shape);
+            case INT16, UINT16, UINT32, UINT64 -> Tensor.of(type, (long[]) array, shape);
             case BOOL -> Tensor.of((boolean[]) array, shape);
             case STRING -> Tensor.of((String[]) array, shape);
         };

@@ -73,7 +73,7 @@ final class NodeTest {
             }
         }
         assertEquals(List.of(), failures);
-        assertEquals(1152, passed);
+        assertEquals(1218, passed);
     }
 
     private static boolean hasOtherTypes(Path folder) throws IOException {
