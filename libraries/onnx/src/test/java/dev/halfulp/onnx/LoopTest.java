@@ -1,17 +1,17 @@
 package dev.halfulp.onnx;
 
-import java.util.Arrays;
-import dev.halfulp.internal.tensor.graph.DataType;
-import java.util.Map;
-import dev.halfulp.internal.onnx.graph.ModelWriter;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.Device;
+import dev.halfulp.internal.onnx.graph.ModelWriter;
+import dev.halfulp.internal.tensor.graph.DataType;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 
 /** The limits of loops, sequences and recurrent layers, and the bits of trips that run as one batch. */
 final class LoopTest {
@@ -30,7 +30,8 @@ final class LoopTest {
     }
 
     private static void assertRefused(String cause, ModelWriter writer, String output, Map<String, Tensor> inputs) {
-        String message = assertThrows(IllegalArgumentException.class, () -> run(writer, output, inputs)).getMessage();
+        String message = assertThrows(IllegalArgumentException.class, () -> run(writer, output, inputs))
+                .getMessage();
         assertTrue(message.contains(cause), message);
     }
 
@@ -59,15 +60,25 @@ final class LoopTest {
         writer.input("x", DataType.F32, -1);
         ModelWriter body = body();
         String at = body.node("Unsqueeze", "trip", body.integers(0));
-        String own = body.node("Slice", "x", body.node("Gather", "bounds", at), body.node("Gather", "bounds", body.node("Add", at, body.integers(1))));
+        String own = body.node(
+                "Slice",
+                "x",
+                body.node("Gather", "bounds", at),
+                body.node("Gather", "bounds", body.node("Add", at, body.integers(1))));
         body.output(body.node("ReduceSum", own, body.integers(0)), DataType.F32);
         writer.input("bounds", DataType.INT64, -1);
-        float[] sums = run(writer, writer.node("Loop", Map.of("body", body), writer.integers(bags), ""),
-                Map.of("x", Tensor.of(values, values.length), "bounds", Tensor.of(bounds, bounds.length))).toFloatArray();
+        float[] sums = run(
+                        writer,
+                        writer.node("Loop", Map.of("body", body), writer.integers(bags), ""),
+                        Map.of("x", Tensor.of(values, values.length), "bounds", Tensor.of(bounds, bounds.length)))
+                .toFloatArray();
         for (int bag : new int[] {0, 6, 7, 8, 9, 10, 11, bags - 1}) {
             float[] part = Arrays.copyOfRange(values, (int) bounds[bag], (int) bounds[bag + 1]);
             var alone = new ModelWriter();
-            Tensor sum = run(alone, alone.node("ReduceSum", alone.input("x", DataType.F32, -1)), Map.of("x", Tensor.of(part, part.length)));
+            Tensor sum = run(
+                    alone,
+                    alone.node("ReduceSum", alone.input("x", DataType.F32, -1)),
+                    Map.of("x", Tensor.of(part, part.length)));
             assertArrayEquals(sum.toFloatArray(), new float[] {sums[bag]}, "bag " + bag);
         }
     }
@@ -102,7 +113,11 @@ final class LoopTest {
         ModelWriter body = body();
         body.output(body.node("Det", "x"), DataType.F32);
         writer.input("x", DataType.F32);
-        assertRefused("the operator Det", writer, writer.node("Loop", Map.of("body", body), writer.integers(0), ""), Map.of());
+        assertRefused(
+                "the operator Det",
+                writer,
+                writer.node("Loop", Map.of("body", body), writer.integers(0), ""),
+                Map.of());
     }
 
     @Test
@@ -111,14 +126,24 @@ final class LoopTest {
         var ones = new float[most];
         Arrays.fill(ones, 1);
         var writer = new ModelWriter();
-        float[] counts = run(writer, counter(writer), Map.of("x", Tensor.of(ones, most, 1, 1))).toFloatArray();
+        float[] counts = run(writer, counter(writer), Map.of("x", Tensor.of(ones, most, 1, 1)))
+                .toFloatArray();
         assertArrayEquals(new float[] {1, most}, new float[] {counts[0], counts[most - 1]});
         writer = new ModelWriter();
-        assertRefused("at most 16384 steps", writer, counter(writer), Map.of("x", Tensor.of(new float[most + 1], most + 1, 1, 1)));
+        assertRefused(
+                "at most 16384 steps",
+                writer,
+                counter(writer),
+                Map.of("x", Tensor.of(new float[most + 1], most + 1, 1, 1)));
     }
 
     private static String counter(ModelWriter writer) {
         String one = writer.weights(new float[] {1}, 1, 1, 1);
-        return writer.node("RNN", Map.of("activations", new String[] {"Relu"}), writer.input("x", DataType.F32, -1, 1, 1), one, one);
+        return writer.node(
+                "RNN",
+                Map.of("activations", new String[] {"Relu"}),
+                writer.input("x", DataType.F32, -1, 1, 1),
+                one,
+                one);
     }
 }

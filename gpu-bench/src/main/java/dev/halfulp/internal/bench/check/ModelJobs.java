@@ -5,6 +5,7 @@ import dev.halfulp.Precision;
 import dev.halfulp.internal.bench.PythonLibraries;
 import dev.halfulp.internal.conformance.SampleBoosters;
 import dev.halfulp.internal.conformance.SampleImageModels;
+import dev.halfulp.internal.conformance.SampleLoopModels;
 import dev.halfulp.internal.conformance.SampleModels;
 import dev.halfulp.internal.tensor.graph.Shapes;
 import dev.halfulp.internal.toolchain.Workspace;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 
 /** The models that are timed beside their peers, and their inputs. */
 final class ModelJobs {
@@ -73,12 +75,22 @@ final class ModelJobs {
             return inputs(loaded, rows, takesMissing ? MISSING : 0);
         }
 
-        /** Gaussian features; or random words, with a mask of ones and the token types 0. */
+        /** Gaussian features; or random words, with a mask of ones and the token types 0; or bags of them, of random sizes. */
         private Map<String, Tensor> inputs(Model loaded, int rows, double missing) {
             var inputs = new LinkedHashMap<String, Tensor>();
             for (TensorInfo input : loaded.inputs()) {
                 int seed = inputs.size();
-                if (tokens > 0) {
+                if (input.name().equals("offsets") && tokens > 0) {
+                    long[] offsets = LongStream.concat(
+                                    LongStream.of(0),
+                                    new SplittableRandom(seed)
+                                            .longs(rows - 1, 0, (long) rows * tokens)
+                                            .sorted())
+                            .toArray();
+                    inputs.put(input.name(), Tensor.of(offsets, rows));
+                } else if (tokens > 0 && input.type() == ElementType.INT64) {
+                    boolean isList =
+                            input.shape().filter(shape -> shape.size() == 1).isPresent();
                     int least = input.name().contains("mask") ? 1 : 0;
                     int bound = input.name().matches(".*(mask|type).*") ? least + 1 : 1000;
                     inputs.put(
@@ -87,8 +99,7 @@ final class ModelJobs {
                                     new SplittableRandom(seed)
                                             .longs((long) rows * tokens, least, bound)
                                             .toArray(),
-                                    rows,
-                                    tokens));
+                                    isList ? new long[] {(long) rows * tokens} : new long[] {rows, tokens}));
                 } else {
                     long[] shape = input.shape().orElseThrow().stream()
                             .mapToLong(Long::longValue)
@@ -152,6 +163,21 @@ final class ModelJobs {
                         () -> quick
                                 ? SampleModels.encoder(1000, 1, 2, 32)
                                 : SampleModels.encoder(30_522, 6, 12, 384))));
+        Supplier<Path> lstm = file(folder, "lstm.onnx", () -> SampleLoopModels.lstm(256 / shrink));
+        jobs.add(new Job("two-layer LSTM", lstm, 32 / shrink, 64 / shrink, false));
+        jobs.add(new Job("two-layer LSTM", lstm, 1, 64 / shrink, false));
+        jobs.add(new Job(
+                "recommender",
+                file(folder, "recommender.onnx", () -> SampleLoopModels.recommender(64 / shrink)),
+                1024 / shrink,
+                20,
+                false));
+        jobs.add(new Job(
+                "SVM",
+                file(folder, "svm.onnx", () -> SampleLoopModels.supportVectors(2000 / shrink, 30)),
+                2048 / shrink,
+                0,
+                false));
         int side = quick ? 32 : 224;
         int divisor = quick ? 8 : 1;
         var resNet = new Job(

@@ -61,7 +61,8 @@ record Result(RowShape output, String column) implements Serializable {
             case UINT32, INT64, UINT64 -> {
                 long[] all = tensor.toLongArray();
                 if (output.type() == ElementType.UINT64 && Arrays.stream(all).anyMatch(bits -> bits < 0)) {
-                    throw new IllegalArgumentException("the output " + output + " has a value of 2^63 or more, which a long column cannot hold");
+                    throw new IllegalArgumentException(
+                            "the output " + output + " has a value of 2^63 or more, which a long column cannot hold");
                 }
                 yield boxed(single, width, k -> all[k]);
             }

@@ -26,8 +26,12 @@ public final class Arithmetic {
         for (Term operand : operands) {
             operands[0].requireTypeOf(operand);
         }
-        Term unsigned = operands[0].type == DataType.UINT64 ? Unsigned.apply(operator, operands[0], operands[operands.length - 1]) : null;
-        return unsigned != null ? unsigned : apply(operator, operator.compares() ? DataType.BOOL : operands[0].type, operands);
+        Term unsigned = operands[0].type == DataType.UINT64
+                ? Unsigned.apply(operator, operands[0], operands[operands.length - 1])
+                : null;
+        return unsigned != null
+                ? unsigned
+                : apply(operator, operator.compares() ? DataType.BOOL : operands[0].type, operands);
     }
 
     static Term apply(Operator operator, DataType type, Term... operands) {
@@ -108,7 +112,8 @@ public final class Arithmetic {
     /** A number in the type of a term. For integers, the infinities stand for the least and the largest. */
     public static Term like(Term x, double value) {
         if (x.type.isInteger() && Double.isInfinite(value)) {
-            return Term.known(HostTensor.ofLongs(x.type, Term.NO_AXES, new long[] {value < 0 ? x.type.least() : x.type.most()}));
+            return Term.known(
+                    HostTensor.ofLongs(x.type, Term.NO_AXES, new long[] {value < 0 ? x.type.least() : x.type.most()}));
         }
         return Term.scalar(x.type, value);
     }

@@ -44,11 +44,11 @@ public enum DataType {
     /** The bits of an integer. */
     public int bits() {
         return switch (this) {
-case INT4, UINT4 -> 4;
-case INT16, UINT16 -> Short.SIZE;
-case UINT32 -> Integer.SIZE;
-default -> Byte.SIZE * storage().bytes();
-};
+            case INT4, UINT4 -> 4;
+            case INT16, UINT16 -> Short.SIZE;
+            case UINT32 -> Integer.SIZE;
+            default -> Byte.SIZE * storage().bytes();
+        };
     }
 
     public boolean isUnsigned() {
@@ -112,8 +112,8 @@ default -> Byte.SIZE * storage().bytes();
             case INT32 -> Integer.toUnsignedLong(isNaN ? Integer.MIN_VALUE : (int) value);
             case INT64 -> isNaN ? Long.MIN_VALUE : (long) value;
             case INT8, UINT8, INT4, UINT4, INT16, UINT16 -> storage().truncate(wrap(INT32.encode(value)));
-case UINT32 -> wrap(INT64.encode(value));
-case UINT64 -> value >= 0x1p63 ? (long) (value - 0x1p63) + Long.MIN_VALUE : INT64.encode(value);
+            case UINT32 -> wrap(INT64.encode(value));
+            case UINT64 -> value >= 0x1p63 ? (long) (value - 0x1p63) + Long.MIN_VALUE : INT64.encode(value);
             default -> storage().encode(isNaN ? Double.NaN : value);
         };
     }

@@ -68,7 +68,7 @@ public final class HostTensor {
             switch (result.array) {
                 case byte[] bytes -> bytes[k] = (byte) type.wrap(values[k]);
                 case long[] longs -> longs[k] = type.wrap(values[k]);
-case int[] ints -> ints[k] = (int) type.wrap(values[k]);
+                case int[] ints -> ints[k] = (int) type.wrap(values[k]);
                 case float[] floats -> floats[k] = (float) values[k];
                 case double[] doubles -> doubles[k] = (double) values[k];
                 case boolean[] booleans -> booleans[k] = values[k] != 0;
@@ -135,7 +135,9 @@ case int[] ints -> ints[k] = (int) type.wrap(values[k]);
         if (target == type) {
             return this;
         }
-        return type.isFloat() || (type == DataType.UINT64 && target.isFloat()) ? ofDoubles(target, shape, doubles()) : ofLongs(target, shape, longs());
+        return type.isFloat() || (type == DataType.UINT64 && target.isFloat())
+                ? ofDoubles(target, shape, doubles())
+                : ofLongs(target, shape, longs());
     }
 
     /** The elements at some positions, with zero or an empty string for a position of -1. */
@@ -186,7 +188,11 @@ case int[] ints -> ints[k] = (int) type.wrap(values[k]);
             case String[] _ -> throw notOf("numbers");
             default -> {
                 long[] longs = longs();
-                Arrays.setAll(values, k -> type == DataType.UINT64 && longs[k] < 0 ? 2.0 * ((longs[k] >>> 1) | (longs[k] & 1)) : (double) longs[k]);
+                Arrays.setAll(
+                        values,
+                        k -> type == DataType.UINT64 && longs[k] < 0
+                                ? 2.0 * ((longs[k] >>> 1) | (longs[k] & 1))
+                                : (double) longs[k]);
             }
         }
         return values;
@@ -218,7 +224,11 @@ case int[] ints -> ints[k] = (int) type.wrap(values[k]);
     public String[] strings() {
         Object values = type == DataType.F16 ? floats() : type.isByte() ? longs() : array;
         var strings = new String[length()];
-        Arrays.setAll(strings, k -> type == DataType.UINT64 ? Long.toUnsignedString(Array.getLong(values, k)) : String.valueOf(Array.get(values, k)));
+        Arrays.setAll(
+                strings,
+                k -> type == DataType.UINT64
+                        ? Long.toUnsignedString(Array.getLong(values, k))
+                        : String.valueOf(Array.get(values, k)));
         return strings;
     }
 

@@ -36,25 +36,33 @@ final class Unsigned {
     /** Twice the quotient of half the dividend is at most 1 too small. A divisor with its top bit set goes into it once at most. */
     private static Term quotient(Term a, Term b) {
         Term divisor = cast(b, DataType.INT64);
-        Term ofHalf = where(less(divisor, like(divisor, 0)), like(divisor, 0), Arithmetic.apply(Operator.DIV, half(a), divisor));
+        Term ofHalf = where(
+                less(divisor, like(divisor, 0)), like(divisor, 0), Arithmetic.apply(Operator.DIV, half(a), divisor));
         Term estimate = cast(add(ofHalf, ofHalf), a.type);
         return add(estimate, cast(Arithmetic.atMost(b, sub(a, mul(estimate, b))), a.type));
     }
 
     private static Term half(Term x) {
         Term bits = cast(x, DataType.INT64);
-        return Arithmetic.apply(Operator.AND, Arithmetic.apply(Operator.SHIFT_RIGHT, bits, like(bits, 1)), like(bits, Double.POSITIVE_INFINITY));
+        return Arithmetic.apply(
+                Operator.AND,
+                Arithmetic.apply(Operator.SHIFT_RIGHT, bits, like(bits, 1)),
+                like(bits, Double.POSITIVE_INFINITY));
     }
 
     /** A large value is halved first. That keeps its lowest bit, so the rounding sees no false tie. */
     static Term toFloat(Term x, DataType type) {
         Term bits = cast(x, DataType.INT64);
-        Term halved = cast(Arithmetic.apply(Operator.OR, half(x), Arithmetic.apply(Operator.AND, bits, like(bits, 1))), type);
+        Term halved =
+                cast(Arithmetic.apply(Operator.OR, half(x), Arithmetic.apply(Operator.AND, bits, like(bits, 1))), type);
         return where(less(bits, like(bits, 0)), add(halved, halved), cast(bits, type));
     }
 
     static Term ofFloat(Term value) {
         Term x = cast(value, DataType.F64);
-        return where(Arithmetic.atMost(like(x, TOP_BIT), x), ofOrdered(cast(sub(x, like(x, TOP_BIT)), DataType.INT64)), cast(cast(x, DataType.INT64), DataType.UINT64));
+        return where(
+                Arithmetic.atMost(like(x, TOP_BIT), x),
+                ofOrdered(cast(sub(x, like(x, TOP_BIT)), DataType.INT64)),
+                cast(cast(x, DataType.INT64), DataType.UINT64));
     }
 }

@@ -23,6 +23,7 @@ final class ModelCases {
                 new Case("an ONNX network", buffers -> tabular(buffers, SampleModels.network(FEATURES, 12, 4)), false),
                 new Case(
                         "an ONNX forest", buffers -> tabular(buffers, SampleModels.forest(5, 200, FEATURES, 2)), false),
+                new Case("an ONNX LSTM and embedding bags", ModelCases::loops, false),
                 new Case("an ONNX transformer layer", ModelCases::transformer, false));
     }
 
@@ -64,6 +65,24 @@ final class ModelCases {
                         bits(alone),
                         "a row alone");
             });
+        }
+    }
+
+    private static void loops(Buffers buffers) {
+        long[] ids = {3, 10, 7, 0, 999, 1};
+        Map<String, Tensor> bags = Map.of(
+                "dense",
+                Tensor.of(random(3 * 13, 5), 3, 13),
+                "indices",
+                Tensor.of(ids, 6),
+                "offsets",
+                Tensor.of(new long[] {0, 4, 4}, 3));
+        byte[] lstm = SampleLoopModels.lstm(4);
+        byte[] recommender = SampleLoopModels.recommender(4);
+        try (Model recurrent = Model.load(buffers.device, lstm);
+                Model looping = Model.load(buffers.device, recommender)) {
+            sameAsReference(recurrent, lstm, Map.of("ids", Tensor.of(ids, 2, 3)));
+            sameAsReference(looping, recommender, bags);
         }
     }
 

@@ -211,7 +211,9 @@ final class OnnxColumns {
     }
 
     private static List<Scored.Labels> labelColumns(IntFunction<String> cells, TensorInfo info, int width) {
-        Field.Kind kind = info.type() == ElementType.STRING || info.type() == ElementType.UINT64 ? Field.Kind.TEXT : Field.Kind.INTEGER;
+        Field.Kind kind = info.type() == ElementType.STRING || info.type() == ElementType.UINT64
+                ? Field.Kind.TEXT
+                : Field.Kind.INTEGER;
         return IntStream.range(0, width)
                 .mapToObj(k ->
                         new Scored.Labels(new Field(labelName(k, width), kind), row -> cells.apply(row * width + k)))

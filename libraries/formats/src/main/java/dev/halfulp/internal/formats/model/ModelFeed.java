@@ -1,6 +1,5 @@
 package dev.halfulp.internal.formats.model;
 
-import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.table.Columns;
@@ -15,6 +14,7 @@ import dev.halfulp.internal.onnx.graph.ModelTraits;
 import dev.halfulp.internal.onnx.table.Binding;
 import dev.halfulp.internal.onnx.table.RowModel;
 import dev.halfulp.internal.onnx.table.RowShape;
+import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.onnx.ElementType;
 import dev.halfulp.onnx.Tensor;
 import java.util.HashMap;

@@ -58,7 +58,8 @@ final class TensorBuilder {
         for (int column = first; column < first + count; column++, length++) {
             switch (type) {
                 case F16, F32, F64 -> values.put(length, row.number(column, floatTypeFor(type)));
-                case INT8, UINT8, INT4, UINT4, INT16, UINT16, UINT32, UINT64, INT32, INT64, BOOL -> putInteger(row, column);
+                case INT8, UINT8, INT4, UINT4, INT16, UINT16, UINT32, UINT64, INT32, INT64, BOOL ->
+                    putInteger(row, column);
                 case STRING -> values.put(length, row.category(column, values.categoriesAt(length)));
             }
         }

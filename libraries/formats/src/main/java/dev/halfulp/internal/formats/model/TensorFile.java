@@ -108,17 +108,22 @@ public final class TensorFile {
                 double[] values = tensor.toDoubleArray();
                 write(tensor, out, "f8", Double.BYTES, (bytes, k) -> bytes.putDouble(values[k]));
             }
-case BOOL, INT8, UINT8, INT4, UINT4 -> writeIntegers(tensor, out, 1, (bytes, value) -> bytes.put((byte) value));
-case INT16, UINT16 -> writeIntegers(tensor, out, Short.BYTES, (bytes, value) -> bytes.putShort((short) value));
-case INT32, UINT32 -> writeIntegers(tensor, out, Integer.BYTES, (bytes, value) -> bytes.putInt((int) value));
-case INT64, UINT64 -> writeIntegers(tensor, out, Long.BYTES, ByteBuffer::putLong);
+            case BOOL, INT8, UINT8, INT4, UINT4 ->
+                writeIntegers(tensor, out, 1, (bytes, value) -> bytes.put((byte) value));
+            case INT16, UINT16 ->
+                writeIntegers(tensor, out, Short.BYTES, (bytes, value) -> bytes.putShort((short) value));
+            case INT32, UINT32 ->
+                writeIntegers(tensor, out, Integer.BYTES, (bytes, value) -> bytes.putInt((int) value));
+            case INT64, UINT64 -> writeIntegers(tensor, out, Long.BYTES, ByteBuffer::putLong);
             case STRING -> writeStrings(tensor, out);
         }
     }
 
-    private static void writeIntegers(Tensor tensor, OutputStream out, int size, ObjLongConsumer<ByteBuffer> put) throws IOException {
+    private static void writeIntegers(Tensor tensor, OutputStream out, int size, ObjLongConsumer<ByteBuffer> put)
+            throws IOException {
         long[] values = tensor.toLongArray();
-        String kind = tensor.type() == ElementType.BOOL ? "b" : tensor.type().name().startsWith("U") ? "u" : "i";
+        String kind =
+                tensor.type() == ElementType.BOOL ? "b" : tensor.type().name().startsWith("U") ? "u" : "i";
         write(tensor, out, kind + size, size, (bytes, k) -> put.accept(bytes, values[k]));
     }
 

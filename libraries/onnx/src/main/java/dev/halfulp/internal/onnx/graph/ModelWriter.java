@@ -124,7 +124,8 @@ public final class ModelWriter {
         return switch (value) {
             case Integer integer ->
                 attribute.setType(AttributeProto.AttributeType.INT).setI(integer);
-            case ModelWriter body -> attribute.setType(AttributeProto.AttributeType.GRAPH).setG(body.graph);
+            case ModelWriter body ->
+                attribute.setType(AttributeProto.AttributeType.GRAPH).setG(body.graph);
             case Float number ->
                 attribute.setType(AttributeProto.AttributeType.FLOAT).setF(number);
             case String word ->

@@ -1,6 +1,5 @@
 package dev.halfulp.internal.onnx.graph;
 
-import java.util.stream.LongStream;
 import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.internal.tensor.graph.HostTensor;
 import dev.halfulp.internal.tensor.graph.Shapes;
@@ -10,6 +9,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
 
 /** A tensor as the little-endian bytes of a model's file. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -46,8 +46,10 @@ public record RawTensor(DataType type, long[] shape, MemorySegment bytes) implem
             case F64 -> bytes.toArray(ValueLayout.JAVA_DOUBLE_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
             case INT32 -> bytes.toArray(ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
             case INT64, UINT64 -> bytes.toArray(ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
-            case INT16, UINT16 -> widened(k -> bytes.getAtIndex(ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN), k));
-            case UINT32 -> widened(k -> bytes.getAtIndex(ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN), k));
+            case INT16, UINT16 ->
+                widened(k -> bytes.getAtIndex(ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN), k));
+            case UINT32 ->
+                widened(k -> bytes.getAtIndex(ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN), k));
             case INT8, UINT8 -> bytes.toArray(ValueLayout.JAVA_BYTE);
             case INT4, UINT4 -> nibbles();
             default -> {
@@ -62,7 +64,11 @@ public record RawTensor(DataType type, long[] shape, MemorySegment bytes) implem
     }
 
     private Object widened(LongUnaryOperator element) {
-        return HostTensor.ofLongs(type, shape, LongStream.range(0, Shapes.length(shape)).map(element).toArray()).array();
+        return HostTensor.ofLongs(
+                        type,
+                        shape,
+                        LongStream.range(0, Shapes.length(shape)).map(element).toArray())
+                .array();
     }
 
     /** Each byte holds two elements, the first in its low bits. */

@@ -65,10 +65,10 @@ final class TensorReader {
                     case "UINT8" -> DataType.UINT8;
                     case "INT4" -> DataType.INT4;
                     case "UINT4" -> DataType.UINT4;
-case "INT16" -> DataType.INT16;
-case "UINT16" -> DataType.UINT16;
-case "UINT32" -> DataType.UINT32;
-case "UINT64" -> DataType.UINT64;
+                    case "INT16" -> DataType.INT16;
+                    case "UINT16" -> DataType.UINT16;
+                    case "UINT32" -> DataType.UINT32;
+                    case "UINT64" -> DataType.UINT64;
                     case "INT32" -> DataType.INT32;
                     case "INT64" -> DataType.INT64;
                     case "BOOL" -> DataType.BOOL;
@@ -161,7 +161,10 @@ case "UINT64" -> DataType.UINT64;
             case STRING -> strings(proto.getStringDataList());
             case INT32 ->
                 proto.getInt32DataList().stream().mapToInt(Integer::intValue).toArray();
-            case UINT32, UINT64 -> HostTensor.vector(DataType.INT64, longs(proto.getUint64DataList())).cast(type).array();
+            case UINT32, UINT64 ->
+                HostTensor.vector(DataType.INT64, longs(proto.getUint64DataList()))
+                        .cast(type)
+                        .array();
             case BOOL, INT16, UINT16 ->
                 HostTensor.vector(DataType.INT32, listed(proto, DataType.INT32))
                         .cast(type)

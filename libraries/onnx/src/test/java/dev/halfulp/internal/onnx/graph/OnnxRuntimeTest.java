@@ -1,27 +1,27 @@
 package dev.halfulp.internal.onnx.graph;
 
-import dev.halfulp.internal.onnx.CompiledModel;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.halfulp.internal.tensor.graph.HostTensor;
-import java.io.IOException;
-import dev.halfulp.internal.bridge.Internals;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ai.onnx.proto.OnnxMl.TensorProto;
 import dev.halfulp.Device;
+import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.onnx.CompiledModel;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.internal.toolchain.Workspace;
 import dev.halfulp.testing.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Control flow, recurrent layers, SVMs, text features and integers agree with ONNX Runtime, and have the same bits on two devices. */
@@ -42,10 +42,12 @@ final class OnnxRuntimeTest {
     @Test
     void oneOfMlNetThatGivesStringsForFloatsIsRefused() throws IOException {
         byte[] file = Files.readAllBytes(Needs.sharedData("mlnet/key-to-vector.onnx"));
-        try (Device cpu = Device.open("cpu"); var model = new CompiledModel(Internals.executor(cpu), ModelFile.read(file))) {
+        try (Device cpu = Device.open("cpu");
+                var model = new CompiledModel(Internals.executor(cpu), ModelFile.read(file))) {
             var inputs = new HashMap<String, HostTensor>();
             model.inputs().forEach(input -> inputs.put(input.name(), HostTensor.blank(input.type(), 0, 1)));
-            String message = Assertions.assertThrows(IllegalArgumentException.class, () -> model.run(inputs)).getMessage();
+            String message = Assertions.assertThrows(IllegalArgumentException.class, () -> model.run(inputs))
+                    .getMessage();
             assertTrue(message.contains("'F2.output' is declared as F32, but is STRING"), message);
         }
     }
@@ -56,7 +58,11 @@ final class OnnxRuntimeTest {
         try (var folder = new Workspace();
                 Device cpu = Device.open("cpu");
                 Device reference = Device.open("reference")) {
-            folder.run(Tool.ONNX_RUNTIME, Stream.concat(Stream.of(script.toAbsolutePath(), written), Stream.of(more)).map(Path::toString).toArray(String[]::new));
+            folder.run(
+                    Tool.ONNX_RUNTIME,
+                    Stream.concat(Stream.of(script.toAbsolutePath(), written), Stream.of(more))
+                            .map(Path::toString)
+                            .toArray(String[]::new));
             List<Path> cases = foldersOf(written);
             assertEquals(count, cases.size());
             Assertions.assertAll(cases.stream().map(each -> () -> check(each, cpu, reference)));
@@ -81,7 +87,10 @@ final class OnnxRuntimeTest {
                 Map<String, HostTensor> results = model.run(inputs);
                 for (Map.Entry<String, HostTensor> entry : twin.run(inputs).entrySet()) {
                     String name = folder.getFileName() + " " + run.getFileName() + " " + entry.getKey();
-                    assertArrayEquals(entry.getValue().strings(), results.get(entry.getKey()).strings(), name);
+                    assertArrayEquals(
+                            entry.getValue().strings(),
+                            results.get(entry.getKey()).strings(),
+                            name);
                     compare(read(run.resolve(entry.getKey())), entry.getValue(), name);
                 }
             }
@@ -91,7 +100,8 @@ final class OnnxRuntimeTest {
     }
 
     private static CompiledModel load(Device device, Path folder) throws IOException {
-        return new CompiledModel(Internals.executor(device), ModelFile.read(Files.readAllBytes(folder.resolve("model.onnx"))));
+        return new CompiledModel(
+                Internals.executor(device), ModelFile.read(Files.readAllBytes(folder.resolve("model.onnx"))));
     }
 
     private static HostTensor read(Path file) throws IOException {
