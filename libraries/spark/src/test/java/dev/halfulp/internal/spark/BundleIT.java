@@ -175,8 +175,7 @@ class BundleIT {
                 program,
                 MODEL,
                 table,
-                results,
-                Letters.folder("bertclassic-script", folder.resolve("letters")));
+                results);
 
         assertEquals(0, job.status(), job.err());
         assertTrue(Files.exists(results.resolve("died")) && job.err().contains("Lost executor"), job.err());
@@ -207,7 +206,8 @@ class BundleIT {
                 Needs.repository().resolve("libraries/spark/src/test/python/job.py"),
                 Files.copy(MODEL, folder.resolve("copy.onnx")),
                 table,
-                results);
+                results,
+                Letters.folder("bertclassic-script", folder.resolve("letters")));
         assertEquals(0, job.status(), job.out() + job.err());
         assertEquals(expected, lines(read(results.resolve("scores"))));
         assertTrue(job.out().contains("no column named 'sugar'"), job.out());
