@@ -7,6 +7,8 @@ import dev.halfulp.internal.ir.Interpreter;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
+import dev.halfulp.internal.math.functions.ExactDouble;
+import dev.halfulp.internal.math.support.TripleDouble;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;

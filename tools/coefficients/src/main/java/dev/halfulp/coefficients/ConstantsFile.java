@@ -69,20 +69,22 @@ final class ConstantsFile {
     }
 
     private void field(String type, String name, String meaning, String value) {
-        fields.append("    /** " + meaning + " */\n    static final " + type + " " + name + " = " + value + ";\n\n");
+        fields.append(
+                "    /** " + meaning + " */\n    public static final " + type + " " + name + " = " + value + ";\n\n");
     }
 
     /** Where the file belongs, from the root of the repository. */
     Path path() {
-        return Path.of("runtime/src/main/java/dev/halfulp/internal/math", className + ".java");
+        return Path.of("runtime/src/main/java/dev/halfulp/internal/math/tables", className + ".java");
     }
 
     String source() {
         return """
-            package dev.halfulp.internal.math;
+            package dev.halfulp.internal.math.tables;
 
             /** Written by {@code scripts/generate-constants}. Change the generator, not this file. */
-            final class %s {
+            @SuppressWarnings("MutablePublicArray") // Only the math library can see them.
+            public final class %s {
             %s    private %s() {}
             }
             """.formatted(className, fields, className);

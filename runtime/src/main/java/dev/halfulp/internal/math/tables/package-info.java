@@ -1,0 +1,2 @@
+/** The constants, which {@code scripts/generate-constants} writes. */
+package dev.halfulp.internal.math.tables;
