@@ -30,10 +30,11 @@
     <module>libraries/spring-ai</module>
     <module>tools/cli</module>
     <module>tools/coefficients</module>
-    <module>tools/toolchain</module>
     <module>testing/conformance</module>
+    <module>testing/project-checks</module>
     <module>testing/ptx-simulator</module>
     <module>testing/test-support</module>
+    <module>testing/toolchain</module>
   </modules>
 
   <properties>

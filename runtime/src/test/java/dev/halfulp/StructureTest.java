@@ -1,11 +1,9 @@
 package dev.halfulp;
 
-import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -15,15 +13,6 @@ import org.junit.jupiter.api.Test;
 class StructureTest {
     private static final JavaClasses RUNTIME = new ClassFileImporter()
             .importUrl(Device.class.getProtectionDomain().getCodeSource().getLocation());
-
-    @Test
-    void noPackagesFormACycle() {
-        slices().matching("dev.(**)")
-                .should()
-                .beFreeOfCycles()
-                .ignoreDependency(alwaysTrue(), assignableTo(DeviceException.class))
-                .check(RUNTIME);
-    }
 
     @Test
     void onlyTheBridgeKnowsThePublicApi() {

@@ -1,4 +1,4 @@
-package dev.halfulp.internal.compatibility;
+package dev.halfulp.checks;
 
 import static javax.lang.model.element.Modifier.ABSTRACT;
 import static javax.lang.model.element.Modifier.FINAL;

@@ -1,4 +1,4 @@
-package dev.halfulp.internal.compatibility;
+package dev.halfulp.checks;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -23,7 +23,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Holds the API to that of the release, which is read from the repository's history and not from any file that can be edited. */
 class ReleasedApiTest {
-    private static final String RELEASE = "aa7e2352421c03a5814f9cfb08d0df8f68946f73";
+    private static final String RELEASE = "41d7ba53b415dce67916eacaac5850530b3a1d5d";
+
+    private static final List<String> MODULES =
+            List.of("runtime", "libraries/onnx", "libraries/scoring", "libraries/spark", "libraries/tornadovm");
 
     private static final String SOURCES = "src/main/java/dev/halfulp";
     private static final Pattern NAMES = Pattern.compile("<(groupId|artifactId|module\\.name)>([^<]*halfulp[^<]*)<");
@@ -37,12 +40,14 @@ class ReleasedApiTest {
         Path archive = folder.resolve("release.zip");
         git("archive", "--output=" + archive, RELEASE);
         try (FileSystem release = FileSystems.newFileSystem(archive)) {
-            Set<String> broken = promises(release.getPath("/"), "runtime", "scoring", "tornadovm");
+            Set<String> broken = promises(release.getPath("/"));
             assertTrue(broken.containsAll(List.of(
                     "dev.halfulp.Expr.log(dev.halfulp.Accuracy) returns dev.halfulp.Expr and throws []",
                     "dev.halfulp.tornado.ExactGraph is a uk.ac.manchester.tornado.api.TaskGraph",
+                    "Model.java has the artifactId halfulp-onnx",
+                    "OnnxTransformer.java has the artifactId halfulp-spark",
                     "VectorIndex.java has the artifactId halfulp-scoring")));
-            broken.removeAll(promises(Needs.repository(), "runtime", "libraries/scoring", "libraries/tornadovm"));
+            broken.removeAll(promises(Needs.repository()));
             assertEquals(Set.of(), broken);
         }
     }
@@ -58,11 +63,11 @@ class ReleasedApiTest {
         assertEquals(List.of(), new PublicApi(sources).undocumented);
     }
 
-    /** Those of the public types of some modules, among them the names by which a build finds each type. */
-    private static Set<String> promises(Path root, String... modules) throws IOException {
+    /** Those of the public types of the released modules, among them the names by which a build finds each type. */
+    private static Set<String> promises(Path root) throws IOException {
         var promises = new TreeSet<String>();
         var sources = new ArrayList<Path>();
-        for (String module : modules) {
+        for (String module : MODULES) {
             String pom =
                     Files.readString(root.resolve(module).resolve("pom.xml")).replaceAll("(?s)<dependencies>.*", "");
             for (Path source : publicSources(root.resolve(module))) {

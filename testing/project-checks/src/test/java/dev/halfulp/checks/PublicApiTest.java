@@ -1,4 +1,4 @@
-package dev.halfulp.internal.compatibility;
+package dev.halfulp.checks;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
