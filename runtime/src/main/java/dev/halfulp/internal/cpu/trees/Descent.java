@@ -11,20 +11,24 @@ import java.util.Arrays;
  * steps do not wait for each other's loads. A few rows take many trees at once. Many rows take one, which then stays in the cache.
  */
 final class Descent {
-    private static final int LANES = 512;
+    private static final int LANES = 400;
 
-    /** Below this many levels, lanes that have reached their leaves drop out. */
-    private static final int LEVELS_TOGETHER = 8;
+    /** Below the depth of a balanced tree, lanes that have reached their leaves drop out after every so many levels. */
+    private static final int LEVELS_BETWEEN_DROPS = 4;
+
+    /** A tree is fetched whole unless it has more nodes than this for each row of the block. */
+    private static final int FETCHED_FOR_A_ROW = 32;
 
     /** A block's keys fit in the first-level cache if the forest fits in the second, and else they get part of the second. */
     private static final int SMALL_FOREST_NODES = 1 << 16;
 
     private static final int FEW_KEYS = 1 << 12;
-    private static final int MANY_KEYS = 1 << 16;
+    private static final int MANY_KEYS = 3 << 14;
 
     private final Forest forest;
     private final ForestKeys splits;
     private final Rows rows;
+    private final int nodesOfTree;
     private final int block;
     private final int treesAtOnce;
     private final int[] keys;
@@ -38,10 +42,18 @@ final class Descent {
     /** The lanes that are still on their way. */
     private int[] walking;
 
+    /** The node of each of those. */
+    private int[] nodes;
+
+    /** Only there so that the JIT keeps the loads that it sums. */
+    @SuppressWarnings("unused")
+    private long fetched;
+
     Descent(Forest forest, ForestKeys splits, Rows rows, int count) {
         this.forest = forest;
         this.splits = splits;
         this.rows = rows;
+        nodesOfTree = forest.thresholds.length / Math.max(forest.treeCount(), 1);
         int mostKeys = forest.thresholds.length <= SMALL_FOREST_NODES ? FEW_KEYS : MANY_KEYS;
         block = Math.clamp(mostKeys / (splits.keysOfRow() + 2L * forest.outputs), 1, count);
         treesAtOnce = Math.clamp(LANES / block, 1, Math.max(forest.treeCount(), 1));
@@ -61,9 +73,16 @@ final class Descent {
             Arrays.fill(totals, forest.aggregate.identity);
             for (int tree = 0; tree < forest.treeCount(); tree += treesAtOnce) {
                 int trees = Math.min(treesAtOnce, forest.treeCount() - tree);
+                if (trees == 1 && nodesOfTree < size * FETCHED_FOR_A_ROW) {
+                    fetched += splits.fetch(tree);
+                }
                 descend(size * trees, start(size, tree, trees));
-                for (int row = 0; row < size; row++) {
-                    takeWeights(first + row, row, tree, trees);
+                if (trees == 1 && !forest.hasLinearLeaves) {
+                    takeWeightsOfTree(size, tree);
+                } else {
+                    for (int row = 0; row < size; row++) {
+                        takeWeights(first + row, row, tree, trees);
+                    }
                 }
             }
             for (int k = 0; k < size * forest.outputs; k++) {
@@ -78,7 +97,7 @@ final class Descent {
         int depth = 0;
         for (int tree = 0; tree < trees; tree++) {
             depth = Math.max(depth, forest.tree(firstTree + tree, Forest.DEPTH));
-            at[tree] = forest.tree(firstTree + tree, Forest.ROOT) * ForestKeys.FIELDS;
+            at[tree] = forest.tree(firstTree + tree, Forest.ROOT);
             firstKeys[tree] = 0;
         }
         for (int lane = trees; lane < size * trees; lane++) {
@@ -89,39 +108,58 @@ final class Descent {
     }
 
     private void descend(int lanes, int depth) {
-        for (int level = 0; level < Math.min(depth, LEVELS_TOGETHER); level++) {
-            stepAll(lanes);
-        }
-        if (depth > LEVELS_TOGETHER) {
-            walking = walking != null ? walking : new int[at.length];
-            int left = 0;
+        int balanced = Integer.SIZE - Integer.numberOfLeadingZeros(nodesOfTree);
+        int together = depth < balanced + LEVELS_BETWEEN_DROPS ? depth : balanced;
+        step(at, lanes, together);
+        if (depth > together) {
+            if (walking == null) {
+                walking = new int[at.length];
+                nodes = new int[at.length];
+            }
             for (int lane = 0; lane < lanes; lane++) {
-                walking[left] = lane;
-                left += splits.goesOn(at[lane]);
+                walking[lane] = lane;
             }
-            while (left > 0) {
-                left = stepWalking(left);
+            System.arraycopy(at, 0, nodes, 0, lanes);
+            for (int left = dropFinished(lanes); left > 0; left = dropFinished(left)) {
+                step(nodes, left, LEVELS_BETWEEN_DROPS);
             }
         }
     }
 
-    private void stepAll(int lanes) {
-        for (int lane = 0; lane < lanes; lane++) {
-            at[lane] = splits.step(at[lane], keys, firstKeys[lane]);
+    private void step(int[] current, int lanes, int levels) {
+        for (int level = 0; level < levels; level++) {
+            splits.step(current, keys, firstKeys, lanes);
         }
     }
 
-    /** Gives how many lanes have moved, and keeps only those. */
-    private int stepWalking(int count) {
-        int moved = 0;
+    /** Notes where each walking lane is, and gives how many have further to go. Those close ranks. */
+    private int dropFinished(int count) {
+        int left = 0;
         for (int k = 0; k < count; k++) {
+            int node = nodes[k];
             int lane = walking[k];
-            int node = at[lane];
-            at[lane] = splits.step(node, keys, firstKeys[lane]);
-            walking[moved] = lane;
-            moved += splits.goesOn(node);
+            at[lane] = node;
+            nodes[left] = node;
+            walking[left] = lane;
+            firstKeys[left] = firstKeys[k];
+            left += splits.goesOn(node);
         }
-        return moved;
+        return left;
+    }
+
+    private void takeWeightsOfTree(int size, int tree) {
+        for (int row = 0; row < size; row++) {
+            at[row] = splits.firstWeight(at[row]);
+        }
+        for (int k = 0; k < forest.tree(tree, Forest.WIDTH); k++) {
+            takeColumn(size, k, forest.tree(tree, Forest.FIRST_OUTPUT) + k);
+        }
+    }
+
+    private void takeColumn(int size, int weight, int output) {
+        for (int row = 0, index = output; row < size; row++, index += forest.outputs) {
+            totals[index] = forest.aggregate.apply(totals[index], forest.weights[at[row] + weight]);
+        }
     }
 
     /** The total of the output that was last added to stays in a register, since most forests have only one. */
@@ -145,8 +183,8 @@ final class Descent {
     }
 
     private double weight(long row, int leaf, int k) {
-        return forest.hasLinearLeaves && forest.list(leaf / ForestKeys.FIELDS) != 0
-                ? forest.linearWeight(leaf / ForestKeys.FIELDS, feature -> rows.value(row, feature))
+        return forest.hasLinearLeaves && forest.list(leaf) != 0
+                ? forest.linearWeight(leaf, feature -> rows.value(row, feature))
                 : forest.weights[splits.firstWeight(leaf) + k];
     }
 }

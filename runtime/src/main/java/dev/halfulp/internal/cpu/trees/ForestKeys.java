@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cpu.trees;
 
+import dev.halfulp.internal.cpu.loop.TreeLoop;
 import dev.halfulp.internal.ir.Forest;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.OrderKeys;
@@ -9,23 +10,10 @@ import java.util.HashMap;
 /**
  * A forest's splits as tests of ints, so that a step at a threshold is a subtraction and has no branch. An f32 becomes the int that
  * orders it, an f64 the number of thresholds below it, and a category its own number. A row has a key for each way in which a feature
- * is tested. A missing value becomes a key that goes left at every split, or one that goes right.
+ * is tested. A missing value becomes a key that goes left at every split, or one that goes right. Leaves test key 0, which always
+ * goes left.
  */
 final class ForestKeys {
-    /** The ints of a node. A node is named by the position of its first. */
-    static final int FIELDS = 4;
-
-    /** In a node: the greatest key that goes left, or where its set starts. */
-    private static final int TEST = 0;
-
-    /** Which of a row's keys it tests; for a set, the complement of that. */
-    private static final int KEY = 1;
-
-    private static final int LEFT = 2;
-
-    /** Where a leaf's weights start. */
-    private static final int WEIGHTS = 3;
-
     /** A way of testing is a feature, shifted left past these two flags. */
     private static final int MISSING_GOES_RIGHT = 1;
 
@@ -34,7 +22,17 @@ final class ForestKeys {
 
     private final Forest forest;
     private final Type type;
-    private final int[] nodes;
+
+    /**
+     * The upper half of a node is the greatest key that goes left, where its set starts, or where a leaf's weights do. The lower half
+     * says which of a row's keys it tests, and above that has its left child if it is packed. A deep tree then fits in the first-level
+     * cache.
+     */
+    private final long[] nodes;
+
+    private final boolean packed;
+    private final int keyBits;
+    private final int keyMask;
     private final double[] sorted;
 
     /** How each of a row's keys is tested. */
@@ -45,26 +43,36 @@ final class ForestKeys {
         this.type = type;
         var places = new HashMap<Long, Integer>();
         sorted = type == Type.F32 ? null : Cuts.distinct(forest.thresholds.clone());
-        nodes = new int[forest.thresholds.length * FIELDS];
-        for (int node = 0, at = 0; at < nodes.length; node++, at += FIELDS) {
-            nodes[at + LEFT] = forest.node(node, Forest.LEFT) * FIELDS;
-            if (forest.isLeaf(node)) {
-                nodes[at + TEST] = Integer.MAX_VALUE;
-                nodes[at + WEIGHTS] = forest.node(node, Forest.VALUE);
-                continue;
-            }
-            int set = forest.list(node);
-            long way = (long) forest.node(node, Forest.FEATURE) << FLAGS
-                    | (set != 0 ? IN_SET : 0)
-                    | (forest.missingGoesLeft(node) ? 0 : MISSING_GOES_RIGHT);
-            int key = places.computeIfAbsent(way, _ -> places.size());
-            double threshold =
-                    type == Type.F32 ? Float.intBitsToFloat(forest.node(node, Forest.VALUE)) : forest.thresholds[node];
-            nodes[at + TEST] = set != 0 ? set : Double.isNaN(threshold) ? Integer.MIN_VALUE : key(threshold);
-            nodes[at + KEY] = set != 0 ? ~key : key;
+        nodes = new long[forest.thresholds.length];
+        for (int node = 0; node < nodes.length; node++) {
+            int key = forest.isLeaf(node) ? 0 : places.computeIfAbsent(way(node), _ -> places.size() + 1);
+            nodes[node] = (long) test(node) << Integer.SIZE | key;
         }
-        ways = new long[Math.max(places.size(), 1)];
+        ways = new long[places.size() + 1];
         places.forEach((way, place) -> ways[place] = way);
+        keyBits = Integer.SIZE - Integer.numberOfLeadingZeros(places.size());
+        keyMask = (1 << keyBits) - 1;
+        packed = !forest.hasSets && keyBits <= Integer.numberOfLeadingZeros(nodes.length);
+        for (int node = 0; packed && node < nodes.length; node++) {
+            nodes[node] |= (long) forest.node(node, Forest.LEFT) << keyBits;
+        }
+    }
+
+    private long way(int split) {
+        return (long) forest.node(split, Forest.FEATURE) << FLAGS
+                | (forest.list(split) != 0 ? IN_SET : 0)
+                | (forest.missingGoesLeft(split) ? 0 : MISSING_GOES_RIGHT);
+    }
+
+    private int test(int node) {
+        if (forest.isLeaf(node)) {
+            return forest.node(node, Forest.VALUE);
+        } else if (forest.list(node) != 0) {
+            return forest.list(node);
+        }
+        double threshold =
+                type == Type.F32 ? Float.intBitsToFloat(forest.node(node, Forest.VALUE)) : forest.thresholds[node];
+        return Double.isNaN(threshold) ? Integer.MIN_VALUE : key(threshold);
     }
 
     private int key(double value) {
@@ -79,30 +87,56 @@ final class ForestKeys {
         return ways.length;
     }
 
-    /** The node that a row goes on to. Its keys start at a position of an array. */
-    int step(int node, int[] keys, int firstKey) {
-        int key = nodes[node + KEY];
-        if (key < 0) {
-            int category = keys[firstKey + ~key];
-            boolean left = category == Integer.MIN_VALUE || forest.contains(nodes[node + TEST], category);
-            return nodes[node + LEFT] + (left ? 0 : FIELDS);
+    /** Takes some lanes a level down. The keys of each one's row start at a position of an array. */
+    void step(int[] current, int[] keys, int[] firstKeys, int lanes) {
+        if (packed) {
+            stepPacked(current, keys, firstKeys, lanes);
+            return;
         }
-        long margin = (long) nodes[node + TEST] - keys[firstKey + key];
-        return nodes[node + LEFT] + (int) (margin >>> (Long.SIZE - 1)) * FIELDS;
+        for (int lane = 0; lane < lanes; lane++) {
+            long node = nodes[current[lane]];
+            int key = keys[firstKeys[lane] + (int) node];
+            int turn = (ways[(int) node] & IN_SET) == 0
+                    ? turn(node, key)
+                    : key == Integer.MIN_VALUE || forest.contains((int) (node >> Integer.SIZE), key) ? 0 : 1;
+            current[lane] = forest.node(current[lane], Forest.LEFT) + turn;
+        }
+    }
+
+    private void stepPacked(int[] current, int[] keys, int[] firstKeys, int lanes) {
+        for (int lane = 0; lane < lanes; lane++) {
+            long node = nodes[current[lane]];
+            current[lane] = ((int) node >>> keyBits) + turn(node, keys[firstKeys[lane] + ((int) node & keyMask)]);
+        }
+    }
+
+    private static int turn(long node, int key) {
+        return (int) (((node >> Integer.SIZE) - key) >>> (Long.SIZE - 1));
     }
 
     /** 1 for a split, and 0 for a leaf. */
     int goesOn(int node) {
-        return -(nodes[node + LEFT] ^ node) >>> (Integer.SIZE - 1);
+        return -((int) nodes[node] & keyMask) >>> (Integer.SIZE - 1);
     }
 
     int firstWeight(int leaf) {
-        return nodes[leaf + WEIGHTS];
+        return (int) (nodes[leaf] >> Integer.SIZE);
+    }
+
+    /** Reads a tree in order, which brings it into the cache much faster than the misses of a walk do. Its result must be kept. */
+    long fetch(int tree) {
+        int end = tree + 1 < forest.treeCount() ? forest.tree(tree + 1, Forest.ROOT) : nodes.length;
+        long sum = 0;
+        for (int node = forest.tree(tree, Forest.ROOT); node < end; node += TreeLoop.LINE / Long.BYTES) {
+            sum += nodes[node];
+        }
+        return sum;
     }
 
     /** Writes the keys of a row. */
     void read(Rows rows, long row, int[] keys, int at) {
-        for (int k = 0; k < ways.length; k++) {
+        keys[at] = Integer.MIN_VALUE;
+        for (int k = 1; k < ways.length; k++) {
             double value = rows.value(row, (int) (ways[k] >> FLAGS));
             if (Double.isNaN(value)) {
                 keys[at + k] = (ways[k] & MISSING_GOES_RIGHT) == 0 ? Integer.MIN_VALUE : Integer.MAX_VALUE;

@@ -22,7 +22,7 @@ final class SlicedForest {
     private static final int MOST_OUTPUTS = 1 << 10;
 
     /** What a leaf costs a block, and what a term costs a row, in steps of a descent. */
-    private static final double STEPS_FOR_LEAF = 1.5;
+    private static final double STEPS_FOR_LEAF = 2.5;
 
     private static final double STEPS_FOR_TERM = 0.125;
 
@@ -57,6 +57,8 @@ final class SlicedForest {
             savedByRow += steps + width * (1 - Math.ceilDiv(size, CircuitBuilder.MOST_BOUNDARIES) * STEPS_FOR_TERM);
         }
         ends.add(forest.treeCount());
+        // Several circuits each mark the rows anew, and their lines lie beyond the second-level cache.
+        ofBlock *= Math.min(ends.size(), 2);
         fewestRows = suits && savedByRow > 0 ? ofBlock / savedByRow : Double.POSITIVE_INFINITY;
     }
 

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Circuits against the reference, at the edges of their pieces, rounds and blocks. The rows end at a page that may not be touched. */
+/** Both walks against the reference, and circuits at the edges of their pieces, rounds and blocks. The rows end at a page that may not be touched. */
 @EnabledOnOs(
         value = OS.LINUX,
         architectures = {"amd64", "aarch64"})
@@ -58,6 +58,15 @@ class SlicedForestTest {
         check(cpu, forest(IntStream.of(255, 256, 257, 509, 510, 511, 512, 900)), 1, 1024);
         check(cpu, forest(Forest.Aggregate.SUM_IN_F32, IntStream.of(1, 31, 300, 64)), 1, 600);
         check(cpu, forest(IntStream.generate(() -> 100).limit(300)), 2, 203);
+    }
+
+    @Test
+    void aDescentOfLargeTreesGivesTheBitsOfTheReference() {
+        Forest forest = forest(IntStream.of(9000, 1, 7000, 40));
+        assertFalse(new SlicedForest(forest).paysFor(Circuit.ROWS));
+        try (Backend cpu = new CpuBackend(new BytecodeEmitter(), 2)) {
+            compare(cpu, forest, 1, 7, 300, 1100);
+        }
     }
 
     @Test
@@ -113,12 +122,18 @@ class SlicedForestTest {
     private void check(Backend cpu, Forest forest, int circuits, int... counts) {
         var sliced = new SlicedForest(forest);
         assertEquals(circuits, sliced.circuits().size());
+        for (int count : counts) {
+            assertTrue(sliced.paysFor(count), count + " rows");
+        }
+        compare(cpu, forest, counts);
+    }
+
+    private void compare(Backend cpu, Forest forest, int... counts) {
         Walker walker = cpu.compile(forest);
         try (Arena arena = Arena.ofShared();
                 Backend reference = new ReferenceBackend()) {
             MemorySegment region = Libc.guarded(arena, PAGES);
             for (int count : counts) {
-                assertTrue(sliced.paysFor(count), count + " rows");
                 for (Type type : List.of(Type.F32, Type.F64)) {
                     MemorySegment rows = region.asSlice(region.byteSize() - (long) count * FEATURES * type.bytes());
                     for (long at = 0; at < rows.byteSize(); at += type.bytes()) {
