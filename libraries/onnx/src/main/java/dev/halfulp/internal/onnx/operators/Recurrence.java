@@ -4,6 +4,7 @@ import static dev.halfulp.internal.tensor.graph.Arithmetic.add;
 import static dev.halfulp.internal.tensor.graph.Arithmetic.cast;
 import static dev.halfulp.internal.tensor.graph.Arithmetic.like;
 
+import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.onnx.graph.Node;
 import dev.halfulp.internal.tensor.graph.Arithmetic;
 import dev.halfulp.internal.tensor.graph.DataType;
@@ -60,6 +61,7 @@ final class Recurrence implements Lowering {
         List<Term> next(int step, List<Term> state);
     }
 
+    private final List<Integer> groups;
     private final int gateCount;
     private final int stateCount;
     private final Function<Layer, Cell> cells;
@@ -72,9 +74,13 @@ final class Recurrence implements Lowering {
     /** Those of the first direction, and then those of the second. */
     private final List<Lowering> functions = new ArrayList<>();
 
-    /** Takes the names of the functions that a node has unless it names its own. */
-    Recurrence(Node node, int gateCount, int stateCount, List<String> usual, Function<Layer, Cell> cells) {
-        this.gateCount = gateCount;
+    /**
+     * @param groups the gates that each of a step's products is for
+     * @param usual the names of the functions that a node has unless it names its own
+     */
+    Recurrence(Node node, List<Integer> groups, int stateCount, List<String> usual, Function<Layer, Cell> cells) {
+        this.groups = groups;
+        gateCount = groups.stream().mapToInt(Integer::intValue).sum();
         this.stateCount = stateCount;
         this.cells = cells;
         direction = node.choice("direction", "forward", "reverse", "bidirectional");
@@ -118,8 +124,53 @@ final class Recurrence implements Lowering {
         return Operators.read(Node.of("", name, attributes, List.of("x"), "y"));
     }
 
+    /** The right factors of a step's products: those of the first direction, and then those of the second. */
+    private record StateWeights(long hidden, List<Term> factors) {}
+
+    private StateWeights stateWeights(Term all, UnaryOperator<Term> store) {
+        long hidden = hiddenSize < 0 ? all.columns() : hiddenSize;
+        requireShape(STATE_WEIGHTS, all, directions, gateCount * hidden, hidden);
+        var factors = new ArrayList<Term>();
+        for (int side = 0; side < directions; side++) {
+            long first = 0;
+            for (int count : groups) {
+                Term own = Moves.slice(Moves.at(all, 0, side), 0, first * hidden, count * hidden, 1);
+                factors.add(store.apply(cast(Moves.moveAxis(own, 0, 1), all.type.arithmetic())));
+                first += count;
+            }
+        }
+        return new StateWeights(hidden, factors);
+    }
+
+    private static void requireShape(int position, Term given, long... shape) {
+        if (!Arrays.equals(given.shape, shape)) {
+            throw new IllegalArgumentException(
+                    "input " + position + " must have the shape " + Arrays.toString(shape) + ", but is " + given);
+        }
+    }
+
+    /** Every step reads the state's weights, so they are transposed once, and under fixed16 coded once. */
+    @Override
+    public Lowering withWeights(Weights weights) {
+        UnaryOperator<Term> store = factor ->
+                weights.order() == Contraction.Order.FIXED16 && factor.length > 1 && Products.suitsFixed16(factor)
+                        ? weights.code(factor, factor.type, weights.order())
+                        : factor.length > 1 ? weights.keep(factor) : factor;
+        return weights.replace(
+                        STATE_WEIGHTS,
+                        List.of(groups, directions, hiddenSize),
+                        StateWeights.class,
+                        all -> stateWeights(all, store))
+                .<Lowering>map(kept -> in -> apply(in, kept))
+                .orElse(this);
+    }
+
     @Override
     public List<Term> apply(Inputs in) {
+        return apply(in, stateWeights(in.get(STATE_WEIGHTS), factor -> factor));
+    }
+
+    private List<Term> apply(Inputs in, StateWeights weights) {
         Term given = in.get(0);
         if (given.rank() != 3 || !given.type.isFloat()) {
             throw new IllegalArgumentException("it needs floating-point values with three axes, not " + given);
@@ -130,7 +181,7 @@ final class Recurrence implements Lowering {
         }
         var ofDirections = new ArrayList<List<Term>>();
         for (int side = 0; side < directions; side++) {
-            ofDirections.add(new Layer(in, x, side).run());
+            ofDirections.add(new Layer(in, x, side, weights).run());
         }
         var results = new ArrayList<Term>();
         for (int k = 0; k <= stateCount; k++) {
@@ -151,28 +202,24 @@ final class Recurrence implements Lowering {
         private final int steps;
         private final long batch;
         private final long hidden;
-        private final Term stateWeights;
+        private final StateWeights stateWeights;
 
-        private Layer(Inputs in, Term x, int side) {
+        private Layer(Inputs in, Term x, int side, StateWeights stateWeights) {
             this.in = in;
             this.x = x;
             this.side = side;
             type = x.type.arithmetic();
             steps = (int) x.shape[0];
             batch = x.shape[1];
-            hidden = hiddenSize < 0 ? in.get(STATE_WEIGHTS).columns() : hiddenSize;
-            stateWeights = cast(Moves.moveAxis(own(STATE_WEIGHTS, 0, gateCount * hidden, hidden), 0, 1), type);
+            hidden = stateWeights.hidden;
+            this.stateWeights = stateWeights;
         }
 
         /** This direction's part of an input that has the directions along an axis, and otherwise some shape. */
         private Term own(int position, int axis, long... shape) {
             Term all = in.get(position);
             x.requireTypeOf(all);
-            long[] whole = Shapes.splice(shape, axis, axis, directions);
-            if (!Arrays.equals(all.shape, whole)) {
-                throw new IllegalArgumentException(
-                        "input " + position + " must have the shape " + Arrays.toString(whole) + ", but is " + all);
-            }
+            requireShape(position, all, Shapes.splice(shape, axis, axis, directions));
             return Moves.at(all, axis, side);
         }
 
@@ -199,9 +246,9 @@ final class Recurrence implements Lowering {
             return step -> Moves.slice(all, 0, step * batch, batch, 1);
         }
 
-        /** A state times the weights of some gates. */
-        Term recur(Term state, int first, int count) {
-            return Products.multiply(state, gates(stateWeights, first, count));
+        /** A state times the weights of one of the groups of gates. */
+        Term recur(Term state, int group) {
+            return Products.multiply(state, stateWeights.factors.get(side * groups.size() + group));
         }
 
         /** The columns of some gates. */

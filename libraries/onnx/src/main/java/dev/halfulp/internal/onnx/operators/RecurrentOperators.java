@@ -20,21 +20,27 @@ final class RecurrentOperators {
     static void addTo(Operators table) {
         table.add("LSTM", 3, 8, 3, node -> {
             boolean isCoupled = node.flag("input_forget", false);
-            return new Recurrence(node, 4, 2, List.of("Sigmoid", "Tanh", "Tanh"), layer -> lstm(layer, isCoupled));
+            return new Recurrence(
+                    node, List.of(4), 2, List.of("Sigmoid", "Tanh", "Tanh"), layer -> lstm(layer, isCoupled));
         });
         table.add("GRU", 3, 6, 2, node -> {
             boolean resetsLast = node.flag("linear_before_reset", false);
-            return new Recurrence(node, 3, 1, List.of("Sigmoid", "Tanh"), layer -> gru(layer, resetsLast));
+            return new Recurrence(
+                    node,
+                    resetsLast ? List.of(3) : List.of(2, 1),
+                    1,
+                    List.of("Sigmoid", "Tanh"),
+                    layer -> gru(layer, resetsLast));
         });
         table.add(
                 "RNN",
                 3,
                 6,
                 2,
-                node -> new Recurrence(node, 1, 1, List.of("Tanh"), layer -> {
+                node -> new Recurrence(node, List.of(1), 1, List.of("Tanh"), layer -> {
                     IntFunction<Term> given = layer.projections(layer.bothBiases());
                     return (step, state) ->
-                            List.of(layer.activate(0, add(layer.recur(state.getFirst(), 0, 1), given.apply(step))));
+                            List.of(layer.activate(0, add(layer.recur(state.getFirst(), 0), given.apply(step))));
                 }));
     }
 
@@ -43,7 +49,7 @@ final class RecurrentOperators {
         IntFunction<Term> given = layer.projections(layer.bothBiases());
         Optional<Term> peepholes = layer.vectors(PEEPHOLES, 3);
         return (step, state) -> {
-            Term sums = add(layer.recur(state.getFirst(), 0, 4), given.apply(step));
+            Term sums = add(layer.recur(state.getFirst(), 0), given.apply(step));
             BiFunction<Integer, Term, Term> gate = (k, cell) -> {
                 Term own = layer.gates(sums, k, 1);
                 return layer.activate(
@@ -68,12 +74,12 @@ final class RecurrentOperators {
             Term before = state.getFirst();
             Term x = given.apply(step);
             int atOnce = resetsLast ? 3 : 2;
-            Term h = add(layer.recur(before, 0, atOnce), layer.gates(bias, 0, atOnce));
+            Term h = add(layer.recur(before, 0), layer.gates(bias, 0, atOnce));
             Term update = layer.activate(0, add(layer.gates(h, 0, 1), layer.gates(x, 0, 1)));
             Term reset = layer.activate(0, add(layer.gates(h, 1, 1), layer.gates(x, 1, 1)));
             Term kept = resetsLast
                     ? mul(reset, layer.gates(h, 2, 1))
-                    : add(layer.recur(mul(reset, before), 2, 1), layer.gates(bias, 2, 1));
+                    : add(layer.recur(mul(reset, before), 1), layer.gates(bias, 2, 1));
             Term fresh = layer.activate(1, add(kept, layer.gates(x, 2, 1)));
             return List.of(add(mul(sub(like(update, 1), update), fresh), mul(update, before)));
         };
