@@ -54,6 +54,26 @@ final class KernelCases {
                         .asLongStream());
     }
 
+    /** A transposed, padded read of three axes, written with a gap after each row. */
+    static LongStream strides(Trial trial) {
+        long[] shape = {3, 5, 7};
+        Layout read = Layout.dense(0, new long[] {7, 3, 5}).permute(1, 2, 0).pad(2, 1, -1);
+        Layout written = Layout.dense(0, new long[] {3, 5, 8}).slice(2, 0, shape[2], 1);
+        Memory results = trial.sample(Type.F32, 3 * 5 * 8);
+        trial.device
+                .compile(new Kernel(
+                        Kernel.Kind.MAP, Kernel.Span.ALL, COPY, List.of(Access.MASKED), Access.RUNS, shape.length))
+                .run(new Arguments(
+                        read.length(),
+                        new Memory[] {trial.sample(Type.F32, 3 * 5 * 7), results},
+                        new long[] {read.offset, 0},
+                        new long[0],
+                        shape[2],
+                        new Layout[] {read.at(0), written},
+                        null));
+        return trial.read(results, Type.F32, 3 * 5 * 8);
+    }
+
     static LongStream sum(Trial trial) {
         return LongStream.of(trial.device
                 .compile(sums(Kernel.Span.ALL))

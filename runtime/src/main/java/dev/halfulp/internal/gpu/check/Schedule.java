@@ -9,6 +9,7 @@ import java.util.stream.LongStream;
 /** The kinds of work that have programs of their own on a GPU, each with a small case that gives the bits of its results. */
 public enum Schedule {
     MAP,
+    STRIDES,
     SUM,
     MAX,
     LINES,
@@ -25,7 +26,7 @@ public enum Schedule {
 
     public static Schedule of(Kernel kernel) {
         return switch (kernel.kind()) {
-            case MAP -> MAP;
+            case MAP -> kernel.rank() > 0 ? STRIDES : MAP;
             case SUM -> kernel.span() == Kernel.Span.ALL ? SUM : LINES;
             case MAX, ARGMAX -> kernel.span() == Kernel.Span.ALL ? MAX : LINES;
             case SCATTER, SCATTER_ADD -> SCATTER;
@@ -45,6 +46,7 @@ public enum Schedule {
         try (var trial = new Trial(device)) {
             return (switch (this) {
                         case MAP -> KernelCases.map(trial);
+                        case STRIDES -> KernelCases.strides(trial);
                         case SUM -> KernelCases.sum(trial);
                         case MAX -> KernelCases.argmax(trial);
                         case LINES -> KernelCases.columnSums(trial);

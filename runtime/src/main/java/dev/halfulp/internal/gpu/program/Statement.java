@@ -1,6 +1,5 @@
 package dev.halfulp.internal.gpu.program;
 
-import dev.halfulp.internal.gpu.device.Wave;
 import dev.halfulp.internal.ir.Node;
 import dev.halfulp.internal.ir.Node.Variable;
 import dev.halfulp.internal.ir.Op;
@@ -58,7 +57,7 @@ public sealed interface Statement {
         THREAD(Type.I32),
         GROUP(Type.I32),
         GROUP_COUNT(Type.I32),
-        /** The cycle counter, of which {@link Wave#clockBits} count. */
+        /** The cycle counter, of which {@code Wave.clockBits} count. */
         CLOCK(Type.I64);
 
         final Type type;
