@@ -27,7 +27,7 @@ public record Booster(Features features, Graph graph) {
     private enum Format {
         UBJSON("\\{[iUIlL#$]"),
         JSON("(\357\273\277)?\\s*\\{\\s*\""),
-        LIGHTGBM("(\357\273\277)?tree\r?\n"),
+        LIGHTGBM("(\357\273\277)?tree[ \t]*[\r\n]"),
         CATBOOST("CBM1"),
         XGBOOST_BINARY("binf"),
         XGBOOST_DUMP("booster\\[0]|0:\\[|\\[\\s*\\{\\s*\"nodeid\"");

@@ -94,6 +94,11 @@ class BoosterFilesTest {
     }
 
     @Test
+    void spacesAtTheEndsOfLinesChangeNothing() {
+        assertArrayEquals(new double[] {1}, score(LIGHTGBM.replace("\n", "  \n"), new String[] {"pear"}, 0));
+    }
+
+    @Test
     void inputsMustFit() {
         try (Model model = load(LIGHTGBM)) {
             assertEquals(
