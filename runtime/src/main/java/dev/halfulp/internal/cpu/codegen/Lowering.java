@@ -88,7 +88,12 @@ final class Lowering {
 
         @Override
         public List<Node> apply(Node node) {
-            return known.containsKey(node) ? List.of() : node.commonOperands();
+            if (known.containsKey(node)) {
+                return List.of();
+            }
+            // The addend comes first, or a chain of fma would load all its factors before it used any.
+            boolean isLink = arguments == null && node instanceof Node.Apply apply && apply.op() == Op.FMA;
+            return isLink ? node.operands().reversed() : node.commonOperands();
         }
 
         Value[][] lower(List<Node> roots) {

@@ -27,6 +27,9 @@ final class MapLoop {
     /** With vectors this narrow a short body takes four to outweigh the loop. A function's constants need registers, so it gets two. */
     private static final int NARROW_BYTES = 16;
 
+    /** More inputs than this are the taps of a window. They overlap, and their loads leave no time for prefetches. */
+    private static final int MOST_STREAMS = 16;
+
     private MapLoop() {}
 
     static Procedure emit(Assembler code, Routine source, BitSet perRow) {
@@ -38,7 +41,9 @@ final class MapLoop {
         var end = new Label();
         Label row = procedure.beginRows(routine.scalars());
         Label[] steps = procedure.beginSteps(vectors * lanes);
-        procedure.prefetch(routine.inputs(), perRow, vectors * lanes);
+        if (routine.inputs().size() <= MOST_STREAMS) {
+            procedure.prefetch(routine.inputs(), perRow, vectors * lanes);
+        }
         body(procedure, routine, perRow, vectors, false);
         procedure.endSteps(steps, vectors * lanes, end);
         Label tail = code.here();

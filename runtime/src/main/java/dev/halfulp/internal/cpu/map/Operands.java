@@ -9,6 +9,7 @@ import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Arguments;
 import dev.halfulp.internal.spi.HostMemory;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.List;
@@ -36,6 +37,9 @@ public final class Operands {
     /** Staging pays below this length for a kernel whose staged inputs are alike in every row, and so are staged only once. */
     private static final int SHORTEST_REPEATED_ROW = 32;
 
+    /** Stands for each row that a mask hides. */
+    private static final MemorySegment ZEROS = Arena.global().allocate(TILE_BYTES, HostMemory.ALIGNMENT);
+
     private final Kernel kernel;
     private final SharedLoops loops;
     private final int inputs;
@@ -50,6 +54,9 @@ public final class Operands {
     private boolean staged;
     private boolean flat;
     private boolean transposes;
+
+    /** Whether inputs are read where they lie although masks hide some of their rows. */
+    private boolean skipsRows;
 
     /** How many rows in turn lie a fixed stride apart in every array. */
     private long plane;
@@ -70,7 +77,7 @@ public final class Operands {
         for (Access each : kernel.access()) {
             allDense &= each == Access.DENSE;
             allRepeat &= each == Access.DENSE || each == Access.PER_COLUMN;
-            anyApart |= each.gathers() || each == Access.STRIDED || each == Access.MASKED;
+            anyApart |= isApart(each);
         }
         dense = allDense;
         needsStaging = anyApart;
@@ -79,11 +86,16 @@ public final class Operands {
         shortestRow = foldsRows ? 0 : allRepeat ? SHORTEST_REPEATED_ROW : SHORTEST_ROW;
     }
 
+    private static boolean isApart(Access access) {
+        return access.gathers() || access == Access.STRIDED || access == Access.MASKED;
+    }
+
     public void bind(Arguments next, Scratch memory) {
         arguments = next;
         scratch = memory;
         plane = Long.MAX_VALUE;
         transposes = false;
+        skipsRows = needsStaging && kernel.kind() == Kernel.Kind.MAP && kernel.rank() > 1 && next.columns() <= TILE;
         for (int array = 0; array < arrays.length; array++) {
             Source source = arrays[array];
             source.bind(next, array);
@@ -91,13 +103,15 @@ public final class Operands {
                 plane = source.layout.shape[kernel.rank() - 2];
             }
             transposes |= source.isTransposed();
+            skipsRows &= !isApart(source.access) || source.masksWholeRows();
             if (array < inputs && stagers[array] != null) {
                 stagers[array].reset();
             }
         }
         // The blocks of a reduction of everything, and the tiles of a scatter, pay no heed to where rows end.
         boolean crossesRows = kernel.kind() != Kernel.Kind.MAP && kernel.span() == Kernel.Span.ALL;
-        staged = !dense && (needsStaging || crossesRows || next.columns() < shortestRow);
+        staged = !dense && ((needsStaging && !skipsRows) || crossesRows || next.columns() < shortestRow);
+        skipsRows &= !staged;
         boolean inBlocks = transposes && kernel.kind() == Kernel.Kind.MAP && next.columns() > TILE / BLOCK_ROWS;
         flat = (dense || staged) && !inBlocks && kernel.written() == Access.DENSE;
     }
@@ -127,7 +141,11 @@ public final class Operands {
     }
 
     private long withinPlane(long start, long rows) {
-        return plane == Long.MAX_VALUE ? rows : Math.min(rows, plane - start / arguments.columns() % plane);
+        long even = plane == Long.MAX_VALUE ? rows : Math.min(rows, plane - start / arguments.columns() % plane);
+        for (int input = 0; skipsRows && input < inputs; input++) {
+            even = arrays[input].access == Access.MASKED ? Math.min(even, arrays[input].rowsToEdgeOfMask(start)) : even;
+        }
+        return even;
     }
 
     /** The width of the blocks in which a map takes a rectangle. */
@@ -169,6 +187,10 @@ public final class Operands {
     /** Points an array of a loop at the runs of one of the kernel's, where they lie. */
     void pointInPlace(Invocation loop, int ofLoop, int ofKernel, long start, long pitch) {
         Source source = arrays[ofKernel];
+        if (source.access == Access.MASKED && !source.layout.holds(start)) {
+            loop.point(ofLoop, ZEROS, 0, 0);
+            return;
+        }
         long stride = pitch == arguments.columns() ? source.rowStride : pitch * source.columnStride;
         source.point(loop, ofLoop, source.position(start), stride);
     }

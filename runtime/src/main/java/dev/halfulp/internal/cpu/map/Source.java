@@ -56,6 +56,18 @@ final class Source {
         return access == Access.DENSE || access == Access.PER_COLUMN || access == Access.RUNS;
     }
 
+    /** Whether it has a mask that hides each row whole or not at all, and rows that a loop can read where they lie. */
+    boolean masksWholeRows() {
+        return access == Access.MASKED && columnStride == 1 && rowStride >= 0 && !layout.masks(layout.rank() - 1);
+    }
+
+    /** How many rows, from that of an element on, are all within the mask along the last axis but one, or all outside it. */
+    long rowsToEdgeOfMask(long index) {
+        int axis = layout.rank() - 2;
+        long row = index / columns % layout.shape[axis];
+        return (row < layout.start(axis) ? layout.start(axis) : row < layout.end(axis) ? layout.end(axis) : layout.shape[axis]) - row;
+    }
+
     /** Whether it is the elements of a column that are neighbours. */
     boolean isTransposed() {
         return rowStride == 1 && columnStride > 1;

@@ -70,6 +70,14 @@ final class Tiler {
                 end++;
             }
             end = Math.max(end, first + 1);
+            int narrow = firstTooNarrow(launches, first, end, chain.units);
+            if (narrow < end) {
+                chain = new Chain();
+                end = first;
+                while (end < narrow && chain.take(launches.get(end), coarser)) {
+                    end++;
+                }
+            }
             List<Launch> part = launches.subList(first, end);
             var usesWithin = new HashMap<Block, Integer>();
             count(part, own, usesWithin);
@@ -77,6 +85,27 @@ final class Tiler {
             steps.addAll(part.size() < 2 ? part : cut(part, usesWithin.keySet(), chain, threads));
         }
         return steps;
+    }
+
+    /**
+     * The first product of a chain that needs far more units in a tile than those before it, or else the end. So a classifier, with one
+     * row for each image, does not keep the layers before it from taking an image at a time.
+     */
+    private int firstTooNarrow(List<Launch> launches, int first, int end, long units) {
+        long most = 0;
+        for (int k = first; k < end && units > 1; k++) {
+            Launch launch = launches.get(k);
+            long fewest = launch.work().sharedBytes(launch) > 0 ? fewestUnits(launch, units) : 0;
+            if (most > 0 && fewest > 2 * most) {
+                return k;
+            }
+            most = Math.max(most, fewest);
+        }
+        return end;
+    }
+
+    private long fewestUnits(Launch launch, long units) {
+        return Math.ceilDiv(launch.work().fewestPositions(tiling), launch.positions(launch.outer()) / units);
     }
 
     private static void count(List<Launch> launches, Set<Block> blocks, Map<Block, Integer> counts) {
@@ -101,8 +130,7 @@ final class Tiler {
         for (Launch launch : launches) {
             shared += launch.work().sharedBytes(launch);
             fewest = Math.max(
-                    fewest,
-                    Math.ceilDiv(launch.work().fewestPositions(tiling), launch.positions(launch.outer()) / units));
+                    fewest, fewestUnits(launch, units));
         }
         // Weights are read again for each tile, so a tile grows with them.
         long wanted = Math.max(unitsFilling(Math.max(tileBytes(launches), shared / 2), bytes, units), fewest);

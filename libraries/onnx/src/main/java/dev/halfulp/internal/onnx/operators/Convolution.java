@@ -92,12 +92,12 @@ final class Convolution {
             throw new IllegalArgumentException("filters of shape " + Arrays.toString(filters.shape) + " in " + groups
                     + " groups do not fit " + x + " or its kernel_shape");
         }
-        Term view = windows.of(Windows.channelsLast(x), null);
+        Term padded = windows.padded(Windows.channelsLast(x), null);
         Term sums = groups == 1
-                ? Products.multiply(patches(view, kernel.length + 1), filters.matrix)
+                ? Products.multiply(patches(windows.of(padded), kernel.length + 1), filters.matrix)
                 : isDepthwise(filters.shape)
-                        ? depthwise(windows.tapsOf(view), filters.matrix)
-                        : grouped(view, filters.matrix);
+                        ? depthwise(windows.tapsOf(padded), filters.matrix)
+                        : grouped(windows.of(padded), filters.matrix);
         if (in.has(2)) {
             sums = add(sums, Moves.reshape(cast(in.get(2), sums.type), filters.shape[0]));
         }

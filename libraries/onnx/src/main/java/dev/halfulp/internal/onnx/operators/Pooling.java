@@ -52,10 +52,10 @@ final class Pooling {
     }
 
     private static Term combine(
-            Windows windows, Term view, DataType type, BinaryOperator<Term> ofTwo, AlongAxis ofLine) {
+            Windows windows, Term padded, DataType type, BinaryOperator<Term> ofTwo, AlongAxis ofLine) {
         return windows.taps() > MOST_TAPS
-                ? windows.reduce(view, ofLine)
-                : windows.tapsOf(view).stream()
+                ? windows.reduce(windows.of(padded), ofLine)
+                : windows.tapsOf(padded).stream()
                         .map(tap -> cast(tap, type))
                         .reduce(ofTwo)
                         .orElseThrow();
@@ -69,7 +69,7 @@ final class Pooling {
             Windows windows = windowsOf.apply(x);
             Term sums = combine(
                     windows,
-                    windows.of(Windows.channelsLast(x), null),
+                    windows.padded(Windows.channelsLast(x), null),
                     DataType.F64,
                     Arithmetic::add,
                     Reductions::wideSum);
@@ -83,16 +83,17 @@ final class Pooling {
         return in -> {
             Term x = in.get(0);
             Windows windows = windowsOf.apply(x);
-            Term view = windows.of(Windows.channelsLast(x), like(x, Double.NEGATIVE_INFINITY));
-            Term largest = combine(windows, view, x.type, Arithmetic::max, Reductions::max);
+            Term padded = windows.padded(Windows.channelsLast(x), like(x, Double.NEGATIVE_INFINITY));
+            Term largest = combine(windows, padded, x.type, Arithmetic::max, Reductions::max);
             if (node.outputs.size() == 1) {
                 return List.of(Windows.channelsFirst(largest));
             }
+            Term view = windows.of(padded);
             Term all = Moves.reshape(Moves.range((int) x.length), x.shape);
             Term none = like(all, Integer.MAX_VALUE);
             Term wins = Arithmetic.max(equal(view, windows.withWindowAxes(largest)), differs(view, view));
             Term first =
-                    windows.reduce(where(wins, windows.of(Windows.channelsLast(all), none), none), Reductions::min);
+                    windows.reduce(where(wins, windows.of(windows.padded(Windows.channelsLast(all), none)), none), Reductions::min);
             Term positions = isColumnMajor ? inColumnMajorOrder(first, x.shape) : first;
             return List.of(Windows.channelsFirst(largest), Windows.channelsFirst(cast(positions, DataType.INT64)));
         };

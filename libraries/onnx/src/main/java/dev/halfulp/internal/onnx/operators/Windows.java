@@ -119,44 +119,43 @@ final class Windows {
         return Shapes.length(kernel);
     }
 
-    /**
-     * A view with the axes image, then those of the window's place, then those of the place in the window, then channel.
-     *
-     * @param filling what lies around an image, or null for zeros
-     */
-    Term of(Term images, Term filling) {
-        int axes = kernel.length;
-        var leading = new long[axes + 2];
-        var trailing = new long[axes + 2];
-        for (int axis = 0; axis < axes; axis++) {
+    /** Some images with as much of a filling around them as the windows reach. It is null for zeros. */
+    Term padded(Term images, Term filling) {
+        var leading = new long[images.rank()];
+        var trailing = new long[images.rank()];
+        for (int axis = 0; axis < kernel.length; axis++) {
             leading[axis + 1] = before[axis];
             trailing[axis + 1] = Math.max(reach(axis, counts[axis]) - before[axis] - sizes[axis], 0);
         }
         Term padded = IndexingOperators.surround(images, leading, trailing, filling);
         Shapes.length(Shapes.with(padded.shape, 0, 1));
+        return padded;
+    }
+
+    /** A view of padded images with the axes image, then those of the window's place, then those within the window, then channel. */
+    Term of(Term padded) {
         Layout dense = Layout.dense(0, padded.shape);
         Layout layout = dense;
-        for (int axis = 0; axis < axes; axis++) {
+        for (int axis = 0; axis < kernel.length; axis++) {
             layout = layout.slice(axis + 1, 0, counts[axis], strides[axis])
-                    .insert(axes + 1 + axis, kernel[axis], dilations[axis] * dense.strides[axis + 1]);
+                    .insert(kernel.length + 1 + axis, kernel[axis], dilations[axis] * dense.strides[axis + 1]);
         }
         return Moves.strided(padded, layout);
     }
 
-    /** For each place in a window, in row-major order, the element there of every window. */
-    List<Term> tapsOf(Term windows) {
-        int first = kernel.length + 1;
-        List<Term> taps = List.of(windows);
-        for (int axis = first; axis < first + kernel.length; axis++) {
+    /** For each place in a window, in row-major order, a view of padded images that has the element there of every window. */
+    List<Term> tapsOf(Term padded) {
+        List<Term> taps = List.of(padded.layout().strides[padded.rank() - 1] == 1 ? padded : Moves.contiguous(padded));
+        for (int axis = 0; axis < kernel.length; axis++) {
             var finer = new ArrayList<Term>();
             for (Term tap : taps) {
-                for (long place = 0; place < windows.shape[axis]; place++) {
-                    finer.add(Moves.slice(tap, axis, place, 1, 1));
+                for (long place = 0; place < kernel[axis]; place++) {
+                    finer.add(Moves.slice(tap, axis + 1, place * dilations[axis], counts[axis], strides[axis]));
                 }
             }
             taps = finer;
         }
-        return taps.stream().map(this::withoutWindowAxes).toList();
+        return taps;
     }
 
     /** Reduces each window along its axes in turn, from the last. */
@@ -165,11 +164,7 @@ final class Windows {
         for (int axis = 2 * kernel.length; axis > kernel.length; axis--) {
             rest = reduction.apply(rest, axis);
         }
-        return withoutWindowAxes(rest);
-    }
-
-    private Term withoutWindowAxes(Term x) {
-        return Moves.reshape(x, Shapes.splice(x.shape, kernel.length + 1, 2 * kernel.length + 1));
+        return Moves.reshape(rest, Shapes.splice(rest.shape, kernel.length + 1, 2 * kernel.length + 1));
     }
 
     /** A value for each window, as one that broadcasts over its elements. */
