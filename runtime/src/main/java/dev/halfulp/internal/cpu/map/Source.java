@@ -65,7 +65,10 @@ final class Source {
     long rowsToEdgeOfMask(long index) {
         int axis = layout.rank() - 2;
         long row = index / columns % layout.shape[axis];
-        return (row < layout.start(axis) ? layout.start(axis) : row < layout.end(axis) ? layout.end(axis) : layout.shape[axis]) - row;
+        return (row < layout.start(axis)
+                        ? layout.start(axis)
+                        : row < layout.end(axis) ? layout.end(axis) : layout.shape[axis])
+                - row;
     }
 
     /** Whether it is the elements of a column that are neighbours. */

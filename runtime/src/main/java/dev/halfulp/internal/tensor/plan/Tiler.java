@@ -129,8 +129,7 @@ final class Tiler {
         long fewest = 1;
         for (Launch launch : launches) {
             shared += launch.work().sharedBytes(launch);
-            fewest = Math.max(
-                    fewest, fewestUnits(launch, units));
+            fewest = Math.max(fewest, fewestUnits(launch, units));
         }
         // Weights are read again for each tile, so a tile grows with them.
         long wanted = Math.max(unitsFilling(Math.max(tileBytes(launches), shared / 2), bytes, units), fewest);

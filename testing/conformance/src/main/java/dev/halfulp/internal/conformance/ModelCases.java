@@ -24,6 +24,7 @@ final class ModelCases {
                 new Case(
                         "an ONNX forest", buffers -> tabular(buffers, SampleModels.forest(5, 200, FEATURES, 2)), false),
                 new Case("an ONNX LSTM and embedding bags", ModelCases::loops, false),
+                new Case("an ONNX image classifier", ModelCases::images, false),
                 new Case("an ONNX transformer layer", ModelCases::transformer, false));
     }
 
@@ -83,6 +84,26 @@ final class ModelCases {
                 Model looping = Model.load(buffers.device, recommender)) {
             sameAsReference(recurrent, lstm, Map.of("ids", Tensor.of(ids, 2, 3)));
             sameAsReference(looping, recommender, bags);
+        }
+    }
+
+    /** A plain and a depthwise convolution, pooling, and the best two channels. */
+    private static void images(Buffers buffers) {
+        var writer = new ModelWriter();
+        long[] pads = {1, 1, 1, 1};
+        String x = writer.input("x", DataType.F32, -1, 2, 5, 4);
+        x = writer.node(
+                "Relu", writer.node("Conv", Map.of("pads", pads), x, writer.weights(random(8 * 2 * 9, 1), 8, 2, 3, 3)));
+        x = writer.node("Conv", Map.of("pads", pads, "group", 8), x, writer.weights(random(8 * 9, 2), 8, 1, 3, 3));
+        x = writer.node(
+                "MaxPool", Map.of("pads", pads, "kernel_shape", new long[] {2, 2}, "strides", new long[] {2, 2}), x);
+        writer.output(x, DataType.F32);
+        writer.output(
+                writer.node("TopK", Map.of("axis", 1), writer.node("GlobalAveragePool", x), writer.integers(2)),
+                DataType.F32);
+        byte[] file = writer.toBytes();
+        try (Model model = Model.load(buffers.device, file)) {
+            sameAsReference(model, file, Map.of("x", Tensor.of(random(2 * 2 * 5 * 4, 3), 2, 2, 5, 4)));
         }
     }
 

@@ -92,8 +92,8 @@ final class Pooling {
             Term all = Moves.reshape(Moves.range((int) x.length), x.shape);
             Term none = like(all, Integer.MAX_VALUE);
             Term wins = Arithmetic.max(equal(view, windows.withWindowAxes(largest)), differs(view, view));
-            Term first =
-                    windows.reduce(where(wins, windows.of(windows.padded(Windows.channelsLast(all), none)), none), Reductions::min);
+            Term first = windows.reduce(
+                    where(wins, windows.of(windows.padded(Windows.channelsLast(all), none)), none), Reductions::min);
             Term positions = isColumnMajor ? inColumnMajorOrder(first, x.shape) : first;
             return List.of(Windows.channelsFirst(largest), Windows.channelsFirst(cast(positions, DataType.INT64)));
         };
