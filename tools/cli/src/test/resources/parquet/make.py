@@ -57,3 +57,8 @@ write("long.parquet", {
 }, compression="zstd", row_group_size=17_000)
 write("bytes.parquet", {"id": [b"ok", b"\xff"], "a": floats(1, 2), "spark": [datetime.datetime(2024, 2, 29, 1, 2, 3), None]},
       use_deprecated_int96_timestamps=True)
+write("structs.parquet", {
+    "p": [[{"x": 1.0, "item": 2.0}], [{"x": 3.0, "item": 4.0}], [{"x": 5.0, "item": 6.0}]],
+    "ml": [{"type": 1, "size": None, "indices": None, "values": [1.0, 2.0, 3.0]}, None,
+           {"type": 0, "size": 3, "indices": [2], "values": [9.0]}],
+})

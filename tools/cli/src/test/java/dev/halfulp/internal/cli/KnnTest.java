@@ -132,4 +132,12 @@ class KnnTest {
         assertEquals(2, result.status(), result.err());
         assertTrue(result.err().contains("10000 hits for each of 1000 queries would take 160 MB"), result.err());
     }
+
+    @Test
+    void theBaseAndTheQueriesHaveAFormatEach() throws IOException {
+        String base = file("base", "1 1:1\n1 2:1\n");
+        String nearest = "query,rank,id,score\n0,0,1,2.5\n";
+        assertEquals(nearest, Cli.output(knn(base, file("q.csv", "0.5,2.5"), "-k 1 --metric dot --format libsvm")));
+        assertEquals(nearest, Cli.output(knn(base, file("q", "[0.5, 2.5]"), "-k 1 --metric dot --query-format jsonl")));
+    }
 }

@@ -203,4 +203,14 @@ class ParquetTest {
     void theCodecsOfOtherPlatformsAreAtHand(String library) {
         assertNotNull(ClassLoader.getSystemResource(library));
     }
+
+    @Test
+    void eachFieldOfAListOfStructsHasItsName() {
+        assertEquals("2.0,1.0\n4.0,3.0\n6.0,5.0\n", output("eval x x=IN/structs.parquet --columns p.item,p.x"));
+    }
+
+    @Test
+    void sparksVectorsMayBeDenseNullOrSparse() {
+        assertEquals("1.0,2.0,3.0\nNaN,NaN,NaN\n0.0,0.0,9.0\n", output("eval x x=IN/structs.parquet --columns ml --missing nan"));
+    }
 }
