@@ -211,6 +211,8 @@ class ParquetTest {
 
     @Test
     void sparksVectorsMayBeDenseNullOrSparse() {
-        assertEquals("1.0,2.0,3.0\nNaN,NaN,NaN\n0.0,0.0,9.0\n", output("eval x x=IN/structs.parquet --columns ml --missing nan"));
+        assertEquals(
+                "1.0,2.0,3.0\nNaN,NaN,NaN\n0.0,0.0,9.0\n",
+                output("eval x x=IN/structs.parquet --columns ml --missing nan"));
     }
 }

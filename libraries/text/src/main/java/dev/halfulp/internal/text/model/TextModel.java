@@ -59,8 +59,8 @@ public final class TextModel implements AutoCloseable {
                 .or(truncation.get("direction"))
                 .string("")
                 .equalsIgnoreCase("left");
-        try (Arena mappings = Arena.ofConfined()) {
-            Graph graph = read(folder.network(), mappings);
+        try (Arena arena = Arena.ofShared()) {
+            Graph graph = read(folder.network(), arena);
             int positions = positions(graph);
             maxTokens = choices.maxTokens.orElseGet(() -> Math.min(
                     positions,
@@ -86,9 +86,9 @@ public final class TextModel implements AutoCloseable {
         }
     }
 
-    private static Graph read(Path file, Arena mappings) throws IOException {
+    private static Graph read(Path file, Arena arena) throws IOException {
         try {
-            return ModelFile.read(file, mappings);
+            return ModelFile.read(file, arena);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
         }
