@@ -25,7 +25,7 @@ class ModelRaceTest {
 
     @Test
     void theSampleModelsAgreeWithOnnxRuntime() {
-        assertAgreement(Tool.ONNX_RUNTIME, 17, 2e-5);
+        assertAgreement(Tool.ONNX_RUNTIME, 21, 2e-5);
     }
 
     @Test

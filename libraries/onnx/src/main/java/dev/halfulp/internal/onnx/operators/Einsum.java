@@ -68,6 +68,7 @@ final class Einsum {
     /** The letters that occur once, in alphabetical order. */
     private static String implicitResult(String equation) {
         return equation.chars()
+                .distinct()
                 .filter(letter ->
                         Character.isLetter(letter) && equation.indexOf(letter) == equation.lastIndexOf(letter))
                 .sorted()
