@@ -170,7 +170,8 @@ final class PredictCommand implements Subcommand {
             Optional<Scored> first = pipeline.next();
             var header = new ArrayList<>(
                     first.map(scored -> Scored.fieldsOf(scored.columns())).orElseGet(predictor::fieldsOfNoRows));
-            List<String> expected = file.namesOf(file.findIds(Optional.ofNullable(expect.columns)));
+            List<String> expected =
+                    expect.columns == null ? List.of() : file.namesOf(file.findIds(Optional.of(expect.columns)));
             comparison = expected.isEmpty()
                     ? Optional.empty()
                     : Optional.of(new Comparison(expected, List.copyOf(header), expect.tolerance()));
