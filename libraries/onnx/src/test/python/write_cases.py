@@ -204,6 +204,9 @@ def loops():
 
 def bags():
     table = normal(50, 6)
+    plain = "Slice(ids, start, end, zero)"
+    either = """If(first) <then_branch = t () => (int64[L] p) { p = Slice(ids, zero, end, zero) },
+        else_branch = e () => (int64[L] q) { q = Slice(ids, start, end, zero) }>"""
     for reduction in ["Sum", "Mean", "Max"]:
         least = 0 if reduction == "Sum" else 1
         runs = []
@@ -218,16 +221,17 @@ def bags():
             y = Loop(count, go) <body = b (int64 i, bool c) => (bool d, float[D] s) {
                 d = Identity(c)
                 at = Unsqueeze(i, zero)
+                first = Equal(at, one)
                 start = Gather(starts, at)
                 end = Gather(ends, at)
-                own = Slice(ids, start, end, zero)
+                own = %s
                 rows = Gather(table, own)
                 shares = Slice(weights, start, end, zero)
                 column = Unsqueeze(shares, one)
-                scaled = Mul(rows, column)
+                scaled = %s
                 s = Reduce%s<keepdims = 0>(scaled, zero)
             }>
-        }""" % reduction, *runs)
+        }""" % ((either, "Identity(rows)", reduction) if reduction == "Max" else (plain, "Mul(rows, column)", reduction)), *runs)
 
 
 def integers():

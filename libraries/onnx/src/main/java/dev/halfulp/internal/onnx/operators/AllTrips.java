@@ -96,10 +96,7 @@ final class AllTrips extends AnyTrip {
         List<Term> no = in.body("else_branch").trace(List.of(), this);
         var results = new ArrayList<Term>();
         for (int k = 0; k < yes.size(); k++) {
-            require(Arrays.equals(Sequences.requireTensor(yes.get(k)).shape, Sequences.requireTensor(no.get(k)).shape)
-                    && !ragged.containsKey(yes.get(k))
-                    && !ragged.containsKey(no.get(k)));
-            results.add(Arithmetic.where(condition, yes.get(k), no.get(k)));
+            results.add(either(condition, Sequences.requireTensor(yes.get(k)), Sequences.requireTensor(no.get(k))));
         }
         Set<Term> earlier = allOf(in.reads().toList()).collect(Collectors.toSet());
         require(allOf(results)
@@ -107,6 +104,18 @@ final class AllTrips extends AnyTrip {
                         && operation.check() != null
                         && !earlier.contains(term)));
         return results;
+    }
+
+    private Term either(Term condition, Term yes, Term no) {
+        Segments first = ragged.get(yes);
+        Segments second = ragged.get(no);
+        if (first == null && second == null) {
+            require(Arrays.equals(yes.shape, no.shape));
+            return Arithmetic.where(condition, yes, no);
+        }
+        require(first != null && second != null && first.rows().equals(second.rows()));
+        Term holds = stacked(condition);
+        return oneOf(new Segments(first.rows(), Arithmetic.where(holds, first.starts(), second.starts()), Arithmetic.where(holds, first.lengths(), second.lengths()), List.of(condition, yes, no)));
     }
 
     private Term slice(Inputs in) {
