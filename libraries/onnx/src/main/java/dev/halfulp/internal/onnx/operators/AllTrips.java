@@ -115,7 +115,11 @@ final class AllTrips extends AnyTrip {
         }
         require(first != null && second != null && first.rows().equals(second.rows()));
         Term holds = stacked(condition);
-        return oneOf(new Segments(first.rows(), Arithmetic.where(holds, first.starts(), second.starts()), Arithmetic.where(holds, first.lengths(), second.lengths()), List.of(condition, yes, no)));
+        return oneOf(new Segments(
+                first.rows(),
+                Arithmetic.where(holds, first.starts(), second.starts()),
+                Arithmetic.where(holds, first.lengths(), second.lengths()),
+                List.of(condition, yes, no)));
     }
 
     private Term slice(Inputs in) {
