@@ -28,6 +28,7 @@ public final class HalfulpEmbeddingModel implements EmbeddingModel {
         this.embedder = Objects.requireNonNull(embedder, "embedder");
     }
 
+    /** Embeds a query. */
     @Override
     public Response<Embedding> embed(String query) {
         EmbeddingResponse response = embed(EmbeddingRequest.builder()
@@ -38,6 +39,7 @@ public final class HalfulpEmbeddingModel implements EmbeddingModel {
                 response.embeddings().getFirst(), response.metadata().tokenUsage());
     }
 
+    /** Embeds queries or documents, as the input type says. */
     @Override
     public EmbeddingResponse doEmbed(EmbeddingRequest request) {
         var results = embedder.embed(
@@ -52,16 +54,19 @@ public final class HalfulpEmbeddingModel implements EmbeddingModel {
                 .build();
     }
 
+    /** Embeds them on a thread of its own. */
     @Override
     public CompletableFuture<EmbeddingResponse> doEmbedAsync(EmbeddingRequest request) {
         return CompletableFuture.supplyAsync(() -> doEmbed(request), Thread::startVirtualThread);
     }
 
+    /** Only the input type can be chosen. */
     @Override
     public Set<EmbeddingParameter<?>> supportedParameters() {
         return Set.of(EmbeddingRequestParameters.INPUT_TYPE);
     }
 
+    /** The elements of a vector. */
     @Override
     public int dimension() {
         return embedder.dimension();

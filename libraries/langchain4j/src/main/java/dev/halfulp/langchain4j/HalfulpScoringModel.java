@@ -22,6 +22,7 @@ public final class HalfulpScoringModel implements ScoringModel {
         this.reranker = Objects.requireNonNull(reranker, "reranker");
     }
 
+    /** Scores each segment for a query. */
     @Override
     public Response<List<Double>> scoreAll(List<TextSegment> segments, String query) {
         List<Relevance> results = reranker.scorePairs(
@@ -32,6 +33,7 @@ public final class HalfulpScoringModel implements ScoringModel {
                 new TokenUsage(results.stream().mapToInt(Relevance::tokens).sum()));
     }
 
+    /** Scores them on a thread of its own. */
     @Override
     public CompletableFuture<ScoringResponse> doScoreAsync(ScoringRequest request) {
         return CompletableFuture.supplyAsync(() -> doScore(request), Thread::startVirtualThread);

@@ -24,16 +24,19 @@ public final class HalfulpEmbeddingModel implements EmbeddingModel {
         this.embedder = Objects.requireNonNull(embedder, "embedder");
     }
 
+    /** Embeds a query. */
     @Override
     public float[] embed(String query) {
         return embedder.embedQuery(query);
     }
 
+    /** Embeds a document's text. */
     @Override
     public float[] embed(Document document) {
         return embedder.embed(getEmbeddingContent(document))[0];
     }
 
+    /** Embeds documents. A request for another number of dimensions is refused. */
     @Override
     public EmbeddingResponse call(EmbeddingRequest request) {
         Integer wanted =
@@ -52,6 +55,7 @@ public final class HalfulpEmbeddingModel implements EmbeddingModel {
                 metadata);
     }
 
+    /** The elements of a vector. */
     @Override
     public int dimensions() {
         return embedder.dimension();

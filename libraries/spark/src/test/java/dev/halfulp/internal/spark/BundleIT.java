@@ -210,7 +210,7 @@ class BundleIT {
                 Letters.folder("bertclassic-script", folder.resolve("letters")));
         assertEquals(0, job.status(), job.out() + job.err());
         assertEquals(expected, lines(read(results.resolve("scores"))));
-        assertTrue(job.out().contains("no column named 'sugar'"), job.out());
+        assertTrue(job.out().contains("no single column is named 'sugar'"), job.out());
         assertEquals(lines(ClusterJob.search(read(table))), lines(read(results.resolve("hits"))));
     }
 }
