@@ -54,7 +54,7 @@ class SurroundingsTest {
                         2,
                         "",
                         "halfulp: x.parquet: its codec " + codec.toUpperCase(Locale.ROOT)
-                                + " cannot run from the temporary folder /proc; name another with"
+                                + " has no native code for this platform, or cannot run it from the temporary folder /proc; name another with"
                                 + " HALFULP_JAVA_OPTIONS=-Djava.io.tmpdir=FOLDER\n"),
                 shell("halfulp eval x x=x.parquet --device cpu", "-Djava.io.tmpdir=/proc"));
     }
