@@ -32,7 +32,7 @@ class TextEmbedderTest {
 
     @Test
     void aSavedStageGivesTheLibrarysVectorsWithoutItsFolder() throws IOException {
-        Path model = Letters.folder("bertclassic-script", folder.resolve("model"));
+        Path model = Letters.embedder(folder.resolve("model"));
         Files.writeString(model.resolve("config_sentence_transformers.json"), "{\"prompts\": {\"query\": \"q \"}}");
         List<String> texts = Arrays.asList("pear", null, "a ripe quince", "", "plum");
         Dataset<Row> rows =
@@ -66,8 +66,8 @@ class TextEmbedderTest {
 
     @Test
     void refusesOnTheDriverWhatItCanAndBadBytesInTheJob() throws IOException {
-        TextEmbedder stage = new TextEmbedder()
-                .setModelPath(Letters.folder("bertclassic-script", folder).toString());
+        TextEmbedder stage =
+                new TextEmbedder().setModelPath(Letters.embedder(folder).toString());
         assertThrows(IllegalArgumentException.class, () -> stage.transform(table("text int")));
         assertThrows(IllegalArgumentException.class, () -> stage.transform(table("text string, embedding int")));
         Dataset<Row> garbled = stage.transform(table("id int", row(1)).selectExpr("cast(X'61FF' as string) as text"));

@@ -109,9 +109,20 @@ class ModelFolderTest {
         modules("Pooling", "Normalize");
         assertVector("ad", 4 / norm, 1 / norm);
         Files.delete(folder.resolve("modules.json"));
-        assertVector("ad", 4 / norm, 1 / norm);
+
         write("1_Pooling/config.json", "{'pooling_mode_cls_token': true}");
         assertVector("ad", 3 / (float) Math.sqrt(10), 1 / (float) Math.sqrt(10));
+    }
+
+    @Test
+    void neverGuessesThePooling() throws IOException {
+        Files.delete(folder.resolve("modules.json"));
+        assertRefused("download its 1_Pooling/config.json too, or choose the pooling", TextOptions.DEFAULT);
+        float norm = (float) Math.sqrt(17);
+        assertArrayEquals(
+                new float[] {4 / norm, 1 / norm},
+                embed("ad", Role.DOCUMENT, TextOptions.DEFAULT.withPooling(Pooling.MEAN))
+                        .vector());
     }
 
     @Test
@@ -212,7 +223,8 @@ class ModelFolderTest {
         assertRefused("'sentence_transformers.models.LSTM', which is not supported", TextOptions.DEFAULT);
         modules("../elsewhere");
         assertRefused("must name a folder inside the model's", TextOptions.DEFAULT);
-        modules();
+        modules("Pooling");
+        write("Pooling/config.json", "{'pooling_mode': 'mean'}");
         for (Map.Entry<String, String> input : Map.of(
                         "pixels", "is not one that a tokeniser gives", "input_ids", "free length")
                 .entrySet()) {

@@ -144,7 +144,7 @@ class NetworksTest {
 
     @Test
     void theTableOfPositionsLimitsAText() throws IOException {
-        try (Embedder embedder = Embedder.load(DEVICE, Letters.folder("bertclassic-script", folder))) {
+        try (Embedder embedder = Embedder.load(DEVICE, Letters.embedder(folder))) {
             assertEquals(80, embedder.embed(LETTERS, Role.QUERY).get(4).tokens());
         }
         assertThrows(
@@ -154,7 +154,7 @@ class NetworksTest {
 
     @Test
     void manyThreadsAndTheReferenceGetTheSameBits() throws IOException {
-        Letters.folder("bertclassic-script", folder);
+        Letters.embedder(folder);
         try (Device reference = Device.open("reference");
                 Embedder slow = Embedder.load(reference, folder);
                 Embedder embedder = Embedder.load(DEVICE, folder)) {

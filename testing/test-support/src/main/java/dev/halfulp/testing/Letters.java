@@ -27,4 +27,12 @@ public final class Letters {
         Files.copy(Needs.sharedData("neural/" + network + "/model.onnx"), folder.resolve("model.onnx"));
         return folder;
     }
+
+    /** Fills a folder with that tokeniser and a small BERT whose tokens are averaged, and gives the folder. */
+    public static Path embedder(Path folder) throws IOException {
+        Files.writeString(
+                Files.createDirectories(folder.resolve("1_Pooling")).resolve("config.json"),
+                "{\"pooling_mode_mean_tokens\": true}");
+        return folder("bertclassic-script", folder);
+    }
 }

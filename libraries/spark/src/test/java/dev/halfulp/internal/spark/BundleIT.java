@@ -207,7 +207,7 @@ class BundleIT {
                 Files.copy(MODEL, folder.resolve("copy.onnx")),
                 table,
                 results,
-                Letters.folder("bertclassic-script", folder.resolve("letters")));
+                Letters.embedder(folder.resolve("letters")));
         assertEquals(0, job.status(), job.out() + job.err());
         assertEquals(expected, lines(read(results.resolve("scores"))));
         assertTrue(job.out().contains("no single column is named 'sugar'"), job.out());

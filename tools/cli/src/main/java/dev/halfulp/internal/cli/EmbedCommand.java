@@ -52,7 +52,7 @@ final class EmbedCommand implements Subcommand {
     @Option(
             names = "--pooling",
             paramLabel = "mean|cls|last|max",
-            description = "How the tokens' vectors become one. Default: the model's setting, or else mean.")
+            description = "How the tokens' vectors become one. Default: the model's setting.")
     Pooling pooling;
 
     @Mixin

@@ -55,7 +55,7 @@ class TextCommandsTest {
 
     @Test
     void embedsSeveralChunksInOrderAsRowsOfF32() throws IOException {
-        Letters.folder("bertclassic-script", folder);
+        Letters.embedder(folder);
         List<String> texts = IntStream.range(0, 8500)
                 .mapToObj(k -> Integer.toString(k * 7919 % 8500, 36) + "x".repeat(k % 3))
                 .toList();
@@ -78,7 +78,7 @@ class TextCommandsTest {
 
     @Test
     void anIndexOfTheVectorsFindsEachTextByItsId() throws IOException {
-        Letters.folder("bertclassic-script", folder);
+        Letters.embedder(folder);
         write("t.csv", "name,text\nfirst,pear\nsecond,quince\nthird," + "apple".repeat(20) + "\n");
         write("q.txt", "quince\n");
         Subprocess embedded =
@@ -92,7 +92,7 @@ class TextCommandsTest {
 
     @Test
     void aMissingTextNamesItsRowAndLeavesNoOutput() throws IOException {
-        Letters.folder("bertclassic-script", folder);
+        Letters.embedder(folder);
         try (OutputStream out = Files.newOutputStream(folder.resolve("t.parquet"));
                 TableWriter table =
                         DataFiles.writer(out, Format.PARQUET, List.of(new Field("text", Field.Kind.TEXT)))) {
@@ -121,7 +121,7 @@ class TextCommandsTest {
 
     @Test
     void anEmbedderIsNoReranker() throws IOException {
-        Letters.folder("bertclassic-script", folder);
+        Letters.embedder(folder);
         write("p.csv", "q,t\na,b\n");
         Cli.assertRefused(2, "must be a cross-encoder", words("rerank --model ~ --data ~p.csv --columns q,t"));
         Cli.assertRefused(2, "two columns", words("rerank --model ~ --data ~p.csv --columns q"));

@@ -81,10 +81,16 @@ public final class Head {
             Json settings = poolingFolder.isEmpty()
                     ? null
                     : Json.read(poolingFolder.get().resolve("config.json"));
+            if (settings == null && pooling.isEmpty()) {
+                throw new IllegalArgumentException(
+                        "the model does not say how its tokens' vectors become one: download its"
+                                + " 1_Pooling/config.json too, or choose the pooling that it was trained with"
+                                + " (--pooling, or TextOptions.withPooling)");
+            }
             if (settings != null && !settings.get("include_prompt").flag(true)) {
                 head.dropPrompt();
             }
-            head.pool(pooling.orElseGet(() -> settings == null ? "mean" : poolingOf(settings)));
+            head.pool(pooling.orElseGet(() -> poolingOf(settings)));
             head.project(steps);
         }
         if (steps.isEmpty() || steps.getLast().kind().equals("Normalize")) {
