@@ -164,7 +164,8 @@ public final class TornadoDriver extends BlockingDriver {
         var binding = new Binding(program, arrays);
         CachedPlan plan = plans.get(binding, _ -> {
             plansBuilt++;
-            return new CachedPlan(device, program, arrays, words);
+            List<Object> distinct = arrays.stream().distinct().toList();
+            return new CachedPlan(device, SharedPointers.of(arrays).rewrite(program), distinct, words);
         });
         if (!plan.isWornOut()) {
             return plan;
