@@ -36,7 +36,7 @@ final class Rehearsal {
             "predict --model ~m.onnx --data ~table.csv --id-column id --scores -o ~out.parquet --device cpu",
             "predict --model ~m.onnx --data ~out.parquet --columns score_0,score_1 --device cpu",
             "predict --model ~trees.txt --data ~rows.npy --columns 0-1 -o ~out.parquet --device cpu",
-            "embed --model ~text.onnx --pooling mean  --data ~table.csv --text-column id -o ~out.npy --device cpu",
+            "embed --model ~text.onnx --pooling mean --data ~table.csv --text-column id -o ~out.npy --device cpu",
             "run ~m.onnx X=~table.csv --columns a,b -o ~ --device cpu");
 
     /** It gives x two tokens and y one, so that they are packed. */

@@ -153,7 +153,8 @@ class SuitesTest {
                 "--json");
         assertEquals(
                 List.of((1L << 22) + 1, 4L, 1L),
-                rows.subList(0, 3).stream()
+                rows.stream()
+                        .filter(row -> row.get("contender").getAsString().equals("halfulp exact"))
                         .map(row -> row.get("inputs").getAsLong())
                         .toList());
     }
