@@ -25,9 +25,7 @@ public final class Products {
         } else if (!a.type.isFloat()) {
             return ofIntegers(a, b);
         }
-        // The addition makes a NaN canonical, and keeps the sign of a zero.
-        Term sums = contract(order, a, b);
-        return Arithmetic.add(sums, Arithmetic.like(sums, -0.0));
+        return contract(order, a, b);
     }
 
     /** Checks that two terms hold matrices that can be multiplied. */
@@ -64,7 +62,7 @@ public final class Products {
         return Moves.reshape(sums, Arrays.copyOf(sums.shape, sums.rank() - 1));
     }
 
-    /** The sums of a product in some order, as its kernel leaves them. */
+    /** The sums of a product in some order. */
     public static Term contract(Contraction.Order order, Term a, Term b) {
         long[] batch = Shapes.broadcast(Arrays.copyOf(a.shape, a.rank() - 2), Arrays.copyOf(b.shape, b.rank() - 2));
         long[] shape = Shapes.splice(batch, batch.length, batch.length, a.shape[a.rank() - 2], b.columns());

@@ -6,6 +6,7 @@ import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.math.Form;
 import dev.halfulp.internal.math.MathFunction;
+import dev.halfulp.internal.math.StoredValues;
 import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.internal.tensor.graph.Definition;
 import dev.halfulp.internal.tensor.graph.Operator;
@@ -151,9 +152,10 @@ final class Formula {
     /**
      * The IR of the results.
      *
+     * @param sums the input that is given a product's sums, or -1. Those have been computed, so a NaN among them is stored as canonical
      * @param stages is given the terms of each total of a row
      */
-    Routine routine(Kernel.Kind kind, List<List<Node>> stages) {
+    Routine routine(Kernel.Kind kind, int sums, List<List<Node>> stages) {
         var inputs = new ArrayList<Type>();
         var scalars = new ArrayList<Type>();
         var outputs = new ArrayList<Node>();
@@ -164,7 +166,9 @@ final class Formula {
         for (int at = 0; at < code.length; ) {
             int word = code[at++];
             if (word == RESULT) {
-                outputs.add(finished(kind, values.get(code[at++])));
+                Node result = values.get(code[at++]);
+                boolean isSum = result instanceof Node.Input input && input.slot() == sums;
+                outputs.add(isSum && result.type().isFloat() ? StoredValues.canonical(result) : finished(kind, result));
                 continue;
             }
             DataType type = DataType.values()[code[at++]];

@@ -4,6 +4,7 @@ import dev.halfulp.internal.ir.Access;
 import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
 import dev.halfulp.internal.ir.Node;
+import dev.halfulp.internal.ir.Routine;
 import dev.halfulp.internal.ir.RowKernel;
 import dev.halfulp.internal.ir.Type;
 import dev.halfulp.internal.spi.Backend;
@@ -82,9 +83,9 @@ final class Kernels {
 
     private Compiled compile(Key key) {
         var stages = new ArrayList<List<Node>>();
-        var kernel = new Kernel(
-                key.kind, key.span, key.formula.routine(key.kind, stages), key.access, key.written, key.rank);
         Product product = key.product;
+        Routine routine = key.formula.routine(key.kind, product == null ? -1 : product.input, stages);
+        var kernel = new Kernel(key.kind, key.span, routine, key.access, key.written, key.rank);
         if (product != null) {
             return new Compiled(
                     null,
