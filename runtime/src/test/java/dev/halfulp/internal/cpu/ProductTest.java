@@ -33,6 +33,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways through the CPU's product schedule, with a right factor that is packed for each run and with one packed once. */
 class ProductTest {
@@ -101,6 +102,33 @@ class ProductTest {
                                 cpu -> assertArrayEquals(expected, run(cpu, factors, sum), factors::toString));
                     }
                 }
+            }
+        }
+        cpus.forEach(Backend::close);
+    }
+
+    /** Each token's row has the queries, keys and values of all heads, so the keys of a text's heads continue each other. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 5, 16, 19, 48, 49, 64, 70})
+    void theHeadsOfShortTextsGiveTheBitsOfTheReference(int tokens) {
+        int texts = 3;
+        int heads = 7;
+        int size = 32;
+        int width = 3 * heads * size;
+        var store = Routine.of(Type.F32, StoredValues::canonical);
+        var contraction = new Contraction(Type.F32, Contraction.Order.CHAINS, new Kernel(Kernel.Kind.MAP, store), 0);
+        Multiplier reference = new ReferenceBackend().compile(contraction);
+        List<Backend> cpus = cpus();
+        try (HostMemory rows = sample(Type.F32, texts * tokens * width, new SplittableRandom(tokens))) {
+            long text = (long) tokens * width;
+            var queries = new Factors.Factor(rows, 0, width, 1, size, heads, text);
+            var keys = new Factors.Factor(rows, width / 3, width, 1, size, heads, text);
+            var values = new Factors.Factor(rows, width / 3 * 2, 1, width, size, heads, text);
+            for (Factors factors : List.of(
+                    new Factors(queries, keys, texts * heads, tokens, size, tokens),
+                    new Factors(queries, values, texts * heads, tokens, tokens, size - 1))) {
+                byte[] expected = run(reference, factors, Type.F32);
+                cpus.forEach(cpu -> assertArrayEquals(expected, run(cpu.compile(contraction), factors, Type.F32)));
             }
         }
         cpus.forEach(Backend::close);

@@ -47,8 +47,17 @@ final class Packer {
         copy(position, factor.outerStride(), factor.depthStride(), lines, terms, target, 0, length);
     }
 
+    /** Writes the zeros that fill some {@link #panels} up to a padded width and a length. */
+    void pad(int columns, int padded, int terms, MemorySegment target, int length) {
+        if (terms < length || columns < padded) {
+            int panel = TileGrid.panelWidth(type, loops.emitter);
+            int first = terms < length ? 0 : columns / panel * panel;
+            clear(target, (long) first * length, 0, 1, (padded - first) * length);
+        }
+    }
+
     /**
-     * Lays some columns out in panels, from a position on, with zeros up to a padded width and a length.
+     * Lays some columns out in panels of a padded width and a length, from a position on.
      *
      * @param inTurns whether the rows of a panel are in the order of {@link Tile#lane}
      */
@@ -57,10 +66,6 @@ final class Packer {
         int groups = inTurns ? Summation.LANES : factor.outerStride() == 1 ? Math.ceilDiv(terms, COPIED) : 1;
         int together = inTurns ? length / Summation.LANES : groups == 1 ? terms : COPIED;
         int apart = inTurns ? Summation.LANES : 1;
-        if (terms < length || columns < padded) {
-            int first = terms < length ? 0 : columns / panel * panel;
-            clear(target, (long) first * length, 0, 1, (padded - first) * length);
-        }
         if (inTurns && factor.outerStride() != 1) {
             for (int column = 0; column < columns; column += panel) {
                 transposeInTurns(

@@ -18,6 +18,9 @@ final class Panels {
     /** The most terms at a time: one block of a sum in lanes, or four of a matrix product. */
     static final int SLAB = Summation.BLOCK;
 
+    /** The most bytes of small matrices that are packed together. They stay in the first-level cache. */
+    private static final int TOGETHER_BYTES = 24 << 10;
+
     private final Factors factors;
     private final Packer packer;
     private final Scratch scratch;
@@ -34,6 +37,11 @@ final class Panels {
 
     private int packedWidth;
     private int packedTerms;
+
+    /** How many such strips lie there one after another, and for how many the zeros have been written. */
+    private int packedStrips;
+
+    private int paddedStrips;
 
     /** Where the strip at hand lies, in bytes. */
     private MemorySegment memory;
@@ -97,13 +105,46 @@ final class Panels {
             return;
         }
         long position = factors.right().position(batch, column, start);
-        if (position != packed || width != packedWidth || terms != packedTerms) {
+        long bytes = (long) padded(width) * length(terms) * type.bytes();
+        boolean isAlike = width == packedWidth && terms == packedTerms;
+        long along = position - packed;
+        long step = terms * factors.right().depthStride();
+        if (!isAlike || (along != 0 && (along < 0 || along >= packedStrips * step || along % step != 0))) {
             packed = position;
+            along = 0;
             packedWidth = width;
             packedTerms = terms;
-            memory = scratch.area(Scratch.Area.PANELS, (long) padded(width) * length(terms) * type.bytes());
-            packer.panels(position, width, padded(width), terms, memory, length(terms), inTurns);
+            packedStrips = (int) Math.min(successors(batch, width), Math.max(TOGETHER_BYTES / bytes, 1));
+            memory = scratch.area(Scratch.Area.PANELS, Math.max(bytes, TOGETHER_BYTES));
+            // The zeros around the strips before these are still there.
+            if (!isAlike || packedStrips > paddedStrips) {
+                paddedStrips = packedStrips;
+                packer.pad(width, padded(width), packedStrips * terms, memory, packedStrips * length(terms));
+            }
+            packer.panels(
+                    position,
+                    width,
+                    padded(width),
+                    packedStrips * terms,
+                    memory,
+                    packedStrips * length(terms),
+                    inTurns);
         }
+        offset = along == 0 ? 0 : along / step * bytes;
+    }
+
+    /**
+     * How many matrices, from one on, are each a single panel and continue each other along the depth, as the keys of a text's heads do.
+     * Those can be packed as one.
+     */
+    private int successors(int batch, int width) {
+        Factors.Factor factor = factors.right();
+        boolean continues = !inTurns
+                && factors.depth() <= SLAB
+                && width <= panelWidth
+                && width == factors.columns()
+                && factor.batchStride() == factors.depth() * factor.depthStride();
+        return continues ? Math.min(factor.groupSize() - batch % factor.groupSize(), factors.batches() - batch) : 1;
     }
 
     /** Points some tiles at columns of that strip, from the start of a panel on. */
@@ -132,6 +173,7 @@ final class Panels {
             for (int start = 0; start < factors.depth(); start += SLAB) {
                 long position = factors.right().position(batch, 0, start);
                 MemorySegment slab = target.asSlice(inWhole(batch, start, 0));
+                packer.pad(columns, padded(columns), terms(start), slab, length(terms(start)));
                 packer.panels(position, columns, padded(columns), terms(start), slab, length(terms(start)), inTurns);
             }
         }

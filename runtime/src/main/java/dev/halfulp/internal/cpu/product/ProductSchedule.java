@@ -40,7 +40,9 @@ public final class ProductSchedule implements Multiplier {
                 Pieces.LEAST_BAND);
         workers.run(pieces.parts, (part, scratch) -> {
             var results = new Epilogue(contraction, epilogue, loops, given, arguments, scratch);
-            pieces.run(part, new ProductWorker(contraction, factors, results, route, loops, scratch)::multiply);
+            var worker = new ProductWorker(contraction, factors, results, route, loops, scratch);
+            pieces.run(part, worker::multiply);
+            worker.finish();
         });
     }
 

@@ -58,6 +58,11 @@ final class ProductWorker {
     private long rowsOffset;
     private long rowsStride;
 
+    /** The first of some whole small products whose sums lie one under the other and wait for the epilogue, and their rows. */
+    private int firstStacked;
+
+    private int stackedRows;
+
     /** What becomes of the sums. */
     enum Route {
         /** They go to the epilogue. */
@@ -116,6 +121,10 @@ final class ProductWorker {
             return;
         }
         int padded = fold != null ? width : panels.padded(width);
+        if (stacks(rowCount, width, padded)) {
+            stack(batch, padded);
+            return;
+        }
         int waiting = Math.ceilDiv(SUMS_BYTES / padded / (inLanes ? 4 * Double.BYTES : type.bytes()), BATCH) * BATCH;
         int most = factors.depth() > Panels.SLAB
                 ? waiting
@@ -128,6 +137,44 @@ final class ProductWorker {
                 inChains(batch, row, count, column, width, padded);
             }
         }
+    }
+
+    /** Runs the epilogue on the sums that still wait for it. */
+    void finish() {
+        if (stackedRows > 0) {
+            long stride = (long) panels.padded(factors.columns()) * type.bytes();
+            epilogue.run(firstStacked, 0, stackedRows, 0, factors.columns(), stackedSums(stride), 0, stride);
+            stackedRows = 0;
+        }
+    }
+
+    /** Whether a rectangle is a whole product that is so small, as a head of a short text is, that several should share an epilogue. */
+    private boolean stacks(int rowCount, int width, int padded) {
+        return !inLanes
+                && (route != Route.DIRECT || width < padded)
+                && rowCount == factors.rows()
+                && width == factors.columns()
+                && rowCount <= BATCH
+                && factors.depth() <= Panels.SLAB
+                && factors.batches() > 1;
+    }
+
+    private void stack(int batch, int padded) {
+        long stride = (long) padded * type.bytes();
+        if (stackedRows + factors.rows() > rowsFilling(stride)) {
+            finish();
+        }
+        firstStacked = stackedRows == 0 ? batch : firstStacked;
+        panels.select(batch, 0, 0, factors.columns());
+        panels.point(tiles, 0, padded);
+        locate(factors.left().position(batch, 0, 0), factors.rows(), factors.depth(), factors.depth());
+        tiles.sums(stackedSums(stride), stackedRows * stride, stride, false);
+        tiles.run(factors.rows(), padded, factors.depth());
+        stackedRows += factors.rows();
+    }
+
+    private MemorySegment stackedSums(long stride) {
+        return scratch.area(Scratch.Area.SUMS, rowsFilling(stride) * stride);
     }
 
     /** The whole batches of rows whose sums take about {@link #BATCH_BYTES}. */
