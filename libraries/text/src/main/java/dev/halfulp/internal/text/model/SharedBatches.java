@@ -2,20 +2,25 @@ package dev.halfulp.internal.text.model;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /**
- * Cuts each call's samples into batches, and lets calls that wait for a batch in progress share the next one. A long call
- * waits its turn for every batch, so it cannot hold up a short one.
+ * Cuts each call's samples into batches. Batches that are too small to keep the device busy take turns, and those that wait for one in
+ * progress share the next. The others run at once, so that one is planned while another computes, and a long call holds up no short one.
  */
 final class SharedBatches {
-    /** Samples that go into one batch. Its other fields are guarded by the turn. */
+    /** Samples that go into one batch. Its other fields are set by the thread that serves it. */
     private static final class Request {
         final List<Sample> samples;
         final long tokens;
@@ -26,17 +31,30 @@ final class SharedBatches {
             this.samples = samples;
             tokens = samples.stream().mapToLong(Sample::length).sum();
         }
+
+        List<float[]> rows() {
+            return switch (failure) {
+                case null -> rows;
+                case Error error -> throw error;
+                default -> throw (RuntimeException) failure;
+            };
+        }
     }
 
     private final Function<List<Sample>, List<float[]>> network;
+    private final int atOnce;
     private final int enoughTokens;
     private final int mostTokens;
     private final Queue<Request> waiting = new ConcurrentLinkedQueue<>();
     private final ReentrantLock turn = new ReentrantLock(true);
 
-    /** A batch that has enough tokens takes no further length, since each length in it costs time to plan. */
-    SharedBatches(Function<List<Sample>, List<float[]>> network, int enoughTokens, int mostTokens) {
+    /**
+     * @param atOnce how many batches of one call may run at the same time
+     * @param enoughTokens a batch that has these takes no further length, since each length in it costs time to plan
+     */
+    SharedBatches(Function<List<Sample>, List<float[]>> network, int atOnce, int enoughTokens, int mostTokens) {
         this.network = network;
+        this.atOnce = atOnce;
         this.enoughTokens = enoughTokens;
         this.mostTokens = mostTokens;
     }
@@ -48,16 +66,38 @@ final class SharedBatches {
                 .sorted(Comparator.comparingLong(k -> samples.get(k).shapeKey()))
                 .toList();
         List<Sample> sorted = order.stream().map(samples::get).toList();
-        var rows = new float[samples.size()][];
-        for (int start = 0, end; start < rows.length; start = end) {
-            end = endOfBatch(sorted, start);
-            List<float[]> batch = await(new Request(sorted.subList(start, end)));
-            for (int k = start; k < end; k++) {
-                rows[order.get(k)] = batch.get(k - start);
-            }
-            progress.accept(end - start);
+        var batches = new ArrayList<Request>();
+        for (int start = 0;
+                start < sorted.size();
+                start += batches.getLast().samples.size()) {
+            batches.add(new Request(sorted.subList(start, endOfBatch(sorted, start))));
         }
+        var rows = new float[samples.size()][];
+        Iterator<Integer> places = order.iterator();
+        runAll(batches, batch -> {
+            batch.rows().forEach(row -> rows[places.next()] = row);
+            progress.accept(batch.samples.size());
+        });
         return rows;
+    }
+
+    /** Hands the requests over in their order, on this thread, as they are served. */
+    private void runAll(List<Request> requests, Consumer<Request> served) {
+        if (Math.min(atOnce, requests.size()) < 2) {
+            requests.forEach(request -> served.accept(await(request)));
+            return;
+        }
+        try (ExecutorService threads = Executors.newFixedThreadPool(
+                atOnce, Thread.ofPlatform().daemon().name("halfulp-text").factory())) {
+            List<CompletableFuture<Request>> pending = requests.stream()
+                    .map(request -> CompletableFuture.supplyAsync(() -> await(request), threads))
+                    .toList();
+            try {
+                pending.forEach(request -> served.accept(request.join()));
+            } finally {
+                pending.forEach(request -> request.cancel(false));
+            }
+        }
     }
 
     private int endOfBatch(List<Sample> sorted, int start) {
@@ -73,7 +113,11 @@ final class SharedBatches {
         return sorted.size();
     }
 
-    private List<float[]> await(Request request) {
+    private Request await(Request request) {
+        if (request.tokens >= enoughTokens) {
+            serve(List.of(request));
+            return request;
+        }
         waiting.add(request);
         turn.lock();
         try {
@@ -83,11 +127,7 @@ final class SharedBatches {
         } finally {
             turn.unlock();
         }
-        return switch (request.failure) {
-            case null -> request.rows;
-            case Error error -> throw error;
-            default -> throw (RuntimeException) request.failure;
-        };
+        return request;
     }
 
     private List<Request> takeBatch() {

@@ -2,6 +2,7 @@ package dev.halfulp.internal.text.model;
 
 import dev.halfulp.Device;
 import dev.halfulp.Precision;
+import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.onnx.graph.Graph;
 import dev.halfulp.internal.onnx.graph.ModelFile;
 import dev.halfulp.internal.text.json.Json;
@@ -29,8 +30,11 @@ public final class TextModel implements AutoCloseable {
 
     private static final int GPU_TOKENS = 1 << 13;
 
-    /** The most in a batch, which bounds how long another thread's call waits. */
+    /** The most in a batch, which bounds its memory and how long another thread's call waits. */
     private static final int MOST_TOKENS = 1 << 13;
+
+    /** The most batches of a call that run at the same time. Each has a workspace of its own. */
+    private static final int MOST_AT_ONCE = 4;
 
     /** Adds a head to a network. */
     public interface Extension {
@@ -76,7 +80,11 @@ public final class TextModel implements AutoCloseable {
             network = new Network(device, head.extend(graph), choices.precision);
         }
         boolean onHost = device.name().equals("cpu") || device.name().equals("reference");
-        batches = new SharedBatches(network::run, onHost ? CPU_TOKENS : GPU_TOKENS, MOST_TOKENS);
+        int cores = onHost
+                ? Internals.executor(device).engine.backend().tiling().threads()
+                : Runtime.getRuntime().availableProcessors();
+        batches = new SharedBatches(
+                network::run, Math.min(cores, MOST_AT_ONCE), onHost ? CPU_TOKENS : GPU_TOKENS, MOST_TOKENS);
         try {
             // A file need not declare the width of its output.
             width = run(List.of(new Sample(new Encoding(new int[2], new int[2], false), 0)), _ -> {})[0].length;
