@@ -30,10 +30,8 @@ public final class Layout {
         this.offset = offset;
         this.shape = shape;
         this.strides = strides;
-        boolean masks =
-                starts != null && !(Arrays.equals(ends, shape) && Arrays.equals(starts, new long[shape.length]));
-        this.starts = masks ? starts : null;
-        this.ends = masks ? ends : null;
+        this.starts = starts;
+        this.ends = ends;
     }
 
     /** Row-major order without gaps. */
@@ -75,7 +73,7 @@ public final class Layout {
     }
 
     public boolean masks(int axis) {
-        return start(axis) != 0 || end(axis) != shape[axis];
+        return starts != null && (starts[axis] != 0 || ends[axis] != shape[axis]);
     }
 
     /** The first position along an axis that is within the mask. */
@@ -136,7 +134,7 @@ public final class Layout {
     }
 
     public Layout at(long other) {
-        return new Layout(other, shape, strides, starts, ends);
+        return other == offset ? this : new Layout(other, shape, strides, starts, ends);
     }
 
     /** Keeps a range of the axes. */
@@ -263,40 +261,47 @@ public final class Layout {
      * @param longest the most positions that a joined axis may have
      */
     public static List<Layout> merge(List<Layout> layouts, int axes, long longest) {
-        var results = new ArrayList<Builder>(layouts.size());
-        for (Layout layout : layouts) {
-            results.add(new Builder(layout.rank()));
-        }
-        int previous = -1;
-        long joined = 1;
+        // For each axis that remains: its size, and the last of the axes that it joins.
+        var sizes = new long[axes];
+        var lasts = new int[axes];
+        int count = 0;
         for (int axis = 0; axis < axes; axis++) {
             long size = layouts.getFirst().shape[axis];
             boolean masked = false;
-            boolean follows = previous >= 0 && joined * size <= longest;
-            for (Layout layout : layouts) {
-                masked |= layout.masks(axis);
-                follows = follows && !layout.masks(previous) && layout.strides[previous] == layout.strides[axis] * size;
-            }
-            if (size == 1 && !masked) {
-                continue;
-            }
-            follows &= !masked;
-            joined = follows ? joined * size : size;
+            boolean follows = count > 0 && sizes[count - 1] * size <= longest;
             for (int k = 0; k < layouts.size(); k++) {
                 Layout layout = layouts.get(k);
-                results.get(k).rank -= follows ? 1 : 0;
-                results.get(k)
-                        .add(joined, layout.strides[axis], layout.start(axis), follows ? joined : layout.end(axis));
+                masked |= layout.masks(axis);
+                follows = follows
+                        && !layout.masks(lasts[count - 1])
+                        && layout.strides[lasts[count - 1]] == layout.strides[axis] * size;
             }
-            previous = axis;
+            if (size != 1 || masked) {
+                follows &= !masked;
+                count += follows ? 0 : 1;
+                sizes[count - 1] = follows ? sizes[count - 1] * size : size;
+                lasts[count - 1] = axis;
+            }
+        }
+        if (count == axes) {
+            return layouts;
         }
         var merged = new ArrayList<Layout>(layouts.size());
         for (int k = 0; k < layouts.size(); k++) {
             Layout layout = layouts.get(k);
-            for (int axis = axes; axis < layout.rank(); axis++) {
-                results.get(k).add(layout.shape[axis], layout.strides[axis], layout.start(axis), layout.end(axis));
+            var result = new Builder(layout.rank() - axes + count);
+            for (int joined = 0; joined < count; joined++) {
+                int axis = lasts[joined];
+                result.add(
+                        sizes[joined],
+                        layout.strides[axis],
+                        layout.start(axis),
+                        layout.masks(axis) ? layout.end(axis) : sizes[joined]);
             }
-            merged.add(results.get(k).build(layout.offset));
+            for (int axis = axes; axis < layout.rank(); axis++) {
+                result.add(layout.shape[axis], layout.strides[axis], layout.start(axis), layout.end(axis));
+            }
+            merged.add(result.build(layout.offset));
         }
         return merged;
     }
@@ -331,15 +336,16 @@ public final class Layout {
     private static final class Builder {
         private final long[] shape;
         private final long[] strides;
-        private final long[] starts;
-        private final long[] ends;
+
+        /** Both are null until an axis has a mask. */
+        private long[] starts;
+
+        private long[] ends;
         private int rank;
 
-        Builder(int mostAxes) {
-            shape = new long[mostAxes];
-            strides = new long[mostAxes];
-            starts = new long[mostAxes];
-            ends = new long[mostAxes];
+        Builder(int axes) {
+            shape = new long[axes];
+            strides = new long[axes];
         }
 
         void add(long size, long stride) {
@@ -347,18 +353,20 @@ public final class Layout {
         }
 
         void add(long size, long stride, long start, long end) {
+            if (starts == null && (start != 0 || end != size)) {
+                starts = new long[shape.length];
+                ends = shape.clone();
+            }
+            if (starts != null) {
+                starts[rank] = start;
+                ends[rank] = end;
+            }
             shape[rank] = size;
-            strides[rank] = stride;
-            starts[rank] = start;
-            ends[rank++] = end;
+            strides[rank++] = stride;
         }
 
         Layout build(long offset) {
-            return new Layout(offset, trimmed(shape), trimmed(strides), trimmed(starts), trimmed(ends));
-        }
-
-        private long[] trimmed(long[] values) {
-            return values.length == rank ? values : Arrays.copyOf(values, rank);
+            return new Layout(offset, shape, strides, starts, ends);
         }
     }
 }

@@ -58,7 +58,9 @@ public final class Arithmetic {
             distinct[k] = Moves.withoutRepeats(operands[k]);
         }
         long[] distinctShape = Shapes.broadcast(distinct);
-        Term[] before = beforeReshape(distinct, distinctShape);
+        // Keys belong in the kernel of the reduction that reads them.
+        boolean isKey = operation.operator() == Operator.KEY || operation.operator() == Operator.FALLING_KEY;
+        Term[] before = isKey ? null : beforeReshape(distinct, distinctShape);
         Term result = before == null
                 ? new Term(type, distinctShape, operation, distinct).folded()
                 : Moves.reshape(new Term(type, Shapes.broadcast(before), operation, before), distinctShape);

@@ -123,13 +123,25 @@ public final class Reductions {
                     axis,
                     !largest ? Double.POSITIVE_INFINITY : x.type == DataType.BOOL ? 0 : Double.NEGATIVE_INFINITY);
         } else if (x.type.isFloat()) {
-            Term value = Arithmetic.apply(
-                    Operator.OF_KEY, x.type.arithmetic(), reduced(Kernel.Kind.MAX, axis, keys(x, largest)));
-            return cast(largest ? value : Arithmetic.neg(value), x.type);
+            return ofKey(reduced(Kernel.Kind.MAX, axis, keys(x, largest)), x.type, largest);
         }
         Term integers = cast(x, x.type.storage().bytes() < Long.BYTES ? DataType.INT32 : DataType.INT64);
         Term value = reduced(Kernel.Kind.MAX, axis, largest ? integers : complement(integers));
         return cast(largest ? value : complement(value), x.type);
+    }
+
+    /** The largest or least of all floats, with no axes. Those of the rows come first, so that the work can be shared and tiled. */
+    public static Term extremeOfAll(Term x, boolean largest) {
+        if (x.rank() < 2 || x.length == 0) {
+            return Moves.reshape(extreme(Moves.reshape(x, x.length), 0, largest));
+        }
+        Term ofRows = reduced(Kernel.Kind.MAX, x.rank() - 1, keys(x, largest));
+        return Moves.reshape(ofKey(reduced(Kernel.Kind.MAX, 0, Moves.reshape(ofRows, ofRows.length)), x.type, largest));
+    }
+
+    private static Term ofKey(Term key, DataType type, boolean rising) {
+        Term value = Arithmetic.apply(Operator.OF_KEY, type.arithmetic(), key);
+        return cast(rising ? value : Arithmetic.neg(value), type);
     }
 
     /** It reverses the order of integers, and cannot overflow. */

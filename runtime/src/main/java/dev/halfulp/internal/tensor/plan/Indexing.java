@@ -22,7 +22,7 @@ final class Indexing {
 
     private final KernelWork work;
 
-    /** The layouts of the arrays that have an element for each of the kernel's. */
+    /** The layouts of the arrays that have an element for each of the kernel's. Only the constructor needs them. */
     private List<Layout> spanning;
 
     /** Takes the layouts of the inputs and the outputs. A kernel with no array has that of its elements alone. */
@@ -61,6 +61,7 @@ final class Indexing {
             throw new IllegalArgumentException(
                     "a matrix has at most 2^30 rows and 2^30 columns, not " + Math.max(columns, length / columns));
         }
+        spanning = null;
     }
 
     private int axes() {

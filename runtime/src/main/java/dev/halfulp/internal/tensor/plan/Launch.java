@@ -10,7 +10,7 @@ import java.util.List;
  * @param outer how many of their first axes the layouts of all its uses share. Along those, any part can be done without the others
  */
 record Launch(Work work, List<Use> uses, int outer) implements Step {
-    /** The same with as few outer axes as possible, of which none has a mask. */
+    /** This launch with as few outer axes as possible, of which none has a mask. */
     Launch merged() {
         int unmasked = outer;
         for (Use use : uses) {
@@ -22,18 +22,19 @@ record Launch(Work work, List<Use> uses, int outer) implements Step {
             return new Launch(work, uses, 0);
         }
         List<Layout> layouts = Layout.merge(layouts(), unmasked, Layout.MAX_SIDE);
-        var merged = new ArrayList<Use>();
+        int dropped = uses.getFirst().layout().rank() - layouts.getFirst().rank();
+        if (dropped == 0) {
+            return new Launch(work, uses, unmasked);
+        }
+        var merged = new ArrayList<Use>(uses.size());
         for (int k = 0; k < uses.size(); k++) {
             merged.add(uses.get(k).with(layouts.get(k)));
         }
-        return new Launch(
-                work,
-                merged,
-                unmasked - (uses.getFirst().layout().rank() - layouts.getFirst().rank()));
+        return new Launch(work, merged, unmasked - dropped);
     }
 
     List<Layout> layouts() {
-        var layouts = new ArrayList<Layout>();
+        var layouts = new ArrayList<Layout>(uses.size());
         for (Use use : uses) {
             layouts.add(use.layout());
         }

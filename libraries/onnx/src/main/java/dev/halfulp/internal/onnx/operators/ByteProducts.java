@@ -10,6 +10,7 @@ import static dev.halfulp.internal.tensor.graph.Arithmetic.sub;
 import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.onnx.operators.Quantization.Quantized;
 import dev.halfulp.internal.tensor.graph.DataType;
+import dev.halfulp.internal.tensor.graph.HostTensor;
 import dev.halfulp.internal.tensor.graph.Moves;
 import dev.halfulp.internal.tensor.graph.Products;
 import dev.halfulp.internal.tensor.graph.Shapes;
@@ -130,8 +131,9 @@ final class ByteProducts {
         Term sums = contract(rows, b.bytes);
         long[] shape = sums.shape;
         Term y = zeroPoint(leftZero == null ? null : ofRows(leftZero), a.type, DataType.UINT8);
-        Term z = zeroPoint(rightZero, b.given, DataType.INT8);
-        boolean isSymmetric = isEverywhere(rightZero, b.given == DataType.UINT8 ? 128 : 0);
+        boolean isSymmetric = (rightZero == null || rightZero.type == b.given)
+                && isEverywhere(rightZero, b.given == DataType.UINT8 ? 128 : 0);
+        Term z = isSymmetric ? null : zeroPoint(rightZero, b.given, DataType.INT8);
         if (!isEverywhere(leftZero, a.type == DataType.INT8 ? -128 : 0)) {
             sums = sub(sums, mul(y, isSymmetric ? b.sums : sub(b.sums, mul(z, like(z, rows.columns())))));
         }
@@ -156,14 +158,18 @@ final class ByteProducts {
                 : parameter.length == 1 ? Moves.reshape(parameter) : Moves.reshape(parameter, parameter.length, 1);
     }
 
-    /** Whether some zero points, which are 0 if they are null, are known to have one value. */
+    /** Whether some zero points, which are 0 if they are null, are known to be bytes of one value. */
     private static boolean isEverywhere(Term zeroPoints, long value) {
-        return zeroPoints == null
-                ? value == 0
-                : zeroPoints
-                        .constant()
-                        .filter(known -> Arrays.stream(known.longs()).allMatch(each -> each == value))
-                        .isPresent();
+        if (zeroPoints == null) {
+            return value == 0;
+        }
+        Optional<HostTensor> known = zeroPoints.constant();
+        if (known.isEmpty() || !(known.get().array() instanceof byte[] bytes)) {
+            return false;
+        }
+        var expected = new byte[bytes.length];
+        Arrays.fill(expected, (byte) value);
+        return Arrays.equals(bytes, expected);
     }
 
     /** The i32 zero points of a factor of some type, after it has been moved to another. */

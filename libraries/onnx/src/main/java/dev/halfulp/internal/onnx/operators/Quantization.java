@@ -10,7 +10,6 @@ import static dev.halfulp.internal.tensor.graph.Arithmetic.sub;
 import static dev.halfulp.internal.tensor.graph.Arithmetic.where;
 
 import dev.halfulp.internal.onnx.graph.Node;
-import dev.halfulp.internal.tensor.graph.AlongAxis;
 import dev.halfulp.internal.tensor.graph.Arithmetic;
 import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.internal.tensor.graph.Moves;
@@ -127,15 +126,10 @@ final class Quantization {
             throw new IllegalArgumentException("it needs F32 values, not " + x);
         }
         Term zero = like(x, 0);
-        Term least = Arithmetic.min(ofAll(x, Reductions::min), zero);
-        Term range = sub(Arithmetic.max(ofAll(x, Reductions::max), zero), least);
+        Term least = Arithmetic.min(Reductions.extremeOfAll(x, false), zero);
+        Term range = sub(Arithmetic.max(Reductions.extremeOfAll(x, true), zero), least);
         Term scale = where(Arithmetic.equal(range, zero), like(x, 1), div(range, like(x, 255)));
         Term zeroPoint = round(sub(zero, div(least, scale)), Term.scalar(DataType.UINT8, 0));
         return new Quantized(round(div(x, scale), zeroPoint), scale, zeroPoint);
-    }
-
-    private static Term ofAll(Term x, AlongAxis reduction) {
-        Term ofRows = x.rank() < 2 ? x : reduction.apply(x, x.rank() - 1);
-        return Moves.reshape(reduction.apply(Moves.reshape(ofRows, ofRows.length), 0));
     }
 }
