@@ -7,7 +7,7 @@ public enum Axis {
     /** One value for each column. It is NumPy's {@code axis=0}. */
     PER_COLUMN(0);
 
-    /** The axis of the matrix that each line runs along. */
+    /** The axis of the matrix that is reduced, in NumPy's numbering. */
     final int along;
 
     Axis(int along) {

@@ -91,7 +91,7 @@ public final class Buffer extends Expr implements AutoCloseable {
         return value.extent;
     }
 
-    /** The term of a value that is to be stored here. */
+    /** The term of a value in this buffer's type, which the value must have unless it is made of numbers alone. */
     Term stored(Expr value) {
         return value.in(Computed.common(type, value.type));
     }

@@ -11,7 +11,7 @@ import java.util.function.Function;
 
 /** An expression that is not a buffer or a view of one, and has a type. */
 final class Computed extends Expr {
-    /** The type is that of the term, or for a condition that of what it compares. */
+    /** For a condition, whose term is boolean, {@code type} is that of the values that it compares. */
     Computed(DataType type, Term term, Extent extent) {
         super(type, term, extent);
     }
@@ -38,7 +38,7 @@ final class Computed extends Expr {
         return of(type, function, operands);
     }
 
-    /** An elementwise function whose operands take a type if they have none. It is null if none of them has one. */
+    /** An elementwise function computed in {@code type}, which is null if all operands are plain numbers. */
     static Expr of(DataType type, Function<Term[], Term> function, Expr... operands) {
         if (type == null) {
             return new Untyped(function, operands);
@@ -52,7 +52,7 @@ final class Computed extends Expr {
         return new Computed(type, function.apply(terms), extent);
     }
 
-    /** The type of an operation on two others. That of numbers alone is null. */
+    /** The type that two operands share. Null stands for plain numbers, which take the other operand's type. */
     static DataType common(DataType a, DataType b) {
         if (a != null && b != null && a != b) {
             throw new IllegalArgumentException("types differ: " + a + " and " + b);

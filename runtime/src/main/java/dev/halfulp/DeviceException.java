@@ -4,12 +4,12 @@ package dev.halfulp;
 public class DeviceException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    /** Makes one with a message that names the cause. */
+    /** Creates an exception with a message that names the cause. */
     public DeviceException(String message) {
         super(message);
     }
 
-    /** Makes one with a message and the failure behind it. */
+    /** Creates an exception with a message and the failure behind it. */
     public DeviceException(String message, Throwable cause) {
         super(message, cause);
     }

@@ -4,7 +4,7 @@ package dev.halfulp;
 public final class DeviceLostException extends DeviceException {
     private static final long serialVersionUID = 1;
 
-    /** Makes one with a message that gives the driver's error. */
+    /** Creates an exception with a message that gives the driver's error. */
     public DeviceLostException(String message) {
         super(message);
     }

@@ -4,7 +4,7 @@ package dev.halfulp;
 public final class DeviceMemoryException extends DeviceException {
     private static final long serialVersionUID = 1;
 
-    /** Makes one with a message that gives the sizes. */
+    /** Creates an exception with a message that gives the sizes. */
     public DeviceMemoryException(String message) {
         super(message);
     }

@@ -21,7 +21,7 @@ import java.util.Objects;
  * {@link #log()}, and 64 buffers.
  */
 public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
-    /** Both are null while it is made of numbers alone, which take the type of what they meet. */
+    /** The type and the term are null for an expression of numbers alone, which takes the type of its other operand. */
     final DataType type;
 
     final Term term;
@@ -35,7 +35,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
         this.extent = extent;
     }
 
-    /** Its term, where it meets a type. */
+    /** This expression's term. An expression of numbers alone is first given the type {@code context}. */
     Term in(DataType context) {
         return term;
     }
@@ -668,7 +668,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
         return Totals.norm(this);
     }
 
-    /** {@return the sum of products, each taken in by an fma} */
+    /** {@return the sum of the products of the elements, accumulated by fma} */
     public final double dot(Expr other) {
         return Totals.dot(this, other);
     }
@@ -704,7 +704,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
                 .as(type);
     }
 
-    /** {@return the sum of squared differences, each square taken in by an fma} */
+    /** {@return the sum of the squared differences of the elements, accumulated by fma} */
     public final double squaredDistance(Expr other) {
         Expr difference = Totals.difference(this, other);
         return difference.dot(difference);

@@ -3,12 +3,12 @@ package dev.halfulp;
 import dev.halfulp.internal.spi.Layout;
 import dev.halfulp.internal.tensor.plan.Executor;
 
-/** Where an expression's elements are, and their shape as the API has it: a vector or a matrix. */
+/** The device that holds an expression's elements, and their shape as the API has it: a vector or a matrix. */
 record Extent(Executor executor, long rows, long columns) {
-    /** The rows of a vector, whose length is its columns. */
+    /** The value of {@code rows} for a vector. Its length is in {@code columns}. */
     private static final long VECTOR = -1;
 
-    /** A side that a broadcast leaves to whatever it meets. */
+    /** The size of a side that a broadcast leaves open, until the other operand settles it. */
     static final long OPEN = -2;
 
     static Extent vector(Executor executor, long length) {
@@ -23,7 +23,7 @@ record Extent(Executor executor, long rows, long columns) {
         return new Extent(executor, rows, columns);
     }
 
-    /** That of an operation on two others. That of numbers alone is null. */
+    /** The extent of the result of an elementwise operation. Null stands for plain numbers, which fit any extent. */
     static Extent join(Extent a, Extent b) {
         if (a == null || b == null) {
             return a == null ? b : a;
@@ -44,7 +44,7 @@ record Extent(Executor executor, long rows, long columns) {
         return a == b || a == OPEN || b == OPEN;
     }
 
-    /** That of an expression that is about to be reduced. */
+    /** The extent of an expression that is about to be reduced, and so must have a buffer in it. */
     static Extent of(Expr value) {
         if (value.extent == null) {
             throw new IllegalArgumentException("this needs an expression with a buffer in it, not numbers alone");

@@ -15,7 +15,7 @@ public final class Indices implements AutoCloseable {
         extent = Extent.vector(executor, list.storage.length());
     }
 
-    /** Checks that they are on the device of some elements, and are positions along a side of those. */
+    /** Checks that the indices are on the same device as {@code elements}, and that each is below {@code side}. */
     void requireWithin(Extent elements, long side) {
         extent.requireDeviceOf(elements);
         list.requireWithin(side);

@@ -8,7 +8,7 @@ import dev.halfulp.internal.tensor.graph.Moves;
 import dev.halfulp.internal.tensor.graph.Reductions;
 import dev.halfulp.internal.tensor.graph.Term;
 
-/** The functions of each row or each column of an {@link Expr}. */
+/** The reductions and the softmax of each row or each column of an {@link Expr}. A line is a row or a column. */
 final class Lines {
     private Lines() {}
 
@@ -28,7 +28,7 @@ final class Lines {
                 (_, along) -> Arithmetic.cast(Reductions.dot(a.in(product.type), b.in(product.type), along), type));
     }
 
-    /** The expression, once it is known that its lines have the elements that some reduction needs. */
+    /** Gives the expression back, after checking that its lines are not empty. The error names the reduction. */
     static Expr filled(Expr value, Axis axis, String reduction) {
         Extent.of(value).lines(axis);
         Totals.requireTerms(value.term.shape[axis.along], reduction);

@@ -12,7 +12,7 @@ import dev.halfulp.internal.tensor.graph.Moments;
 import dev.halfulp.internal.tensor.graph.Reductions;
 import java.util.List;
 
-/** The reductions of all the elements of an {@link Expr}. The host is given each, so those of several steps are made here. */
+/** The reductions of all the elements of an {@link Expr} to one number on the host, some of them in several passes. */
 final class Totals {
     private Totals() {}
 
@@ -56,7 +56,7 @@ final class Totals {
         }
     }
 
-    /** The division of zero by zero gives another NaN than the canonical one on some processors. */
+    /** Divides a sum by a count. A NaN result is the canonical one, which 0 / 0 does not give on every processor. */
     static double quotient(double sum, long count) {
         return count == 0 ? Double.NaN : sum / (double) count;
     }
@@ -82,7 +82,7 @@ final class Totals {
         }
     }
 
-    /** It scales f64 data as {@link Moments} does. */
+    /** The Euclidean norm. f64 data is scaled against overflow and underflow, as in {@link Moments}. */
     static double norm(Expr value) {
         Expr wide = value.cast(DType.F64);
         double squares = wide.dot(wide);
@@ -102,7 +102,7 @@ final class Totals {
                 : unscaledVariance(value.mul(Moments.SHRINK)) / Moments.SHRINK / Moments.SHRINK;
     }
 
-    /** Two passes. For f64 data a third takes out what the rounding of the mean has put in. */
+    /** The two-pass variance. For f64 data, a third pass corrects for the rounding error of the mean. */
     private static double unscaledVariance(Expr value) {
         Expr wide = value.cast(DType.F64);
         Expr deviations = wide.sub(wide.mean());

@@ -11,12 +11,12 @@ import java.util.function.Function;
 final class Untyped extends Expr {
     private final double value;
 
-    /** Both are null for a single number. */
+    /** The function and its operands are null for a single number. */
     private final Function<Term[], Term> function;
 
     private final Expr[] operands;
 
-    /** What it has last become, so that an expression that uses it twice has one term for it. */
+    /** The term that was last built, so that an expression that uses this one twice shares one term. */
     private volatile Typed last;
 
     private record Typed(DataType type, Term term) {}
@@ -35,7 +35,7 @@ final class Untyped extends Expr {
         this.operands = operands;
     }
 
-    /** It keeps its own stack, so that a long chain fits any thread's. */
+    /** Builds the term without recursion, so that a long chain cannot overflow the stack. */
     @Override
     Term in(DataType context) {
         if (operands == null) {

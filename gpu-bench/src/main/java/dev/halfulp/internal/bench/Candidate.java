@@ -28,14 +28,14 @@ public sealed interface Candidate {
                 "a candidate in a shared library is for halfulp accuracy; its time would be that of the call");
     }
 
-    /** In OpenCL C, or a PTX {@code .func}. */
+    /** A candidate given as source: OpenCL C, or a PTX {@code .func}. */
     record Source(String name, ForeignFunction function, boolean isPtx) implements Candidate {
         public Contender.Foreign contender(MathFunction standingFor, DType dtype) {
             return new Contender.Foreign(name, function.routine(Internals.type(dtype), standingFor.arity()));
         }
     }
 
-    /** In a shared library of this machine. */
+    /** A candidate in a shared library of this machine. */
     record Compiled(String name, String symbol, MemorySegment address) implements Candidate {}
 
     /** Reads {@code NAME=FILE:SYMBOL}. */

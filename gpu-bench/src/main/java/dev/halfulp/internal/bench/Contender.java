@@ -15,13 +15,13 @@ import java.util.Locale;
 public sealed interface Contender {
     String name();
 
-    /** One that can be run. */
+    /** A contender that can be run. */
     sealed interface Present extends Contender {
         /** The function over arrays of a length. */
         Workload load(Testbed testbed, int length);
     }
 
-    /** One that a GPU's harness can inline. */
+    /** A contender that a GPU's harness can inline. */
     sealed interface Inlined extends Present {
         Routine routine();
     }
@@ -89,6 +89,6 @@ public sealed interface Contender {
         }
     }
 
-    /** One that has a row only to say why it has no figures. */
+    /** A contender that cannot be run. Its row says why. */
     record Absent(String name, String reason) implements Contender {}
 }

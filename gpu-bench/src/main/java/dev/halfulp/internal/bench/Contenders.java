@@ -19,7 +19,7 @@ import java.util.Locale;
 public final class Contenders {
     private Contenders() {}
 
-    /** Those that can be timed in f32: ours, then the vendor's, a framework's and the user's. */
+    /** The contenders that can be timed in f32: ours, then the vendor's, a framework's and the user's. */
     public static List<Contender> of(Testbed testbed, MathFunction function, List<Candidate> candidates) {
 
         return withCandidates(
@@ -30,7 +30,7 @@ public final class Contenders {
                 candidates.stream().<Candidate>map(Candidate::asSource).toList());
     }
 
-    /** Those whose errors are measured. On the CPU they include the system's C library. */
+    /** The contenders whose errors are measured. On the CPU they include the system's C library. */
     public static List<Contender> forErrors(
             Testbed testbed, MathFunction function, DType dtype, List<Candidate> candidates) {
         var all = new ArrayList<Contender>(dtype == DType.F32 ? usual(testbed, function) : ours(function, dtype));

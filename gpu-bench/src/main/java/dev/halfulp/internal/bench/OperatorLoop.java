@@ -11,7 +11,7 @@ final class OperatorLoop implements HostWorkload.Loop {
     private static final VectorOperators.Operator OPERATOR = (VectorOperators.Operator)
             Specialized.constants(MethodHandles.lookup()).getFirst();
 
-    /** What is applied to the result, in turn, or null. */
+    /** Further operators that are applied to the result in turn, or null. */
     private static final VectorOperators.Unary SECOND = later(1);
 
     private static final VectorOperators.Unary THIRD = later(2);

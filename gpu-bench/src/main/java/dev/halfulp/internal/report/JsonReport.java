@@ -53,7 +53,7 @@ public final class JsonReport {
         return root;
     }
 
-    /** The same for a report, which also says when it was made and with what. */
+    /** An object that says which schema it follows, and when the report was made and with what. */
     public static JsonObject document(Provenance provenance) {
         JsonObject root = document();
         root.asMap().putAll(new Gson().toJsonTree(provenance).getAsJsonObject().asMap());

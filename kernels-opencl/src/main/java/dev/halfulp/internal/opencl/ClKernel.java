@@ -11,7 +11,10 @@ import org.jocl.cl_kernel;
 
 /** A built OpenCL kernel. */
 record ClKernel(cl_kernel handle, int groupSize) implements Driver.Resource {
-    /** Queues a run, leaving the arguments ahead of a first one as they have been set. They belong to the kernel, hence the lock. */
+    /**
+     * Queues a run, and sets the arguments from index {@code first} on. Arguments are state of the kernel, hence the
+     * lock.
+     */
     synchronized void enqueue(
             cl_command_queue queue,
             int first,

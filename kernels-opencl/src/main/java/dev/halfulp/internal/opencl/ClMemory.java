@@ -9,7 +9,10 @@ import org.jocl.cl_mem;
 /** An OpenCL buffer. */
 record ClMemory(cl_mem handle) implements Driver.Resource {
 
-    /** Drivers find a buffer its memory only when it is first used, so it is moved to the device here, where a lack can be told. */
+    /**
+     * Allocates a buffer and moves it to the device. Drivers otherwise allocate at first use, too late to report a lack
+     * of memory.
+     */
     static ClMemory allocate(cl_context context, cl_command_queue queue, long bytes) {
         cl_mem[] created = {
             ClErrors.create(

@@ -62,7 +62,7 @@ final class ClQueue extends StagedQueue {
         return launch((ClKernel) program, 0, groups, pointers, words, timed);
     }
 
-    /** Leaves the arguments ahead of a first one as they have been set. */
+    /** Launches a kernel whose arguments before index {@code first} have already been set. */
     long launch(ClKernel kernel, int first, int groups, List<Driver.Resource> pointers, long[] words, boolean timed) {
         var event = new cl_event();
         kernel.enqueue(queue, first, groups, pointers, words, event);

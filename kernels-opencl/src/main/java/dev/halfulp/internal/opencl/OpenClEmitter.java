@@ -173,7 +173,9 @@ public final class OpenClEmitter {
         return parameters;
     }
 
-    /** They make one variable, since a device need allow only eight in constant memory. */
+    /**
+     * Prints all tables as members of one struct, since a device need allow only eight variables in constant memory.
+     */
     private String tables() {
         var members = new StringBuilder();
         for (Table table : program.tables()) {

@@ -46,7 +46,7 @@ public final class SignalHandlers {
         }
     }
 
-    /** The same for work with no result. */
+    /** Runs some work that has no result, and puts back the handlers that were installed before it. */
     public static void keepAcross(Runnable work) {
         enter();
         try {

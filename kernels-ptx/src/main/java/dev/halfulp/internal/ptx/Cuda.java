@@ -59,7 +59,9 @@ final class Cuda {
         this.context = context;
     }
 
-    /** The same with a context current during each call. Whatever was current comes back, so other libraries are not disturbed. */
+    /**
+     * A binding that makes a context current during each call, and then restores the previous one for other libraries.
+     */
     Cuda within(MemorySegment other) {
         return new Cuda(library, handles, other);
     }

@@ -15,7 +15,7 @@ final class CudaDriver implements Driver {
     private final long totalBytes;
     private final Runnable releaseContext;
 
-    /** Makes its calls within the context. */
+    /** The binding, which makes this card's context current during each call. */
     private final Cuda cuda;
 
     CudaDriver(Cuda outside, int device, DeviceInfo info, PtxTarget target) {

@@ -15,7 +15,9 @@ import java.util.stream.Stream;
 public final class CudaProvider implements Provider {
     private static final int NAME_BYTES = 256;
 
-    /** The first that has every function used here. It knows the PTX of {@link PtxTarget#forCard} too. */
+    /**
+     * The oldest driver, CUDA 11.0, that has every function used here and knows the PTX of {@link PtxTarget#forCard}.
+     */
     private static final int OLDEST_DRIVER = 11_000;
 
     private final Supplier<SymbolLookup> library;

@@ -20,7 +20,9 @@ public final class CudaSource {
 
     private CudaSource() {}
 
-    /** Takes a program whose arguments are fixed, and how many bytes into each array the elements start. */
+    /**
+     * The program must have fixed arguments. {@code dataOffset} is how many bytes into each array the elements start.
+     */
     public static String emit(Program program, int dataOffset) {
         PtxEmitter.Parts parts = PtxEmitter.parts(program);
         int last = program.pointers() - 1;

@@ -11,7 +11,10 @@ public final class CurrentContext {
         cuda.call(CudaFunction.CTX_SYNCHRONIZE);
     }
 
-    /** Something that makes the context of now current on whichever thread runs it. It does nothing if that context is gone. */
+    /**
+     * An action that makes the present context current on whichever thread runs it. It does nothing if that context is
+     * gone.
+     */
     public Runnable restorer() {
         MemorySegment context = cuda.obtainHandle(CudaFunction.CTX_GET_CURRENT);
         return () -> cuda.attempt(CudaFunction.CTX_SET_CURRENT, context);

@@ -76,7 +76,7 @@ public final class PtxEmitter {
 
     private String source(PtxTarget target) {
         String foreign = foreign();
-        // Someone else's module may need a newer version or target than ours, so its own header stands.
+        // A foreign function's module may need a newer version or target than ours, so its own header is kept.
         if (!foreign.contains(".version")) {
             text.append(".version " + target.version() + "\n.target " + target.name() + "\n.address_size 64\n\n");
         }
@@ -121,7 +121,10 @@ public final class PtxEmitter {
         return text.append("}\n").toString();
     }
 
-    /** ptxas does that in reductions and matrix products, and around the subroutines for the slow cases of division and square root. */
+    /**
+     * Whether ptxas tends to spill for the sake of occupancy. It does in reductions and matrix products, and around the
+     * subroutines for the slow cases of division and square root.
+     */
     static boolean temptsSpills(List<Statement> statements) {
         return statements.stream().anyMatch(statement -> switch (statement) {
             case Statement.Assign(Node.Variable target, Node.Apply value) ->
@@ -268,7 +271,7 @@ public final class PtxEmitter {
 
     private void atomic(Statement.Atomic atomic) {
         String address = locate(atomic.region(), atomic.index(), 0);
-        // Only as unsigned does ptxas count a warp's additions of 1 to the same place in one step.
+        // ptxas merges a warp's additions of 1 to the same address into one only if they are unsigned.
         String operation = atomic.op() == Op.ADD ? ".add.u32 " : ".max.s32 ";
         line("atom." + space(atomic.region()) + operation + operand(atomic.target()) + ", " + address + ", "
                 + operand(atomic.value()));

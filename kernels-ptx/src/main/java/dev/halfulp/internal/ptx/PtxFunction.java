@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Someone else's {@code .func}, taken apart so that its body can stand in place of each call. ptxas would not inline it,
+ * A vendor's or a user's {@code .func}, taken apart so that its body can replace each call. ptxas would not inline it,
  * and a benchmark must not charge a contender for a call.
  */
 final class PtxFunction {
@@ -25,7 +25,7 @@ final class PtxFunction {
     private final String symbol;
     private final String body;
 
-    /** Those of the result and of each parameter. */
+    /** The width of the result and of each parameter. */
     private final int bits;
 
     /** The result, then the parameters. */

@@ -60,7 +60,7 @@ final class PtxInstructions {
         switch (node.op()) {
             case SELECT -> operands.add(operands.removeFirst());
             case SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED -> {
-                // A count is 32 bits wide whatever it shifts.
+                // A shift count is 32 bits wide, whatever the width of the value.
                 if (node.operands().getLast() instanceof Node.Constant count) {
                     operands.set(1, operand(new Node.Constant(Type.I32, count.pattern())));
                 } else if (node.type() == Type.I64) {

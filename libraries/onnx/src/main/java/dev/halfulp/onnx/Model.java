@@ -32,7 +32,7 @@ public final class Model implements AutoCloseable {
     /** The internal RowModel reads this field by its name. */
     private final ModelTraits traits;
 
-    /** What makes the graph's inputs of a booster's own. */
+    /** For a booster, turns the model's inputs into the matrix that its graph takes. */
     private final Optional<Features> features;
 
     private Model(Device device, Booster booster, Precision precision) {

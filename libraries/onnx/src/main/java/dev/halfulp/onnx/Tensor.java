@@ -21,40 +21,41 @@ public final class Tensor {
         this(new HostTensor(type, shape.clone(), values));
     }
 
-    /** Takes f32 values. */
+    /** Wraps f32 values. */
     public static Tensor of(float[] values, long... shape) {
         return new Tensor(DataType.F32, values, shape);
     }
 
-    /** Takes f64 values. */
+    /** Wraps f64 values. */
     public static Tensor of(double[] values, long... shape) {
         return new Tensor(DataType.F64, values, shape);
     }
 
-    /** Takes 32-bit integers. */
+    /** Wraps 32-bit integers. */
     public static Tensor of(int[] values, long... shape) {
         return new Tensor(DataType.INT32, values, shape);
     }
 
-    /** Takes 64-bit integers. */
+    /** Wraps 64-bit integers. */
     public static Tensor of(long[] values, long... shape) {
         return new Tensor(DataType.INT64, values, shape);
     }
 
-    /** Takes signed 8-bit integers. */
+    /** Wraps signed 8-bit integers. */
     public static Tensor of(byte[] values, long... shape) {
         return new Tensor(DataType.INT8, values, shape);
     }
 
-    /** Takes the bits of unsigned 8-bit integers, such as an image's. */
+    /** Wraps the bits of unsigned 8-bit integers, such as an image's. */
     public static Tensor ofUnsigned(byte[] bits, long... shape) {
         return new Tensor(DataType.UINT8, bits, shape);
     }
 
     /**
-     * Converts integers to any type of integers. For {@link ElementType#UINT64}, each long holds the bits of one.
+     * Converts longs to any integer type. For {@link ElementType#UINT64}, each long holds the bits of an unsigned
+     * value.
      *
-     * @throws IllegalArgumentException if the type is another, or lacks one of the values
+     * @throws IllegalArgumentException if the type is not an integer type, or cannot hold one of the values
      */
     public static Tensor of(ElementType type, long[] values, long... shape) {
         DataType target = DataType.valueOf(type.name());
@@ -69,12 +70,12 @@ public final class Tensor {
         return new Tensor(new HostTensor(DataType.INT64, shape.clone(), values).cast(target));
     }
 
-    /** Takes booleans. */
+    /** Wraps booleans. */
     public static Tensor of(boolean[] values, long... shape) {
         return new Tensor(DataType.BOOL, values, shape);
     }
 
-    /** Takes strings, none of which may be null. */
+    /** Wraps strings, none of which may be null. */
     public static Tensor of(String[] values, long... shape) {
         if (Arrays.asList(values).contains(null)) {
             throw new IllegalArgumentException("a tensor cannot hold a null string");
@@ -82,7 +83,7 @@ public final class Tensor {
         return new Tensor(DataType.STRING, values, shape);
     }
 
-    /** Takes the bits of f16 values, as {@link Float#floatToFloat16} gives them. */
+    /** Wraps the bits of f16 values, as {@link Float#floatToFloat16} gives them. */
     public static Tensor ofHalves(short[] bits, long... shape) {
         return new Tensor(DataType.F16, bits, shape);
     }

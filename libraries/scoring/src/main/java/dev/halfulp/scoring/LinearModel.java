@@ -107,8 +107,8 @@ public final class LinearModel implements AutoCloseable {
     }
 
     /**
-     * Goes over the rows once, as a product in the order of a dot product. It says no for a broadcast, which has no elements
-     * to go over, and where the device has no room to store an expression.
+     * Computes all margins in one pass over the rows, as a product in the order of {@code dot}. Returns false for a
+     * broadcast, which has no rows to read, and where the device has no room to store an expression.
      */
     private boolean storeAllOutputs(Expr matrix, int rows, Buffer margins) {
         if (!Arrays.equals(matrix.shape(), new long[] {rows, features})) {

@@ -1,6 +1,6 @@
 package dev.halfulp.scoring;
 
-/** How a query and a row are compared. Each sum is taken by fma in f32, in the one order. */
+/** How a query and a row are compared. Each sum is taken by fma in f32, in the contract's order of addition. */
 public enum Metric {
     /** The dot product. Larger is better. */
     DOT,

@@ -6,7 +6,7 @@ public enum Scaling {
     EUCLIDEAN(Metric.L2),
     /** {@code max((1 + score) / 2, 0)}, for {@link Metric#DOT} of unit vectors. */
     DOT_PRODUCT(Metric.DOT),
-    /** The same, for {@link Metric#COSINE}. */
+    /** {@code max((1 + score) / 2, 0)}, for {@link Metric#COSINE}. */
     COSINE(Metric.COSINE),
     /** {@code 1 / (1 - score)} below 0 and {@code score + 1} above, for {@link Metric#DOT}. */
     MAXIMUM_INNER_PRODUCT(Metric.DOT);

@@ -85,7 +85,8 @@ public final class VectorIndex implements AutoCloseable {
     }
 
     /**
-     * {@return the same, with the {@linkplain #setPrefilter prefilter} on or off from the start}
+     * {@return the index that {@link #load(Device, Path)} gives, with the {@linkplain #setPrefilter prefilter} on or
+     * off from the start}
      *
      * @throws IOException as {@link #load(Device, Path)} does
      */

@@ -52,12 +52,12 @@ public final class OnnxTransformer extends Transformer implements MLWritable {
     /** The model that was last read, which copies of this transformer share. */
     private transient DriverModel model;
 
-    /** Makes a transformer with a random identifier. */
+    /** Creates a transformer with a random identifier. */
     public OnnxTransformer() {
         this(Identifiable.randomUID("onnx"));
     }
 
-    /** Makes a transformer with a given identifier. */
+    /** Creates a transformer with a given identifier. */
     public OnnxTransformer(String uid) {
         this.uid = uid;
         setDefault(batchSize(), 0);
@@ -148,7 +148,7 @@ public final class OnnxTransformer extends Transformer implements MLWritable {
         return setPrecision(Precisions.name(precision));
     }
 
-    /** Sets that precision by its name, {@code full} or {@code fixed16}. */
+    /** Sets the precision of the products with the model's weights by its name, {@code full} or {@code fixed16}. */
     public OnnxTransformer setPrecision(String name) {
         set(precision(), Objects.requireNonNull(name, "precision"));
         return this;

@@ -51,12 +51,12 @@ public final class TextEmbedder extends Transformer implements MLWritable {
 
     private record Cached<T>(List<Object> key, T value) {}
 
-    /** Makes a transformer with a random identifier. */
+    /** Creates a transformer with a random identifier. */
     public TextEmbedder() {
         this(Identifiable.randomUID("textEmbedder"));
     }
 
-    /** Makes a transformer with a given identifier. */
+    /** Creates a transformer with a given identifier. */
     public TextEmbedder(String uid) {
         this.uid = uid;
         setDefault(modelFile(), "");

@@ -181,7 +181,7 @@ public final class ExactGraph extends TaskGraph {
         return super.prebuiltTask(id, entryPoint, file, parameters);
     }
 
-    /** Refused, like the other form. */
+    /** Refused: TornadoVM 5.2 would run the first task's kernel in its place. */
     @Override
     public TaskGraph prebuiltTask(
             String id, String entryPoint, String file, AccessorParameters parameters, int[] atomics) {
@@ -196,7 +196,7 @@ public final class ExactGraph extends TaskGraph {
         return super.addTask(task);
     }
 
-    /** Refused: in a plan of any other making, the kernel would get fast math and no grid. Use a {@link GraphChain}. */
+    /** Refused: in any plan but a {@link GraphChain}'s, the kernel would get fast math and no grid. */
     @Override
     public ImmutableTaskGraph snapshot() {
         throw new IllegalStateException(

@@ -43,7 +43,7 @@ public final class GpuBackend extends GpuDevice {
         checkSchedules(now, BinaryCache.ofUser(System.getenv()));
     }
 
-    /** As {@link #checkSchedules(boolean)}, with the place where verdicts are kept. */
+    /** As {@link #checkSchedules(boolean)}, with the cache in which a pass is recorded. */
     public void checkSchedules(boolean now, Optional<BinaryCache> verdicts) {
         checks = new ScheduleChecks(this, verdicts);
         if (now) {
@@ -63,7 +63,9 @@ public final class GpuBackend extends GpuDevice {
         return new GpuExecutable(this, kernel);
     }
 
-    /** A tile fits the second-level cache of a large card, and its products have a work-group for each of that card's processors. */
+    /**
+     * A tile fits the second-level cache of a large card, and its products have a work-group for each multiprocessor.
+     */
     @Override
     public Tiling tiling() {
         return new Tiling(32 << 20, 1 << 14, 1);

@@ -5,11 +5,11 @@ package dev.halfulp.internal.ir;
  * columns, and the others give the rows.
  */
 public enum Access {
-    /** The element itself, counting row after row. */
+    /** The element at the same position, in row-major order. */
     DENSE,
-    /** The element that has the number of the row. */
+    /** The element whose index is the row's number. */
     PER_ROW,
-    /** The element that has the number of the column. */
+    /** The element whose index is the column's number. */
     PER_COLUMN,
     /** The element at the position that the input before this one holds. */
     GATHERED,
@@ -34,7 +34,7 @@ public enum Access {
         return needsRowAndColumn() && this != PER_ROW && this != PER_COLUMN;
     }
 
-    /** Whether all elements of a row take the same one. */
+    /** Whether all elements of a row read the same element of the array. */
     public boolean isPerRow() {
         return this == PER_ROW || this == SPREAD;
     }

@@ -14,11 +14,17 @@ public record Contraction(Type left, Type right, Order order, Kernel epilogue, i
 
     /** How an element's terms are added. */
     public enum Order {
-        /** The matrix product's: one chain of fmas from +0 for each block, and the blocks' sums added in turn from +0. */
+        /**
+         * The matrix product's order: one chain of fmas from +0 for each block, and the blocks' sums added in turn from
+         * +0.
+         */
         CHAINS,
-        /** That of {@link Summation}, which linear models and search keep. The zero of its f64 sum may have either sign. */
+        /**
+         * The 64-lane order of {@link Summation}, which linear models and search use. A zero f64 sum may have either
+         * sign.
+         */
         LANES,
-        /** That of {@link Fixed16}, for f16 and f32. */
+        /** The blocks of 16-bit integers of {@link Fixed16}, for f16 and f32. */
         FIXED16,
         /** Products of bytes, added modulo 2^32, which gives the same sum in any order. */
         BYTES;
@@ -28,7 +34,7 @@ public record Contraction(Type left, Type right, Order order, Kernel epilogue, i
             return this == LANES ? Type.F64 : operands.arithmetic();
         }
 
-        /** Whether it is integers that are multiplied. */
+        /** Whether the factors are multiplied as integers. */
         public boolean isInteger() {
             return this == FIXED16 || this == BYTES;
         }

@@ -7,12 +7,15 @@ package dev.halfulp.internal.ir;
  * blocks fits 32 bits, and hardware may add them in any order.
  */
 public final class Fixed16 {
-    /** The first exponent, E, scales a block's largest magnitude to [2^9, 2^10), unless it would exceed the largest. */
+    /** The first exponent, E, scales a block's largest magnitude to [2^9, 2^10), unless E would exceed its limit. */
     public static final int FIRST_BITS = 9;
 
     public static final int LARGEST_FIRST_EXPONENT = 110;
 
-    /** The most that is then added to it, for as long as the block stays within {@link #LONGEST}. */
+    /**
+     * The most that is added to E. Each step doubles the codes, and is taken while their length stays within
+     * {@link #LONGEST}.
+     */
     public static final int MOST_DOUBLINGS = 5;
 
     public static final int LONGEST = 32000;
@@ -55,7 +58,7 @@ public final class Fixed16 {
         return value.fma(scale, value.like(ROUNDER)).bits();
     }
 
-    /** A total after it has taken in the integer sum of one more pair of blocks, given 2^-e for each. */
+    /** Adds the integer sum of one more pair of blocks to a total. The units are 2^-e for each block. */
     public static Node accumulate(Node total, Node sum, Node leftUnit, Node rightUnit) {
         return sum.convert(Type.F32).mul(leftUnit).fma(rightUnit, total);
     }

@@ -1,7 +1,8 @@
 package dev.halfulp.internal.ir;
 
 /**
- * Someone else's function from f32s to an f32, or from f64s to an f64.
+ * A function of f32 or f64 values that is not halfulp's, such as a vendor's or a user's, for benchmarks to compare
+ * with.
  *
  * @param source what defines it, in the language of the back end that is to run it; empty for a built-in function
  */

@@ -6,7 +6,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
- * Decision trees, laid out for walking. A row's total for an output takes in the weight of its leaf in each tree, in
+ * Decision trees, laid out for walking. A row's total for an output combines the weight of its leaf in each tree, in
  * the order of the trees.
  *
  * <p>A split sends a value left if it is at most a threshold, or if it is one of a set of integers. The two children of a split
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * must not be changed.
  */
 public final class Forest {
-    /** The ints of a node, and those of a tree. */
+    /** The number of ints for each node, and for each tree. */
     public static final int FIELDS = 4;
 
     /** In a node: the feature that it tests. */
@@ -42,7 +42,7 @@ public final class Forest {
     public enum Aggregate {
         SUM(Op.ADD, Type.F64, 0),
 
-        /** As XGBoost adds. Each weight is rounded to f32 first. */
+        /** A sum in f32, as XGBoost computes it. Each weight is rounded to f32 first. */
         SUM_IN_F32(Op.ADD, Type.F32, 0),
         MIN(Op.MIN, Type.F64, Double.POSITIVE_INFINITY),
         MAX(Op.MAX, Type.F64, Double.NEGATIVE_INFINITY);

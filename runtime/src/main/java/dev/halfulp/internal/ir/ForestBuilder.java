@@ -41,7 +41,10 @@ public final class ForestBuilder {
 
     private final List<Subtree> drafts = new ArrayList<>();
 
-    /** Where the children of each split are in the last tree that has it, so that one that is shared has them once. */
+    /**
+     * For each split, where its children were laid out in the last tree that used it. A shared split's are laid out
+     * once.
+     */
     private int[] children = {};
 
     private int nodeCount;
@@ -49,7 +52,7 @@ public final class ForestBuilder {
     private int listCount = 1;
     private int widest;
 
-    /** A row has at least so many features, and more if a node names a later one. */
+    /** A row has at least {@code features} features, and more if a node names a later one. */
     public ForestBuilder(int features, int outputs, Forest.Aggregate aggregate) {
         if (features < 1 || outputs < 1) {
             throw new IllegalArgumentException(

@@ -19,7 +19,7 @@ public final class Graphs {
         return inOrder(roots, Node::operands);
     }
 
-    /** The same, following only the edges given. */
+    /** Every node that the roots reach through the given edges, each once, and each after those that it leads to. */
     public static List<Node> inOrder(List<Node> roots, Function<Node, List<Node>> edges) {
         record Visit(Node node, Iterator<Node> pending) {}
         var order = new ArrayList<Node>();
@@ -49,7 +49,10 @@ public final class Graphs {
         return rewrite(roots, new IdentityHashMap<>(), rule);
     }
 
-    /** The same, but a node that is a key of {@code done} becomes its value, and is not looked into. */
+    /**
+     * Rebuilds a graph from the leaves up. A node that is a key of {@code done} is replaced by its value, and is not
+     * entered.
+     */
     public static List<Node> rewrite(List<Node> roots, IdentityHashMap<Node, Node> done, UnaryOperator<Node> rule) {
         for (Node node : inOrder(roots, next -> done.containsKey(next) ? List.of() : next.operands())) {
             if (!done.containsKey(node)) {
@@ -59,7 +62,7 @@ public final class Graphs {
         return valuesOf(roots, done);
     }
 
-    /** The same operation on other operands. */
+    /** A copy of a node with other operands. */
     public static Node withOperands(Node node, List<Node> operands) {
         return switch (node) {
             case Node.Constant _, Node.Input _, Node.Scalar _, Node.Variable _ -> node;
@@ -80,7 +83,7 @@ public final class Graphs {
         return Collections.unmodifiableList(result);
     }
 
-    /** Whether two nodes are one. */
+    /** Whether two references are to the same node. Nodes are compared by identity. */
     @SuppressWarnings("ReferenceEquality")
     public static boolean same(Node a, Node b) {
         return a == b;

@@ -21,11 +21,13 @@ public record Kernel(Kind kind, Span span, Routine routine, List<Access> access,
         SUM,
         /** Finds the largest value of the one output, an i32 or i64. */
         MAX,
-        /** Finds the first position of that value. */
+        /** Finds the first position of the largest value of the one output. */
         ARGMAX,
-        /** Stores the one output where the last input says, in order. */
+        /** Stores the one output at the position that the last input holds, in the order of the elements. */
         SCATTER,
-        /** Adds it to what is there. */
+        /**
+         * Adds the one output to the element at the position that the last input holds, in the order of the elements.
+         */
         SCATTER_ADD
     }
 
@@ -46,7 +48,9 @@ public record Kernel(Kind kind, Span span, Routine routine, List<Access> access,
         this(kind, span, routine, access, Access.DENSE, 0);
     }
 
-    /** How one of the {@link #arrayTypes} is read or written. Only a map writes one element for each of its own. */
+    /**
+     * How one of the {@link #arrayTypes} is read or written. A kernel that is not a map writes at computed positions.
+     */
     public Access access(int array) {
         return array < access.size() ? access.get(array) : kind == Kind.MAP ? written : Access.GATHERED;
     }
@@ -79,7 +83,7 @@ public record Kernel(Kind kind, Span span, Routine routine, List<Access> access,
         return kind + " " + span + access + written + rank + routine.fingerprint();
     }
 
-    /** A lane of a reduction, after it has taken in the outputs for one more element. */
+    /** A lane of a reduction, after the outputs for one more element have been accumulated into it. */
     public static Node accumulate(Node lane, List<? extends Node> outputs) {
         if (!lane.type().isFloat()) {
             return lane.max(outputs.getFirst());
@@ -89,7 +93,7 @@ public record Kernel(Kind kind, Span span, Routine routine, List<Access> access,
                 : outputs.getFirst().fma(outputs.getLast(), lane);
     }
 
-    /** The value of a lane that has taken in nothing. */
+    /** The value that a lane of the reduction starts from. */
     public static Node.Constant identity(Type type) {
         return new Node.Constant(type, type.isFloat() ? 0 : 1L << (8 * type.bytes() - 1));
     }

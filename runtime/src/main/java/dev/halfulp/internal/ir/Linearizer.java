@@ -27,7 +27,10 @@ public abstract class Linearizer<V> {
                 : node.commonOperands();
     }
 
-    /** What a branch computes is not there after it, hence the copy. */
+    /**
+     * Emits one side of a branch. It gets a copy of the known values, since what it computes is not available
+     * afterwards.
+     */
     private Supplier<V> side(Node value, IdentityHashMap<Node, V> known) {
         return () -> linearize(List.of(value), new IdentityHashMap<>(known)).getFirst();
     }

@@ -68,7 +68,7 @@ public sealed interface Node {
         }
     }
 
-    /** A call of someone else's code. Only benchmarks make these, and only GPU back ends run them. */
+    /** A call of a {@link ForeignFunction}. Only benchmarks make these, and only GPU back ends run them. */
     record Foreign(ForeignFunction function, List<Node> operands) implements Node {
         @Override
         public Type type() {

@@ -8,7 +8,7 @@ public enum Op {
     ADD,
     SUB,
     MUL,
-    /** Of floats, or in a schedule of i32s that are not negative. The four that follow take floats only. */
+    /** Divides floats, or in a schedule i32s that are not negative. FMA, SQRT, NEG and ABS take floats only. */
     DIV,
     FMA,
     SQRT,

@@ -42,14 +42,14 @@ public record Routine(List<Type> inputs, List<Type> scalars, List<Node> outputs)
         return withOutputs(Graphs.rewrite(outputs, rule));
     }
 
-    /** The same function with no {@link Node.Call} left in it. */
+    /** An equivalent routine with no {@link Node.Call} left in it. */
     public Routine inlined() {
         return rewrite(node -> node instanceof Node.Call call
                 ? call.function().inlined().bind(call.operands(), List.of()).getFirst()
                 : node);
     }
 
-    /** The same function with each call replaced by its body, which may have calls of its own for its rare elements. */
+    /** An equivalent routine with each call replaced by its body. Calls within those bodies, to slow paths, remain. */
     public Routine inlinedOnce() {
         return rewrite(node -> node instanceof Node.Call call
                 ? call.function().bind(call.operands(), List.of()).getFirst()

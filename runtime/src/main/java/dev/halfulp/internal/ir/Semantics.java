@@ -22,7 +22,10 @@ public final class Semantics {
         return type == Type.I32 ? (int) bits : type == Type.I8 ? (byte) bits : bits;
     }
 
-    /** A double has over twice the bits of a float, so going through one changes no result but that of an f32 fma. */
+    /**
+     * Computes in double, which has over twice the bits of a float, so rounding twice changes no result but an f32
+     * fma's.
+     */
     private static long onFloats(Op op, Type type, double a, double b, double c) {
         return switch (op) {
             case ADD -> type.encode(a + b);

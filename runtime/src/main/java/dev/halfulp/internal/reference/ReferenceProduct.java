@@ -12,7 +12,7 @@ import dev.halfulp.internal.spi.Multiplier;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
-/** A contraction, written as the contract words it: every sum on its own, and then the epilogue. */
+/** A matrix product as the contract words it: every sum on its own, and then the epilogue. */
 record ReferenceProduct(Contraction contraction) implements Multiplier {
     @Override
     public void run(Factors factors, Arguments epilogue) {
@@ -46,7 +46,7 @@ record ReferenceProduct(Contraction contraction) implements Multiplier {
                 : 0;
     }
 
-    /** The reference keeps the values themselves, column after column. */
+    /** The reference's coded form of a matrix is its values, column after column. */
     @Override
     public void code(Factors.Factor right, int depth, int columns, Memory target) {
         Type type = contraction.right();

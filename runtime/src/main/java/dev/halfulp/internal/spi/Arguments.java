@@ -79,7 +79,7 @@ public final class Arguments {
         return ((HostMemory) memories[array]).segment();
     }
 
-    /** The same with one array in other memory. */
+    /** A copy of these arguments with one array in other memory. */
     public Arguments withArray(int array, Memory memory, long offset) {
         var other = new Arguments(length, memories.clone(), offsets.clone(), scalars, columns, layouts, grouping);
         other.memories[array] = memory;

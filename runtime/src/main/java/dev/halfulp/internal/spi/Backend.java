@@ -44,18 +44,21 @@ public interface Backend extends AutoCloseable {
     /** Prepares a kernel. The result holds nothing that needs closing. */
     Executable compile(Kernel kernel);
 
-    /** The same for a matrix product. */
+    /** Prepares a matrix product with its epilogue. The result holds nothing that needs closing. */
     Multiplier compile(Contraction contraction);
 
-    /** The same for decision trees. */
+    /** Prepares decision trees. The result holds nothing that needs closing. */
     Walker compile(Forest forest);
 
-    /** The longest row for which {@link #compile(RowKernel)} is worth asking. It is 0 where that is never so. */
+    /** The longest row that a {@link RowKernel} can keep on chip, or 0 if the device runs no such kernels. */
     default int longestRowOnChip() {
         return 0;
     }
 
-    /** Prepares a kernel for rows of up to that length. Its arguments have the length and columns of the matrix. */
+    /**
+     * Prepares a kernel for rows of up to {@link #longestRowOnChip}. Its arguments have the matrix's length and
+     * columns.
+     */
     default Executable compile(RowKernel kernel) {
         throw new UnsupportedOperationException(name() + " keeps no rows on chip");
     }
@@ -66,7 +69,7 @@ public interface Backend extends AutoCloseable {
      */
     void scan(List<Scan> scans);
 
-    /** The same for each of some searches, which have one query each and the same kind of rows. */
+    /** Runs {@link #scan} for each of some searches, which have one query each and the same kind of rows. */
     default void scanEach(List<List<Scan>> searches) {
         searches.forEach(this::scan);
     }
@@ -76,7 +79,7 @@ public interface Backend extends AutoCloseable {
         return false;
     }
 
-    /** How it likes chains of kernels to be cut. */
+    /** How chains of kernels are best cut into tiles for this device. */
     default Tiling tiling() {
         return Tiling.NONE;
     }

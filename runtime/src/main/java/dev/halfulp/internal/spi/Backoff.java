@@ -1,6 +1,6 @@
 package dev.halfulp.internal.spi;
 
-/** Keeps an attempt that has failed from being made for a while, and for twice as long after each further failure. */
+/** Exponential backoff: after a failure the next attempts are skipped, and twice as many after each further failure. */
 public final class Backoff {
     private static final int SHORTEST = 4;
     private static final int LONGEST = 64;

@@ -25,7 +25,7 @@ public record Codes(Memory memory, int rows, float[] centre, Backoff backoff) {
     /** The longest row. No integer sum over it overflows. */
     public static final int MAX_STRIDE = 1 << 14;
 
-    /** The lines of floats: s, b, e and n of the derivation in {@code prefilter.CodedQuery}. */
+    /** The indices of a panel's lines of floats: s, b, e and n of the derivation in {@code prefilter.CodedQuery}. */
     public static final int STEP = 0;
 
     public static final int OFFSET = 1;

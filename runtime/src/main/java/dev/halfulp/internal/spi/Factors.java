@@ -33,7 +33,7 @@ public record Factors(Factor left, Factor right, int batches, int rows, int dept
             int groupSize,
             long groupStride,
             boolean isCoded) {
-        /** One whose elements lie at the strides. */
+        /** A factor that is not coded. */
         public Factor(
                 Memory memory,
                 long offset,
@@ -45,7 +45,7 @@ public record Factors(Factor left, Factor right, int batches, int rows, int dept
             this(memory, offset, outerStride, depthStride, batchStride, groupSize, groupStride, false);
         }
 
-        /** One whose matrices are all in one group. */
+        /** A factor that is not coded, and whose matrices are evenly spaced. */
         public Factor(Memory memory, long offset, long outerStride, long depthStride, long batchStride) {
             this(memory, offset, outerStride, depthStride, batchStride, Integer.MAX_VALUE, 0);
         }

@@ -21,14 +21,16 @@ public final class HostMemory implements Memory {
     /** The most that is ever asked for. */
     public static final long MAX_BYTES = 1L << 46;
 
-    /** Asking for the size of the machine takes too long for small work, and it has room for as much as the heap may take. */
+    /** Up to this size, the machine is assumed to have room. Asking for its size would take too long for small jobs. */
     private static final long UNQUESTIONED_BYTES =
             Math.clamp(Runtime.getRuntime().maxMemory(), 1 << 27, 1 << 30);
 
     private static final Source JVM = (arena, bytes) -> arena.allocate(bytes, ALIGNMENT);
     private static final AtomicLong HELD = new AtomicLong();
 
-    /** How many times its own size frozen memory may keep in copies. Halves take twice their size as floats, and are padded. */
+    /**
+     * Frozen memory may keep copies of up to this many times its size. A copy of f16 values is in f32, and is padded.
+     */
     private static final int MOST_COPIES = 4;
 
     private static final int PAGE = 4096;
@@ -46,12 +48,12 @@ public final class HostMemory implements Memory {
     private long copiedBytes;
     private LongPredicate grants;
 
-    /** The blocks that the copies share, and what is left of the last. */
+    /** The blocks that hold the copies, and the unused end of the last block. */
     private List<HostMemory> blocks;
 
     private MemorySegment room = MemorySegment.NULL;
 
-    /** Takes native memory, and what to do with it on closing. */
+    /** Wraps native memory. {@code release} runs when it is closed. */
     public HostMemory(MemorySegment segment, Runnable release) {
         this(segment, JVM, release);
     }
@@ -96,7 +98,7 @@ public final class HostMemory implements Memory {
         return bytes <= UNQUESTIONED_BYTES || bytes <= Machine.BYTES / 2;
     }
 
-    /** The system grants more than this, and kills the process that uses it. */
+    /** The machine's memory and swap. The system lets a process allocate more, and kills it when it uses that. */
     private static final class Machine {
         static final long BYTES =
                 ModuleLayer.boot().findModule("jdk.management").isPresent()

@@ -225,7 +225,7 @@ public final class Layout {
         return result.build(offset);
     }
 
-    /** The same elements in another shape of their length, or null if strides cannot describe that. */
+    /** A layout of the same elements in another shape of the same length, or null if strides cannot describe that. */
     public Layout reshape(long... target) {
         if (isDense() || length() == 0) {
             return dense(offset, target);
@@ -249,7 +249,7 @@ public final class Layout {
         return rest == 1 && axis == from.rank() - 1 ? result.build(offset) : null;
     }
 
-    /** The same elements along as few axes as possible. */
+    /** A layout of the same elements with as few axes as possible. */
     public Layout merged() {
         return merge(List.of(this), rank(), Long.MAX_VALUE).getFirst();
     }

@@ -19,7 +19,10 @@ public interface Memory extends AutoCloseable {
      */
     default void freeze(LongPredicate room) {}
 
-    /** The same, but within a {@link Backend#batch} the target may be filled as late as {@link Backend#finish} or the batch's end. */
+    /**
+     * Queues a read. Within a {@link Backend#batch}, the target may be filled as late as {@link Backend#finish} or the
+     * batch's end.
+     */
     default void readLater(long offset, MemorySegment target) {
         read(offset, target);
     }

@@ -21,6 +21,8 @@ public interface Multiplier {
         throw new UnsupportedOperationException("this product reads its factors only as they are");
     }
 
-    /** As {@link Executable#release}. */
+    /**
+     * Frees the product's code early, when a cache drops it. Runs that are under way or about to start still succeed.
+     */
     default void release() {}
 }

@@ -35,7 +35,10 @@ public record Scan(
         long firstId,
         float[] queries,
         List<Selection> best) {
-    /** What an element of a row and one of a query add the product of to their sum. */
+    /**
+     * The two factors whose product is a term of a score: the row's element and the query's, or for a distance their
+     * difference twice.
+     */
     public static List<Node> factors(boolean distances, Node element, Node ofQuery) {
         return distances ? Collections.nCopies(2, element.sub(ofQuery)) : List.of(element, ofQuery);
     }
@@ -49,7 +52,7 @@ public record Scan(
         return chosen == null ? position : chosen[position];
     }
 
-    /** The first position whose row is not before one. */
+    /** The first position, among the rows to take, whose row is at least {@code row}. */
     public int positionOf(int row) {
         if (chosen == null) {
             return row;
@@ -58,7 +61,10 @@ public record Scan(
         return found < 0 ? -found - 1 : found;
     }
 
-    /** Scans with the same queries, for only some of those and without their codes. */
+    /**
+     * Copies of scans that share their queries, with only the queries in {@code some} and without the prefilter's
+     * codes.
+     */
     public static List<Scan> inFull(List<Scan> scans, int[] some) {
         Scan any = scans.getFirst();
         var queries = new float[some.length * any.stride];
@@ -86,12 +92,12 @@ public record Scan(
         return Math.ceilDiv(stride, Summation.BLOCK);
     }
 
-    /** The score of a sum on a device that computes on the host. */
+    /** The score for a row's sum. The scales must be in host memory. */
     public float score(double sum, int row) {
         return (float) (sum * factor(row));
     }
 
-    /** What a row's sum is multiplied by there. */
+    /** What a row's sum is multiplied by to make its score. The scales must be in host memory. */
     public double factor(int row) {
         double scale = scales == null ? 1 : ((HostMemory) scales).segment().getAtIndex(JAVA_DOUBLE, row);
         return distances ? -scale : scale;

@@ -24,7 +24,7 @@ public final class Selection {
     private final int k;
     private final PriorityQueue<Hit> kept = new PriorityQueue<>(WORST_FIRST);
 
-    /** Nothing less than this can enter. */
+    /** No score below this can be among the best. */
     private float floor;
 
     public Selection(int k) {
@@ -64,7 +64,7 @@ public final class Selection {
         floor = kept.size() == k ? kept.element().score() : floor;
     }
 
-    /** A score that any less than cannot enter, or NaN. */
+    /** A score below which none can be among the best, or NaN. */
     public float floor() {
         return floor;
     }

@@ -1,7 +1,8 @@
 package dev.halfulp.internal.spi;
 
 /**
- * How a device likes a chain of kernels to be cut, so that what one writes is still in its cache when the next reads it.
+ * How a chain of kernels is best cut for a device, so that what one writes is still in its cache when the next reads
+ * it.
  *
  * @param bytes what the intermediate results of a tile should take
  * @param rows the fewest rows of a matrix product that keep the device busy

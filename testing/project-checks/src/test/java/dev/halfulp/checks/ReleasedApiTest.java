@@ -63,7 +63,9 @@ class ReleasedApiTest {
         assertEquals(List.of(), new PublicApi(sources).undocumented);
     }
 
-    /** Those of the public types of the released modules, among them the names by which a build finds each type. */
+    /**
+     * The promises of the public types of the released modules, among them the names by which a build finds each type.
+     */
     private static Set<String> promises(Path root) throws IOException {
         var promises = new TreeSet<String>();
         var sources = new ArrayList<Path>();

@@ -191,7 +191,7 @@ final class Decoder {
         });
     }
 
-    /** Takes how many registers each operand must have. */
+    /** {@code registers} has the number of registers that each operand must have. */
     private Consumer<Lane> matrixProduct(List<String> operands, Integer... registers) {
         List<int[]> slots = operands.stream().map(operand -> slots(operand, 32)).toList();
         if (!slots.stream().map(each -> each.length).toList().equals(List.of(registers))) {

@@ -90,7 +90,7 @@ public final class SimulatedLibrary {
         functions.refusesLaunches = refuse;
     }
 
-    /** Leaves so many bytes on the card in all, as when another process takes the rest. */
+    /** Limits the card's memory to this many bytes in all, as when another process takes the rest. */
     public synchronized void limitMemory(long bytes) {
         functions.capacity = bytes;
     }

@@ -38,7 +38,7 @@ public final class AccuracySuite {
     private final List<Section> sections = new ArrayList<>();
     private boolean passed = true;
 
-    /** Takes the most inputs from each range, and whom to tell of each chunk of them. */
+    /** Draws at most {@code samples} inputs from each range, and reports the progress after each chunk. */
     public AccuracySuite(Testbed testbed, List<Range> ranges, long samples, LongConsumer progress) {
         this.testbed = testbed;
         this.ranges = ranges;
@@ -52,7 +52,7 @@ public final class AccuracySuite {
         return ranges.stream().mapToLong(range -> range.count(samples)).sum();
     }
 
-    /** Makes the report fail if the contender of some name has an error over so many ulps. */
+    /** Makes the report fail if the named contender has an error of more than {@code ulps}. */
     public void limit(String contender, double ulps) {
         limits.put(contender, ulps);
     }

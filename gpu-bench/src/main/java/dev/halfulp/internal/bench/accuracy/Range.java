@@ -43,7 +43,7 @@ public record Range(String title, DType dtype, long first, long last) {
         };
     }
 
-    /** NaN stands for what is no number. */
+    /** Parses one end of a range. Text that is not a number gives NaN. */
     private static double end(String text, DType dtype) {
         return Numbers.parse(text.strip(), dtype);
     }

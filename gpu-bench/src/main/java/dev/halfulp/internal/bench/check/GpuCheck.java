@@ -47,7 +47,7 @@ public record GpuCheck(List<String> command, boolean quick, Consumer<String> sum
         return chosen;
     }
 
-    /** Says whether every step has passed. The other strings say why further devices are not among these. */
+    /** Runs the steps, and returns whether all have passed. {@code absent} says why other devices are not checked. */
     public boolean run(List<String> devices, List<String> absent, Set<Step> steps, Duration budget) {
         var findings = new Findings(devices, absent, devices.size() * steps.size());
         save.accept(findings);

@@ -25,7 +25,7 @@ public final class PyTorchRace {
         this.timer = CallTimer.of(quick);
     }
 
-    /** Runs every job. On the CPU, PyTorch is given that many threads. */
+    /** Runs every job. On the CPU, PyTorch is given {@code threads} threads. */
     public Report run(String python, int threads, Draft draft) {
         try (var peer =
                 new PyTorch(python, testbed.device().name(), testbed.device().description(), threads)) {

@@ -30,7 +30,7 @@ public final class Verification {
         return Checklist.run(testbed, section, items, draft);
     }
 
-    /** Takes functions of one argument. */
+    /** Checks the digests of some functions, each of which has one argument. */
     public static Report digests(Testbed testbed, List<MathFunction> functions, Draft draft) {
         var section = Section.of(
                 "digests",

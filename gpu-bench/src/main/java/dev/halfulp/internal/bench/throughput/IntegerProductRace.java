@@ -90,7 +90,7 @@ public final class IntegerProductRace {
                 Inputs.sample(lines * size.depth, lines, random -> (float) random.nextGaussian())));
     }
 
-    /** Takes how many bits the weights lack. */
+    /** A product of bytes whose weights are shifted right by {@code shift} bits. */
     private Runnable ofBytes(int shift) {
         var store = new Kernel(Kernel.Kind.MAP, Routine.of(Type.I32, sum -> sum));
         return product(

@@ -68,7 +68,7 @@ public final class ProductRace {
         this.stopwatch = stopwatch;
     }
 
-    /** Takes the threads that the device has. */
+    /** Runs the suite. {@code threads} is the number that the device was opened with. */
     public static Section run(Testbed testbed, int threads, boolean quick, Stopwatch stopwatch) {
         if (!testbed.isCpu()) {
             throw new IllegalArgumentException(

@@ -14,7 +14,7 @@ final class Sampler {
     final DoubleSummaryStatistics values = new DoubleSummaryStatistics();
     private double sumOfSquares;
 
-    /** Takes the measurement of each iteration, by its number. */
+    /** {@code measurement} takes the number of an iteration, and measures it. */
     Sampler(LongToDoubleFunction measurement, long maxNanos) {
         long start = System.nanoTime();
         double iterations = 1;

@@ -54,7 +54,7 @@ class GpuSearchTest {
             Internals.device(answering(Backend.class, backend, Map.of("prefilters", true, "hasRoomToSpare", true)));
     private final Device cpu = Device.open("cpu");
 
-    /** The same object, but for fixed answers to the methods of some names. */
+    /** A proxy for an object, which gives fixed answers to the methods of some names. */
     private static <T> T answering(Class<T> type, T object, Map<String, Object> answers) {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(),

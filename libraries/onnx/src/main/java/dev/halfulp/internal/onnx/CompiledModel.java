@@ -42,12 +42,17 @@ public final class CompiledModel implements AutoCloseable {
     private final Constants constants;
     private final Lifetime lifetime;
 
-    /** Both are empty where the values of the inputs, and not only their shapes, decide the graph. */
+    /**
+     * In this cache and in the next, an entry is empty if the inputs' values, and not only their shapes, decide the
+     * graph.
+     */
     private final BoundedCache<List<Object>, Optional<Plan>> plans = new BoundedCache<>(KEPT_PLANS);
 
     private final BoundedCache<List<Object>, Optional<List<Term>>> graphsOfRows = new BoundedCache<>(KEPT_PLANS);
 
-    /** The same mixture of lengths seldom comes twice, so these must not crowd out the others. */
+    /**
+     * The plans of packed batches. A mixture of lengths seldom comes twice, so these must not evict the other plans.
+     */
     private final BoundedCache<List<Object>, Optional<Plan>> packedPlans = new BoundedCache<>(KEPT_PACKED_PLANS);
 
     private final DecidedPlans decidedPlans = new DecidedPlans(this::plan);
@@ -253,7 +258,9 @@ public final class CompiledModel implements AutoCloseable {
         return decidedPlans.run(key, tensors, evaluator -> trace(names, tensors, isRow, evaluator));
     }
 
-    /** Takes what computes a term that depends on the inputs. */
+    /**
+     * Traces the outputs. {@code evaluator} computes any term that depends on the inputs and whose value tracing needs.
+     */
     private List<Term> trace(
             List<String> names, List<HostTensor> tensors, boolean isRow, Function<Term, HostTensor> evaluator) {
         var terms = new HashMap<String, Term>();
@@ -286,7 +293,10 @@ public final class CompiledModel implements AutoCloseable {
         return Plan.of(executor, constants, inPrecision(terms));
     }
 
-    /** The constants that no node has coded, such as a batch of matrices, are coded in each run. */
+    /**
+     * Under fixed16, makes products of constants that were not coded at load, such as batches of matrices, code them in
+     * each run.
+     */
     private List<Term> inPrecision(List<Term> terms) {
         return precision == Precision.FIXED16 ? Products.withConstantsInFixed16(terms) : terms;
     }

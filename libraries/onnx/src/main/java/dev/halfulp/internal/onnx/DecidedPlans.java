@@ -12,13 +12,14 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Runs graphs that the values of their inputs shape, as the condition of an {@code If} does. It keeps the plan of each such value, and
- * a plan for each series of answers, so a run that decides as an earlier one did is not traced again.
+ * Runs graphs whose structure depends on the values of their inputs, as an {@code If} does on its condition. Each such
+ * value that tracing asks for is an <em>answer</em>. The plan that computes each answer is cached, and so is the plan
+ * of the outputs for each series of answers, so a run that decides as an earlier one did is not traced again.
  */
 final class DecidedPlans {
     private static final int KEPT_PLANS = 512;
 
-    /** Longer answers, more of them, and floating-point ones seldom come twice. */
+    /** Only short integer or boolean answers, and short series of them, are cached. Others seldom come twice. */
     private static final int LONGEST_ANSWER = 32;
 
     private static final int MOST_ANSWERS = 128;
@@ -35,7 +36,7 @@ final class DecidedPlans {
         this.planner = planner;
     }
 
-    /** Takes what traces the outputs with a given way to compute the terms that depend on the inputs. */
+    /** Runs the cached plans, or else calls {@code tracer} with a function that computes the answers that it needs. */
     List<HostTensor> run(Object key, List<HostTensor> inputs, Function<Function<Term, HostTensor>, List<Term>> tracer) {
         var path = new ArrayList<>(List.of(key));
         for (Optional<Step> step = steps.find(path); step.isPresent(); step = steps.find(path)) {
@@ -66,7 +67,8 @@ final class DecidedPlans {
                     && (term.type.isInteger() || term.type == DataType.BOOL);
             Plan plan = plan(List.of(term), false);
             boolean wasKept = isKept;
-            // If the plan fails and the tracing goes on, it has left the path.
+            // If the plan throws and tracing goes on, the series of answers is incomplete, and nothing more may be
+            // cached.
             isKept = false;
             HostTensor value = plan.run(inputs).getFirst();
             isKept = wasKept;

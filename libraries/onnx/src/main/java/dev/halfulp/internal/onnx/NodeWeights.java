@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The {@link Weights} of each node of a model in turn. */
+/** Gives each node of a model in turn its {@link Weights}, while the model loads. */
 final class NodeWeights implements Weights {
     private final Contraction.Order order;
     private final Function<String, Term> constants;
@@ -21,10 +21,10 @@ final class NodeWeights implements Weights {
     private final Constants device;
     private final Map<List<Object>, Object> made = new HashMap<>();
 
-    /** Those of the node at hand. */
+    /** The names of the current node's inputs. */
     private List<String> inputs;
 
-    /** Takes what gives the constant of a name, or null. */
+    /** {@code constants} gives the constant of a name, or null if the name is not a constant. */
     NodeWeights(
             Contraction.Order order,
             Function<String, Term> constants,
@@ -36,7 +36,10 @@ final class NodeWeights implements Weights {
         this.device = device;
     }
 
-    /** Goes on to a node, and gives the names of its inputs. Each that is then replaced becomes empty. */
+    /**
+     * Moves on to a node, and returns a live list of its input names. An input that is later dropped gets an empty name
+     * there.
+     */
     List<String> begin(List<String> names) {
         inputs = new ArrayList<>(names);
         return inputs;

@@ -12,7 +12,10 @@ final class PositionLimit {
 
     private PositionLimit() {}
 
-    /** A failure with that cause in its message, or else the failure as it is. */
+    /**
+     * A failure whose message says that the text is too long, if that is its cause, and otherwise the failure
+     * unchanged.
+     */
     static IllegalArgumentException explain(
             IllegalArgumentException failure, List<Port> inputs, List<HostTensor> tensors) {
         if (!((failure instanceof SizeException ? failure : failure.getCause()) instanceof SizeException size)) {
@@ -25,7 +28,7 @@ final class PositionLimit {
             if (input.type().isInteger()
                     && shape.length == 2
                     && (input.shape() == null || input.shape().getLast() < 0)) {
-                // An input that fits is a sign that the inputs differ among themselves.
+                // If one input fits the table, the fault is more likely that the inputs differ in length.
                 if (shape[1] <= size.size - (failure instanceof SizeException ? UNUSED_POSITIONS : 0)) {
                     return failure;
                 }

@@ -16,8 +16,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Keeps the weights of a statically quantised model as bytes. Such a model is one of floats, with a DequantizeLinear before each operand.
- * A product of two of those becomes one of their integers, and a gather from one goes ahead of it.
+ * Keeps the weights of a statically quantised (QDQ) model as bytes. Such a model computes on floats, with a
+ * DequantizeLinear before each operand. A product of two such operands becomes a product of their integers, and a
+ * gather from one is moved ahead of its DequantizeLinear.
  */
 final class QuantizedWeights {
     private static final String DEQUANTIZE = "DequantizeLinear";

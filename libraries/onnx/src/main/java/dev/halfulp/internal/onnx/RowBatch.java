@@ -40,7 +40,7 @@ final class RowBatch {
         rows = count;
     }
 
-    /** The rows that a model insists on, or 1. A row alone is then given that often. */
+    /** The model's fixed batch size, or 1 if it has none. A single row is repeated that many times. */
     static long fixedRows(List<Port> inputs) {
         return inputs.stream()
                 .filter(input -> input.shape() != null && !input.shape().isEmpty())
@@ -52,7 +52,7 @@ final class RowBatch {
         return row.rank() == 0 ? row : Moves.expand(row, Shapes.with(row.shape, 0, copies));
     }
 
-    /** A result for some copies of a row, without the axis of those copies if it has one. */
+    /** The result for one row, from that for {@code copies} copies of it. The batch axis is dropped if there is one. */
     static Term ofOneRow(Term result, long copies) {
         return result.rank() > 0 && result.shape[0] == copies
                 ? Moves.reshape(Moves.slice(result, 0, 0, 1, 1), Shapes.splice(result.shape, 0, 1))
@@ -86,7 +86,7 @@ final class RowBatch {
         return row;
     }
 
-    /** Makes the outputs for all rows of those for one. */
+    /** Extends the graph of one row's outputs to all rows. */
     List<Term> forAllRows(List<Term> outputs) {
         return Batching.of(outputs, input -> input.rank() > 0, rows);
     }

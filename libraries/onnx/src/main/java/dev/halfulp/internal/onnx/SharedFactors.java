@@ -46,7 +46,7 @@ final class SharedFactors {
                     readers.computeIfAbsent(name, _ -> new ArrayList<>()).add(node));
             names.addAll(node.outputs);
         }
-        // An output is read by the user too, and one that was a slice would have to be copied.
+        // The user reads an output too, so its product is not merged: a slice would have to be copied.
         graph.outputs().forEach(output -> readers.remove(output.name()));
     }
 

@@ -28,22 +28,30 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** A graph whose nodes have all been read. It makes the terms of the outputs for inputs of given shapes. */
+/**
+ * A graph whose nodes have all been checked and have their lowerings. It traces them into the terms of the outputs, for
+ * inputs of given shapes.
+ */
 final class Tracing {
-    /** A constant is folded unless that makes this many more elements than it is made from. */
+    /** A constant is folded unless the result has this many more elements than the node's inputs. */
     private static final int MAX_GROWTH = 1 << 16;
 
-    /** Its inputs are the node's, with an empty name for each that the lowering has replaced. */
+    /**
+     * A node and its lowering. The inputs are the node's, with an empty name for each that the lowering has replaced.
+     */
     private record Statement(Node node, List<String> inputs, Lowering lowering) {}
 
     private final List<Port> outputs;
     private final Map<String, Term> constants = new HashMap<>();
     private final List<Statement> statements = new ArrayList<>();
 
-    /** Those of the subgraphs of its nodes. */
+    /** The tracing of each subgraph of this graph's nodes. */
     private final IdentityHashMap<Subgraph, Tracing> inner = new IdentityHashMap<>();
 
-    /** Adds what is not supported to a set, and what is malformed to a list. */
+    /**
+     * Reads the nodes. It collects faults in {@code unsupported} and {@code malformed}, so that one error can name them
+     * all.
+     */
     private Tracing(
             List<Port> outputs,
             Map<String, HostTensor> weights,
@@ -91,8 +99,10 @@ final class Tracing {
         return new IllegalArgumentException(node + ": " + cause.getMessage(), cause);
     }
 
-    /** Computes, once and for all, what depends on no input. Then each node may put its weights in another form, and the large
-     * weights that runs will still read are uploaded. */
+    /**
+     * Folds the constants, lets each node put its weights in another form, and uploads the large weights that runs
+     * still read.
+     */
     void prepare(Map<String, RawTensor> bulk, Scope scope, Constants weights, Contraction.Order order) {
         foldConstants(bulk, scope);
         var ofNode = new NodeWeights(

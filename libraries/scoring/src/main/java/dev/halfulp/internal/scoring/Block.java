@@ -62,7 +62,7 @@ public record Block(RowFormat format, long[] ids, double[] scales, MemorySegment
         return padded;
     }
 
-    /** Copies a row from little-endian to native order, which is also the way back. */
+    /** Copies a row between little-endian and native order, in either direction. */
     private static void copy(RowFormat format, MemorySegment source, long from, MemorySegment target, long to) {
         ValueLayout element = format.storage() == DType.F16 ? JAVA_SHORT_UNALIGNED : JAVA_INT_UNALIGNED;
         MemorySegment.copy(

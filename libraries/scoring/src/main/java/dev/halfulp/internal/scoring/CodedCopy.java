@@ -28,7 +28,7 @@ public final class CodedCopy implements AutoCloseable {
     /** The fewest elements that are worth a thread. */
     private static final int LEAST_SHARE = 1 << 20;
 
-    /** The centre comes from this many runs of rows, each as long, spread over the segment. */
+    /** The centre is the mean of a sample: this many runs of this many rows, spread over the segment. */
     private static final int RUNS = 8;
 
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -64,7 +64,9 @@ public final class CodedCopy implements AutoCloseable {
         }
     }
 
-    /** Says no if the copy is gone, or the device lacks the memory for a transfer. */
+    /**
+     * Codes some rows into the copy. Returns false if the copy is gone, or the device lacks the memory for a transfer.
+     */
     private static boolean tryToWrite(Segment segment, RowFormat format, State copy, int from, int to) {
         try (var pins = new Pins()) {
             Optional<Memory> memory = pins.ofCache(copy.storage());
@@ -147,7 +149,7 @@ public final class CodedCopy implements AutoCloseable {
     private static final class Piece {
         final float[] floats;
 
-        /** All 1 if the metric has none. */
+        /** Each row's scale, which is 1 if the metric has none. */
         final double[] scales;
 
         private final short[] halves;

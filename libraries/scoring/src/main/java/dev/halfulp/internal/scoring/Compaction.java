@@ -33,7 +33,10 @@ public final class Compaction {
         return Optional.empty();
     }
 
-    /** Room that was set aside for growth is waste too, once the whole index has shrunk below it. */
+    /**
+     * Whether a part is worth copying. Room that was set aside for growth counts as waste once it exceeds the whole
+     * index.
+     */
     private static boolean isWasteful(Part part, long size, RowFormat format) {
         int capacity = part.segment().capacity();
         return (long) (part.written() - part.size()) * SHARE >= capacity

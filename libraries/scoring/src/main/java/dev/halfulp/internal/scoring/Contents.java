@@ -80,7 +80,10 @@ public record Contents(Device device, RowFormat format, List<Part> parts, long n
         return part.segment().capacity() - part.written();
     }
 
-    /** Room grows by half, so that segments stay few; or if the device is short of memory, by just what is needed. */
+    /**
+     * Allocates a segment that grows the index by half, so that segments stay few. If the device is short of memory, it
+     * has only the rows that are needed.
+     */
     private Segment grow(long firstId, long size, int needed) {
         int most = format.largestSegment(device);
         try {
@@ -91,7 +94,7 @@ public record Contents(Device device, RowFormat format, List<Part> parts, long n
         }
     }
 
-    /** The same with the rows of some rising ids marked as removed. */
+    /** These contents with some rows marked as removed. The ids must be in ascending order. */
     public Contents without(long[] ids) {
         return withParts(parts.stream()
                 .map(part -> {
@@ -143,7 +146,10 @@ public record Contents(Device device, RowFormat format, List<Part> parts, long n
         }
     }
 
-    /** The same for queries that each have their own rising ids. It takes no prefilter, for which a GPU would wait each time. */
+    /**
+     * Queues the search for queries that each have their own candidate ids, in ascending order. It uses no prefilter,
+     * for which a GPU would wait once for each query.
+     */
     public void scanEach(float[] queries, List<Selection> best, IntFunction<long[]> idsOf) {
         int batch = format.queryBatch();
         for (int first = 0; first < best.size(); first += batch) {
@@ -224,7 +230,7 @@ public record Contents(Device device, RowFormat format, List<Part> parts, long n
                 .toList();
     }
 
-    /** Keeps the segments until {@link #release}, or says no because one has left the index. */
+    /** Keeps the segments until {@link #release}. Returns false if one of them has already been freed. */
     public boolean hold() {
         for (int k = 0; k < parts.size(); k++) {
             if (!parts.get(k).lifetime.acquire()) {

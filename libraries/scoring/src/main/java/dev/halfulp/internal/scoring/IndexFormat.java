@@ -33,10 +33,10 @@ final class IndexFormat {
     static final int COSINE = 2;
     static final int L2 = 3;
 
-    /** In place of the length of a name. */
+    /** Stands in place of the length, for a row that has no name. */
     static final int NO_NAME = -1;
 
-    /** A {@link ByteBuffer} is shorter than a section may be. */
+    /** A section may be longer than a {@link ByteBuffer}, so its checksum is taken in slices of this size. */
     private static final long SLICE = 1 << 30;
 
     private IndexFormat() {}

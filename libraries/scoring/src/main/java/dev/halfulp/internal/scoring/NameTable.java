@@ -43,14 +43,17 @@ public final class NameTable {
         }
     }
 
-    /** Notes names that {@link #requireNew} has passed, of rows whose ids count up. */
+    /**
+     * Records the names of new rows, whose ids count up from {@code firstId}. They must have passed
+     * {@link #requireNew}.
+     */
     public void add(List<String> names, long firstId) {
         for (int k = 0; k < names.size(); k++) {
             ids.put(names.get(k), firstId + k);
         }
     }
 
-    /** Forgets some rows of the contents that still had them. */
+    /** Forgets the names of removed rows, which it looks up in the contents from before the removal. */
     public void remove(long[] removed, Contents before) {
         if (shadowed) {
             ids = null;

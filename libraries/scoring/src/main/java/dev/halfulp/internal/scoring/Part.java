@@ -22,7 +22,7 @@ public final class Part {
 
     private final int written;
 
-    /** Rising from the segment's first id, or null if they have no gaps. */
+    /** The rows' ids in ascending order, or null if they count up from the segment's first id with no gaps. */
     private final long[] ids;
 
     /** Null if no row has one. */

@@ -45,8 +45,8 @@ public record Segment(long firstId, int capacity, Buffer rows, Buffer scales, Co
     }
 
     /**
-     * Some rows of floats as they are, if that is their format and all are finite. A device that computes on the host reads
-     * them where they lie.
+     * A segment over rows of floats that need no conversion or padding, if all are finite. A device that computes on
+     * the host reads them where they lie.
      */
     public static Optional<Segment> over(Device device, RowFormat format, long firstId, MemorySegment floats) {
         if (format.storage() != DType.F32 || format.stride() != format.dimension()) {
@@ -106,7 +106,7 @@ public record Segment(long firstId, int capacity, Buffer rows, Buffer scales, Co
         }
     }
 
-    /** The same as a scan that is yet to run, which it may while the pins are open. */
+    /** Describes a scan without running it. It may be run for as long as the pins are open. */
     Scan scanOf(
             Pins pins,
             RowFormat format,
@@ -115,7 +115,7 @@ public record Segment(long firstId, int capacity, Buffer rows, Buffer scales, Co
             int count,
             float[] queries,
             List<Selection> best) {
-        // Codes are read whether or not their rows are chosen.
+        // The prefilter reads the codes of all rows in a range, so it pays only if most of them are chosen.
         boolean dense = chosen == null || (count >= Codes.PANEL && count > (chosen[count - 1] - chosen[0]) / 2);
         return new Scan(
                 Internals.type(format.storage()),

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * @param <I> what a row is known by
  */
 public final class StreamedSearch<I> {
-    /** What a hit takes of the heap, and what its id is taken to. */
+    /** The heap that a hit takes, and an estimate of what its id takes. */
     private static final int HIT_BYTES = 16;
 
     private static final int ID_BYTES = 64;

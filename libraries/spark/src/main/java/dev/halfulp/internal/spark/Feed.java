@@ -46,7 +46,10 @@ final class Feed implements Serializable {
         }
     }
 
-    /** The number of values in a row, or {@link #UNUSABLE}. One null array stands for the values that the others leave. */
+    /**
+     * The number of values in a row, or {@link #UNUSABLE}. A single null array stands for as many values as the other
+     * columns leave.
+     */
     int width(InternalRow row) {
         for (int k = 0; !takesMissing && k < sources.length; k++) {
             if (sources[k].hasNull(row)) {

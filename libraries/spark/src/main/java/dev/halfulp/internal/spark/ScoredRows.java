@@ -53,7 +53,7 @@ final class ScoredRows implements Iterator<InternalRow> {
     private final Sentinel sentinel;
     private final DriverModel.Handle handle;
 
-    /** The number of rows that the model demands, or 0. It is given each row that many times. */
+    /** The model's fixed batch size, or 0 if it has none. Each row is then computed that many times. */
     private final int fixedRows;
 
     private final Queue<InternalRow> window = new ArrayDeque<>();
@@ -141,7 +141,7 @@ final class ScoredRows implements Iterator<InternalRow> {
         final int[] widths;
         final int capacity;
 
-        /** The part of a full batch that one row is. */
+        /** One row's fraction of a full batch. */
         final double share;
 
         final List<InternalRow> rows = new ArrayList<>();
@@ -153,7 +153,7 @@ final class ScoredRows implements Iterator<InternalRow> {
             share = 1.0 / capacity;
         }
 
-        /** A power of two, which the tiles of the kernels divide. */
+        /** The rows of a batch. It is a power of two, so that the kernels' tiles divide it. */
         private int rowsThatFit() {
             long values = results.stream()
                     .mapToLong(result -> result.output().width())

@@ -42,7 +42,7 @@ public record TextEmbedding(
     private static final long WINDOW_BYTES = 16 << 20;
 
     /**
-     * What takes the place of the folder's settings.
+     * The options that override the folder's settings.
      *
      * @param prompt null for the folder's
      * @param maxTokens 0 for the folder's

@@ -13,7 +13,7 @@ import uk.ac.manchester.tornado.api.common.TornadoDevice;
 import uk.ac.manchester.tornado.api.enums.ProfilerMode;
 import uk.ac.manchester.tornado.api.exceptions.TornadoInternalError;
 
-/** An execution plan on one device, whose failures are ours. */
+/** An execution plan on one device, whose failures become halfulp's exceptions. */
 public final class DevicePlan implements AutoCloseable {
 
     private final TornadoExecutionPlan plan;

@@ -33,7 +33,10 @@ public enum Language {
                 + device.getTornadoVMBackend() + " back end, and only OpenCL, CUDA and PTX are supported");
     }
 
-    /** A card that does not say what it is gets the instructions that all have. */
+    /**
+     * The dialect for a device. A card that does not report its compute capability gets the instructions that all cards
+     * have.
+     */
     Dialect dialect(TornadoDevice device) {
         return switch (this) {
             case OPENCL -> Dialect.TORNADO;

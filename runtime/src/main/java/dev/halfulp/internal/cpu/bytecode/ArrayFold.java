@@ -8,13 +8,13 @@ import dev.halfulp.internal.ir.Summation;
 import dev.halfulp.internal.ir.Type;
 import java.util.Arrays;
 
-/** One thread's fold of terms that lie in memory: one array, or two to multiply. */
+/** One thread's sum, in the contract's order, of one array or of the products of two. */
 final class ArrayFold extends Invocation {
     private final Type type;
     private final int[] sources;
     private final int target;
 
-    /** The terms, and their factors or null. */
+    /** Staged copies of the two arrays. The second is null for a plain sum. */
     private final Object[] copies = new Object[2];
 
     private final float[] floatLanes = new float[Summation.LANES];

@@ -19,7 +19,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class BytecodeEmitter implements Emitter {
     private static final int CACHED_PASSES = 512;
 
-    /** The row of a micro-kernel's panel. The JIT makes a few of the processor's vectors of it. */
+    /**
+     * The bytes in a row of a micro-kernel's panel: a few of the processor's vectors, once the JIT has vectorised it.
+     */
     private static final int PANEL_BYTES = 128;
 
     private static final AtomicBoolean WARNED_OF_FMA = new AtomicBoolean();

@@ -179,7 +179,9 @@ final class LoopCode {
                 (wide ? CD_long : CD_int).arrayType());
     }
 
-    /** Pushes any object, ahead of any branch for the same reason. */
+    /**
+     * Pushes any object. Call it ahead of any branch: the JIT refuses a method with a constant that was never loaded.
+     */
     void pushConstant(Object value, ClassDesc type) {
         tables.add(value);
         code.ldc(DynamicConstantDesc.ofNamed(

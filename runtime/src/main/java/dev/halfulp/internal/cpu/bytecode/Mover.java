@@ -9,7 +9,7 @@ import java.lang.foreign.MemorySegment;
 
 /** A {@link Move} in plain Java. */
 final class Mover extends Invocation {
-    /** A copy costs as much as a dozen or two writes. */
+    /** A bulk copy costs about as much as this many single writes. */
     private static final int WRITES = 16;
 
     private final Move move;

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** Cuts a routine into passes that the JIT compiles well. A call is never cut, so its rare elements stay its own. */
+/**
+ * Cuts a routine into passes that are short enough for the JIT to compile well. A call of a math function stays in one
+ * pass, together with its slow paths.
+ */
 final class Planner {
     /** About the most instructions in a pass. Longer loops run out of registers, and in the end are not compiled. */
     private static final int BUDGET = 32;
@@ -70,7 +73,7 @@ final class Planner {
         return List.copyOf(steps);
     }
 
-    /** Leaves and conditions are made again by each pass that needs them. */
+    /** Inputs, constants and conditions are not stored. Each pass that needs one computes it again. */
     private static boolean canBeStored(Node node) {
         return !node.operands().isEmpty() && node.type() != Type.BOOL;
     }

@@ -13,7 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 
-/** One thread's running of a {@link Tile}, in plain Java. Its inner loops are such as the JIT vectorizes. */
+/** Runs a {@link Tile} on one thread, in plain Java loops that the JIT can vectorise. */
 final class ScalarTile extends Invocation {
     private final Tile tile;
     private final int width;
@@ -70,7 +70,7 @@ final class ScalarTile extends Invocation {
         return firstSums + row * strides[Tile.SUMS];
     }
 
-    /** A chain is one lane with all the terms. */
+    /** Sums f32 terms. The chain order is computed as the 64-lane order with a single lane. */
     private void ofFloats(int length) {
         int lanes = tile.order() == Tile.Order.CHAIN ? 1 : Summation.LANES;
         int steps = length / lanes;
@@ -125,7 +125,7 @@ final class ScalarTile extends Invocation {
         }
     }
 
-    /** Only scans have differences, and those are of floats. */
+    /** Sums f64 products. Squared differences need no f64 form, since only searches use them. */
     private void ofDoubles(int length) {
         int lanes = tile.order() == Tile.Order.CHAIN ? 1 : Summation.LANES;
         int steps = length / lanes;

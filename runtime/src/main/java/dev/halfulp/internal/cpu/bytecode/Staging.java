@@ -11,8 +11,8 @@ import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 
 /**
- * Copies of elements, as their bits in byte, short, int or long arrays. Loops work on these, because an access to a segment is a deep stack
- * of calls, which is slow to interpret and slow to compile.
+ * Copies of a tile's elements, as their bits in byte, short, int or long arrays. Generated loops work on these, because
+ * each access to a segment is a deep stack of calls, which is slow to interpret and slow to compile.
  */
 final class Staging {
     /** The elements of a copy, which is also a block of a sum. */

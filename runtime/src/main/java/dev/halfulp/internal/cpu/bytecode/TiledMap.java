@@ -8,7 +8,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 
-/** One thread's running of a map: its passes over one tile after another. */
+/** Runs a map on one thread: all its passes over one tile, and then over the next. */
 final class TiledMap extends Invocation {
     private final List<Type> types;
     private final BitSet perRow;

@@ -5,7 +5,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
- * Some consecutive trees as logic on lines, each of which has a bit for each row of a block.
+ * Some consecutive trees in bit-sliced form: as boolean logic on lines, each of which has a bit for each row of a
+ * block.
  *
  * <ol>
  *   <li>Each row is marked in the line of the first threshold that its value is at most. A running OR over a feature's lines then
@@ -34,19 +35,21 @@ record Circuit(
         MemorySegment weights) {
     static final int ROWS = TreeLoop.LINE * Byte.SIZE;
 
-    /** The pieces of a round. Their planes take half of the first-level cache. */
+    /** The most pieces in a round. Their planes take half of the first-level cache. */
     static final int PIECES = 32;
 
-    /** The lines from a plane of a piece to its next. An odd number spreads the planes over the cache's sets. */
+    /**
+     * The distance, in lines, between two planes of a piece. An odd number spreads the planes over the cache's sets.
+     */
     static final int PLANE_STRIDE = PIECES + 1;
 
-    /** The lines start with the planes. Then come one of all ones and one of all zeros. */
+    /** The index of the line of all ones. The planes come before it, and a line of all zeros after it. */
     static final int ONES = Byte.SIZE * PLANE_STRIDE;
 
     static final int ZEROS = ONES + 1;
     static final int FIRST_MARK = ZEROS + 1;
 
-    /** The gates that fill the planes of some pieces, and the sums that those are then taken into. */
+    /** The gates that fill the planes of some pieces, and the sums to which those pieces' weights are then added. */
     record Round(int firstGate, int gates, int pieces, List<Sum> sums) {}
 
     /** Some terms of an output, in the order of the trees. */

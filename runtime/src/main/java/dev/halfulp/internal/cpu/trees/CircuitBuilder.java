@@ -22,10 +22,10 @@ import java.util.stream.IntStream;
 
 /** Compiles trees to a {@link Circuit}. */
 final class CircuitBuilder {
-    /** The boundaries between leaves in a piece. Its code counts those that a row is to the right of. */
+    /** The most boundaries between leaves in a piece. A row's byte counts the boundaries that it is to the right of. */
     static final int MOST_BOUNDARIES = 255;
 
-    /** Trees share a batch of gates until their boundaries take so many lines. */
+    /** Trees share a batch of gates until their boundaries take this many lines. */
     private static final int LINES_OF_A_BATCH = 128;
 
     private final Forest forest;
@@ -40,13 +40,13 @@ final class CircuitBuilder {
     private int termCount;
     private int weightCount;
 
-    /** Of the current round: the terms of each output, the first gate, and the pieces so far. */
+    /** The current round's terms, for each output. */
     private final Map<Integer, IntStream.Builder> pending = new TreeMap<>();
 
     private int firstGate;
     private int pieces;
 
-    /** Those of the current batch of gates. */
+    /** The boundaries in the current batch of gates. */
     private int boundaries;
 
     private CircuitBuilder(Forest forest, List<UnfoldedTree> trees) {
@@ -88,7 +88,7 @@ final class CircuitBuilder {
         return arena.allocateFrom(JAVA_FLOAT, singles);
     }
 
-    /** A member of a set is what lies between two cuts. */
+    /** Collects each feature's thresholds. A member of a set of categories adds two: one just below it, and itself. */
     private void findCuts(List<UnfoldedTree> trees) {
         var thresholds = new TreeMap<Integer, DoubleStream.Builder>();
         for (UnfoldedTree tree : trees) {
@@ -136,7 +136,7 @@ final class CircuitBuilder {
             int left = test(split.node(), middle);
             gates.add(middle, rightOf.applyAsInt(split.end()), rightOf.applyAsInt(split.first()), left);
         }
-        // Neighbouring pieces share a boundary, since a leaf is told by the two on its sides.
+        // Neighbouring pieces share a boundary, since a leaf is identified by the boundaries on both of its sides.
         for (int first = 0, last = -1; last < leaves - 1; first = last - 1) {
             last = Math.min(first + MOST_BOUNDARIES, leaves - 1);
             addPlanes(rightOf, first, last);

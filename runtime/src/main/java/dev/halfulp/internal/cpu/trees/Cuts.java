@@ -17,7 +17,7 @@ final class Cuts {
 
     final int feature;
 
-    /** The program of {@link TreeLoop#MARKS_F32}, and its leaves. */
+    /** The binary search tree that {@link TreeLoop#MARKS_F32} follows, and its number of leaves. */
     final MemorySegment search;
 
     final int leaves;
@@ -41,7 +41,10 @@ final class Cuts {
         }
     }
 
-    /** The least value that ends at a leaf. Only NaN is not at least the negative infinity, so it has the first to itself. */
+    /**
+     * The least value that reaches a leaf of the search tree. The first leaf is for NaN, the only value that is not at
+     * least negative infinity.
+     */
     private double least(int rank) {
         if (rank < 2) {
             return rank == 0 ? Double.NaN : Double.NEGATIVE_INFINITY;

@@ -13,13 +13,16 @@ import java.util.Arrays;
 final class Descent {
     private static final int LANES = 400;
 
-    /** Below the depth of a balanced tree, lanes that have reached their leaves drop out after every so many levels. */
+    /** Past the depth of a balanced tree, finished lanes are dropped after every this many levels. */
     private static final int LEVELS_BETWEEN_DROPS = 4;
 
-    /** A tree is fetched whole unless it has more nodes than this for each row of the block. */
+    /** A whole tree is prefetched unless it has more nodes than this for each row of the block. */
     private static final int FETCHED_FOR_A_ROW = 32;
 
-    /** A block's keys fit in the first-level cache if the forest fits in the second, and else they get part of the second. */
+    /**
+     * A forest of up to this many nodes fits the second-level cache, and its blocks of keys are then sized for the
+     * first level. A larger forest's blocks are sized for part of the second.
+     */
     private static final int SMALL_FOREST_NODES = 1 << 16;
 
     private static final int FEW_KEYS = 1 << 12;
@@ -39,13 +42,13 @@ final class Descent {
 
     private final int[] firstKeys;
 
-    /** The lanes that are still on their way. */
+    /** The lanes that have not reached a leaf. */
     private int[] walking;
 
-    /** The node of each of those. */
+    /** The current node of each lane in {@link #walking}. */
     private int[] nodes;
 
-    /** Only there so that the JIT keeps the loads that it sums. */
+    /** The sum of the prefetching loads. It is stored only so that the JIT does not remove them. */
     @SuppressWarnings("unused")
     private long fetched;
 
@@ -132,7 +135,10 @@ final class Descent {
         }
     }
 
-    /** Notes where each walking lane is, and gives how many have further to go. Those close ranks. */
+    /**
+     * Records each walking lane's node, removes the lanes that are at a leaf from the list, and returns how many
+     * remain.
+     */
     private int dropFinished(int count) {
         int left = 0;
         for (int k = 0; k < count; k++) {

@@ -14,7 +14,7 @@ import java.util.HashMap;
  * goes left.
  */
 final class ForestKeys {
-    /** A way of testing is a feature, shifted left past these two flags. */
+    /** A way of testing a feature is encoded as the feature's number, shifted left past these two flags. */
     private static final int MISSING_GOES_RIGHT = 1;
 
     private static final int IN_SET = 2;
@@ -24,9 +24,9 @@ final class ForestKeys {
     private final Type type;
 
     /**
-     * The upper half of a node is the greatest key that goes left, where its set starts, or where a leaf's weights do. The lower half
-     * says which of a row's keys it tests, and above that has its left child if it is packed. A deep tree then fits in the first-level
-     * cache.
+     * One long for each node. The upper half holds the greatest key that goes left, or the start of a split's set, or
+     * the start of a leaf's weights. The lower half holds the index of the key to test and, in the packed form, the
+     * left child above that. Even a deep tree then fits in the first-level cache.
      */
     private final long[] nodes;
 
@@ -87,7 +87,7 @@ final class ForestKeys {
         return ways.length;
     }
 
-    /** Takes some lanes a level down. The keys of each one's row start at a position of an array. */
+    /** Moves each lane down one level. The keys of a lane's row start at {@code keys[firstKeys[lane]]}. */
     void step(int[] current, int[] keys, int[] firstKeys, int lanes) {
         if (packed) {
             stepPacked(current, keys, firstKeys, lanes);

@@ -12,14 +12,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Decision trees on the CPU. The threads share the rows, and take them by a {@link SlicedWalk} where that pays. */
+/**
+ * Decision trees on the CPU. Threads share out the rows, and use a {@link SlicedWalk} where that is faster than a
+ * {@link Descent}.
+ */
 public final class ForestSchedule implements Walker {
-    /** About the rows times trees that are worth waking a thread for. */
+    /** The least work, in rows times trees, that is worth waking a thread for. */
     private static final int LEAST_WORK = 1 << 15;
 
     private static final int PARTS_OF_A_THREAD = 8;
 
-    /** The fewest rows that a thread descends with. */
+    /** The fewest rows that a thread is given for a {@link Descent}. */
     private static final int LEAST_ROWS = 64;
 
     private final Forest forest;

@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The program of {@link TreeLoop#GATES} while it is written. A gate that reads what the one before it has stored waits for that, so
- * the gates of a batch are put in the order of their depth. Within a batch, no line may be overwritten that another gate has read.
+ * Builds the program of {@link TreeLoop#GATES}. A gate that reads the line that the previous gate stored has to wait
+ * for that store, so the gates of a batch are sorted by their depth. Within a batch, no line may be overwritten that
+ * another gate has read.
  */
 final class Gates {
     private record Gate(int target, int a, int b, int c, int depth) {}
@@ -32,7 +33,7 @@ final class Gates {
         return target;
     }
 
-    /** Gives the number of gates so far. */
+    /** Ends the current batch, and returns the number of gates so far. */
     int endBatch() {
         batch.sort(Comparator.comparingInt(Gate::depth));
         for (Gate gate : batch) {

@@ -11,7 +11,7 @@ import dev.halfulp.internal.cpu.loop.Scratch;
 import dev.halfulp.internal.cpu.loop.TreeLoop;
 import java.lang.foreign.MemorySegment;
 
-/** A {@link TreeLoop} for an emitter that has none of its own. */
+/** The {@link TreeLoop}s in plain Java, for an emitter that has no machine code for them. */
 final class JavaTreeLoop extends Invocation {
     private final TreeLoop loop;
 

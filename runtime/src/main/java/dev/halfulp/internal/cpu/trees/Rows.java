@@ -6,7 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
 
-/** A matrix of f32 or f64, such as the rows of a run. The offset is in elements. */
+/** A row-major matrix of f32 or f64 in host memory. The offset is in elements. */
 record Rows(Type type, MemorySegment segment, long offset, int features) {
     long index(long row, int feature) {
         return offset + row * features + feature;

@@ -21,14 +21,14 @@ final class SlicedForest {
     /** A block's totals take 4 KB for each output. */
     private static final int MOST_OUTPUTS = 1 << 10;
 
-    /** What a leaf costs a block, and what a term costs a row, in steps of a descent. */
+    /** The cost model, in steps of a descent: a leaf's cost for a block of rows, and a term's cost for one row. */
     private static final double STEPS_FOR_LEAF = 2.5;
 
     private static final double STEPS_FOR_TERM = 0.125;
 
     private final Forest forest;
 
-    /** The tree after the last of each circuit. */
+    /** For each circuit, the index of the first tree after it. */
     private final List<Integer> ends = new ArrayList<>();
 
     private final double fewestRows;

@@ -25,7 +25,7 @@ final class SlicedWalk {
     private final List<Circuit> circuits;
     private final int outputs;
 
-    /** That of the totals. */
+    /** The type of the totals. */
     private final Type type;
 
     private final Rows rows;

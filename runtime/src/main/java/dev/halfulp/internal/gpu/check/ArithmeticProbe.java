@@ -22,8 +22,9 @@ import java.util.stream.LongStream;
 /** Checks that a device's compiler and hardware keep the contract, whatever they claim. */
 public final class ArithmeticProbe {
     /**
-     * Pairs for which a flushed subnormal, a fused product, a dropped NaN or a sloppy quotient shows. In the last four, as
-     * halves, a quotient from a reciprocal shows, then a lost sign of zero, then an fma that is not rounded to f32 first.
+     * Operand pairs that expose a flushed subnormal, a fused product, a dropped NaN or an inexact quotient. The last
+     * four, as f16, expose a quotient made from a reciprocal, a lost sign of zero, and an fma that is not rounded to
+     * f32 first.
      */
     private static final float[][] OPERANDS = {
         {0x1p-126f, 0.5f},

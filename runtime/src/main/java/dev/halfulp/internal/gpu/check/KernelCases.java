@@ -90,7 +90,7 @@ final class KernelCases {
         return lineSums(trial, trial.device.compile(sums(Kernel.Span.COLUMN)), TWO_BLOCKS, 2, 2);
     }
 
-    /** The reference keeps no rows on chip, and has only the sum along an axis. */
+    /** Row sums in one pass. The reference has no such kernel, so it uses the plain sum along an axis. */
     static LongStream rowSums(Trial trial) {
         var total = new Kernel(Kernel.Kind.MAP, COPY.withOutputs(List.of(new Node.Variable(Type.F64, 0))));
         Executable kernel = trial.device.longestRowOnChip() > 0

@@ -14,7 +14,10 @@ import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 
-/** Holds each schedule of a device to the reference once, before its first use. One that has failed fails each later use too. */
+/**
+ * Compares each schedule of a device with the reference once, before its first use. After a failure, every later use of
+ * that schedule throws too.
+ */
 public final class ScheduleChecks {
     private static final class Check {
         final ReentrantLock lock = new ReentrantLock();
@@ -72,7 +75,10 @@ public final class ScheduleChecks {
         return String.join("\0", Arrays.toString(Schedule.values()), device.name(), device.description());
     }
 
-    /** Throws unless the device gets a schedule's case right. The case itself may ask, and is let through. */
+    /**
+     * Throws unless the device gets a schedule's case right. The case itself uses the schedule, and that nested call
+     * returns at once.
+     */
     public void require(Schedule schedule) {
         Check check = checks.get(schedule);
         if (check.passed || check.lock.isHeldByCurrentThread()) {

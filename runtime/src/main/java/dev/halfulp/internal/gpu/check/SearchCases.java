@@ -20,12 +20,15 @@ final class SearchCases {
 
     private SearchCases() {}
 
-    /** Five queries take tiles. One reads its rows straight through, and has so many that the device picks its hits. */
+    /**
+     * Two searches. Five queries use the tiled kernel. One query uses the streaming kernel, over enough rows that the
+     * device selects the hits itself.
+     */
     static LongStream scan(Trial trial) {
         return LongStream.concat(search(trial, 5, 35, false), sparse(trial));
     }
 
-    /** Most rows are zeros, which cannot be hits, so the reference is spared them. */
+    /** One query over many rows. Most are zeros, which cannot be hits, so the slow reference scans only the others. */
     private static LongStream sparse(Trial trial) {
         int count = 4200;
         int[] filled = IntStream.range(0, count).filter(row -> row % 127 == 8).toArray();

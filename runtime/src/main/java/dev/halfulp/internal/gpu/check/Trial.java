@@ -20,7 +20,7 @@ final class Trial implements AutoCloseable {
         this.device = device;
     }
 
-    /** Floats of both signs and several exponents, so that the order of a sum shows. */
+    /** Floats of both signs and several exponents, so that a wrong order of addition changes their sum. */
     float[] floats(int count) {
         var values = new float[count];
         for (int k = 0; k < count; k++) {
@@ -29,7 +29,7 @@ final class Trial implements AutoCloseable {
         return values;
     }
 
-    /** Such floats in any float type, or any bytes. */
+    /** Device memory with {@link #floats} in a float type, or else with random bytes. */
     Memory sample(Type type, int count) {
         MemorySegment values = MemorySegment.ofArray(new long[Math.ceilDiv(count * type.bytes(), Long.BYTES)]);
         float[] floats = floats(count);

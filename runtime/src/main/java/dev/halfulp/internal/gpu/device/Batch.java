@@ -16,7 +16,7 @@ final class Batch implements AutoCloseable {
 
     long deviceNanos;
 
-    /** What takes the launches in place of a queue, or null. */
+    /** Receives the launches instead of a queue while work is being recorded, and is otherwise null. */
     Recorder recorder;
 
     private final Queues queues;
@@ -28,7 +28,7 @@ final class Batch implements AutoCloseable {
     private final List<Runnable> afterwards = new ArrayList<>();
     private long awaitedBytes;
 
-    /** The memory that has the queue among its users. */
+    /** The blocks of memory that list this batch's queue among their users. */
     private final List<MemoryPool.Block> used = new ArrayList<>();
 
     /** Null while nothing is queued. */
@@ -79,12 +79,12 @@ final class Batch implements AutoCloseable {
         others.forEach(own::follow);
     }
 
-    /** All that it holds now. */
+    /** The resources that this batch holds now. */
     List<Counted<?>> held() {
         return List.copyOf(held);
     }
 
-    /** Keeps something until the queued work has run. It says no if that is gone already. */
+    /** Holds a resource until the queued work has run. Returns false if the resource has already been disposed of. */
     boolean hold(Counted<?> resource) {
         return held.contains(resource) || (resource.hold() && held.add(resource));
     }
@@ -99,7 +99,7 @@ final class Batch implements AutoCloseable {
         return !spare.isEmpty();
     }
 
-    /** Spare memory of a size that no other batch uses, with a new owner; or null. */
+    /** Hands out a spare block of exactly this size that no other batch uses, or null if there is none. */
     Counted<MemoryPool.Block> reuse(long bytes) {
         for (int k = spare.size() - 1; k >= 0; k--) {
             if (spare.get(k).value.bytes() == bytes && spare.get(k).hasOneHolder()) {

@@ -3,7 +3,10 @@ package dev.halfulp.internal.gpu.device;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/** Something that queued work may need after its owner has let go. Whoever lets go last disposes of it. */
+/**
+ * A reference-counted resource, which queued work may need after its owner has closed it. The last holder disposes of
+ * it.
+ */
 final class Counted<T> {
     final T value;
 
@@ -15,7 +18,7 @@ final class Counted<T> {
         this.disposal = disposal;
     }
 
-    /** Adds a holder, unless it is gone. */
+    /** Adds a holder. Returns false if the resource has already been disposed of. */
     boolean hold() {
         return holders.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
     }

@@ -47,7 +47,7 @@ public abstract class GpuDevice implements Backend {
         return driver;
     }
 
-    /** The driver's dialect for products of integers. It lacks the matrix unit if that has failed its first product. */
+    /** The dialect for products of integers: the driver's, without the matrix unit if that has failed its probe. */
     public abstract Dialect integerDialect();
 
     @Override
@@ -73,7 +73,10 @@ public abstract class GpuDevice implements Backend {
         });
     }
 
-    /** Memory that the batch has closed is free only once its work has run. */
+    /**
+     * Takes a block from the pool. If there is no room, it waits for the batch, which frees the blocks closed within
+     * it.
+     */
     private MemoryPool.Block take(long bytes, Batch batch) {
         try {
             return pool.take(bytes);
@@ -242,7 +245,7 @@ public abstract class GpuDevice implements Backend {
         return inNewBatch(_ -> work.get());
     }
 
-    /** As {@link #batch}, for work with no result. */
+    /** Runs some work that has no result in a {@link #batch}. */
     public void inBatch(Runnable work) {
         queue(_ -> work.run());
     }
@@ -284,7 +287,10 @@ public abstract class GpuDevice implements Backend {
             this.steps = steps;
         }
 
-        /** Launches that are timed, or that join another recording, are made one by one. */
+        /**
+         * Replays the recorded steps. While launches are being timed or recorded again, it runs the original work
+         * instead.
+         */
         @Override
         public void replay() {
             queue(batch -> {

@@ -17,7 +17,7 @@ final class Queues {
     private final Semaphore room = new Semaphore(MOST);
     private final Deque<Driver.Queue> idle = new ConcurrentLinkedDeque<>();
 
-    /** For the calls that find none free. Its holder waits for nothing but the device. */
+    /** Guards the queue that calls share when none is free. Its holder waits for nothing but the device. */
     private final ReentrantLock sharing = new ReentrantLock();
 
     private Driver.Queue shared;

@@ -10,7 +10,7 @@ import java.util.function.Function;
 
 /** Collects the launches and clears of some work, and joins each run of launches into a graph of the driver's. */
 final class Recorder implements AutoCloseable {
-    /** Thrown through work that does something which a replay could not. */
+    /** Thrown to abandon a recording when the work does something that a replay could not repeat. */
     static final class NotReplayable extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
@@ -22,7 +22,7 @@ final class Recorder implements AutoCloseable {
     /** Whether any step writes each block. */
     private final Map<Counted<MemoryPool.Block>, Boolean> blocks = new HashMap<>();
 
-    /** What a schedule has uploaded for itself. It is written once, and not by replays. */
+    /** The blocks that a schedule has uploaded for its own use. They are written once, and not by replays. */
     private final Set<Counted<MemoryPool.Block>> constants = new HashSet<>();
 
     private final List<Counted<?>> held = new ArrayList<>();

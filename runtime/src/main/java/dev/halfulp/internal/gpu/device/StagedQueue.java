@@ -31,7 +31,9 @@ public abstract class StagedQueue implements Driver.Queue {
 
     protected abstract void copyOut(Driver.Resource memory, long offset, MemorySegment staged);
 
-    /** Marks the end of the work so far as that of a half. */
+    /**
+     * Records an event after the work queued so far. That half of the pinned memory is free once the event is reached.
+     */
     protected abstract void mark(int half);
 
     protected abstract void awaitMark(int half);

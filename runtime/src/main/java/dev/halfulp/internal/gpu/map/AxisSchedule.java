@@ -15,8 +15,8 @@ import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 
 /**
- * A reduction of each row or each column. Every block of a line is folded apart, and where a line has several, further
- * stages join their results.
+ * A reduction of each row or each column. Each block of terms is folded separately, and where a row or column has
+ * several blocks, further stages combine their results.
  */
 final class AxisSchedule {
     /** The results that a thread of a further stage joins. */
@@ -24,7 +24,7 @@ final class AxisSchedule {
 
     private AxisSchedule() {}
 
-    /** The work-groups for some lines of some blocks each. */
+    /** The number of work-groups for {@code lines} rows or columns of {@code blocks} blocks each. */
     static long groups(Kernel.Span span, long lines, long blocks) {
         return span == Kernel.Span.ROW
                 ? Math.ceilDiv(lines * blocks, BlockFold.PER_GROUP)

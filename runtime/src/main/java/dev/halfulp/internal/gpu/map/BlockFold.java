@@ -39,7 +39,10 @@ public final class BlockFold {
     private final Source source;
     private final int rowsAtOnce;
 
-    /** Sixteen gathers at once, each with an address of its own, would not fit in the registers. */
+    /**
+     * Whether the kernel gathers. It then loads fewer terms ahead, since sixteen addresses would not fit in the
+     * registers.
+     */
     private final boolean gathers;
 
     private final List<Variable> lanes;
@@ -130,7 +133,9 @@ public final class BlockFold {
         return Kernel.accumulate(a, List.of(b));
     }
 
-    /** Takes the terms of a thread some at a load. */
+    /**
+     * Loads this thread's terms of the next rows of 64, {@code together} in each access, and adds them to its lanes.
+     */
     private void takeRows(Node index, int together) {
         var elements = new ArrayList<List<Node>>();
         for (int row = 0; row < rowsAtOnce; row++) {

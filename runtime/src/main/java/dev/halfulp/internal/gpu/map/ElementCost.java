@@ -16,7 +16,10 @@ final class ElementCost {
     private static final int OF_DIVISION = 8;
     private static final int OF_BYTE = 8;
 
-    /** The share of elements that is taken to need the rare paths. If all do, a launch still ends in time on any display card. */
+    /**
+     * One element in this many is assumed to take the slow paths. If all do, a launch still ends before a display's
+     * watchdog.
+     */
     private static final int RARE_ONE_IN = 8;
 
     private ElementCost() {}

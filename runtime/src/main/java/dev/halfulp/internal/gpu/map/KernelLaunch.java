@@ -13,7 +13,7 @@ import java.util.List;
 
 /** One launch of a kernel's program: its words, its pointers, and the variant that suits them. */
 public final class KernelLaunch {
-    /** A thread's elements must not straddle two rows. */
+    /** The most elements that a thread takes at once. They must all lie in one row. */
     private static final int WIDEST_PACK = 8;
 
     public final long[] words;
@@ -69,7 +69,7 @@ public final class KernelLaunch {
         words[KernelOperands.wordOf(kernel, extra)] = value;
     }
 
-    /** The words, and after them a schedule's own. */
+    /** The launch's words, followed by some that belong to the schedule. */
     public long[] wordsAnd(long... own) {
         long[] all = Arrays.copyOf(words, words.length + own.length);
         System.arraycopy(own, 0, all, words.length, own.length);

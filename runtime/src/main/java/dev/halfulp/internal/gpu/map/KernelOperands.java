@@ -36,7 +36,10 @@ public final class KernelOperands {
         COLUMNS,
         /** The row of the launch's first element, or the first group of a launch along an axis. */
         FIRST,
-        /** The column of that element; the lines along an axis; or the groups of a scatter, if it has repeats. */
+        /**
+         * The column of the launch's first element; or the number of lines, for a reduction along an axis; or the
+         * number of distinct indices, for a scatter that repeats some.
+         */
         COUNT
     }
 
@@ -60,7 +63,7 @@ public final class KernelOperands {
         this(kernel, variant, dialect, WorkGroups.SIZE, 0);
     }
 
-    /** For a schedule that has words of its own after the kernel's. */
+    /** {@code ownWords} is the number of words that the schedule adds after the kernel's. */
     public KernelOperands(Kernel kernel, Variant variant, Dialect dialect, int groupSize, int ownWords) {
         this.kernel = kernel;
         this.variant = variant;
@@ -116,7 +119,7 @@ public final class KernelOperands {
         return extras.get(wordOf(kernel, extra) - wordOf(kernel, Extra.COLUMNS));
     }
 
-    /** What lies behind the pointer after the arrays'. */
+    /** The array behind the extra pointer: a reduction's partial results, or a scatter's groups. */
     Region own(Type type) {
         return Region.global(variant.pointerCount(), type);
     }
@@ -136,12 +139,15 @@ public final class KernelOperands {
                 index.convert(Type.I64), rows.add(extra(Extra.FIRST)), column.sub(rows.mul(extra(Extra.COLUMNS))));
     }
 
-    /** The same from a position on. They lie in one row. */
+    /** Reads the inputs of {@code count} neighbouring elements of one row, from a position on. */
     public List<List<Node>> load(Position at, int count) {
         return load(at, count, Map.of());
     }
 
-    /** The same, where the values of some inputs are given and not read. */
+    /**
+     * Reads the inputs of {@code count} neighbouring elements of one row. Those in {@code given} are taken from there
+     * instead.
+     */
     public List<List<Node>> load(Position at, int count, Map<Integer, List<Node>> given) {
         List<List<Node>> elements =
                 Stream.<List<Node>>generate(ArrayList::new).limit(count).toList();

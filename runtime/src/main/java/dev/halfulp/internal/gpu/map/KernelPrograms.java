@@ -34,7 +34,10 @@ public final class KernelPrograms {
         return operands.code.build("halfulp_" + kernel.kind().name().toLowerCase(Locale.ROOT));
     }
 
-    /** Each thread takes one access's worth of elements. The one that meets the end takes its share one by one. */
+    /**
+     * Emits a map. Each thread takes the elements of one vector access, and the thread at the end takes its elements
+     * one by one.
+     */
     private static void map(KernelOperands operands, int pack) {
         ProgramBuilder code = operands.code;
         Node.Variable index = code.variable(code.globalThread().mul(pack));

@@ -21,7 +21,7 @@ final class LayoutWords {
     private final int rank;
     private final List<Node> sizes = new ArrayList<>();
 
-    /** By array. */
+    /** The words that describe each array's layout. */
     private final List<List<Node>> words = new ArrayList<>();
 
     LayoutWords(Kernel kernel, ProgramBuilder code, int firstWord) {

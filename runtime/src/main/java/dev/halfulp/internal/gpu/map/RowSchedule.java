@@ -78,7 +78,10 @@ public record RowSchedule(int threads, int terms) {
         return code.build("halfulp_rows");
     }
 
-    /** Every thread of the row gets the result. Lanes and blocks that are missing hold the identity. */
+    /**
+     * Reduces the lanes of a row, and leaves the result in all of its threads. Missing lanes and blocks hold the
+     * identity.
+     */
     private Node fold(ProgramBuilder code, Node lane) {
         Node total = lane;
         for (int distance = Math.min(threads, Summation.LANES) / 2; distance > 0; distance /= 2) {

@@ -31,7 +31,7 @@ final class RowValues {
                 .toList();
     }
 
-    /** Reads the inputs of the next element. Those of one that is not present are zero. */
+    /** Reads the inputs of this thread's next element, or zeros if the row has no such element. */
     void load(Node present, KernelOperands.Position position) {
         List<Variable> targets = operands.inputTypes().stream()
                 .map(type -> code.variable(Node.constant(type, 0)))

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 final class ScatterSchedule {
     static final int WORDS = 3;
 
-    /** The most elements of one thread in a launch. Each waits for the store of the last, for about a microsecond. */
+    /** The most elements of one thread in a launch. Each waits about a microsecond for the store of the one before. */
     private static final int LONGEST_CHAIN = 1 << 17;
 
     /** A range of the elements in the order of {@link IndexGroups}, and the threads that have any of them. */

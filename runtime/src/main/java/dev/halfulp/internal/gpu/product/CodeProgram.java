@@ -33,7 +33,7 @@ public record CodeProgram(Type type, FactorReader.Layout layout, boolean interle
     private static final int SHARERS = WorkGroups.SIZE / CodedMatrix.LINES;
     private static final int RUN = FactorReader.RUN;
 
-    /** The terms between a thread's runs, and its runs. */
+    /** The distance, in terms, between a thread's runs; and the number of its runs. */
     private static final int APART = SHARERS * RUN;
 
     private static final int RUNS = Contraction.BLOCK / APART;

@@ -23,7 +23,7 @@ record CodedMatrix(int planes) {
     static final int CHUNK = 4;
     static final int PLANE = LINES * STEP / Integer.BYTES;
 
-    /** The terms are filled up with zeros to a multiple of this. */
+    /** The depth is padded with zeros to a multiple of this. */
     static final int PADDED = 2 * STEP;
 
     static CodedMatrix of(Type type) {

@@ -62,7 +62,7 @@ public record FactorReader(
                 factor.groupStride());
     }
 
-    /** One matrix of a batch, whose {@link #words} start at a first one. */
+    /** Reads one matrix of a batch. The factor's {@link #words} start at the launch's word {@code first}. */
     static FactorReader of(
             ProgramBuilder code, Region region, Layout layout, Node lines, Node depth, Node batch, int first) {
         Node groupSize = code.word(first + 4, Type.I32);
@@ -86,7 +86,10 @@ public record FactorReader(
         return code.compute(start.apply(code.compute(index.apply(Op.MIN, lines.sub(1)))));
     }
 
-    /** What {@link #read} needs for the runs at a line: where it starts, or each of the run's lines that is read apart. */
+    /**
+     * The offsets that {@link #read} needs for the runs at a line: the line's start, or the start of each line of a run
+     * that cannot be read in one access.
+     */
     List<Node> runsAt(Node index) {
         if (layout.alongDepth()) {
             return List.of(line(index));

@@ -13,7 +13,10 @@ import dev.halfulp.internal.spi.Memory;
 import dev.halfulp.internal.spi.Multiplier;
 import java.util.List;
 
-/** The host's side of a {@link ProductProgram}. For a product of integers it first codes each factor that is not coded yet. */
+/**
+ * The host's side of a {@link ProductProgram}. For a product of integers, it first quantises and packs each factor that
+ * is not a {@link CodedMatrix} yet.
+ */
 public final class GpuProduct implements Multiplier {
 
     /** The most work-groups that code a factor in one launch. */
@@ -26,7 +29,7 @@ public final class GpuProduct implements Multiplier {
     private final Contraction contraction;
     private final String fingerprint;
 
-    /** Takes the device's dialect, or that without its matrix unit. */
+    /** {@code dialect} is the device's own, or that without its matrix unit. */
     public GpuProduct(GpuDevice device, Dialect dialect, Contraction contraction) {
         this.device = device;
         this.dialect = dialect;
@@ -64,7 +67,7 @@ public final class GpuProduct implements Multiplier {
                 device.driver().maxWork() / (contraction.left() == Type.F64 ? Driver.COST_OF_F64 : 1) / ofGroup,
                 1,
                 WorkGroups.MOST);
-        // Equal launches leave no short one at the end, which would not fill the card.
+        // The launches are of equal size, since a short one at the end would not fill the card.
         long each = Math.ceilDiv(groups, Math.ceilDiv(groups, most));
         for (long first = 0; first < groups; first += each) {
             device.launch(

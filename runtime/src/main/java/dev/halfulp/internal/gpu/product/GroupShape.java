@@ -4,7 +4,7 @@ import dev.halfulp.internal.spi.Factors;
 
 /** The work-groups of a product: their threads, and the rows and columns of the result that each takes. */
 public record GroupShape(int threads, int rows, int columns) {
-    /** So many work-groups give one to most multiprocessors of a large card. */
+    /** This many work-groups give one to most multiprocessors of a large card. */
     static final int BUSY = 96;
 
     public long groups(Factors size) {

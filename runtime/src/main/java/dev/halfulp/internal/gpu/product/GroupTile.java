@@ -40,7 +40,10 @@ public record GroupTile(
         return busiest(size, new GroupTile(64, 64, 16, 8, 4, 1, 4, false));
     }
 
-    /** A tile if it keeps the card busy, and else one for a single warp, which takes more terms at a time to hide their latency. */
+    /**
+     * The usual tile if it gives enough work-groups to keep the card busy. Otherwise a small tile for a single warp,
+     * which loads more terms at a time to hide their latency.
+     */
     private static GroupTile busiest(Factors size, GroupTile usual) {
         return usual.shape().groups(size) >= GroupShape.BUSY ? usual : new GroupTile(16, 32, 32, 4, 4, 1, 4, false);
     }
@@ -71,7 +74,7 @@ public record GroupTile(
         return (long) batches * Math.ceilDiv(allRows, rows) * Math.ceilDiv(allColumns, columns);
     }
 
-    /** How far the term at a place in shared memory is from the first of those that are there. */
+    /** The offset along the depth of the term at a place in shared memory, from the first term that is staged there. */
     int termOffset(int place) {
         return slices == 1 ? place : place / LANE_SLICES * Summation.LANES + place % LANE_SLICES;
     }

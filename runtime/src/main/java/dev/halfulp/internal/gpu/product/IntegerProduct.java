@@ -93,7 +93,9 @@ final class IntegerProduct {
             return loaded;
         }
 
-        /** The header of each of this thread's lines, strip by strip. The next block's are next. */
+        /**
+         * Loads the header of each of this thread's lines, strip by strip, and advances to the next block's headers.
+         */
         List<List<Variable>> takeHeaders() {
             int count = isLeft ? fragments.rows() : fragments.columns();
             List<List<Variable>> loaded = headers.stream()
@@ -143,7 +145,7 @@ final class IntegerProduct {
     }
 
     void emit(TiledProduct.Sink sink) {
-        // NVIDIA's tile leaves room for few waves, so each hides the latency of its own loads.
+        // NVIDIA's tile leaves room for few waves, so each loads one step ahead to hide its own latency.
         Loaded ahead = tile.unit().isNvidias() ? load(0) : null;
         code.rolledLoop(code.ceilDiv(depth, Contraction.BLOCK), block -> {
             Node terms =
@@ -236,7 +238,10 @@ final class IntegerProduct {
         return total.add(contraction.left() == Type.U8 ? withRow.add(ofColumn.mul(128)) : withRow);
     }
 
-    /** The totals go through shared memory, so that the epilogue stands once in the code and neighbouring threads store neighbours. */
+    /**
+     * Runs the epilogue. The totals go through shared memory, so that the epilogue is emitted once and stores are
+     * coalesced.
+     */
     private void finish(TiledProduct.Sink sink) {
         Region shared = code.region(Region.Space.SHARED, contraction.sumType(), tile.rows() * tile.columns());
         Node first = code.compute(left.line.mul(tile.columns()).add(right.line));

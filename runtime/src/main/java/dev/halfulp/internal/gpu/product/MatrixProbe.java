@@ -29,7 +29,7 @@ public final class MatrixProbe {
 
     private final GpuDevice device;
 
-    /** Null until the first product. Threads that get there together each try the unit. */
+    /** The dialect to use, or null until the first product. Threads that get there together each probe the unit. */
     private volatile Dialect trusted;
 
     public MatrixProbe(GpuDevice device) {

@@ -35,7 +35,7 @@ final class ProductFrame implements TiledProduct.Sink {
 
     final Node index;
 
-    /** The first of the program's own words. */
+    /** The index of the first word that belongs to the program and not to this frame. */
     final int ownWord;
 
     private final Contraction contraction;

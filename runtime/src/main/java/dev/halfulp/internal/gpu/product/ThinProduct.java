@@ -27,7 +27,7 @@ public record ThinProduct(int few, int slices) {
 
     static final int THREADS = 128;
 
-    /** The terms that a thread loads before it uses the first. */
+    /** The terms that a thread loads before it uses the first, to hide their latency. */
     private static final int AHEAD = 32;
 
     /** Takes one sum, which may lie outside the result. */

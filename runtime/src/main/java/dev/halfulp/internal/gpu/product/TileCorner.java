@@ -16,7 +16,7 @@ record TileCorner(Node row, Node column) {
     /** Work-groups go down this many tiles before they go across, so that those that run together share lines in the cache. */
     private static final int BAND = 8;
 
-    /** That of the tile with some index, in a result of some rows and columns. */
+    /** The corner of the tile with an index, in a result of {@code rows} by {@code columns}. */
     static TileCorner of(ProgramBuilder code, GroupShape shape, Node rows, Node columns, Node index) {
         Node perBand = code.compute(code.ceilDiv(columns, shape.columns()).mul(BAND));
         Node band = code.compute(index.div(perBand));
@@ -38,7 +38,7 @@ record TileCorner(Node row, Node column) {
         });
     }
 
-    /** Gives it a run of sums from an element of the tile on. */
+    /** Passes a sink one run of sums, which starts at an element of the tile. */
     void emit(ProgramBuilder code, GroupShape shape, Node element, List<Node> run, TiledProduct.Sink sink) {
         sink.accept(
                 code.compute(row.add(element.shiftRight(Integer.numberOfTrailingZeros(shape.columns())))),

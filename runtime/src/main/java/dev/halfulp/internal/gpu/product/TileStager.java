@@ -14,13 +14,14 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
- * Brings a work-group's lines of one factor to shared memory, term after term, whichever way they lie in global memory. They
- * wait in registers between {@link #fetch} and {@link #stash}, so that the loads overlap the arithmetic.
+ * Copies a work-group's lines of one factor to shared memory, in the order of their terms, whatever their layout in
+ * global memory. They wait in registers between {@link #fetch} and {@link #stash}, so that the loads overlap the
+ * arithmetic.
  */
 final class TileStager {
     private static final int RUN = FactorReader.RUN;
 
-    /** A run of this thread, which lies some lines and terms on from its first one. */
+    /** One of this thread's runs. {@code line} and {@code place} are its distances from the thread's first run. */
     private record Run(int line, int place, List<Node> starts, List<Variable> values) {}
 
     /** The distance between terms in shared memory. */

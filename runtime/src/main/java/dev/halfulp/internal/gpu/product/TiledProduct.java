@@ -96,8 +96,9 @@ public final class TiledProduct {
     }
 
     /**
-     * Emits the matrix product's order. The totals of the blocks so far are in shared memory, which leaves the registers to the
-     * chains. The epilogue reads them from there, so that it stands once in the code and neighbouring threads store neighbours.
+     * Emits the loop in the matrix product's order. The totals of the finished blocks are in shared memory, which
+     * leaves the registers to the chains of fma. The epilogue reads them from there, so that it is emitted once and
+     * stores are coalesced.
      */
     void inChains(Sink sink) {
         Region totals = code.region(Region.Space.SHARED, type, tile.rows() * tile.columns());
@@ -121,7 +122,7 @@ public final class TiledProduct {
         corner.drain(code, totals, tile.shape(), sink);
     }
 
-    /** Emits the 64-lane order, for sums whose number of blocks has some bits. */
+    /** Emits the loop in the 64-lane order. {@code levels} is the number of bits in a sum's count of blocks. */
     public void inLanes(int levels, Sink sink) {
         int sets = Summation.LANES / tile.slices();
         List<List<Variable>> waiting = Stream.generate(() -> code.zeros(type, sums.size()))
@@ -135,8 +136,8 @@ public final class TiledProduct {
             Consumer<Node> takeSet = set -> {
                 sums.forEach(sum -> code.set(sum, sum.like(0)));
                 Node next = code.compute(set.add(1));
-                // Each digit is its place with three bits reversed. Of shifts, LLVM would make an intrinsic that
-                // Oclgrind lacks.
+                // Each hex digit is its own position with three bits reversed. LLVM would turn shifts into an intrinsic
+                // that Oclgrind lacks.
                 Node reversed = integer(0x73516240)
                         .apply(Op.SHIFT_RIGHT, next.and(7).shiftLeft(2))
                         .and(7);
@@ -195,7 +196,9 @@ public final class TiledProduct {
                 : fold(lanes, element, first, 2 * step).add(fold(lanes, element, first + step, 2 * step));
     }
 
-    /** Takes in the terms that have been fetched, and meanwhile fetches those from a next one on. */
+    /**
+     * Multiplies and accumulates the terms that have been fetched, and meanwhile fetches those from {@code next} on.
+     */
     private void multiply(Node next) {
         int ofRight = tile.depth() * left.pitch;
         left.stash(shared, 0);
@@ -219,7 +222,10 @@ public final class TiledProduct {
         code.barrier();
     }
 
-    /** How far a thread's line of some number is from its first. */
+    /**
+     * The distance of a thread's line from its first line, when its {@code ofThread} lines are spread evenly over the
+     * group's.
+     */
     private static int spread(int line, int ofGroup, int ofThread) {
         return line * (ofGroup / ofThread);
     }

@@ -24,10 +24,10 @@ public record Dialect(
     public static final Dialect OPENCL = new Dialect(false, false, Set.of(), false);
     public static final Dialect TORNADO = new Dialect(false, true, Set.of(), false);
 
-    /** TornadoVM's PTX back end picks the architecture, which may be one with no pairs and no byte dots. */
+    /** TornadoVM's PTX back end picks the architecture, which may have neither paired f16 arithmetic nor dp4a. */
     public static final Dialect TORNADO_PTX = new Dialect(true, true, Set.of(), false);
 
-    /** One with no matrix unit. */
+    /** A dialect with no matrix unit. */
     public Dialect(boolean shuffles, boolean fixedArguments, Set<Type> paired, boolean byteDots) {
         this(shuffles, fixedArguments, paired, byteDots, MatrixUnit.NONE);
     }

@@ -16,7 +16,7 @@ public enum MatrixUnit {
         return sm >= 80 ? MMA_16X8 : sm >= 75 ? MMA_8X8 : NONE;
     }
 
-    /** That of a card with a name such as {@code gfx90a:sramecc+}. */
+    /** The matrix unit of an AMD card with a name such as {@code gfx90a:sramecc+}. */
     public static MatrixUnit ofAmd(String device) {
         return device.matches("(?s)gfx(908|90a|94\\d|950)\\b.*")
                 ? MFMA

@@ -98,7 +98,10 @@ public final class ProgramBuilder {
         return compute(query(Statement.Builtin.GROUP).mul(groupSize).add(query(Statement.Builtin.THREAD)));
     }
 
-    /** Computes a value here. The result follows later changes only if the value is a bare variable. */
+    /**
+     * Emits a value's computation here. The result does not follow later assignments, unless the value is a bare
+     * variable.
+     */
     public Node compute(Node value) {
         return compute(List.of(value)).getFirst();
     }
@@ -166,7 +169,7 @@ public final class ProgramBuilder {
         }
     }
 
-    /** As {@link Statement.Atomic}. */
+    /** Emits a {@link Statement.Atomic}, and gives the value that was in memory before it. */
     public Variable atomic(Op op, Region region, Node index, Node value) {
         Variable before = fresh(Type.I32);
         Statement statement = new Statement.Atomic(before, op, region, compute(index), compute(value));
@@ -182,7 +185,10 @@ public final class ProgramBuilder {
         return counter;
     }
 
-    /** As {@link Statement.ByteDot}, on any dialect. */
+    /**
+     * Adds the four products of the signed bytes of two i32s to a sum, with {@link Statement.ByteDot} if the dialect
+     * has it.
+     */
     public void addByteProducts(Variable sum, Node left, Node right) {
         if (dialect.byteDots()) {
             Statement statement = new Statement.ByteDot(sum, inVariable(left), inVariable(right));
@@ -199,7 +205,7 @@ public final class ProgramBuilder {
         }
     }
 
-    /** As {@link Statement.MatrixProduct}. */
+    /** Emits a {@link Statement.MatrixProduct}. */
     public void addMatrixProduct(MatrixUnit unit, List<Variable> sums, List<Variable> first, List<Variable> second) {
         current.add(new Statement.MatrixProduct(unit, sums, first, second));
     }
@@ -250,8 +256,8 @@ public final class ProgramBuilder {
     }
 
     /**
-     * The same, with several steps at a time while that many remain, and then one. The body is told how many. It can so have the
-     * loads of all in flight, which ptxas would not arrange by itself.
+     * A loop that takes {@code atOnce} steps at a time while that many remain, and then single steps. The body is told
+     * how many, so that it can have all their loads in flight, which ptxas would not arrange by itself.
      */
     public void unrolledLoop(Variable counter, Node end, int step, int atOnce, IntConsumer body) {
         if (atOnce > 1) {
@@ -261,12 +267,12 @@ public final class ProgramBuilder {
         loop(counter, end, integer(step), () -> body.accept(1));
     }
 
-    /** The same as one loop that no compiler is to unroll. */
+    /** A loop that steps the counter while it is below the end, and that no compiler is to unroll. */
     public void rolledLoop(Variable counter, Node end, Node step, Runnable body) {
         loop(counter, end, step, false, body);
     }
 
-    /** The same from 0 in steps of 1, as one loop that no compiler is to unroll. */
+    /** A loop from 0 to the end in steps of 1, which no compiler is to unroll. */
     public void rolledLoop(Node end, Consumer<Node> body) {
         Variable counter = variable(integer(0));
         loop(counter, end, integer(1), false, () -> body.accept(counter));
@@ -283,8 +289,8 @@ public final class ProgramBuilder {
     }
 
     /**
-     * The values as the thread has them whose index differs by one bit, which the distance names. Every thread of the group
-     * must get here.
+     * A butterfly exchange: gives the values of the thread whose index is this one's XOR {@code distance}, a power of
+     * two. Every thread of the group must get here.
      */
     public List<Variable> fromPartner(List<Variable> values, int distance) {
         var received = new ArrayList<Variable>();

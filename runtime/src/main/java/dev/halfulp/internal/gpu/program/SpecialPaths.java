@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Gives special inputs a copy of a function to themselves. A function that mends its argument first and its result last
- * has two short exceptions, which a GPU's compiler would predicate, so that every input paid for them.
+ * Gives special inputs their own copy of a function. A function that adjusts its argument first and its result last has
+ * two short branches, which a GPU's compiler would predicate, so that every input paid for them.
  */
 final class SpecialPaths {
     private SpecialPaths() {}
 
-    /** The same function, with one branch in place of all those on a shared condition. */
+    /** An equivalent function, with one branch in place of all those that share a condition. */
     static Routine separate(Routine function) {
         Set<Node> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Node node : Graphs.inOrder(function.outputs(), Node::commonOperands)) {

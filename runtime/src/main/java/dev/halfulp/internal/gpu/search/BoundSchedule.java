@@ -51,7 +51,7 @@ public record BoundSchedule(int perThread, int slices) {
     /** The lines whose loads a thread has in flight, unless it waits for its multiplications anyway. */
     private static final int AT_ONCE = 4;
 
-    /** The levels of bounds that say nothing, and one that is below every threshold. */
+    /** The levels of an unknown upper bound, of an unknown lower bound, and of a row that is not chosen. */
     private static final int HIGHEST = Integer.MAX_VALUE;
 
     private static final int LOWEST = 0;
@@ -63,22 +63,22 @@ public record BoundSchedule(int perThread, int slices) {
     private enum Word {
         STRIDE,
         QUERIES,
-        /** Where the queries start that were coded for these rows' centre. */
+        /** The offset of the queries that were coded for these rows' centre. */
         QUERIES_AT,
-        /** It starts a panel, and has the first bit. */
+        /** The first row of the launch. It starts a panel, and is the first bit of the mask. */
         FIRST_ROW,
         /** Rows from here on have no codes, and so no bounds. */
         CODED_ROWS,
         /** Rows from here on are not chosen. */
         END_ROW,
-        /** Whether the bits count. */
+        /** Whether the mask of chosen rows applies. */
         MASKED,
-        /** The distance between the upper bounds of two queries, and where the first goes. */
+        /** The distance between the upper bounds of two queries. The next word is the offset of the first bound. */
         PITCH,
         OFFSET,
         /** The position of the first row in the whole search. */
         POSITION,
-        /** Those of a query: a power of two. */
+        /** The number of buckets for each query, which is a power of two. */
         BUCKETS;
 
         @SuppressWarnings("EnumOrdinal") // They are declared in the order of the launch.
@@ -87,7 +87,10 @@ public record BoundSchedule(int perThread, int slices) {
         }
     }
 
-    /** Few queries wait for memory, and take many slices to have many loads in flight. */
+    /**
+     * The schedule for a number of queries. A few are bound by memory, and so get many slices, to have many loads in
+     * flight.
+     */
     public static BoundSchedule of(int queries) {
         if (queries <= RUN) {
             return new BoundSchedule(queries == 1 ? 1 : RUN, 16);
@@ -113,7 +116,7 @@ public record BoundSchedule(int perThread, int slices) {
         return rows / Codes.PANEL * Math.ceilDiv(queries, tile());
     }
 
-    /** An integer that is not negative, and that does not fall as a bound rises. No bound is NaN. */
+    /** Maps a bound, which is never NaN, to a non-negative integer that does not fall as the bound rises. */
     private static Node level(Node bound) {
         return OrderKeys.key(bound, true).shiftRight(1).add(1 << 30);
     }
@@ -200,7 +203,10 @@ public record BoundSchedule(int perThread, int slices) {
         return shared;
     }
 
-    /** Leaves what {@link #multiply} does. A wave takes all the rows for a strip of the queries and a slice of the steps. */
+    /**
+     * Computes the sums of {@link #multiply} with matrix instructions. A wave takes all the rows for one strip of the
+     * queries and one slice of the steps.
+     */
     private Region multiplyInWaves(ProgramBuilder code, Node lines, Node panelAt, Node firstQuery, Node places) {
         Node thread = code.query(Statement.Builtin.THREAD);
         var fragments = new Fragments(code, code.dialect.matrices(), thread);

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * <p>Positions count every row of a scan's panels, from that of its first chosen row to that of its last.
  */
 public final class GpuPrefilter {
-    /** About how many rows survive for each of the k, when k is large. */
+    /** About how many rows survive the prefilter for each of the k hits, when k is large. */
     private static final int SURVIVORS_OF_A_HIT = 16;
 
     private static final int LEAST_ROOM = 512;
@@ -56,7 +56,10 @@ public final class GpuPrefilter {
         room = Math.clamp(positions.total() / share, LEAST_ROOM, search.stretch);
     }
 
-    /** The further launches take as long as reading some tens of megabytes, and short rows are hardly longer than their codes. */
+    /**
+     * Whether the prefilter is faster than a full scan. Its extra launches take as long as reading some tens of
+     * megabytes, and short rows are hardly longer than their codes.
+     */
     public static boolean pays(long indexRows, int rows, int rowBytes) {
         return indexRows * rowBytes >= 64 << 20
                 && (long) rows * rowBytes >= 4 << 20
@@ -64,7 +67,9 @@ public final class GpuPrefilter {
                 && indexRows >= 1 << 14;
     }
 
-    /** Rows that have no codes yet all survive, so there may be few. */
+    /**
+     * Whether a scan has codes for nearly all its rows. Rows without codes always survive, so only a few are allowed.
+     */
     static boolean canTake(Scan scan) {
         return scan.codes() != null && endRow(scan) - scan.codes().rows() < Codes.PANEL;
     }

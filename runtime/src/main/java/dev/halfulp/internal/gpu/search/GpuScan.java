@@ -14,10 +14,12 @@ import java.util.List;
  * of the stretches before. Only the last list is read.
  */
 final class GpuScan {
-    /** So many ranks are quicker to fetch than to pick from. It is also the least that is worth a work-group. */
+    /**
+     * This many ranks are quicker to download than to select from on the device. It is also the least for a work-group.
+     */
     static final int FEW_RANKS = 4096;
 
-    /** So many work-groups fill a large card. */
+    /** This many work-groups fill a large card. */
     private static final int ENOUGH_SLABS = 2048;
 
     private final GpuSearch search;
@@ -54,7 +56,7 @@ final class GpuScan {
 
     void run() {
         List<Stretch> stretches = positions.cut(longest);
-        // A key is as long as two ranks, so picking half of them saves nothing.
+        // A key takes the bytes of two ranks, so selecting half of the ranks on the device would save no transfer.
         if ((long) positions.total() * queries <= FEW_RANKS || wanted >= longest / 2) {
             for (Stretch stretch : stretches) {
                 rank(stretch);
@@ -95,9 +97,12 @@ final class GpuScan {
         });
     }
 
-    /** A query's lists for a stretch are one for each slab, after one of the best so far if the stretch is not the first. */
+    /**
+     * Selects the hits on the device. In each stretch a query gets one list for each slab, which follow the list of its
+     * best so far from the earlier stretches.
+     */
     private void pick(List<Stretch> stretches) {
-        // With the square root, one work-group of either stage has as much to do as one of the other.
+        // With slabs of this size, a work-group of the first stage has as much to do as one of the second.
         long balanced = (long) Math.sqrt((double) longest * wanted);
         int slab = (int) Math.max(balanced, Math.max((long) longest * queries / ENOUGH_SLABS, FEW_RANKS));
         int[] keys = stretches.stream()

@@ -28,7 +28,7 @@ public final class GpuSearch implements AutoCloseable {
     /** The largest k of a query. */
     final int wanted;
 
-    /** The positions that are done at a time. */
+    /** The number of positions in a stretch. */
     final int stretch;
 
     final Memory queries;
@@ -46,7 +46,7 @@ public final class GpuSearch implements AutoCloseable {
         queries = upload(MemorySegment.ofArray(any.queries()));
     }
 
-    /** Queues the scans, so many at a time that their positions fit in an i32. */
+    /** Queues the scans, in groups whose positions fit in an i32. */
     public static void run(GpuDevice device, List<Scan> scans) {
         int from = 0;
         long rows = 0;
@@ -79,7 +79,7 @@ public final class GpuSearch implements AutoCloseable {
         return filters ? prefilter.run() : List.of();
     }
 
-    /** Room for some bytes for each query. Like the next two, it lasts until the search is closed. */
+    /** Allocates some bytes for each query. The memory lasts until the search is closed. */
     Memory allocate(long bytesOfQuery) {
         return own(device.allocate(bytesOfQuery * best.size()));
     }
@@ -88,7 +88,9 @@ public final class GpuSearch implements AutoCloseable {
         return own(device.upload(values));
     }
 
-    /** The memory, or for null something that a launch can be given in its place. */
+    /**
+     * The memory itself, or for null a placeholder that a launch can be given. That lasts until the search is closed.
+     */
     Memory orUnused(Memory memory) {
         return memory != null ? memory : own(device.allocate(1));
     }

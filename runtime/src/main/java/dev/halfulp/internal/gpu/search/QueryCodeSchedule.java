@@ -34,7 +34,7 @@ public record QueryCodeSchedule(boolean distances) {
 
     private static final int THREADS = 64;
 
-    /** One word's worth of elements of the query and of the centre, as f64s. */
+    /** The four elements of the query and of the centre that make one word of codes, as f64s. */
     private record Elements(Node word, List<Node> q, List<Node> c) {}
 
     /** The words that are stored for one centre. */
@@ -133,7 +133,10 @@ public record QueryCodeSchedule(boolean distances) {
         }
     }
 
-    /** Leaves the same results in every thread, since partners join the same two values. */
+    /**
+     * A butterfly reduction over the work-group. Every thread ends with the same bits, since partners combine the same
+     * two values.
+     */
     private static void acrossGroup(ProgramBuilder code, List<Variable> values, BinaryOperator<Node> join) {
         for (int distance = 1; distance < THREADS; distance *= 2) {
             List<Variable> others = code.fromPartner(values, distance);

@@ -22,10 +22,10 @@ import java.util.stream.IntStream;
  * @param keyAt loads the key at an index below the count
  */
 record RadixSelect(ProgramBuilder code, Node count, UnaryOperator<Node> keyAt) {
-    /** One for each value of a byte, and for each thread. */
+    /** The bins of the histogram: one for each value of a byte, and so one for each thread. */
     private static final int BINS = WorkGroups.SIZE;
 
-    /** Bins are also summed in blocks of so many, of which there are as many. */
+    /** The bins are also summed in 16 blocks of 16, which shortens the search among them. */
     private static final int BLOCK = 16;
 
     private static final int TOP_BYTE = Long.SIZE - Byte.SIZE;

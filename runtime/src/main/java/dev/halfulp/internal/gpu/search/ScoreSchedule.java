@@ -100,7 +100,7 @@ public record ScoreSchedule(RowScore score, GroupTile tile) {
         List<Node> rowStarts =
                 IntStream.range(0, ROWS).mapToObj(k -> rows.line(first.add(k))).toList();
         Node sum = score.stream(code, rowStarts, queries.line(query), rows.depth(), rows.depth());
-        // The fold has dealt the rows out among its threads.
+        // The fold has left each row's sum in different threads.
         Node part = code.compute(thread.and(BlockFold.THREADS - 1));
         int sharing = BlockFold.THREADS / ROWS;
         code.when(

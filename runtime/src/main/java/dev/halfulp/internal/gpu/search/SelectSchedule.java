@@ -24,9 +24,9 @@ import java.util.List;
  */
 public enum SelectSchedule {
     RANKS,
-    /** The lists of an earlier stage. */
+    /** The lists of keys that an earlier stage has stored. */
     KEYS,
-    /** Keys that fill only the start of their room, which is one slab. If there were more than fit, the list is empty. */
+    /** A query's candidate keys, which fill the start of one slab. If there were more than fit, the list is empty. */
     CANDIDATES;
 
     static final long END = Long.MIN_VALUE;
@@ -61,7 +61,7 @@ public enum SelectSchedule {
         Node list = code.compute(
                 query.mul(code.word(3, Type.I32)).add(code.word(4, Type.I32)).add(slab.mul(wanted)));
         Region stored = code.counter();
-        // Keys differ, so no more than are wanted reach the floor.
+        // No two keys are equal, so at most the wanted number reach the floor.
         select.eachKey(key -> code.when(
                 floor.isAtMost(key),
                 () -> code.store(lists, list.add(code.atomic(Op.ADD, stored, integer(0), integer(1))), List.of(key))));

@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** The rows of some scans laid end to end, so that each has a position in the whole search, and cut into what is done at a time. */
+/**
+ * The rows of some scans laid end to end, so that each has a position in the whole search, and cut into stretches that
+ * are processed one at a time.
+ */
 final class Stretches {
     /**
      * The part of a scan that lies in one stretch.
@@ -19,7 +22,7 @@ final class Stretches {
     /** Where each scan starts, and where the last one ends. */
     private final int[] starts;
 
-    /** Takes each scan's number of positions, which is not zero. */
+    /** {@code lengths} has each scan's number of positions, none of which is zero. */
     Stretches(int[] lengths) {
         starts = new int[lengths.length + 1];
         for (int scan = 0; scan < lengths.length; scan++) {
@@ -40,7 +43,7 @@ final class Stretches {
         return found < 0 ? -found - 2 : found;
     }
 
-    /** All but the last have the given length. */
+    /** Cuts the positions into stretches, of which all but the last have the given length. */
     List<Stretch> cut(int length) {
         var stretches = new ArrayList<Stretch>();
         for (int start = 0; start < total(); start += length) {

@@ -18,7 +18,10 @@ public final class GpuWalk implements Walker {
     /** The most rows of a work-group. The threads of a warp then walk one tree, and so read the same nodes near its root. */
     private static final int MOST_ROWS = 32;
 
-    /** A batch that would make fewer work-groups than this gets smaller ones, as far as there are trees for their threads. */
+    /**
+     * A batch that would make fewer work-groups than this gets fewer rows in each, while there are trees for all
+     * threads.
+     */
     private static final int ENOUGH_GROUPS = 256;
 
     private final GpuDevice device;

@@ -50,7 +50,7 @@ public final class WalkProgram {
     }
 
     /**
-     * What the code depends on.
+     * What a walk's program depends on, and so its key in the cache.
      *
      * @param type that of the rows
      * @param staged whether a row fits in shared memory. If not, it is read where it lies
@@ -233,7 +233,10 @@ public final class WalkProgram {
         code.set(weight, missing.isEqual(0).select(sum, weight));
     }
 
-    /** Between rounds a total waits in global memory, where only this thread reads it. */
+    /**
+     * Adds a round's weights to one output's total. Between rounds the total is in global memory, and only this thread
+     * reads it.
+     */
     private void combine(Node output, Node firstTree, Node count) {
         Node place = code.compute(code.word(1, Type.I64)
                 .add(wide(firstRow.add(row)).mul(wide(outputs)))

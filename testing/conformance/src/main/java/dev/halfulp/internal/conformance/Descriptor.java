@@ -42,7 +42,7 @@ public record Descriptor(
             return NAME.matcher(formula).replaceAll(name -> spelling.apply(name.group(1)));
         }
 
-        /** The same for a table: without spaces, and without arguments that are only x or y. */
+        /** The formula as a table's heading: without spaces, and without arguments that are only x or y. */
         public String title(UnaryOperator<String> spelling) {
             return new Peer(operators, formula.replace(" ", "").replaceAll("\\(-?x(,y)?\\)", "")).spelled(spelling);
         }

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * r * (2i + 1) modulo 2^64. Any single wrong result changes it.
  */
 public final class Digests {
-    /** Of the correctly rounded functions of one argument. */
+    /** The digests of the correctly rounded functions of one argument. */
     public static final Map<MathFunction, Long> CORRECT = Stream.of(MathFunction.values())
             .filter(function -> function.arity() == 1)
             .collect(Collectors.toUnmodifiableMap(
@@ -40,7 +40,7 @@ public final class Digests {
 
     private static final int INPUTS_PER_THREAD = 1 << 8;
 
-    /** On the host, so many inputs and their results stay in the cache. */
+    /** On the host, this many inputs and their results stay in the cache. */
     private static final int CHUNK = 1 << 15;
 
     private Digests() {}
@@ -50,7 +50,7 @@ public final class Digests {
         return of(device, function, 1L << 32);
     }
 
-    /** The same sum over the first inputs, whose number is a power of two from 2^20 on. */
+    /** The digest over only the first {@code inputs} bit patterns, which must be a power of two from 2^20 on. */
     public static long of(Backend device, MathFunction function, long inputs) {
         Routine routine = function.routine(Type.F32, Form.EXACT);
         return device instanceof GpuBackend gpu ? onDevice(gpu, routine, inputs) : onHost(device, routine, inputs);

@@ -18,7 +18,7 @@ import java.util.SplittableRandom;
 final class ForestCases {
     private static final int FEATURES = 6;
 
-    /** A row of so many does not fit in a GPU's shared memory. */
+    /** A row of this many features does not fit in a GPU's shared memory. */
     private static final int MANY_FEATURES = 4100;
 
     private ForestCases() {}

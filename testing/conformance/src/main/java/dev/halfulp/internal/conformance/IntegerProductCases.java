@@ -22,7 +22,7 @@ import java.util.SplittableRandom;
 final class IntegerProductCases {
     private IntegerProductCases() {}
 
-    /** A batch of products. A factor that is turned has each term's neighbours across its lines, and an offset misaligns both. */
+    /** A batch of products. A factor that is turned is stored transposed, and an offset misaligns both factors. */
     private record Size(
             int batches, int rows, int depth, int columns, boolean leftTurned, boolean rightTurned, int offset) {
         @Override
@@ -76,7 +76,7 @@ final class IntegerProductCases {
         return cases;
     }
 
-    /** Takes the largest magnitude that the bytes of the right factor may have. */
+    /** {@code limit} is the largest magnitude that the bytes of the right factor may have. */
     private static void check(Backend backend, Type left, Type right, Size size, int limit) {
         Contraction.Order order = left.isByte() ? Contraction.Order.BYTES : Contraction.Order.FIXED16;
         Routine store = Routine.of(order.sumType(left), sum -> left.isByte() ? sum : StoredValues.canonical(sum));
@@ -103,7 +103,7 @@ final class IntegerProductCases {
         }
     }
 
-    /** With a coded factor, it is only the first product of the batch. */
+    /** Runs a batch of products. With a coded factor, it runs only the first. */
     private static int[] multiply(
             Backend backend, Contraction contraction, Size size, MemorySegment a, MemorySegment b, boolean coded) {
         Multiplier multiplier = backend.compile(contraction);

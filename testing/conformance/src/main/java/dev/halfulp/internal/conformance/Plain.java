@@ -56,7 +56,7 @@ record Plain(DType dtype) {
         return sums.isEmpty() ? 0 : pairwise(sums) + 0.0;
     }
 
-    /** Level by level comes to this: the largest power of two that is short of the whole, then the rest. */
+    /** The pairwise sum, as a recursion: the largest power of two that is less than the count, and then the rest. */
     private static double pairwise(List<Double> sums) {
         int split = Integer.highestOneBit(sums.size() - 1);
         return split == 0

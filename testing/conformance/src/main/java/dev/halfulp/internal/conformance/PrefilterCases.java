@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Searches behind the int8 prefilter, against the full scan. Most code a segment whatever its size, which an index would not. */
 final class PrefilterCases {
-    /** Between them they take each tile of a GPU, and each group of the CPU. */
+    /** Numbers of queries that reach every tile size of a GPU, and every group size of the CPU. */
     private static final int[] QUERIES = {1, 3, 5, 17, 70, 2, 1, 4, 13, 3};
 
     private PrefilterCases() {}
@@ -100,7 +100,7 @@ final class PrefilterCases {
         return best.stream().map(Selection::bestFirst).toList();
     }
 
-    /** They have more scores than a GPU holds at a time. */
+    /** Searches with more scores than a GPU holds at a time. */
     private static void manyQueries(Device device) {
         int rows = 17_000;
         var format = new RowFormat(64, DType.F16, false, false);

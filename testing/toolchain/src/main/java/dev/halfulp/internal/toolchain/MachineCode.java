@@ -21,7 +21,7 @@ public record MachineCode(String listing, int registers, int spilledBytes, int s
         return assemble(ptx, architecture, true);
     }
 
-    /** The same with an empty listing, which is far quicker. */
+    /** Assembles PTX for its use of registers and memory. The listing is left empty, which is far quicker. */
     public static MachineCode usageOfPtx(String ptx, String architecture) {
         return assemble(ptx, architecture, false);
     }

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * @param graph takes the matrix that the features make of the model's inputs
  */
 public record Booster(Features features, Graph graph) {
-    /** So many bytes tell a file's format. */
+    /** The number of bytes at the start of a file that tell its format. */
     public static final int START_BYTES = 64;
 
     /** The output that holds the sums of the trees, before the link function. */
@@ -49,7 +49,7 @@ public record Booster(Features features, Graph graph) {
         }
     }
 
-    /** Whether a file that starts so is one that {@link #read} takes, or refuses by name. */
+    /** Whether a file that starts with these bytes is one that {@link #read} takes, or refuses by name. */
     public static boolean recognizes(byte[] start) {
         return Format.of(start).isPresent();
     }

@@ -74,7 +74,7 @@ final class BoosterGraph {
         outputs.add(new Port(name, type, List.of(shape)));
     }
 
-    /** Ends a model that gives a number for each target. */
+    /** Finishes the graph of a model that gives a number for each target. */
     Booster regressor(String values) {
         output("values", values, features.type, -1L, (long) width);
         return finish(Optional.empty());
@@ -101,7 +101,10 @@ final class BoosterGraph {
         return finish(Optional.of(labels));
     }
 
-    /** Ends a model that says yes or no for each target, with the probability of yes if it has any. */
+    /**
+     * Finishes the graph of a multi-label classifier: yes or no for each target, and the probability of yes if there is
+     * one.
+     */
     Booster decisions(Optional<String> probabilities) {
         String labels = apply("Cast", Map.of("to", integer(INT64)), apply("Greater", margins, numbers(0)));
         output("label", labels, DataType.INT64, -1L, (long) width);

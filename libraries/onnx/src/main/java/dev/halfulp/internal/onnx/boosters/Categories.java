@@ -15,7 +15,10 @@ final class Categories {
     private final boolean refusesUnseen;
     private final Map<Object, Integer> codes = new HashMap<>();
 
-    /** Takes strings or doubles, and whether another value is an error. If not, it is a missing value. */
+    /**
+     * The values are all strings or all doubles. An unseen value is an error if {@code refusesUnseen}, and otherwise
+     * missing.
+     */
     Categories(Document source, List<?> values, boolean refusesUnseen) {
         this.refusesUnseen = refusesUnseen;
         named = values.stream().allMatch(String.class::isInstance);
@@ -29,7 +32,10 @@ final class Categories {
         }
     }
 
-    /** With the empty string, so that no table takes a category such as "None" for the spelling of a missing value. */
+    /**
+     * The categories, and the empty string. That keeps a table from taking a category such as "None" for a missing
+     * value.
+     */
     Set<String> names() {
         return Stream.concat(Stream.of(""), codes.keySet().stream())
                 .map(Object::toString)

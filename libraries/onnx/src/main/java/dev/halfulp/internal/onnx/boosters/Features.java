@@ -28,16 +28,16 @@ public final class Features {
     /** What LightGBM takes for zero. */
     static final double TINY = 1e-35f;
 
-    /** So many rows are converted at a time, and stay in the cache meanwhile. */
+    /** This many rows are converted at a time, and stay in the cache meanwhile. */
     private static final int BLOCK = 256;
 
     /** What a tree makes of a feature's value. */
     enum Reading {
         NUMBER,
         ZERO_IS_MISSING,
-        /** A category's number, to LightGBM. */
+        /** A category's code as LightGBM reads it: rounded toward zero. */
         TRUNCATED,
-        /** A category's number, to XGBoost. No negative value is in a set. */
+        /** A category's code as XGBoost reads it: rounded down, so that no negative value is in a set. */
         FLOORED
     }
 
@@ -45,7 +45,7 @@ public final class Features {
 
     final ModelTraits.Format format;
 
-    /** What the library compares in. */
+    /** The type in which the library compares features with thresholds. */
     final DataType type;
 
     final int count;
@@ -121,7 +121,7 @@ public final class Features {
         return all;
     }
 
-    /** Categories that are numbers are looked up before any rounding. */
+    /** The type of a feature's input. Numeric categories are f64, so that they are looked up before any rounding. */
     private DataType typeOf(int feature) {
         Categories own = categories.get(feature);
         return own == null ? type : own.named ? DataType.STRING : DataType.F64;
@@ -158,7 +158,10 @@ public final class Features {
         return Map.of(MATRIX, matrix);
     }
 
-    /** Gives the rows of an input, which must be as many as the others have unless that is negative. */
+    /**
+     * Checks an input's type and shape, and returns its number of rows. That must equal {@code rows}, unless that is
+     * negative.
+     */
     private long requireRows(int input, HostTensor tensor, long rows) {
         long[] shape = tensor.shape();
         boolean fits =

@@ -27,7 +27,7 @@ final class Json {
         this.singles = singles;
     }
 
-    /** Takes whether numbers other than integers are f32. */
+    /** Parses a document. With {@code singles}, a number that is not an integer is rounded once, to f32. */
     static Object parse(byte[] text, boolean singles) {
         try (JsonParser parser = FACTORY.createParser(text)) {
             try {

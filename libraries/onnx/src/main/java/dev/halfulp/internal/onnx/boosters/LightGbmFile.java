@@ -61,7 +61,10 @@ final class LightGbmFile {
         return lines.next().stripTrailing();
     }
 
-    /** Without its last line, a model would take the numbers of categories for their codes. */
+    /**
+     * Reads the parameters and the last line, which lists the categories of pandas. Without it, numeric categories
+     * would be taken for their codes.
+     */
     private void readEnd() {
         for (String line = next(); !line.equals("end of parameters"); line = next()) {
             if (line.startsWith(CATEGORICAL)) {

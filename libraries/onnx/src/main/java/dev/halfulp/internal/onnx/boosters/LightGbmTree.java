@@ -72,7 +72,10 @@ final class LightGbmTree {
         return children;
     }
 
-    /** LightGBM reads a tiny value as zero, which moves a threshold among those. Unless NaN is missing, it is zero too. */
+    /**
+     * Adds a numeric split. LightGBM reads a tiny value as zero, so a threshold among those is moved past them. It also
+     * reads NaN as zero, unless the split has a rule for missing values.
+     */
     private int split(int feature, int decision, double threshold, int left, int right) {
         boolean hasMissing = (decision & (ZERO_IS_MISSING | NAN_IS_MISSING)) != 0;
         boolean missingGoesLeft = hasMissing ? (decision & MISSING_GOES_LEFT) != 0 : threshold >= 0;

@@ -62,7 +62,10 @@ final class Ubjson {
         };
     }
 
-    /** Of things that take at least a byte each. */
+    /**
+     * Reads the length of a string or a container. Each element takes at least a byte, so the rest of the file bounds
+     * it.
+     */
     private int count() {
         double count = number(bytes.get());
         if (count < 0 || count % 1 != 0) {

@@ -72,7 +72,7 @@ final class XgboostFile {
         return objective.finish(graph, outputs, classNames(), version);
     }
 
-    /** Older files have one for all outputs. */
+    /** The base score of each output. Older files have a single one for all outputs. */
     private double[] baseScores() {
         Document given = learner.get("learner_model_param").get("base_score");
         double[] scores = given.numbers().length == 1 ? given.numbers() : given.numbers(outputs);
@@ -99,7 +99,7 @@ final class XgboostFile {
         if (names.isEmpty() && !categories.isEmpty()) {
             names = IntStream.range(0, count).mapToObj(feature -> "f" + feature).toList();
         }
-        // Only the estimators of XGBoost 1 saved it.
+        // Only the scikit-learn estimators of XGBoost 1 saved the value that stands for a missing one.
         double missing = estimator
                 .flatMap(saved -> saved.find("missing"))
                 .map(Document::number)
@@ -128,7 +128,7 @@ final class XgboostFile {
         return names;
     }
 
-    /** Before version 1.6, the estimators took any labels, and saved them. */
+    /** The class labels, which only the estimators before XGBoost 1.6 saved. */
     private Optional<HostTensor> classNames() {
         return estimator
                 .flatMap(saved -> saved.find("classes_"))
@@ -169,7 +169,7 @@ final class XgboostFile {
             int[] starts = model.get("iteration_indptr").integers(0, trees);
             return starts[best.get().integer(0, starts.length - 2) + 1];
         }
-        // Before the file told the trees of a round, they were the same for each.
+        // Older files do not say where each round's trees start, and all their rounds have equally many.
         int parallel = model.get("gbtree_model_param")
                 .find("num_parallel_tree")
                 .or(() -> estimator.flatMap(saved -> saved.find("num_parallel_tree")))

@@ -27,7 +27,10 @@ final class XgboostTree {
         conditions = tree.get("split_conditions").numbers(count);
     }
 
-    /** Takes the output of a tree that has only one, and what DART multiplies its leaves by. */
+    /**
+     * Adds the tree. {@code target} is its output if it has only one, and {@code scale} is DART's factor for its
+     * leaves.
+     */
     void add(int target, int outputs, double scale) {
         // Pruning leaves nodes behind that name no feature.
         double[] tested = tree.get("split_indices").numbers(count);
@@ -41,7 +44,7 @@ final class XgboostTree {
                 int column = features.column(feature, Features.Reading.FLOORED);
                 return forest.membership(column, sets[node], missingGoesLeft[node] == 0, high, low);
             }
-            // Nothing is less than the negative infinity, and nothing is at most NaN.
+            // x < bound becomes x <= nextDown(bound). No x is below negative infinity, and no x is at most NaN.
             float bound = (float) conditions[node];
             double threshold = bound == Float.NEGATIVE_INFINITY ? Double.NaN : Math.nextDown(bound);
             int column = features.column(feature, Features.Reading.NUMBER);

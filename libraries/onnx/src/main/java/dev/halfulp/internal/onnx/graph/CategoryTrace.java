@@ -17,7 +17,10 @@ final class CategoryTrace {
     /** The columns of a wider input are not told apart. */
     private static final int MAX_WIDTH = 1 << 12;
 
-    /** The strings that one column of an input has been found to be compared with. Equal ones are still two. */
+    /**
+     * The strings that one column of an input is compared with. Two of these are distinct even if their strings are
+     * equal.
+     */
     private static final class Known {
         final Set<String> strings = new HashSet<>();
     }

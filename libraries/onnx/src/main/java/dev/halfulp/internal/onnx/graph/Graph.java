@@ -20,7 +20,7 @@ public record Graph(
         Set<String> unsupported,
         ModelTraits traits) {
 
-    /** The same model, computed in another way. */
+    /** A graph with the same inputs and outputs, and other weights and nodes. */
     public Graph with(Map<String, HostTensor> otherWeights, Map<String, RawTensor> otherBulk, List<Node> otherNodes) {
         return new Graph(inputs, outputs, otherWeights, otherBulk, otherNodes, unsupported, traits);
     }

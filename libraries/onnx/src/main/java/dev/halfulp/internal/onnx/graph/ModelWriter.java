@@ -76,7 +76,7 @@ public final class ModelWriter {
         return constant(DataType.F32, bytes, shape);
     }
 
-    /** The same for a vector of integers. */
+    /** Adds a constant vector of int64 values, and gives its name. */
     public String integers(long... values) {
         var bytes = ByteBuffer.allocate(values.length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         bytes.asLongBuffer().put(values);

@@ -16,7 +16,7 @@ public final class Node {
     public static final String ML = "ai.onnx.ml";
     public static final String MICROSOFT = "com.microsoft";
 
-    /** The version that nodes have which come from no ONNX file. */
+    /** The opset of nodes that come from no ONNX file. */
     private static final long OWN_OPSET = 21;
 
     public final String name;
@@ -32,10 +32,10 @@ public final class Node {
     /** An empty name stands for an optional input or output that is left out. The inputs end with what the subgraphs capture. */
     public final List<String> inputs;
 
-    /** The number of inputs before those. */
+    /** The number of inputs that the file lists for the node, without those that its subgraphs capture. */
     public final int statedInputs;
 
-    /** By their attributes. */
+    /** The subgraphs, by the names of their attributes. */
     public final Map<String, Subgraph> subgraphs;
 
     public final List<String> outputs;
@@ -70,7 +70,7 @@ public final class Node {
         this.unread = new TreeSet<>(attributes.keySet());
     }
 
-    /** A node of a model that has another format. */
+    /** Makes a node that comes from no ONNX file. */
     public static Node of(
             String domain, String operator, Map<String, HostTensor> attributes, List<String> inputs, String output) {
         NodeProto.Builder proto =
@@ -90,7 +90,7 @@ public final class Node {
         return Optional.ofNullable(forest);
     }
 
-    /** This node with the input of a tokenizer, whose work it then does too. */
+    /** This node fused with the Tokenizer before it, whose input it then takes. */
     Node after(Node first) {
         NodeProto.Builder proto = NodeProto.newBuilder()
                 .setName(name)
@@ -107,7 +107,7 @@ public final class Node {
         return Optional.ofNullable(tokenizer);
     }
 
-    /** The first of some attributes that is there and not empty. They are different spellings of one. */
+    /** The first of some attributes that is present and not empty. They are alternative spellings of one attribute. */
     public Optional<HostTensor> find(String... names) {
         HostTensor found = null;
         for (String each : names) {
@@ -120,7 +120,7 @@ public final class Node {
         return Optional.ofNullable(found);
     }
 
-    /** The first of some attributes that is there and not empty. It still counts as unread. */
+    /** The first of some attributes that is present and not empty, without marking it as read. */
     Optional<HostTensor> peek(String... names) {
         return Stream.of(names)
                 .map(attributes::get)

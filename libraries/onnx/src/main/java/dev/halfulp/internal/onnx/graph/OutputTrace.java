@@ -29,7 +29,10 @@ final class OutputTrace {
         this.weights = weights;
     }
 
-    /** The classes of a classifier inside the model, such as one of those that each tell one class from the rest, do not count. */
+    /**
+     * The labels of the classifier that makes the outputs. Classifiers further inside, as in one-versus-rest, do not
+     * count.
+     */
     Optional<HostTensor> classLabels() {
         return makers().sorted(Comparator.comparing(node -> !node.operator.equals("ZipMap")))
                 .flatMap(node -> classesOf(node).stream())
@@ -73,7 +76,7 @@ final class OutputTrace {
         return value;
     }
 
-    /** All the outputs, if none is more than a constant or an input. */
+    /** The outputs that are neither constants nor inputs passed through, or all outputs if there is no such one. */
     List<String> predictions(String producer, List<Port> inputs, List<Node> nodes) {
         if (producer.equals("ML.NET") && outputs.stream().anyMatch(ML_NET_RESULTS::contains)) {
             return outputs.stream().filter(ML_NET_RESULTS::contains).toList();

@@ -39,10 +39,10 @@ final class TensorReader {
 
     private static final int LEAST_BULK = 1 << 12;
 
-    /** Those that weights have been read from. */
+    /** The files that external weights have been read from. */
     final Set<Path> files = new TreeSet<>();
 
-    /** These two are null for a model that has no file. */
+    /** The folder and the arena are null for a model that was loaded from bytes. */
     private final Path folder;
 
     private final Arena arena;

@@ -24,7 +24,7 @@ final class Tokenizers {
                 .toList();
     }
 
-    /** What makes the one input of a node of some operator. */
+    /** The node that makes the first input of {@code node}, if {@code node} has the given operator. */
     private static Optional<Node> source(Node node, String operator, Map<String, Node> sources) {
         return is(node, "", operator) ? Optional.ofNullable(sources.get(node.inputs.getFirst())) : Optional.empty();
     }

@@ -15,8 +15,9 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * Finds the forests that send a missing value another way than their library did. scikit-learn's trees learn a way at each branch,
- * and skl2onnx writes the same way for all of them. It keeps the ways of histogram boosting, XGBoost and LightGBM.
+ * Finds the forests whose ONNX file has lost the routing of missing values. scikit-learn's trees learn a direction at
+ * each split, but skl2onnx writes the same one for all. It keeps the directions of histogram boosting, XGBoost and
+ * LightGBM.
  */
 final class UnroutedForests {
     private UnroutedForests() {}

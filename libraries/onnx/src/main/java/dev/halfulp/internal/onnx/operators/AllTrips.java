@@ -24,9 +24,9 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /**
- * Traces the body of a loop whose trips are independent, and gives its results for all of them. Where the trips take different
- * branches, each computes both and keeps one. Where they take slices of different lengths, as an embedding bag does, it follows
- * those {@link Segments} to the reduction that makes them alike again.
+ * Traces the body of a loop whose trips are independent, and gives its results for all trips. Where trips take
+ * different branches of an {@code If}, each computes both and selects one. Where they take slices of different lengths,
+ * as an embedding bag does, those are carried as {@link Segments} up to the reduction that gives them one shape again.
  */
 final class AllTrips extends AnyTrip {
     /** The i64 number of the trip. */
@@ -37,7 +37,7 @@ final class AllTrips extends AnyTrip {
     /** For each placeholder, its values in all trips. */
     private final Map<Term, Term> values = new HashMap<>();
 
-    /** Each stands for a slice whose length differs between the trips. */
+    /** The placeholders that stand for slices whose length differs between the trips. */
     private final Map<Term, Segments> ragged = new HashMap<>();
 
     AllTrips(Scope outer, int count) {
@@ -51,7 +51,7 @@ final class AllTrips extends AnyTrip {
                 HostTensor.vector(DataType.INT64, LongStream.range(0, count).toArray()));
     }
 
-    /** The trip's own slice of a term that has one for each. */
+    /** A placeholder for the current trip's slice of a term whose first axis counts the trips. */
     private Term oneOf(Term all) {
         Term own = placeholder(all.type, Shapes.splice(all.shape, 0, 1));
         values.put(own, all);
@@ -89,7 +89,10 @@ final class AllTrips extends AnyTrip {
         return lowering.apply(in);
     }
 
-    /** A branch that checks its operands could fail a trip that does not take it. */
+    /**
+     * Computes both branches of an {@code If}, and selects. A branch that checks its operands is refused, since it
+     * could fail a trip that does not take it.
+     */
     private List<Term> bothBranches(Inputs in) {
         Term condition = Moves.reshape(Loop.requireCondition(in.get(0)));
         List<Term> yes = in.body("then_branch").trace(List.of(), this);
@@ -146,7 +149,10 @@ final class AllTrips extends AnyTrip {
         return min(max(Arithmetic.where(Arithmetic.less(x, like(x, 0)), add(x, last), x), like(x, 0)), last);
     }
 
-    /** An operator that works on each row by itself is applied to all the rows that the slices are taken from. */
+    /**
+     * Traces an operator on ragged slices. One that works row by row is applied to the whole tensor that they are cut
+     * from.
+     */
     private Term ofSegments(Node node, Lowering lowering, Inputs in) {
         require(node.domain.isEmpty() && in.has(0) && !in.get(0).isSequence());
         Segments first = ragged.get(in.get(0));

@@ -19,7 +19,7 @@ class AnyTrip extends Scope {
 
     private final Set<Term> placeholders = new HashSet<>();
 
-    /** One graph cannot serve all trips. */
+    /** Thrown when one graph cannot serve all trips. */
     static final class TripsDiffer extends RuntimeException {
         private static final long serialVersionUID = 1;
 
@@ -33,8 +33,8 @@ class AnyTrip extends Scope {
     }
 
     /**
-     * Empty unless one graph serves all trips. An attempt traces even what no trip reaches, so its faults count for nothing: a real one
-     * comes again when the trips are taken in turn.
+     * Runs a tracing, and gives nothing unless one graph serves all trips. It traces even code that no trip reaches, so
+     * its errors are dropped: a real one is thrown again when the trips are taken in turn.
      */
     static <T> Optional<T> attempt(Supplier<T> tracing) {
         try {

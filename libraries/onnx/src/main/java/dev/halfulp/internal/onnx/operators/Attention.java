@@ -78,7 +78,7 @@ final class Attention {
         return in.has(position) ? Moves.concat(List.of(heads(in.get(position), 0), present), 2) : present;
     }
 
-    /** What is added to the scores, or null. */
+    /** The mask and the causal limit as numbers to add to the scores, or null if there are neither. */
     private Term bias(Inputs in, Term scores) {
         Term zero = like(scores, 0);
         Term hidden = like(scores, Double.NEGATIVE_INFINITY);
@@ -99,7 +99,10 @@ final class Attention {
         return bias;
     }
 
-    /** For each score, whether its key comes no later than its query. Some keys precede the first query. */
+    /**
+     * The causal mask: for each score, whether its key comes no later than its query. {@code past} keys precede the
+     * first query.
+     */
     static Term isNotLater(Term scores, long past) {
         Term queries = Moves.positions(scores.shape, 2);
         return atMost(Moves.positions(scores.shape, 3), add(queries, like(queries, (double) past)));

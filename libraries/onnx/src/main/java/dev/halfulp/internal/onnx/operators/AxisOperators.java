@@ -89,7 +89,7 @@ final class AxisOperators {
         return Moves.reshape(reduction.apply(mergeFrom(turned, first), first), shape);
     }
 
-    /** In f64, or for integers in 64 bits. */
+    /** The sum of squares along an axis, in f64, or for integers in 64 bits. */
     private static Term sumOfSquares(Term x, int axis) {
         Term wide = cast(x, x.type.isInteger() ? DataType.INT64 : DataType.F64);
         return Reductions.wideSum(mul(wide, wide), axis);

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** A subgraph with the terms that it reads of the graphs around it. */
+/** A subgraph, with the terms that it captures from the graphs around it. */
 public record Body(Subgraph graph, Map<String, Term> captured, Tracer tracer) {
-    /** Makes the terms of some names from those of others. */
+    /** Traces the terms of some named values, given those of the graph's inputs. */
     public interface Tracer {
         List<Term> trace(Map<String, Term> given, List<String> names, Scope scope);
     }

@@ -9,9 +9,12 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 
-/** Builds a forest from ONNX's kinds of branch, each of which becomes a set of categories, or tests of {@code x <= threshold}. */
+/**
+ * Builds a forest from ONNX's branch modes. Each branch becomes a test of a set of categories, or tests of {@code x <=
+ * threshold}.
+ */
 final class Branches {
-    /** In the order of their numbers in {@code TreeEnsemble}. */
+    /** ONNX's branch modes, in the order of their numbers in {@code TreeEnsemble}. */
     enum Mode {
         BRANCH_LEQ,
         BRANCH_LT,

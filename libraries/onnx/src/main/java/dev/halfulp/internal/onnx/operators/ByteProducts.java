@@ -42,7 +42,9 @@ final class ByteProducts {
             return new Right(b.type, b.rank() == 1, bytes, contract(ones, bytes));
         }
 
-        /** One that is kept only as codes, or null unless a constant is one matrix. */
+        /**
+         * A right factor that is kept only in the device's packed form, or null unless the constant is a single matrix.
+         */
         static Right coded(Term b, Weights weights) {
             if (b.rank() != 2 || b.length < 2) {
                 return null;
@@ -151,7 +153,7 @@ final class ByteProducts {
         return Products.contract(Contraction.Order.BYTES, a, b);
     }
 
-    /** A left factor's scales or zero points, of which a vector has one for each row. */
+    /** Shapes a left factor's scales or zero points for broadcasting. A vector of them has one for each row. */
     private static Term ofRows(Term parameter) {
         return parameter.rank() != 1
                 ? parameter
@@ -179,7 +181,7 @@ final class ByteProducts {
         return cast(moved(given == null ? zero : given, target), DataType.INT32);
     }
 
-    /** Bytes of one kind as those of another, in the same order. */
+    /** Converts int8 to uint8 by adding 128, or the other way by subtracting it. */
     private static Term moved(Term bytes, DataType target) {
         if (bytes.type != DataType.INT8 && bytes.type != DataType.UINT8) {
             throw new IllegalArgumentException("it multiplies INT8 or UINT8 values, not " + bytes);

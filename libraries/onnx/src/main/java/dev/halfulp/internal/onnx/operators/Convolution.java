@@ -17,14 +17,18 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * Conv, as the matrix product of the windows of its images and its filters. The windows are copied a tile at a time, and what follows
- * on each element runs in the product's epilogue. A result keeps its channels last in memory, for the next convolution.
+ * Conv as im2col and a matrix product: each window of the images becomes a row, and is multiplied by the filters. The
+ * windows are copied a tile at a time, and elementwise work that follows runs in the product's epilogue. A result keeps
+ * its channels last in memory, for the next convolution.
  */
 final class Convolution {
-    /** The most rows of a window that are each copied by a launch of their own, whose runs are then as many as an image is wide. */
+    /** A window of up to this many rows is copied with one launch for each row, which gives long contiguous runs. */
     private static final int MOST_ROWS = 16;
 
-    /** The largest depthwise window that is computed in registers. Its chain of fma is the first block of the product's. */
+    /**
+     * The largest depthwise window that is computed in registers. Its chain of fma must fit in one block of the
+     * product's order.
+     */
     private static final int MOST_TAPS = 81;
 
     private final Windows.Attributes attributes;
@@ -104,7 +108,7 @@ final class Convolution {
         return Windows.channelsFirst(cast(sums, x.type));
     }
 
-    /** Makes a row of each window, whose axes are those from one on. */
+    /** im2col: flattens each window to a row. A window's axes are those from {@code axis} on. */
     private static Term patches(Term windows, int axis) {
         long rows = windows.shape[axis];
         boolean byRows = axis + 2 < windows.rank()
@@ -120,7 +124,9 @@ final class Convolution {
         return AxisOperators.mergeFrom(Moves.contiguous(copied), axis);
     }
 
-    /** A product of one column would leave all lanes but one idle, so this goes along the channels. */
+    /**
+     * A depthwise convolution, vectorised along the channels. As a product of one column it would use only one lane.
+     */
     private static Term depthwise(List<Term> taps, Term matrix) {
         DataType type = matrix.type.arithmetic();
         Term sums = Term.scalar(type, 0);

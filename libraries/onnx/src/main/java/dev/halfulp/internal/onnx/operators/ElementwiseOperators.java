@@ -116,7 +116,7 @@ final class ElementwiseOperators {
         table.add(name, 1, 1, _ -> Lowering.of(in -> function.apply(in.get(0))));
     }
 
-    /** A function of several operations, which takes f16 values in f32. */
+    /** Adds an operator of several operations. f16 values are converted to f32 first, and the result rounds once. */
     private static void compound(Operators table, String name, UnaryOperator<Term> function) {
         unary(table, name, x -> widened(x, function));
     }

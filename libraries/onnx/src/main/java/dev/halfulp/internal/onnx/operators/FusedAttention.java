@@ -27,7 +27,7 @@ final class FusedAttention {
     private final boolean isCausal;
     private final Optional<long[]> widths;
 
-    /** Takes the positions of the inputs that belong to a cache of keys and values. */
+    /** {@code cacheInputs} are the positions of the inputs for a cache of keys and values, which is refused. */
     FusedAttention(Node node, int... cacheInputs) {
         headCount = node.integer("num_heads");
         scale = node.number("scale", 0);
@@ -55,7 +55,9 @@ final class FusedAttention {
                 "MultiHeadAttention", 1, 10, 1, node -> Lowering.of(new FusedAttention(node, 6, 7, 8, 9)::multiHead));
     }
 
-    /** Takes each token's query, key and value side by side. The mask and the bias of the scores may be null. */
+    /**
+     * Attention on a tensor that has each token's query, key and value side by side. The mask and the bias may be null.
+     */
     Term ofProjections(Term projected, Term mask, Term bias) {
         long third = projected.columns() / 3;
         long[] sizes = widths.orElse(new long[] {third, third, third});
@@ -75,7 +77,10 @@ final class FusedAttention {
         return attend(parts, mask, bias);
     }
 
-    /** An input of five axes packs several of the three, along its fourth. Keys and values that come as heads have their bias. */
+    /**
+     * MultiHeadAttention. An input of five axes packs several of query, key and value along its fourth. Keys and values
+     * that are already split into heads get no bias.
+     */
     private Term multiHead(Inputs in) {
         var parts = new ArrayList<Term>();
         for (int position = 0; parts.size() < 3; position++) {

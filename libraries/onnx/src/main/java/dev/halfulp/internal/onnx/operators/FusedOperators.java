@@ -15,7 +15,10 @@ import dev.halfulp.internal.tensor.graph.Shapes;
 import dev.halfulp.internal.tensor.graph.Term;
 import java.util.List;
 
-/** The operators that ONNX Runtime's optimiser makes of several of ONNX's. Each is spelled out again. */
+/**
+ * The operators that ONNX Runtime's optimiser fuses from several of ONNX's. Each is lowered as those separate
+ * operators.
+ */
 final class FusedOperators {
     private FusedOperators() {}
 
@@ -92,7 +95,10 @@ final class FusedOperators {
         });
     }
 
-    /** The first axis may move to behind the batch axes, and the last two may then change places. */
+    /**
+     * FusedMatMul's transpositions: {@code moves} puts the first axis behind the batch axes, and {@code turns} swaps
+     * the last two.
+     */
     private static Term arranged(Term x, boolean moves, boolean turns) {
         if (x.rank() < 2) {
             return x;

@@ -24,7 +24,7 @@ import java.util.TreeMap;
 final class IndependentTrips {
     private static final int MOST_TRIPS = 1 << 24;
 
-    /** The trips at which a condition is first tried, and by how much each further try multiplies them. */
+    /** The trips for which the condition is first evaluated, and the factor by which each further try has more. */
     private static final int FIRST_TRY = 1 << 10;
 
     private static final int GROWTH = 8;
@@ -99,7 +99,9 @@ final class IndependentTrips {
         return step;
     }
 
-    /** The sequence must start empty, and nothing may read it but the node that appends. */
+    /**
+     * The name of what a trip appends to a sequence. That must start empty, and only the appending node may read it.
+     */
     private String appendedTo(int part) {
         Set<String> names = Set.copyOf(List.of(loop.nameOf(part), outputs.get(part)));
         List<Node> readers = loop.body().graph().nodes().stream()

@@ -48,7 +48,10 @@ final class IndexingOperators {
         table.add("Compress", 2, 2, IndexingOperators::compress);
     }
 
-    /** Checks that some indices have one for each element of a corner of a tensor, but for one axis, which it gives. */
+    /**
+     * Checks the indices of GatherElements or ScatterElements, and returns the axis counted from the start. They must
+     * have the tensor's rank, and be no larger than it along any other axis.
+     */
     static int axisOfElements(Term x, Term indices, long given) {
         int axis = Shapes.axis(given, x.rank());
         if (indices.rank() != x.rank()
@@ -105,7 +108,10 @@ final class IndexingOperators {
         return tiled;
     }
 
-    /** Lengthens an axis by copies of the whole of it if they are put at that axis, and of each slice if they are put after it. */
+    /**
+     * Repeats along an axis: the whole axis, as {@code numpy.tile} does, if {@code at} is that axis, and each slice, as
+     * {@code numpy.repeat} does, if {@code at} is the next.
+     */
     static Term repeat(Term x, int axis, int at, long times) {
         long[] shape = Shapes.splice(x.shape, at, at, times);
         Shapes.length(shape);

@@ -15,7 +15,10 @@ public final class Inputs {
     private final Map<String, Body> bodies;
     private final Scope scope;
 
-    /** Takes null for an input that is left out, and the node's subgraphs by their attributes. */
+    /**
+     * {@code terms} has null for an input that is left out, and {@code bodies} has the subgraphs by their attributes'
+     * names.
+     */
     public Inputs(List<Term> terms, Map<String, Body> bodies, Scope scope) {
         this.terms = terms;
         this.bodies = bodies;
@@ -61,12 +64,12 @@ public final class Inputs {
         return IntStream.range(0, Math.max(terms.size(), 1)).mapToObj(this::get).toList();
     }
 
-    /** The elements of an input that shapes depend on. */
+    /** Computes an input during tracing, because a shape or a branch depends on its value. */
     HostTensor now(int position) {
         return scope.now(get(position));
     }
 
-    /** The elements of a term that is made from the inputs. */
+    /** Computes a term during tracing. */
     HostTensor now(Term term) {
         return scope.now(term);
     }

@@ -46,7 +46,7 @@ record Loop(Body body, List<Term> state, List<Term> scanned, long mostTrips, boo
         return condition;
     }
 
-    /** Those of the body, for a state and the i64 number of a trip. */
+    /** The inputs of the body, for a state and the i64 number of a trip. */
     List<Term> arguments(List<Term> current, Term trip) {
         var arguments = new ArrayList<>(current);
         if (isConditional) {

@@ -10,12 +10,15 @@ import java.util.function.Function;
 public interface Lowering {
     List<Term> apply(Inputs inputs);
 
-    /** What takes its place once the model's constants are known. */
+    /** The lowering to use instead of this one, once the model's constants are known. */
     default Lowering withWeights(Weights weights) {
         return this;
     }
 
-    /** This one where all its inputs are constants, and else the one that a function makes of the node's weights. */
+    /**
+     * A lowering that is replaced, once the model's constants are known, by what {@code maker} makes of them, if
+     * anything.
+     */
     default Lowering orWithWeights(Function<Weights, Optional<Lowering>> maker) {
         Lowering plain = this;
         return new Lowering() {
@@ -31,7 +34,7 @@ public interface Lowering {
         };
     }
 
-    /** One for an operator with a single output. */
+    /** A lowering for an operator with a single output. */
     static Lowering of(Function<Inputs, Term> output) {
         return inputs -> List.of(output.apply(inputs));
     }

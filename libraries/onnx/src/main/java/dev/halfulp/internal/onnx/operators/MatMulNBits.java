@@ -104,7 +104,7 @@ record MatMulNBits(long depth, long columns, int bits, long blockSize) {
                 columnsLast(bytes, blocks(), blockSize * bits / Byte.SIZE), columnsLast(scales, blocks(), 1), zeros);
     }
 
-    /** From a row for each column, to the shape (outer, inner, 1, columns). */
+    /** Rearranges a tensor that has a row for each column of the weights to the shape (outer, inner, 1, columns). */
     private Term columnsLast(Term x, long outer, long inner) {
         return Moves.transpose(Moves.reshape(x, columns, outer, inner, 1), 1, 2, 3, 0);
     }

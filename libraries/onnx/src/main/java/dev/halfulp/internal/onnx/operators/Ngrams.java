@@ -26,7 +26,7 @@ final class Ngrams {
     private final long mostSkipped;
     private final boolean countsRepeats;
 
-    /** Null where they are not used. */
+    /** The weight of each n-gram, or null in a mode that uses none. */
     private final float[] weights;
 
     Ngrams(Node node) {

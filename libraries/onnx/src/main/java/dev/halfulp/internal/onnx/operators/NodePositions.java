@@ -10,7 +10,7 @@ final class NodePositions {
     /** A position plus one, or 0. */
     private final int[] slots;
 
-    /** These are random, so that no file can make many nodes collide. */
+    /** The hash's multipliers are random, so that no file can make many nodes collide. */
     private final long ofTree = ThreadLocalRandom.current().nextLong() | 1;
 
     private final long ofId = ThreadLocalRandom.current().nextLong() | 1;

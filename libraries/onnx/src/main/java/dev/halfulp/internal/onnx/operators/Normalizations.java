@@ -24,9 +24,11 @@ final class Normalizations {
     /** ONNX's code for f32. */
     private static final int FLOAT = 1;
 
-    /** Some lines over their deviation. The mean and the deviation have a size of 1 along the axes of a line. */
+    /** Normalised values. The mean and the standard deviation have a size of 1 along the axes that were reduced. */
     record Normal(Term values, Term mean, Term deviation) {
-        /** Takes all axes from one on for a line. If lines are not centred, the deviation is their root mean square. */
+        /**
+         * Normalises over all axes from {@code axis} on. Without {@code centres}, it divides by the root mean square.
+         */
         static Normal of(Term x, int axis, double epsilon, boolean centres) {
             Term rows = AxisOperators.mergeFrom(cast(x, x.type.arithmetic()), axis);
             Term mean = Reductions.mean(rows, axis);
@@ -40,7 +42,7 @@ final class Normalizations {
                     Moves.reshape(deviation, reduced));
         }
 
-        /** Takes null for no bias. */
+        /** Applies the scale and the bias, which may be null. */
         Term scaled(Term scale, Term bias, DataType type) {
             Term scaled = mul(values, cast(scale, values.type));
             return Moves.expand(cast(bias == null ? scaled : add(scaled, cast(bias, values.type)), type), values.shape);

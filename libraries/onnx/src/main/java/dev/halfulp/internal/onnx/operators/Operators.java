@@ -10,7 +10,9 @@ import java.util.function.Function;
 /** The table of operators. */
 public final class Operators {
 
-    /** The versions from which ONNX has an operator of the name of one of ONNX Runtime's, with other inputs. */
+    /**
+     * The opset from which ONNX has its own operator under the name of one of ONNX Runtime's, with different inputs.
+     */
     private static final Map<String, Integer> ADOPTED = Map.of("Attention", 23, "RotaryEmbedding", 23);
 
     private static final Operators TABLE = new Operators();

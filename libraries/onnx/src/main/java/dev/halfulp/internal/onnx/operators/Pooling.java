@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
-/** The largest and the mean of each window of an image. */
+/** Max and average pooling. */
 final class Pooling {
     /** The largest window that is computed in registers. */
     private static final int MOST_TAPS = 16;

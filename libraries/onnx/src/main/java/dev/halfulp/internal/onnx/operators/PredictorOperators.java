@@ -47,7 +47,7 @@ final class PredictorOperators {
         };
     }
 
-    /** Takes the name of the attribute that holds the intercepts. */
+    /** The linear function of a node. {@code attribute} is the name of the attribute that holds the intercepts. */
     static UnaryOperator<Term> linear(Node node, String attribute, long outputs) {
         HostTensor coefficients = node.tensor("coefficients").cast(DataType.F32);
         if (outputs < 1 || coefficients.length() % outputs != 0) {

@@ -16,7 +16,7 @@ import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
-/** MatMul and Gemm, and the table's entries for their quantised kin. */
+/** MatMul and Gemm. It also registers the quantised products. */
 final class ProductOperators {
     private ProductOperators() {}
 

@@ -56,7 +56,7 @@ final class Recurrence implements Lowering {
             "HardSigmoid",
             2);
 
-    /** Makes the state after a step of that before it. The first part of a state is the step's output. */
+    /** Computes the state after a step from the state before it. The first part of a state is the step's output. */
     interface Cell {
         List<Term> next(int step, List<Term> state);
     }
@@ -71,7 +71,7 @@ final class Recurrence implements Lowering {
     private final long hiddenSize;
     private final Optional<Double> clip;
 
-    /** Those of the first direction, and then those of the second. */
+    /** The activations of the first direction, and then those of the second. */
     private final List<Lowering> functions = new ArrayList<>();
 
     /**
@@ -215,7 +215,10 @@ final class Recurrence implements Lowering {
             this.stateWeights = stateWeights;
         }
 
-        /** This direction's part of an input that has the directions along an axis, and otherwise some shape. */
+        /**
+         * This direction's slice of an input, which must have {@code shape} with the directions inserted at
+         * {@code axis}.
+         */
         private Term own(int position, int axis, long... shape) {
             Term all = in.get(position);
             x.requireTypeOf(all);
@@ -223,7 +226,7 @@ final class Recurrence implements Lowering {
             return Moves.at(all, axis, side);
         }
 
-        /** An optional input with some values for each unit. */
+        /** This direction's slice of an optional input that has {@code count} values for each hidden unit. */
         Optional<Term> vectors(int position, int count) {
             return in.has(position) ? Optional.of(cast(own(position, 0, count * hidden), type)) : Optional.empty();
         }
@@ -268,7 +271,10 @@ final class Recurrence implements Lowering {
                             .orElse(sum));
         }
 
-        /** The outputs of all steps, and then each part of the last state. A row rests at the steps beyond its length. */
+        /**
+         * The outputs of all steps, and then each part of the last state. A row keeps its state at the steps beyond its
+         * length.
+         */
         private List<Term> run() {
             Cell cell = cells.apply(this);
             Term zero = Term.scalar(type, 0);

@@ -44,7 +44,7 @@ final class RecurrentOperators {
                 }));
     }
 
-    /** The gates are those of the input, the output, forgetting and the cell. */
+    /** An LSTM cell. The gates are in ONNX's order: input, output, forget, cell. */
     private static Recurrence.Cell lstm(Recurrence.Layer layer, boolean isCoupled) {
         IntFunction<Term> given = layer.projections(layer.bothBiases());
         Optional<Term> peepholes = layer.vectors(PEEPHOLES, 3);
@@ -66,7 +66,7 @@ final class RecurrentOperators {
         };
     }
 
-    /** The gates are those of the update, the reset and the new state. */
+    /** A GRU cell. The gates are in ONNX's order: update, reset, hidden. */
     private static Recurrence.Cell gru(Recurrence.Layer layer, boolean resetsLast) {
         IntFunction<Term> given = layer.projections(layer.bias(0));
         Term bias = layer.bias(1);

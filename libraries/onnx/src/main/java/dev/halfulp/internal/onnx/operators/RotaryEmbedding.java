@@ -42,7 +42,10 @@ final class RotaryEmbedding {
         });
     }
 
-    /** A single position is that of the first token. */
+    /**
+     * ONNX Runtime's form. If it is given a single position, that is the first token's, and the others count on from
+     * it.
+     */
     private Term ofOnnxRuntime(Inputs in) {
         Term x = in.get(0);
         Term given = in.get(1);

@@ -17,7 +17,7 @@ import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * ScatterND and ScatterElements. The host turns their indices round, so that each result gathers what it is made of, and no two
+ * ScatterND and ScatterElements. The host inverts their indices, so that each result gathers its updates, and no two
  * threads ever write one place.
  */
 final class ScatterOperators {
@@ -66,7 +66,7 @@ final class ScatterOperators {
         }
     }
 
-    /** Null if an update replaces what is there. */
+    /** The operation of the {@code reduction} attribute, or null if an update replaces what is there. */
     private static BinaryOperator<Term> reduction(Node node) {
         return switch (node.choice("reduction", "none", "add", "mul", "max", "min")) {
             case "add" -> (a, b) -> a.type == DataType.BOOL ? Arithmetic.max(a, b) : add(a, b);

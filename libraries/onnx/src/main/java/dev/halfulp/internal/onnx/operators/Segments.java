@@ -22,7 +22,7 @@ import java.util.List;
  * @param bounds the terms that the runs were cut by
  */
 record Segments(Term rows, Term starts, Term lengths, List<Term> bounds) {
-    /** The same runs of a tensor that has as many rows. */
+    /** These runs in another tensor that has as many rows. */
     Segments of(Term otherRows) {
         return new Segments(otherRows, starts, lengths, bounds);
     }
@@ -64,7 +64,10 @@ record Segments(Term rows, Term starts, Term lengths, List<Term> bounds) {
                 : Moves.take(all, 0, Term.ofLinesOnHost(DataType.INT32, runs, Segments::inverse, ranked));
     }
 
-    /** Has the place within a run along its first axis, and the runs along its second. The last row of the source is the padding. */
+    /**
+     * Pads runs to one width. The result has the place within a run along its first axis, and the runs along its
+     * second. The last row of the source is the padding.
+     */
     private static Term padded(Term source, Term firsts, Term sizes, int width) {
         Term places = Moves.reshape(Moves.range(width), width, 1);
         Term padding = like(places, (double) (source.shape[0] - 1));
@@ -90,7 +93,9 @@ record Segments(Term rows, Term starts, Term lengths, List<Term> bounds) {
         return runs >> (groups(runs) - group);
     }
 
-    /** Each is rounded up to one of few, so that batches share their plans. */
+    /**
+     * The padded width of each group of runs. It is rounded up to a power of two, so that batches share their plans.
+     */
     private static HostTensor widths(HostTensor lengths) {
         long[] sorted = lengths.longs();
         Arrays.sort(sorted);

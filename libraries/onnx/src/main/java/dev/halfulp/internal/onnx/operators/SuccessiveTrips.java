@@ -23,7 +23,10 @@ final class SuccessiveTrips extends Scope {
     private final List<List<Term>> slices = new ArrayList<>();
     private long trips;
 
-    /** Whether a trip has had something computed. Each later one would compute all before it again, if they stayed terms. */
+    /**
+     * Whether tracing a trip has needed a computed value. If the state then stayed as terms, each later trip would
+     * recompute all earlier ones.
+     */
     private boolean hasComputed;
 
     SuccessiveTrips(Loop loop, Scope outer) {
@@ -93,7 +96,10 @@ final class SuccessiveTrips extends Scope {
         return term.operands.length == 0 && term.constant().isPresent() ? term : Term.known(now(term));
     }
 
-    /** There is one if the state is made of tensors that keep their shapes, and no shape in the body depends on it. */
+    /**
+     * One plan for every trip. It exists if the state's tensors keep their shapes, and no shape in the body depends on
+     * their values.
+     */
     private UnaryOperator<List<HostTensor>> planOfAnyTrip() {
         var scope = new AnyTrip(this);
         var inputs = new ArrayList<Term>();

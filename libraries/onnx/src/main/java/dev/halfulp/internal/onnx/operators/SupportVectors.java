@@ -33,7 +33,7 @@ final class SupportVectors {
     /** The mean of the vectors. Distances are taken from it, so that features far from zero do not cancel. */
     private final double[] centre;
 
-    /** Takes the number of vectors, and that of the coefficients of each. */
+    /** Reads {@code count} support vectors, which have {@code outputs} coefficients each. */
     SupportVectors(Node node, long count, int outputs) {
         kernel = node.choice("kernel_type", "LINEAR", "POLY", "RBF", "SIGMOID");
         double[] parameters = Arrays.copyOf(

@@ -25,7 +25,7 @@ import java.util.function.UnaryOperator;
 final class TopK {
     private final boolean largest;
 
-    /** Both have the axes line, place in a block, and block. */
+    /** The keys and their positions both have the axes line, place in a block, and block. */
     private Term keys;
 
     private Term positions;

@@ -16,11 +16,11 @@ import java.util.Optional;
 import java.util.stream.LongStream;
 
 /**
- * The windows that a convolution or a pooling slides over images of any number of axes. Images have their channels last here, so that
- * kernels go along those.
+ * The windows that a convolution or a pooling slides over images of any number of axes. Images have their channels last
+ * here, so that vectorised loops run along the channels.
  */
 final class Windows {
-    /** For each axis of an image. */
+    /** The size of a window along each spatial axis. */
     final long[] kernel;
 
     final long[] counts;
@@ -83,7 +83,7 @@ final class Windows {
             }
             long room = before[axis] + sizes[axis] + after[axis] - reach(axis, 1);
             long whole = Math.floorDiv(room, strides[axis]) + 1;
-            // A last window may hang over the end, if it starts before the padding there.
+            // With ceil_mode, a last window may hang over the end, provided that it starts before the trailing padding.
             boolean hangs =
                     given.roundsUp && room % strides[axis] != 0 && whole * strides[axis] < before[axis] + sizes[axis];
             counts[axis] = whole + (hangs ? 1 : 0);
@@ -119,7 +119,7 @@ final class Windows {
         return Shapes.length(kernel);
     }
 
-    /** Some images with as much of a filling around them as the windows reach. It is null for zeros. */
+    /** Pads images as far as the windows reach. A null filling stands for zeros. */
     Term padded(Term images, Term filling) {
         var leading = new long[images.rank()];
         var trailing = new long[images.rank()];
@@ -167,7 +167,10 @@ final class Windows {
         return Moves.reshape(rest, Shapes.splice(rest.shape, kernel.length + 1, 2 * kernel.length + 1));
     }
 
-    /** A value for each window, as one that broadcasts over its elements. */
+    /**
+     * Inserts an axis of size 1 for each axis of a window, so that one value for each window broadcasts over its
+     * elements.
+     */
     Term withWindowAxes(Term x) {
         long[] ones = Arrays.stream(kernel).map(_ -> 1).toArray();
         return Moves.reshape(x, Shapes.splice(x.shape, kernel.length + 1, kernel.length + 1, ones));

@@ -77,7 +77,10 @@ public record Binding(RowShape input, int[] columns, int width) {
         return bound;
     }
 
-    /** A lone matrix named X is not the plain column x. */
+    /**
+     * Whether one column can fill an input by itself. A matrix input named X must not be bound to a scalar column named
+     * x.
+     */
     private static boolean takesAlone(RowShape input, Table table, int column) {
         int width = table.widthOf(column);
         return table.isList(column) ? width == Table.UNKNOWN || input.accepts(width) : input.isSingle();

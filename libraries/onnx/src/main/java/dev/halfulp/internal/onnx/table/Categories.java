@@ -7,10 +7,13 @@ import java.util.function.Predicate;
 
 /** The strings that a model compares one column with. Exporters spell a missing value and a boolean as Python prints them. */
 public final class Categories {
-    /** An imputer looks for the empty string, and comes before any encoder. */
+    /**
+     * The spellings of a missing value, in the order of preference. An imputer, which comes before any encoder, looks
+     * for the empty string.
+     */
     private static final List<String> MISSING = List.of("", "nan", "None", "<NA>");
 
-    /** Of a column that is compared with nothing. */
+    /** The categories of a column that the model compares with no strings. */
     public static final Categories NONE = new Categories(Set.of());
 
     private final Set<String> known;
@@ -36,7 +39,8 @@ public final class Categories {
     }
 
     /**
-     * The string for a cell that has no type. It is the cell as it was typed, unless that is unknown and its meaning is known.
+     * The string for a cell of text. It is the cell as typed, unless the model does not know that but knows another
+     * spelling of it.
      *
      * @param marksMissing tells an empty cell, and a mark such as {@code NA}
      */

@@ -14,7 +14,7 @@ public final class Elements {
     private final ElementType type;
     private final Object array;
 
-    /** Those of each column in turn, or of all. */
+    /** The categories of each column in turn, or a single entry for all columns. */
     private final List<Categories> categories;
 
     /** Zeros, or empty strings. */

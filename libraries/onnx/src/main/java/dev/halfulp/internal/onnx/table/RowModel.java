@@ -14,7 +14,7 @@ import java.util.Set;
 
 /** A model that scores the rows of tables. It is safe to share between threads, and closing it closes the model. */
 public final class RowModel implements AutoCloseable {
-    /** The traits are no part of the public API. */
+    /** Reads the private field of {@link Model}, whose traits are no part of the public API. */
     private static final VarHandle TRAITS;
 
     static {
@@ -51,7 +51,7 @@ public final class RowModel implements AutoCloseable {
         return traits;
     }
 
-    /** It refuses a model whose inputs cannot be made from rows. */
+    /** The model's inputs. It throws if they cannot be made from the rows of a table. */
     public List<RowShape> inputs() {
         if (model.inputs().isEmpty()) {
             throw new IllegalArgumentException("the model has no inputs");
@@ -64,7 +64,10 @@ public final class RowModel implements AutoCloseable {
         return new Elements(input.type(), length, categories.getOrDefault(input.name(), List.of(Categories.NONE)));
     }
 
-    /** Computes some outputs for each row by itself. It refuses rows that the model is known to score otherwise than the library that trained it. */
+    /**
+     * Computes some outputs for each row by itself. It refuses rows that the model is known to score differently from
+     * the library that trained it.
+     */
     public Map<String, Tensor> run(Map<String, Tensor> inputs, Set<String> outputs) {
         if (traits.forestInputs().isPresent()
                 && inputs.entrySet().stream().anyMatch(input -> mayBeMissing(input.getKey(), input.getValue()))

@@ -73,7 +73,7 @@ public record RowShape(String name, ElementType type, List<Long> shape) implemen
         return row().contains(OPEN);
     }
 
-    /** The values in a row, or if that is open, the number that they are a multiple of. */
+    /** The number of values in a row. If that is open, it must be a multiple of this. */
     public int width() {
         return Math.toIntExact(row().stream().filter(size -> size != OPEN).reduce(1L, Math::multiplyExact));
     }

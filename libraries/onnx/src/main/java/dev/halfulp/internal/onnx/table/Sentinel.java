@@ -8,10 +8,10 @@ import java.util.Map;
 
 /** A number that stands for a missing value, such as -999. It is compared in the type of each f32 or f64 input. */
 public record Sentinel(double value) implements Serializable {
-    /** NaN needs no replacing. */
+    /** No sentinel: only NaN is missing. */
     public static final Sentinel NONE = new Sentinel(Double.NaN);
 
-    /** The inputs with NaN in its place. */
+    /** The inputs, with NaN in place of this number. */
     public Map<String, Tensor> replaceIn(Map<String, Tensor> inputs) {
         if (Double.isNaN(value)) {
             return inputs;

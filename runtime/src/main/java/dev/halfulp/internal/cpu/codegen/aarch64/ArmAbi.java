@@ -10,7 +10,7 @@ import dev.halfulp.internal.cpu.codegen.Register;
 import java.util.ArrayList;
 import java.util.List;
 
-/** AAPCS64, which Linux, Windows and macOS all follow as far as a function of one pointer can tell. */
+/** The AAPCS64 calling convention. Linux, Windows and macOS all follow it for a function that takes one pointer. */
 final class ArmAbi extends Abi {
     static final Register FRAME = new ArmRegister(0);
     static final Register CONSTANTS = new ArmRegister(1);
@@ -47,7 +47,7 @@ final class ArmAbi extends Abi {
         return SPARES.get(number);
     }
 
-    /** The caller's state is a word for FPCR, and then one for each preserved vector. */
+    /** Saves the caller's state on the stack: one word for FPCR, and then one for each preserved vector register. */
     @Override
     protected Address enter(Procedure procedure) {
         var code = (ArmAssembler) procedure.code;
@@ -76,7 +76,10 @@ final class ArmAbi extends Abi {
         code.ret();
     }
 
-    /** A write to FPCR stalls the processor, so it is left out where the caller's, in the temporary register, is standard. */
+    /**
+     * Writes FPCR unless the caller's value, in the temporary register, is already standard. A write stalls the
+     * processor.
+     */
     private static void setControlUnlessStandard(ArmAssembler code, Register value) {
         var standard = new Label();
         code.apply(Arithmetic.CMP, TEMPORARY, STANDARD_CONTROL);

@@ -21,10 +21,10 @@ final class ArmAssembler extends Assembler {
     private static final Register LINK = new ArmRegister(30);
     private static final int ZERO = 31;
 
-    /** An immediate of an addition, or the scaled offset of a load, is less than this. */
+    /** The exclusive limit of an addition's immediate, and of a load's scaled offset. */
     private static final int IMMEDIATES = 1 << 12;
 
-    /** An offset that is not scaled, and its negative, is less than this. */
+    /** The exclusive limit of the magnitude of a load's unscaled offset. */
     private static final int UNSCALED = 1 << 8;
 
     private static final int LOADS = 1 << 22;
@@ -37,13 +37,16 @@ final class ArmAssembler extends Assembler {
     /** The base and the index whose sum is in x16, or null. */
     private Address summed;
 
-    /** Twice the vector register whose low half is in x17, plus 1 for its high half; or none. */
+    /** Which half of a vector register x17 holds: twice the register's number, plus 1 for the high half; or NONE. */
     private int extracted = NONE;
 
     /** The displacement of the table whose address is in x15, or none. */
     private int table = NONE;
 
-    /** Takes whether jumps must reach further than 1 MB, and a listing to write each instruction to, or null. */
+    /**
+     * {@code far} says that jumps must reach further than 1 MB. Each instruction is written to {@code listing}, unless
+     * null.
+     */
     ArmAssembler(boolean far, ArmListing listing) {
         super(ArmAbi.INSTANCE, 16, 32, false, listing);
         this.far = far;
@@ -97,7 +100,7 @@ final class ArmAssembler extends Assembler {
         }
     }
 
-    /** The lowest bit negates a condition. */
+    /** The code of a jump's condition. Flipping its lowest bit negates it. */
     private static int condition(Jump jump) {
         return switch (jump) {
             case JE -> 0;
@@ -205,7 +208,7 @@ final class ArmAssembler extends Assembler {
         access(0xf9000000, "str", "x", Long.BYTES, source.number(), target);
     }
 
-    /** It keeps the flags. */
+    /** Computes an address into a register, and leaves the flags as they are. */
     @Override
     public void loadAddress(Register target, Address address) {
         int base = address.base().number();
@@ -224,7 +227,9 @@ final class ArmAssembler extends Assembler {
         }
     }
 
-    /** An access takes either an index or a displacement, so the sum is made once. */
+    /**
+     * An AArch64 access takes an index or a displacement but not both, so the base is added to the offset once, here.
+     */
     @Override
     public Address reusable(Register offset, Register base) {
         add(offset.number(), base.number(), offset.number(), 1);
@@ -514,7 +519,7 @@ final class ArmAssembler extends Assembler {
         emit((word & ~0x01000000) | 0x00206800 | index << 16 | scaled | base << 5, text, base, index, shift);
     }
 
-    /** Sees that x16 holds the base of an address plus its scaled index. */
+    /** Makes sure that x16 holds the base of an address plus its scaled index. */
     private void sum(Address address) {
         if (summed == null
                 || summed.base().number() != address.base().number()

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 public final class ArmEmitter extends MachineEmitter {
     private final ArmLevel level;
 
-    /** Takes what is to be given each loop as assembly, or null. */
+    /** Each loop's assembly is passed to {@code listings}, unless that is null. */
     public ArmEmitter(ArmLevel level, Consumer<String> listings) {
         super(listings);
         this.level = level;
@@ -101,7 +101,9 @@ public final class ArmEmitter extends MachineEmitter {
         return Optional.of(finish("tree loop", procedure, Footprint.ofTrees(loop), 0));
     }
 
-    /** A function that sets FPCR and gives what it was. Few processes ever need this page, and they keep it. */
+    /**
+     * A function that sets FPCR and returns its old value. Few processes need its page of code, so it is never freed.
+     */
     private static final class Exchange {
         static final MemorySegment CODE = Native.map(assemble());
 

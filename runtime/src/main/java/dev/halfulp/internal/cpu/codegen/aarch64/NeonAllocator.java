@@ -8,7 +8,10 @@ import dev.halfulp.internal.cpu.codegen.Step.Instruction;
 import dev.halfulp.internal.cpu.codegen.Value;
 import dev.halfulp.internal.cpu.codegen.aarch64.NeonBlock.Access;
 
-/** The operands of NEON's instructions: all are in registers, and those that accumulate or select overwrite one. */
+/**
+ * Register allocation for NEON. All operands are in registers, and an instruction that accumulates or selects
+ * overwrites one of them.
+ */
 final class NeonAllocator extends RegisterAllocator {
     private final ArmAssembler code;
 
@@ -45,7 +48,9 @@ final class NeonAllocator extends RegisterAllocator {
         }
     }
 
-    /** There is an instruction that overwrites each of the three operands. */
+    /**
+     * Picks among bsl, bit and bif, which each overwrite another operand, the one whose operand is cheapest to lose.
+     */
     private void select(Instruction step, Value condition, Value ifTrue, Value ifFalse) {
         int ofCondition = cost(condition, step);
         int ofTrue = cost(ifTrue, step);
@@ -65,7 +70,7 @@ final class NeonAllocator extends RegisterAllocator {
         code.vector(opcode, step.bytes, overwrite(overwritten, step), firstRegister, secondRegister, NONE);
     }
 
-    /** A copy takes a vector unit's turn, where a load does not. */
+    /** Reloads a value that is in memory instead of copying its register, since a load leaves the vector units free. */
     @Override
     protected void copy(int register, Value vector) {
         if (vector.home != null) {

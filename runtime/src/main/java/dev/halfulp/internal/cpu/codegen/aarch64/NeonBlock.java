@@ -13,14 +13,20 @@ import dev.halfulp.internal.cpu.codegen.Transfers;
 import dev.halfulp.internal.cpu.codegen.Value;
 import dev.halfulp.internal.ir.Type;
 
-/** A block of NEON instructions. The bytes of each are those of its elements, or for a load or a store those that it moves. */
+/**
+ * A block of NEON instructions. An instruction's {@code bytes} is the size of an element, or for a load or a store the
+ * size of the whole access.
+ */
 final class NeonBlock extends Block implements Transfers {
-    /** The instructions of a block that are no {@link NeonOpcode}. */
+    /** The memory accesses, which have no {@link NeonOpcode}. */
     enum Access {
         LOAD,
         STORE,
         BROADCAST,
-        /** The row, of the table that is the second operand, that a lane of the first selects. Its bytes count the bits of a row's number. */
+        /**
+         * Loads the table row that one lane selects. The first operand holds the indices and the second the table, and
+         * {@code bytes} is the number of bits in a row's index.
+         */
         ROW
     }
 

@@ -37,7 +37,9 @@ final class NeonBoundLoop {
     private static final int LANES = VECTOR / WORD;
     private static final int LINE_OF_PANEL = Codes.PANEL * WORD;
 
-    /** The vector registers that hold sums. The other eight have one use while multiplying, and another while marking. */
+    /**
+     * How many vector registers hold sums. The other eight hold operands while multiplying, and bounds while marking.
+     */
     private static final int SUMS = 24;
 
     private final ArmAssembler code;
@@ -56,7 +58,7 @@ final class NeonBoundLoop {
         vectors = Integer.highestOneBit(SUMS / queries);
     }
 
-    /** Takes whether the processor has usdot. */
+    /** {@code mixesSigns} says that the processor has usdot. */
     static Procedure emit(ArmAssembler code, int queries, boolean mixesSigns) {
         var loop = new NeonBoundLoop(code, queries, mixesSigns);
         loop.emit();
@@ -138,7 +140,10 @@ final class NeonBoundLoop {
         code.jump(Jump.JG, step);
     }
 
-    /** The last register of a step's words ends with the last query, and so reads what lies before rather than past the array. */
+    /**
+     * The first query in the register that holds a query's word. The last register overlaps the one before it, so that
+     * its load does not run past the array.
+     */
     private int firstInRegister(int query) {
         return Math.min(query / LANES * LANES, queries - LANES);
     }

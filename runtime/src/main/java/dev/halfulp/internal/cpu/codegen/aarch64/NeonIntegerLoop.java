@@ -55,7 +55,7 @@ final class NeonIntegerLoop extends IntegerLoop {
         starts = procedure.newSlots(VECTORS);
     }
 
-    /** The fastest layout that a level has for factors of some types. */
+    /** The fastest layout of the operands for an instruction set and the types of the two factors. */
     static IntegerTile layout(Type left, Type right, ArmLevel level) {
         Words words = Words.of(left, right, level != ArmLevel.NEON);
         if (level == ArmLevel.NEON) {
@@ -121,7 +121,7 @@ final class NeonIntegerLoop extends IntegerLoop {
         }
     }
 
-    /** Products of 16 bits, for a processor with nothing narrower. */
+    /** Multiplies 16-bit integers, on a processor that has no dot product of bytes. */
     private void pairs(int rows) {
         Label top = beginSteps();
         loadRows(rows);
@@ -146,7 +146,7 @@ final class NeonIntegerLoop extends IntegerLoop {
     }
 
     private void pass(int rows, int[][] products, boolean prefetches) {
-        // Pairs of rows go on twice as fast as an odd last one, which therefore has a pointer of its own.
+        // The pointer to a pair of rows advances twice as fast as that to an odd last row, which therefore has its own.
         boolean oddRow = octets && rows % 2 == 1;
         if (oddRow) {
             code.loadAddress(procedure.temporary, new Address(left, (rows - 1) * IntegerTile.ROW_BYTES));
@@ -197,7 +197,10 @@ final class NeonIntegerLoop extends IntegerLoop {
         }
     }
 
-    /** The name gives the kind of the panel's bytes first. */
+    /**
+     * The dot product instruction for the operands' signs. In usdot and sudot, the first letter is for the panel's
+     * bytes.
+     */
     private NeonOpcode dot() {
         if (flips || words.unsignedLeft == words.unsignedPanels) {
             return words.unsignedPanels ? UDOT_ELEMENT : SDOT_ELEMENT;

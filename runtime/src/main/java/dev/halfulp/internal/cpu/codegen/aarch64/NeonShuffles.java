@@ -10,7 +10,7 @@ import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
 import java.util.List;
 
-/** The instructions of what moves data between lanes: conversions to another width, and lookups in tables. */
+/** The NEON instructions that move data between lanes: conversions to another width, and table lookups. */
 final class NeonShuffles implements Shuffles {
     private static final int WORD = Integer.BYTES;
     private static final int LANES = 4;

@@ -82,7 +82,10 @@ final class NeonTileLoop {
         sums.endPanels(loops, FIRST_OF_PANEL);
     }
 
-    /** With no stream to prefetch, the prefetches name the first panel: one of no memory at all would walk the page tables. */
+    /**
+     * Sets up the prefetch pointer. With nothing to prefetch it points at the first panel, because prefetching an
+     * unmapped address would walk the page tables.
+     */
     private void aim() {
         var aimed = new Label();
         code.load(AHEAD, procedure.pointer(Tile.AHEAD));
@@ -183,7 +186,7 @@ final class NeonTileLoop {
         code.loadAddress(procedure.index, new Address(procedure.index, elements * bytes));
     }
 
-    /** Takes in some neighbouring terms, of which each left row's lie in one register. */
+    /** Multiplies and accumulates some consecutive terms. Those of each left row lie in one register. */
     private void multiply(int terms, boolean first) {
         for (int row = 0; row < tile.rows(); row++) {
             code.transfer(true, terms * bytes, LEFT + row, element(row));

@@ -7,7 +7,7 @@ import dev.halfulp.internal.cpu.codegen.TreeLoops;
 import dev.halfulp.internal.cpu.loop.TreeLoop;
 import dev.halfulp.internal.ir.Type;
 
-/** The steps of the trees' loops. */
+/** The NEON instructions for the steps of the decision-tree loops. */
 final class NeonTreeLoops extends TreeLoops {
     /** A vector register that holds no total and no value. */
     private static final int LOADED = 31;
@@ -51,7 +51,7 @@ final class NeonTreeLoops extends TreeLoops {
         code.vector(NeonOpcode.ORR, 1, target, target, other);
     }
 
-    /** The upper lanes only add zeros. */
+    /** Adds the weight that a byte selects to a total. The load clears the upper lanes, which so add only zeros. */
     @Override
     protected void addPicked(Type type, int total, Register weights, Address choice) {
         code.loadByte(procedure.temporary, choice);

@@ -5,11 +5,11 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Memory for large buffers, straight from Linux and with the advice to use pages of 2 MiB. Touching it for the first time then
- * takes one fault in place of 512. It needs what native access.
+ * Memory for large buffers, mapped straight from Linux with the advice to use pages of 2 MiB. Touching it for the first
+ * time then takes one page fault in place of 512. It needs native access.
  */
 public final class HugePages implements HostMemory.Source {
-    /** Less is not worth a mapping of its own. */
+    /** Smaller buffers are not worth a mapping of their own. */
     public static final long LEAST_BYTES = 4 << 20;
 
     private static final long PAGE = 2 << 20;

@@ -10,14 +10,14 @@ import java.lang.foreign.SymbolLookup;
 final class Linux extends Posix {
     private static final int ANONYMOUS = 0x20;
 
-    /** The two words of the auxiliary vector that list features, and the bit in each that is asked for. */
+    /** The two entries of the auxiliary vector that list processor features, and the bit that is tested in each. */
     private static final int HWCAP = 16;
 
     private static final int HWCAP2 = 26;
     private static final int ASIMDDP = 1 << 20;
     private static final int I8MM = 1 << 13;
 
-    /** Null on x86-64, whose caches agree by themselves. */
+    /** The function that flushes the instruction cache. It is null on x86-64, whose caches are coherent. */
     private final MemorySegment clearCache = System.getProperty("os.arch").equals("aarch64") ? clearCache() : null;
 
     Linux() {

@@ -14,7 +14,9 @@ import java.util.regex.Pattern;
 final class MacOs extends Posix {
     private static final int ANONYMOUS = 0x1000;
 
-    /** What csops is asked for, and the flag of the hardened runtime in the first. */
+    /**
+     * The csops operations that read a process's status and entitlements, and the status flag of the hardened runtime.
+     */
     private static final int STATUS = 0;
 
     private static final int ENTITLEMENTS = 7;
@@ -31,7 +33,10 @@ final class MacOs extends Posix {
         }
     }
 
-    /** The hardened runtime may kill a process that runs pages without the right to, so it is asked first. */
+    /**
+     * Asks whether this process may execute pages that it has written. The hardened runtime may kill one that tries
+     * without the entitlement.
+     */
     private static boolean mayRunWrittenPages() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment answer = arena.allocate(MOST_ENTITLEMENT_BYTES, Long.BYTES);
@@ -50,7 +55,7 @@ final class MacOs extends Posix {
         return (int) Native.call(function("csops"), self, part, answer.address(), answer.byteSize(), 0) == 0;
     }
 
-    /** Takes the property list of a signature's entitlements. */
+    /** Whether a code signature's entitlements, as an XML property list, allow executing written pages. */
     static boolean allowsWrittenPages(String entitlements) {
         String keys = "(allow-unsigned-executable-memory|disable-executable-page-protection)";
         return Pattern.compile("<key>com\\.apple\\.security\\.cs\\." + keys + "</key>\\s*<true\\s*/>")

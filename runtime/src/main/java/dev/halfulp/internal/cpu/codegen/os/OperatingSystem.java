@@ -42,7 +42,7 @@ public abstract sealed class OperatingSystem permits Posix, Windows {
         return host;
     }
 
-    /** A JVM that has not been told either way allows it, with a warning. */
+    /** Throws if the JVM denies native access. One that has no flag either way allows it, with a warning. */
     @SuppressWarnings("restricted")
     private static void requireNativeAccess() {
         try {

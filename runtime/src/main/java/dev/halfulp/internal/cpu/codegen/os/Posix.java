@@ -16,7 +16,7 @@ abstract sealed class Posix extends OperatingSystem permits Linux, MacOs {
     private final MemorySegment munmap = function("munmap");
     private final int anonymous;
 
-    /** Takes the system's value of MAP_ANONYMOUS. */
+    /** {@code anonymous} is the system's value of MAP_ANONYMOUS. */
     Posix(int anonymous) {
         this.anonymous = anonymous;
     }
