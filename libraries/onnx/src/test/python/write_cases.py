@@ -1,4 +1,4 @@
-"""Writes models of control flow, recurrent layers, SVMs, text features and integers, with what ONNX Runtime gives for them.
+"""Writes models of control flow, recurrent layers, SVMs, text features, integers and QAttention, with what ONNX Runtime gives for them.
 
 Each case is a folder with model.onnx, and a folder of tensors for each run. The first argument is the folder to write them
 to. If a second names a folder of ML.NET's models, those are the cases instead.
@@ -246,6 +246,28 @@ def integers():
         single(f"of-floats-{dtype}", "Cast", [a * 0.75], [dtype], to=helper.np_dtype_to_tensor_dtype(a.dtype))
 
 
+def quantised_attention():
+    """Signed weights stay within 64, beyond which ONNX Runtime saturates on a processor without VNNI."""
+    batch, tokens, width = 2, 5, 8
+    masks = {"plain": None, "ends": numpy.int32([3, 5]), "flags": numpy.int32([[1, 1, 0, 1, 0], [1, 1, 1, 1, 1]]), "causal": None}
+    for (dtype, low, high), (kind, mask) in itertools.product([("int8", -64, 65), ("uint8", 0, 256)], masks.items()):
+        columns = (3 * width,) if kind in ("ends", "causal") else ()
+        constants = {
+            "weights": random.integers(low, high, (width, 3 * width), dtype),
+            "bias": normal(3 * width),
+            "x_scale": numpy.float32(0.01),
+            "scales": numpy.asarray(random.uniform(0.002, 0.01, columns), "float32"),
+            "mask": mask,
+            "x_zero": numpy.uint8(120),
+            "zeros": numpy.asarray((low + high) // 2 + random.integers(-3, 4, columns), dtype),
+        }
+        names = ["x"] + ["" if value is None else name for name, value in constants.items()]
+        node = helper.make_node("QAttention", names, ["y"], domain="com.microsoft", num_heads=2, unidirectional=int(kind == "causal"))
+        stored = [numpy_helper.from_array(numpy.asarray(constants[name]), name) for name in names[1:] if name]
+        graph = helper.make_graph([node], "attention", [port("x", "uint8")], [port("y", "float32")], stored)
+        write(f"QAttention-{dtype}-{kind}", graph, [random.integers(0, 256, (batch, tokens, width), "uint8")])
+
+
 def ml_net():
     labels = numpy.array([["3"], ["unknown"]] * 10, object)
     for name, inputs in [("fast-tree", [normal(20, 11), normal(20, 1)]), ("kmeans", [5 * normal(20, 9)]), ("multi-class", [labels, 5 * normal(20, 8)])]:
@@ -254,5 +276,5 @@ def ml_net():
 
 onnxruntime.disable_telemetry_events()
 onnxruntime.set_default_logger_severity(3)
-for family in [ml_net] if len(sys.argv) > 2 else [recurrent, machines, texts, branches, loops, bags, integers]:
+for family in [ml_net] if len(sys.argv) > 2 else [recurrent, machines, texts, branches, loops, bags, integers, quantised_attention]:
     family()

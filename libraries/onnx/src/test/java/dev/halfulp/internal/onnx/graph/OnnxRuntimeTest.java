@@ -24,13 +24,16 @@ import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Control flow, recurrent layers, SVMs, text features and integers agree with ONNX Runtime, and have the same bits on two devices. */
+/**
+ * Control flow, recurrent layers, SVMs, text features, integers and quantised attention agree with ONNX Runtime, and
+ * have the same bits on two devices.
+ */
 final class OnnxRuntimeTest {
     private static final double TOLERANCE = 1e-4;
 
     @Test
     void eachCaseAgrees(@TempDir Path written) throws IOException {
-        writeAndCheck(93, written);
+        writeAndCheck(101, written);
     }
 
     @Test
