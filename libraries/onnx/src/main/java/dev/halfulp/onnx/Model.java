@@ -13,6 +13,8 @@ import dev.halfulp.internal.onnx.graph.Port;
 import dev.halfulp.internal.tensor.graph.HostTensor;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
@@ -61,6 +63,9 @@ public final class Model implements AutoCloseable {
      * constant.
      */
     public static Model load(Device device, Path file, Precision precision) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw new FileSystemException(file.toString(), null, "it is a folder, not a model's file");
+        }
         Optional<Booster> booster = Booster.read(file);
         if (booster.isPresent()) {
             return new Model(device, booster.get(), precision);

@@ -330,4 +330,24 @@ final class ModelTest {
         assertRefused(() -> stump("LEQ", 0, 0, 0), "cycle");
         assertRefused(() -> stump("LEQ", 0, 0, 7), "node 7 of tree 0");
     }
+
+    /** PyTorch's exporter joins the directions of a recurrent layer with such a Reshape. */
+    @Test
+    void aReshapeFindsItsFreeSizeForAnEmptyBatch() {
+        String wide = writer.node("Expand", x, writer.integers(2, 1, 3));
+        String turned = writer.node("Transpose", Map.of("perm", new long[] {1, 0, 2}), wide);
+        String flat = writer.node("Reshape", turned, writer.integers(0, -1));
+        try (Model model = load(flat)) {
+            Tensor result =
+                    model.run(Map.of("x", Tensor.of(new float[0], 0, 1))).get(flat);
+            assertArrayEquals(new long[] {0, 6}, result.shape());
+        }
+    }
+
+    @Test
+    void aFolderIsRefusedByName(@TempDir Path folder) {
+        String message = assertThrows(IOException.class, () -> Model.load(device, folder))
+                .getMessage();
+        assertTrue(message.contains(folder + ": it is a folder"), message);
+    }
 }

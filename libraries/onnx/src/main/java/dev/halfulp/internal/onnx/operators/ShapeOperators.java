@@ -83,16 +83,21 @@ final class ShapeOperators {
         return Lowering.of(in -> {
             Term x = in.get(0);
             long[] shape = in.now(1).longs();
+            // Copied sizes are left out of both lengths, so that an empty batch still determines the free size.
+            long[] from = x.shape.clone();
+            long[] to = shape.clone();
             int free = -1;
             for (int axis = 0; axis < shape.length; axis++) {
                 if (shape[axis] == 0 && !allowsZero) {
                     shape[axis] = x.shape[Shapes.axis(axis, x.rank())];
+                    from[axis] = 1;
+                    to[axis] = 1;
                 } else if (shape[axis] == -1) {
                     free = axis;
                 }
             }
             if (free >= 0) {
-                shape[free] = x.length / Math.max(Shapes.length(Shapes.with(shape, free, 1)), 1);
+                shape[free] = Shapes.length(from) / Math.max(Shapes.length(Shapes.with(to, free, 1)), 1);
             }
             return Moves.reshape(x, shape);
         });
