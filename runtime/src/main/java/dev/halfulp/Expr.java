@@ -472,12 +472,12 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
 
     /** {@return {@code exp(x - max) / sum(exp(x - max))} of a vector} In f32, the relative error of a normal result is under (max - x + 64) 2^-24. */
     public final Expr softmax() {
-        return Lines.softmax(this);
+        return AxisReductions.softmax(this);
     }
 
     /** {@return the {@link #softmax()} of each row or column of a matrix} */
     public final Expr softmax(Axis axis) {
-        return Lines.softmax(this, axis);
+        return AxisReductions.softmax(this, axis);
     }
 
     /** {@return {@code log(sum(exp(x)))}, free of overflow} For f32 its absolute error is under 2^-18.
@@ -485,13 +485,15 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
      * @throws IllegalArgumentException if there are no elements
      */
     public final double logSumExp() {
-        return Totals.logSumExp(this);
+        return FullReductions.logSumExp(this);
     }
 
     /** {@return the {@link #logSumExp()} of each row or column of a matrix} */
     public final Expr logSumExp(Axis axis) {
-        return Lines.reduce(
-                Lines.filled(this, axis, "max"), axis, (x, along) -> Activations.logSumExp(x, along, DataType.F64));
+        return AxisReductions.reduce(
+                AxisReductions.filled(this, axis, "max"),
+                axis,
+                (x, along) -> Activations.logSumExp(x, along, DataType.F64));
     }
 
     /** {@return the smaller of each pair of elements, as {@link Math#min} has it} */
@@ -510,7 +512,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
      * @throws IllegalArgumentException if there are no elements
      */
     public final double min() {
-        return Totals.extreme(this, false);
+        return FullReductions.extreme(this, false);
     }
 
     /** {@return the larger of each pair of elements, as {@link Math#max} has it} */
@@ -529,7 +531,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
      * @throws IllegalArgumentException if there are no elements
      */
     public final double max() {
-        return Totals.extreme(this, true);
+        return FullReductions.extreme(this, true);
     }
 
     /**
@@ -538,12 +540,12 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
      * @throws IllegalArgumentException if there are no elements
      */
     public final long argmax() {
-        return Totals.positionOfExtreme(this, true);
+        return FullReductions.positionOfExtreme(this, true);
     }
 
     /** {@return the sum of the elements, added in one order on every device; 0 if there are none} */
     public final double sum() {
-        return Totals.sum(this);
+        return FullReductions.sum(this);
     }
 
     /** {@return where {@code this < other}} */
@@ -637,7 +639,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
 
     /** {@return this vector as a matrix that has one of its elements for each row or column} The other side is that of whatever matrix it meets. */
     public final Expr broadcast(Axis axis) {
-        return extent == null ? this : Lines.broadcast(this, axis);
+        return extent == null ? this : AxisReductions.broadcast(this, axis);
     }
 
     /** {@return the index of the first NaN, or else of the first smallest element}
@@ -645,7 +647,7 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
      * @throws IllegalArgumentException if there are no elements
      */
     public final long argmin() {
-        return Totals.positionOfExtreme(this, false);
+        return FullReductions.positionOfExtreme(this, false);
     }
 
     /** {@return the largest magnitude, NaN if any element is NaN, or 0 if there are none} */
@@ -655,22 +657,22 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
 
     /** {@return the sum over the count; NaN if there are no elements} */
     public final double mean() {
-        return Totals.quotient(sum(), extent.length());
+        return FullReductions.quotient(sum(), extent.length());
     }
 
     /** {@return the mean squared distance from the mean, computed in f64 with no cancellation; NaN if there are no elements} */
     public final double variance() {
-        return Totals.variance(this);
+        return FullReductions.variance(this);
     }
 
     /** {@return the square root of the sum of squares, which is computed in f64 and scaled where it would overflow or underflow} */
     public final double norm() {
-        return Totals.norm(this);
+        return FullReductions.norm(this);
     }
 
     /** {@return the sum of the products of the elements, accumulated by fma} */
     public final double dot(Expr other) {
-        return Totals.dot(this, other);
+        return FullReductions.dot(this, other);
     }
 
     /**
@@ -706,58 +708,58 @@ public abstract sealed class Expr permits Buffer, Matrix, Computed, Untyped {
 
     /** {@return the sum of the squared differences of the elements, accumulated by fma} */
     public final double squaredDistance(Expr other) {
-        Expr difference = Totals.difference(this, other);
+        Expr difference = FullReductions.difference(this, other);
         return difference.dot(difference);
     }
 
     /** {@return the {@link #sum()} of each row or column of a matrix} */
     public final Expr sum(Axis axis) {
-        return Lines.reduce(this, axis, Reductions::sum);
+        return AxisReductions.reduce(this, axis, Reductions::sum);
     }
 
     /** {@return the {@link #mean()} of each row or column of a matrix} */
     public final Expr mean(Axis axis) {
-        return Lines.reduce(this, axis, Reductions::mean);
+        return AxisReductions.reduce(this, axis, Reductions::mean);
     }
 
     /** {@return the {@link #variance()} of each row or column of a matrix} */
     public final Expr variance(Axis axis) {
-        return Lines.reduce(this, axis, Moments::variance);
+        return AxisReductions.reduce(this, axis, Moments::variance);
     }
 
     /** {@return the {@link #min()} of each row or column of a matrix} */
     public final Expr min(Axis axis) {
-        return Lines.reduce(Lines.filled(this, axis, "min"), axis, Reductions::min);
+        return AxisReductions.reduce(AxisReductions.filled(this, axis, "min"), axis, Reductions::min);
     }
 
     /** {@return the {@link #max()} of each row or column of a matrix} */
     public final Expr max(Axis axis) {
-        return Lines.reduce(Lines.filled(this, axis, "max"), axis, Reductions::max);
+        return AxisReductions.reduce(AxisReductions.filled(this, axis, "max"), axis, Reductions::max);
     }
 
     /** {@return the {@link #norm()} of each row or column of a matrix} */
     public final Expr norm(Axis axis) {
-        return Lines.reduce(this, axis, Moments::norm);
+        return AxisReductions.reduce(this, axis, Moments::norm);
     }
 
     /** {@return the {@link #dot(Expr)} of each row or column of two matrices} */
     public final Expr dot(Expr other, Axis axis) {
-        return Lines.dot(this, other, axis, Computed.common(type, other.type));
+        return AxisReductions.dot(this, other, axis, Computed.common(type, other.type));
     }
 
     /** {@return the {@link #squaredDistance(Expr)} of each row or column of two matrices} */
     public final Expr squaredDistance(Expr other, Axis axis) {
-        Expr difference = Totals.difference(this, other);
-        return Lines.dot(difference, difference, axis, Computed.common(type, other.type));
+        Expr difference = FullReductions.difference(this, other);
+        return AxisReductions.dot(difference, difference, axis, Computed.common(type, other.type));
     }
 
     /** {@return the {@link #argmin()} of each row or column of a matrix} */
     public final long[] argmin(Axis axis) {
-        return Lines.positionsOfExtremes(this, axis, false);
+        return AxisReductions.positionsOfExtremes(this, axis, false);
     }
 
     /** {@return the {@link #argmax()} of each row or column of a matrix} */
     public final long[] argmax(Axis axis) {
-        return Lines.positionsOfExtremes(this, axis, true);
+        return AxisReductions.positionsOfExtremes(this, axis, true);
     }
 }

@@ -19,6 +19,6 @@ public record OrdinaryInputs(
     }
 
     public float[] sample(int argument, int length) {
-        return Inputs.sample(length, argument, argument == 0 ? first : second);
+        return InputDistribution.sample(length, argument, argument == 0 ? first : second);
     }
 }

@@ -12,8 +12,8 @@ import dev.halfulp.DeviceLostException;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.devices.Backends;
 import dev.halfulp.internal.gpu.GpuBackend;
-import dev.halfulp.internal.gpu.check.Schedule;
 import dev.halfulp.internal.gpu.check.ScheduleChecks;
+import dev.halfulp.internal.gpu.check.ScheduleKind;
 import dev.halfulp.internal.gpu.device.BinaryCache;
 import dev.halfulp.internal.gpu.device.Driver;
 import dev.halfulp.internal.gpu.program.Program;
@@ -71,7 +71,7 @@ class ScheduleChecksTest {
 
     @ParameterizedTest
     @EnumSource
-    void aCasePassesOnlyIfEachOfItsKernelsWorks(Schedule schedule) {
+    void aCasePassesOnlyIfEachOfItsKernelsWorks(ScheduleKind schedule) {
         var names = new ArrayList<String>();
         try (GpuBackend sound = card(program -> !names.add(program.name()))) {
             new ScheduleChecks(sound, Optional.empty()).require(schedule);

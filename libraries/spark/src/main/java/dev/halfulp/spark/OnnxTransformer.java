@@ -5,7 +5,7 @@ import dev.halfulp.internal.onnx.table.Sentinel;
 import dev.halfulp.internal.spark.DriverModel;
 import dev.halfulp.internal.spark.HadoopFiles;
 import dev.halfulp.internal.spark.Precisions;
-import dev.halfulp.internal.spark.Scoring;
+import dev.halfulp.internal.spark.TableScorer;
 import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.fs.Path;
@@ -196,8 +196,8 @@ public final class OnnxTransformer extends Transformer implements MLWritable {
                 .apply(rows, getBatchSize(), new Sentinel(getMissing()), getPrecision());
     }
 
-    private Scoring bind(SparkSession spark, StructType schema) {
-        return new Scoring(model(spark), schema, names(inputCols()), names(outputCols()));
+    private TableScorer bind(SparkSession spark, StructType schema) {
+        return new TableScorer(model(spark), schema, names(inputCols()), names(outputCols()));
     }
 
     private List<String> names(StringArrayParam columns) {

@@ -1,7 +1,7 @@
 package dev.halfulp.internal.gpu;
 
-import dev.halfulp.internal.gpu.check.Schedule;
 import dev.halfulp.internal.gpu.check.ScheduleChecks;
+import dev.halfulp.internal.gpu.check.ScheduleKind;
 import dev.halfulp.internal.gpu.device.BinaryCache;
 import dev.halfulp.internal.gpu.device.Driver;
 import dev.halfulp.internal.gpu.device.GpuDevice;
@@ -51,7 +51,7 @@ public final class GpuBackend extends GpuDevice {
         }
     }
 
-    private void check(Schedule schedule) {
+    private void check(ScheduleKind schedule) {
         if (checks != null) {
             checks.require(schedule);
         }
@@ -59,7 +59,7 @@ public final class GpuBackend extends GpuDevice {
 
     @Override
     public Executable compile(Kernel kernel) {
-        check(Schedule.of(kernel));
+        check(ScheduleKind.of(kernel));
         return new GpuExecutable(this, kernel);
     }
 
@@ -83,13 +83,13 @@ public final class GpuBackend extends GpuDevice {
 
     @Override
     public Executable compile(RowKernel kernel) {
-        check(Schedule.ROWS);
+        check(ScheduleKind.ROWS);
         return new GpuRows(this, kernel);
     }
 
     @Override
     public Multiplier compile(Contraction contraction) {
-        check(Schedule.of(contraction));
+        check(ScheduleKind.of(contraction));
         return new GpuProduct(
                 this, contraction.order().isInteger() ? integerDialect() : driver().dialect(), contraction);
     }
@@ -101,23 +101,23 @@ public final class GpuBackend extends GpuDevice {
 
     @Override
     public Walker compile(Forest forest) {
-        check(Schedule.TREES);
+        check(ScheduleKind.TREES);
         return new GpuWalk(this, forest);
     }
 
     @Override
     public void scan(List<Scan> scans) {
-        check(Schedule.SCAN);
+        check(ScheduleKind.SCAN);
         if (scans.stream().anyMatch(scan -> scan.codes() != null)) {
-            check(Schedule.PREFILTER);
+            check(ScheduleKind.PREFILTER);
         }
         inBatch(() -> GpuSearch.run(this, scans));
     }
 
     @Override
     public void scanEach(List<List<Scan>> searches) {
-        check(Schedule.SCAN);
-        check(Schedule.PAIRS);
+        check(ScheduleKind.SCAN);
+        check(ScheduleKind.PAIRS);
         inBatch(() -> GpuPairs.run(this, searches));
     }
 

@@ -150,7 +150,7 @@ public final class AccuracySuite {
                 .limit(contenders.size())
                 .toList();
         var workloads = new ArrayList<Workload>();
-        var chunk = new Samples(function, dtype, contenders.size());
+        var chunk = new SampledResults(function, dtype, contenders.size());
         long count = range.count(samples);
         try {
             for (Contender.Present contender : contenders) {

@@ -7,7 +7,7 @@ import dev.halfulp.Device;
 import dev.halfulp.Expr;
 import dev.halfulp.Indices;
 import dev.halfulp.Precision;
-import dev.halfulp.internal.bench.Inputs;
+import dev.halfulp.internal.bench.InputDistribution;
 import dev.halfulp.scoring.Metric;
 import dev.halfulp.scoring.VectorIndex;
 import java.util.ArrayDeque;
@@ -60,7 +60,7 @@ final class PyTorchJobs {
 
         Buffer uniform(int length, int low, int high) {
             Buffer buffer = empty(length);
-            buffer.copyFrom(Inputs.sample(length, releases.size(), random -> random.nextFloat(low, high)));
+            buffer.copyFrom(InputDistribution.sample(length, releases.size(), random -> random.nextFloat(low, high)));
             return buffer;
         }
 

@@ -9,7 +9,7 @@ import dev.halfulp.DType;
 import dev.halfulp.Expr;
 import dev.halfulp.internal.bench.ApiWorkload;
 import dev.halfulp.internal.bench.HostWorkload;
-import dev.halfulp.internal.bench.Inputs;
+import dev.halfulp.internal.bench.InputDistribution;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.report.Section;
 import java.lang.foreign.MemorySegment;
@@ -204,6 +204,6 @@ public final class DenseRace {
     }
 
     private static MemorySegment sample(int length, long seed) {
-        return MemorySegment.ofArray(Inputs.sample(length, seed, random -> random.nextFloat(-1, 1)));
+        return MemorySegment.ofArray(InputDistribution.sample(length, seed, random -> random.nextFloat(-1, 1)));
     }
 }

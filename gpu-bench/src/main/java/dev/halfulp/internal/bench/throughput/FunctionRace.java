@@ -5,7 +5,7 @@ import dev.halfulp.DType;
 import dev.halfulp.internal.bench.ApiWorkload;
 import dev.halfulp.internal.bench.Contender;
 import dev.halfulp.internal.bench.Contenders;
-import dev.halfulp.internal.bench.Inputs;
+import dev.halfulp.internal.bench.InputDistribution;
 import dev.halfulp.internal.bench.OrdinaryInputs;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.VectorApi;
@@ -53,8 +53,10 @@ public final class FunctionRace {
                             .skip(ours.size())
                             .findFirst()
                             .orElse(ours.getFirst());
-            List<float[]> firsts =
-                    List.of(ordinary.sample(0, size), awkward(ordinary, size), Inputs.TRUE_SUBNORMAL.sample(size, 0));
+            List<float[]> firsts = List.of(
+                    ordinary.sample(0, size),
+                    awkward(ordinary, size),
+                    InputDistribution.TRUE_SUBNORMAL.sample(size, 0));
             MemorySegment second = MemorySegment.ofArray(ordinary.sample(1, size));
             Function<float[], List<MemorySegment>> arguments =
                     first -> List.of(MemorySegment.ofArray(first), second).subList(0, function.arity());
@@ -121,7 +123,7 @@ public final class FunctionRace {
     }
 
     private static float[] awkward(OrdinaryInputs ordinary, int size) {
-        return Inputs.sample(size, 2, random -> {
+        return InputDistribution.sample(size, 2, random -> {
             float value = ordinary.first().apply(random);
             return switch (random.nextInt(30)) {
                 case 0 -> 0f;

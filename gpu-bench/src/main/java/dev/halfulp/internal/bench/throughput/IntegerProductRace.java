@@ -1,6 +1,6 @@
 package dev.halfulp.internal.bench.throughput;
 
-import dev.halfulp.internal.bench.Inputs;
+import dev.halfulp.internal.bench.InputDistribution;
 import dev.halfulp.internal.cpu.CpuBackend;
 import dev.halfulp.internal.ir.Contraction;
 import dev.halfulp.internal.ir.Kernel;
@@ -87,7 +87,7 @@ public final class IntegerProductRace {
 
     private Memory gaussian(int lines) {
         return upload(MemorySegment.ofArray(
-                Inputs.sample(lines * size.depth, lines, random -> (float) random.nextGaussian())));
+                InputDistribution.sample(lines * size.depth, lines, random -> (float) random.nextGaussian())));
     }
 
     /** A product of bytes whose weights are shifted right by {@code shift} bits. */

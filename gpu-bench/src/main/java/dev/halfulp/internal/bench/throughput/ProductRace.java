@@ -4,7 +4,7 @@ import dev.halfulp.Buffer;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Matrix;
-import dev.halfulp.internal.bench.Inputs;
+import dev.halfulp.internal.bench.InputDistribution;
 import dev.halfulp.internal.bench.OpenBlas;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bridge.Internals;
@@ -165,7 +165,8 @@ public final class ProductRace {
     private Matrix sample(Device device, DType type, int rows, int columns) {
         Buffer buffer = device.allocate(type, (long) rows * columns);
         releases.add(buffer::close);
-        try (Buffer floats = device.upload(Inputs.sample(rows * columns, rows, random -> random.nextFloat(-1, 1)))) {
+        try (Buffer floats =
+                device.upload(InputDistribution.sample(rows * columns, rows, random -> random.nextFloat(-1, 1)))) {
             buffer.assign(floats.cast(type));
         }
         return buffer.asMatrix(rows, columns);

@@ -1,7 +1,7 @@
 package dev.halfulp.internal.bench.wave;
 
 import dev.halfulp.internal.bench.Contender;
-import dev.halfulp.internal.bench.Inputs;
+import dev.halfulp.internal.bench.InputDistribution;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.gpu.device.FrameworkFunction;
 import dev.halfulp.internal.math.MathFunction;
@@ -57,7 +57,7 @@ public final class WaveSuite {
                 "threads",
                 "unit",
                 "note");
-        for (Inputs inputs : Inputs.values()) {
+        for (InputDistribution inputs : InputDistribution.values()) {
             for (int calls : CALLS) {
                 String name =
                         function.name().charAt(0) + function.cName().substring(1) + "f" + inputs.title + "_" + calls;
@@ -74,7 +74,8 @@ public final class WaveSuite {
         return section;
     }
 
-    private void measure(Section section, String name, Contender.Present contender, Inputs inputs, int calls) {
+    private void measure(
+            Section section, String name, Contender.Present contender, InputDistribution inputs, int calls) {
         LongFunction<float[]> values =
                 iteration -> inputs.sample(function.arity() * calls * threads, iteration * 8192 + calls);
         float[] first = values.apply(0);

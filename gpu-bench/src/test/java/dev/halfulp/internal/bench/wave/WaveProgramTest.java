@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.halfulp.internal.bench.Contender;
 import dev.halfulp.internal.bench.Contenders;
-import dev.halfulp.internal.bench.Inputs;
+import dev.halfulp.internal.bench.InputDistribution;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.machine.Architecture;
 import dev.halfulp.internal.gpu.GpuBackend;
@@ -82,7 +82,7 @@ class WaveProgramTest {
     @Test
     void theInterpreterSeesEveryCallAndCountsItsSteps() {
         try (Testbed card = Testbed.of(new CudaProvider(SimulatedDriver::new).open(0, 1))) {
-            float[] inputs = Inputs.NORMAL.sample(128 * 32, 1);
+            float[] inputs = InputDistribution.NORMAL.sample(128 * 32, 1);
             check(card, MathFunction.LOG.routine(Type.F32, Form.EXACT), inputs, x -> (float) Math.log(x));
             check(card, new ForeignFunction("twice", DOUBLING).routine(1), inputs, x -> x + x);
         }
@@ -96,7 +96,7 @@ class WaveProgramTest {
             check(
                     device,
                     new ForeignFunction("twice", "float twice(float x) { return x + x; }").routine(1),
-                    Inputs.MEDIUM.sample(128 * gpu.driver().wave().threads(), 1),
+                    InputDistribution.MEDIUM.sample(128 * gpu.driver().wave().threads(), 1),
                     x -> x + x);
         }
     }

@@ -55,7 +55,7 @@ public final class CompiledModel implements AutoCloseable {
      */
     private final BoundedCache<List<Object>, Optional<Plan>> packedPlans = new BoundedCache<>(KEPT_PACKED_PLANS);
 
-    private final DecidedPlans decidedPlans = new DecidedPlans(this::plan);
+    private final ValueDependentPlans decidedPlans = new ValueDependentPlans(this::plan);
 
     public CompiledModel(Executor executor, Graph graph) {
         this(executor, graph, Precision.FULL);

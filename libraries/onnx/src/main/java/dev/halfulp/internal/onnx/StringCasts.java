@@ -46,7 +46,7 @@ final class StringCasts {
         for (Node node : graph.nodes()) {
             boolean takes = !node.inputs.isEmpty() && strings.contains(node.inputs.getFirst());
             boolean gives = switch (node.operator) {
-                case "Cast" -> node.type("to", 0) == DataType.STRING;
+                case "Cast" -> node.type("to") == DataType.STRING;
                 case "Where" -> node.inputs.stream().anyMatch(strings::contains);
                 case "LabelEncoder" ->
                     node.find("classes_strings").isPresent()

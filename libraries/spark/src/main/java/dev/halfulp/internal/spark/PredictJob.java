@@ -156,7 +156,7 @@ public final class PredictJob implements Runnable {
                     .toArray(Column[]::new));
         }
         List<String> written = outputColumns == null ? null : List.of(outputColumns.split(",", -1));
-        new Scoring(loaded, rows.schema(), read, written)
+        new TableScorer(loaded, rows.schema(), read, written)
                 .apply(rows, batchSize, new Sentinel(missing), precision)
                 .drop(dropped.toArray(String[]::new))
                 .write()

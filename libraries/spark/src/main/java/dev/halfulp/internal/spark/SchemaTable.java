@@ -29,8 +29,8 @@ record SchemaTable(StructType schema, Function<String, Role> roles) implements T
         return places;
     }
 
-    Source source(int column) {
-        return new Source(schema, column);
+    InputColumn source(int column) {
+        return new InputColumn(schema, column);
     }
 
     @Override

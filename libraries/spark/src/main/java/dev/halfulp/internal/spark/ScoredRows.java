@@ -5,7 +5,6 @@ import dev.halfulp.internal.onnx.table.RowModel;
 import dev.halfulp.internal.onnx.table.Sentinel;
 import dev.halfulp.onnx.ElementType;
 import dev.halfulp.onnx.Tensor;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -13,21 +12,18 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
 /**
  * The rows of a partition with a model's outputs added, in their order. It reads a window of rows ahead, and runs those of
  * equal widths together. Shorter rows are never padded, since that could change their results.
  */
-final class ScoredRows implements Iterator<InternalRow> {
+final class ScoredRows extends WindowedRows {
     /** The size of a batch on a CPU, in values of inputs and outputs. Its activations then stay near the caches. */
     private static final long BATCH_VALUES = 1 << 17;
 
@@ -40,15 +36,8 @@ final class ScoredRows implements Iterator<InternalRow> {
     /** Where widths differ, a window holds rows for this many batches, so that equal ones can meet. */
     private static final int BATCHES_IN_WINDOW = 16;
 
-    /** A limit for the rows of a window as Spark holds them, with the columns that only pass through. */
-    private static final long WINDOW_BYTES = 16 << 20;
-
-    /** About what the objects around a waiting row take, which for a narrow row is most of its memory. */
-    private static final int ROW_OVERHEAD = 160;
-
-    private final Iterator<UnsafeRow> source;
-    private final List<Feed> feeds;
-    private final List<Result> results;
+    private final List<ModelInput> feeds;
+    private final List<OutputColumn> results;
     private final int batchSize;
     private final Sentinel sentinel;
     private final DriverModel.Handle handle;
@@ -56,19 +45,18 @@ final class ScoredRows implements Iterator<InternalRow> {
     /** The model's fixed batch size, or 0 if it has none. Each row is then computed that many times. */
     private final int fixedRows;
 
-    private final Queue<InternalRow> window = new ArrayDeque<>();
     private final Map<List<Integer>, Batch> batches = new LinkedHashMap<>();
     private RowModel model;
     private long batchValues;
 
     ScoredRows(
             Iterator<UnsafeRow> source,
-            List<Feed> feeds,
-            List<Result> results,
+            List<ModelInput> feeds,
+            List<OutputColumn> results,
             int batchSize,
             Sentinel sentinel,
             DriverModel.Handle handle) {
-        this.source = source;
+        super(source);
         this.feeds = feeds;
         this.results = results;
         this.batchSize = batchSize;
@@ -79,19 +67,7 @@ final class ScoredRows implements Iterator<InternalRow> {
     }
 
     @Override
-    public boolean hasNext() {
-        return !window.isEmpty() || source.hasNext();
-    }
-
-    @Override
-    public InternalRow next() {
-        if (window.isEmpty()) {
-            scoreWindow();
-        }
-        return window.remove();
-    }
-
-    private void scoreWindow() {
+    void fillWindow() {
         if (model == null) {
             Device device = TaskResources.device();
             model = TaskResources.model(device, handle);
@@ -99,13 +75,10 @@ final class ScoredRows implements Iterator<InternalRow> {
         }
         var widths = new int[feeds.size()];
         Batch batch = null;
-        long bytes = 0;
         double filled = 0;
-        while (bytes < WINDOW_BYTES && filled < BATCHES_IN_WINDOW && source.hasNext()) {
-            UnsafeRow row = source.next().copy();
+        while (filled < BATCHES_IN_WINDOW && canRead()) {
             var outputs = new Object[results.size()];
-            window.add(new JoinedRow(row, new GenericInternalRow(outputs)));
-            bytes += row.getSizeInBytes() + ROW_OVERHEAD;
+            UnsafeRow row = read(outputs);
             if (!measure(row, widths)) {
                 continue;
             } else if (batch == null || !Arrays.equals(batch.widths, widths)) {
@@ -115,7 +88,7 @@ final class ScoredRows implements Iterator<InternalRow> {
             batch.outputs.add(outputs);
             filled += batch.share;
             if (batch.rows.size() == batch.capacity) {
-                if (batch.capacity == window.size()) {
+                if (batch.capacity == windowSize()) {
                     break;
                 }
                 batch.run();
@@ -129,7 +102,7 @@ final class ScoredRows implements Iterator<InternalRow> {
     private boolean measure(InternalRow row, int[] widths) {
         for (int k = 0; k < widths.length; k++) {
             widths[k] = feeds.get(k).width(row);
-            if (widths[k] == Feed.UNUSABLE) {
+            if (widths[k] == ModelInput.UNUSABLE) {
                 return false;
             }
         }
@@ -180,7 +153,7 @@ final class ScoredRows implements Iterator<InternalRow> {
                     sentinel.replaceIn(inputs),
                     results.stream().map(result -> result.output().name()).collect(Collectors.toSet()));
             for (int k = 0; k < results.size(); k++) {
-                Result result = results.get(k);
+                OutputColumn result = results.get(k);
                 IntFunction<Object> values =
                         result.split(tensors.get(result.output().name()), rows.size());
                 for (int row = 0; row < outputs.size(); row++) {

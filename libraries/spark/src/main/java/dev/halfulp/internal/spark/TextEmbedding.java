@@ -7,20 +7,15 @@ import dev.halfulp.text.Embedding;
 import dev.halfulp.text.Role;
 import dev.halfulp.text.TextOptions;
 import java.io.Serializable;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Queue;
 import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataTypes;
@@ -38,8 +33,6 @@ public record TextEmbedding(
         implements Serializable {
     /** Texts are sorted by length within a window of rows. */
     private static final int WINDOW_ROWS = 1 << 10;
-
-    private static final long WINDOW_BYTES = 16 << 20;
 
     /**
      * The options that override the folder's settings.
@@ -100,42 +93,26 @@ public record TextEmbedding(
     }
 
     /** The rows of a partition with their vectors added, in their order. */
-    private final class EmbeddedRows implements Iterator<InternalRow> {
-        private final Iterator<UnsafeRow> source;
+    private final class EmbeddedRows extends WindowedRows {
         private final int position;
         private final String application;
         private final Broadcast<TextModelFiles> files;
-        private final Queue<InternalRow> window = new ArrayDeque<>();
         private Embedder embedder;
 
         EmbeddedRows(Iterator<UnsafeRow> source, int position, String application, Broadcast<TextModelFiles> files) {
-            this.source = source;
+            super(source);
             this.position = position;
             this.application = application;
             this.files = files;
         }
 
         @Override
-        public boolean hasNext() {
-            return !window.isEmpty() || source.hasNext();
-        }
-
-        @Override
-        public InternalRow next() {
-            if (window.isEmpty()) {
-                embedWindow();
-            }
-            return window.remove();
-        }
-
-        private void embedWindow() {
+        void fillWindow() {
             var texts = new ArrayList<String>();
             var cells = new ArrayList<Object[]>();
-            for (long bytes = 0; bytes < WINDOW_BYTES && window.size() < WINDOW_ROWS && source.hasNext(); ) {
-                UnsafeRow row = source.next().copy();
+            while (windowSize() < WINDOW_ROWS && canRead()) {
                 var added = new Object[truncatedColumn.isEmpty() ? 1 : 2];
-                window.add(new JoinedRow(row, new GenericInternalRow(added)));
-                bytes += row.getSizeInBytes();
+                UnsafeRow row = read(added);
                 if (!row.isNullAt(position)) {
                     texts.add(valid(row.getUTF8String(position)));
                     cells.add(added);

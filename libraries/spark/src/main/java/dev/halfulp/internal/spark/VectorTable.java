@@ -16,14 +16,14 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param role what an error calls one of its rows
  */
-record VectorTable(String role, DataType idType, Source vectors, DType storage) implements Serializable {
+record VectorTable(String role, DataType idType, InputColumn vectors, DType storage) implements Serializable {
     static VectorTable of(Dataset<?> table, String role, DType storage) {
         StructType schema = table.schema();
         if (table.isStreaming()) {
             throw new IllegalArgumentException(
                     "a top-k join cannot take a stream; join each of its batches in foreachBatch");
         } else if (schema.size() == 2) {
-            var vectors = new Source(schema, 1);
+            var vectors = new InputColumn(schema, 1);
             if (!vectors.isPlain() && vectors.kind().fits(ElementType.F32)) {
                 return new VectorTable(role, schema.apply(0).dataType(), vectors, storage);
             }

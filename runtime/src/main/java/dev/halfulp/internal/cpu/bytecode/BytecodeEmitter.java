@@ -27,7 +27,7 @@ public final class BytecodeEmitter implements Emitter {
     private static final AtomicBoolean WARNED_OF_FMA = new AtomicBoolean();
 
     /** The device's kernels share their passes, so that the JIT compiles each once. */
-    private final BoundedCache<String, Body> bodies = new BoundedCache<>(CACHED_PASSES);
+    private final BoundedCache<String, GeneratedLoop> bodies = new BoundedCache<>(CACHED_PASSES);
 
     /** Says once, on standard error, if the JVM does each fma in software. */
     public static void warnIfSlow() {
@@ -58,7 +58,7 @@ public final class BytecodeEmitter implements Emitter {
 
     @Override
     public Loop map(Routine routine, BitSet perRow) {
-        List<Pass> passes = Planner.plan(routine.rewrite(HalfArithmetic::lower), this);
+        List<Pass> passes = PassPlanner.plan(routine.rewrite(HalfArithmetic::lower), this);
         return () -> new TiledMap(routine, perRow, passes);
     }
 
@@ -102,7 +102,7 @@ public final class BytecodeEmitter implements Emitter {
         return () -> new ScalarTile(tile, PANEL_BYTES);
     }
 
-    Body body(Routine pass) {
+    GeneratedLoop body(Routine pass) {
         return bodies.get(pass.fingerprint(), _ -> ScalarEmitter.generate(pass.inlinedOnce()));
     }
 

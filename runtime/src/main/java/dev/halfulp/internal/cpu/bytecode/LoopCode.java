@@ -26,9 +26,9 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** The bytecode of one {@link Body}: its class, its loop, and its access to the {@link Frame}. */
+/** The bytecode of one {@link GeneratedLoop}: its class, its loop, and its access to the {@link LoopFrame}. */
 final class LoopCode {
-    static final ClassDesc FRAME = describe(Frame.class);
+    static final ClassDesc FRAME = describe(LoopFrame.class);
 
     private static final int FRAME_SLOT = 1;
     private static final int COUNT_SLOT = 2;
@@ -46,13 +46,13 @@ final class LoopCode {
     }
 
     /** Defines a loop as a hidden class, which is unloaded once nothing uses it. */
-    static Body define(String name, Consumer<LoopCode> body) {
+    static GeneratedLoop define(String name, Consumer<LoopCode> body) {
         var tables = new ArrayList<Object>();
         var noArguments = MethodTypeDesc.of(CD_void);
         byte[] bytes = ClassFile.of()
                 .build(
-                        ClassDesc.of(Body.class.getPackageName(), name),
-                        type -> type.withInterfaceSymbols(describe(Body.class))
+                        ClassDesc.of(GeneratedLoop.class.getPackageName(), name),
+                        type -> type.withInterfaceSymbols(describe(GeneratedLoop.class))
                                 .withMethodBody(
                                         "<init>",
                                         noArguments,
@@ -72,7 +72,7 @@ final class LoopCode {
             return MethodHandles.lookup()
                     .defineHiddenClassWithClassData(bytes, List.copyOf(tables), true)
                     .lookupClass()
-                    .asSubclass(Body.class)
+                    .asSubclass(GeneratedLoop.class)
                     .getDeclaredConstructor()
                     .newInstance();
         } catch (ReflectiveOperationException e) {
@@ -192,7 +192,7 @@ final class LoopCode {
         return code.aload(FRAME_SLOT);
     }
 
-    /** Emits the loop over the count that {@link Body#run} was given. */
+    /** Emits the loop over the count that {@link GeneratedLoop#run} was given. */
     void forEach(Runnable body) {
         code.iconst_0();
         index = keep(TypeKind.INT);

@@ -11,4 +11,4 @@ import java.util.List;
  * @param types the type of each of its arrays
  * @param scalarSlots the routine's slot of each of its scalars
  */
-record Pass(Body body, List<Integer> places, List<Type> types, List<Integer> scalarSlots) {}
+record Pass(GeneratedLoop body, List<Integer> places, List<Type> types, List<Integer> scalarSlots) {}

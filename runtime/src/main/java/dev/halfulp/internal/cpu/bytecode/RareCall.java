@@ -8,18 +8,18 @@ import dev.halfulp.internal.ir.Routine;
  */
 final class RareCall {
     private final Routine function;
-    private volatile Body loop;
+    private volatile GeneratedLoop loop;
 
     RareCall(Routine function) {
         this.function = function;
     }
 
     /** Generated code calls this. */
-    double apply(Frame caller, double x, double y) {
+    double apply(LoopFrame caller, double x, double y) {
         if (loop == null) {
             loop = ScalarEmitter.generate(function);
         }
-        Frame frame = caller.inner();
+        LoopFrame frame = caller.inner();
         ((long[]) frame.arrays[0])[0] = Double.doubleToRawLongBits(x);
         ((long[]) frame.arrays[1])[0] = Double.doubleToRawLongBits(y);
         loop.run(frame, 1);

@@ -41,7 +41,7 @@ final class ScalarEmitter extends Linearizer<Local> {
     }
 
     /** Takes a routine with no operation on f16 but conversions and bit casts, and no call but a {@link RareCall}. */
-    static Body generate(Routine routine) {
+    static GeneratedLoop generate(Routine routine) {
         return LoopCode.define("ScalarBody", loop -> new ScalarEmitter(loop).emitLoop(routine));
     }
 

@@ -14,7 +14,7 @@ final class TiledMap extends Invocation {
     private final BitSet perRow;
     private final int inputs;
     private final List<Pass> passes;
-    private final Frame[] frames;
+    private final LoopFrame[] frames;
 
     /** The copy of each input and output. An input that nothing reads has none. */
     private final Object[] copies;
@@ -26,7 +26,7 @@ final class TiledMap extends Invocation {
         types = routine.arrayTypes();
         inputs = routine.inputs().size();
         copies = new Object[types.size()];
-        frames = new Frame[passes.size()];
+        frames = new LoopFrame[passes.size()];
         var places = new HashMap<List<Object>, Object>();
         for (int k = 0; k < frames.length; k++) {
             Pass pass = passes.get(k);
@@ -39,7 +39,7 @@ final class TiledMap extends Invocation {
                     copies[place] = arrays[array];
                 }
             }
-            frames[k] = new Frame(arrays, pass.scalarSlots().size());
+            frames[k] = new LoopFrame(arrays, pass.scalarSlots().size());
         }
     }
 

@@ -30,7 +30,7 @@ final class Descent {
 
     private final Forest forest;
     private final ForestKeys splits;
-    private final Rows rows;
+    private final HostMatrix rows;
     private final int nodesOfTree;
     private final int block;
     private final int treesAtOnce;
@@ -52,7 +52,7 @@ final class Descent {
     @SuppressWarnings("unused")
     private long fetched;
 
-    Descent(Forest forest, ForestKeys splits, Rows rows, int count) {
+    Descent(Forest forest, ForestKeys splits, HostMatrix rows, int count) {
         this.forest = forest;
         this.splits = splits;
         this.rows = rows;

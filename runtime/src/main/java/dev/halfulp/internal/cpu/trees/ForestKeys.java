@@ -134,7 +134,7 @@ final class ForestKeys {
     }
 
     /** Writes the keys of a row. */
-    void read(Rows rows, long row, int[] keys, int at) {
+    void read(HostMatrix rows, long row, int[] keys, int at) {
         keys[at] = Integer.MIN_VALUE;
         for (int k = 1; k < ways.length; k++) {
             double value = rows.value(row, (int) (ways[k] >> FLAGS));

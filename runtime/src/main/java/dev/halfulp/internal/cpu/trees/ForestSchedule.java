@@ -41,7 +41,7 @@ public final class ForestSchedule implements Walker {
     @Override
     public void run(
             List<Memory> tables, Type type, Memory memory, long offset, int count, Memory totals, long totalsOffset) {
-        var rows = new Rows(type, ((HostMemory) memory).segment(), offset, forest.features);
+        var rows = new HostMatrix(type, ((HostMemory) memory).segment(), offset, forest.features);
         MemorySegment target = ((HostMemory) totals).segment().asSlice(totalsOffset * Double.BYTES);
         boolean slices = sliced.paysFor(count);
         int unit = slices ? Circuit.ROWS : LEAST_ROWS;

@@ -28,7 +28,7 @@ final class SlicedWalk {
     /** The type of the totals. */
     private final Type type;
 
-    private final Rows rows;
+    private final HostMatrix rows;
     private final Scratch scratch;
     private final MemorySegment lines;
 
@@ -40,7 +40,7 @@ final class SlicedWalk {
     private final Invocation sums;
     private final Invocation marks;
 
-    SlicedWalk(List<Circuit> circuits, Forest forest, Rows rows, SharedLoops loops, Scratch scratch) {
+    SlicedWalk(List<Circuit> circuits, Forest forest, HostMatrix rows, SharedLoops loops, Scratch scratch) {
         this.circuits = circuits;
         outputs = forest.outputs;
         type = forest.aggregate.type;
@@ -140,7 +140,7 @@ final class SlicedWalk {
     }
 
     private void store(int output, long first, int size, MemorySegment target) {
-        var ofOutputs = new Rows(type, totals, 0, Circuit.ROWS);
+        var ofOutputs = new HostMatrix(type, totals, 0, Circuit.ROWS);
         for (int row = 0; row < size; row++) {
             double total = ofOutputs.value(output, row);
             target.setAtIndex(JAVA_DOUBLE, (first + row) * outputs + output, Double.isNaN(total) ? Double.NaN : total);

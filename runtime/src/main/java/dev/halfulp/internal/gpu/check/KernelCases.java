@@ -41,7 +41,7 @@ final class KernelCases {
     }
 
     /** The operations that compilers get wrong, and a function that reads a table and has rare paths. */
-    static LongStream map(Trial trial) {
+    static LongStream map(CaseMemory trial) {
         int length = 67;
         Memory results = trial.allocate((long) length * Float.BYTES);
         Routine log = Routine.of(Type.F32, x -> StoredValues.canonical(MathFunction.LOG.call(List.of(x), Form.EXACT)));
@@ -55,7 +55,7 @@ final class KernelCases {
     }
 
     /** A transposed, padded read of three axes, written with a gap after each row. */
-    static LongStream strides(Trial trial) {
+    static LongStream strides(CaseMemory trial) {
         long[] shape = {3, 5, 7};
         Layout read = Layout.dense(0, new long[] {7, 3, 5}).permute(1, 2, 0).pad(2, 1, -1);
         Layout written = Layout.dense(0, new long[] {3, 5, 8}).slice(2, 0, shape[2], 1);
@@ -74,24 +74,24 @@ final class KernelCases {
         return trial.read(results, Type.F32, 3 * 5 * 8);
     }
 
-    static LongStream sum(Trial trial) {
+    static LongStream sum(CaseMemory trial) {
         return LongStream.of(trial.device
                 .compile(sums(Kernel.Span.ALL))
                 .run(arguments(TWO_BLOCKS, TWO_BLOCKS, trial.sample(Type.F32, TWO_BLOCKS))));
     }
 
-    static LongStream argmax(Trial trial) {
+    static LongStream argmax(CaseMemory trial) {
         return LongStream.of(trial.device
                 .compile(new Kernel(Kernel.Kind.ARGMAX, Routine.of(Type.F32, Node::bits)))
                 .run(arguments(TWO_BLOCKS, TWO_BLOCKS, trial.sample(Type.F32, TWO_BLOCKS))));
     }
 
-    static LongStream columnSums(Trial trial) {
+    static LongStream columnSums(CaseMemory trial) {
         return lineSums(trial, trial.device.compile(sums(Kernel.Span.COLUMN)), TWO_BLOCKS, 2, 2);
     }
 
     /** Row sums in one pass. The reference has no such kernel, so it uses the plain sum along an axis. */
-    static LongStream rowSums(Trial trial) {
+    static LongStream rowSums(CaseMemory trial) {
         var total = new Kernel(Kernel.Kind.MAP, COPY.withOutputs(List.of(new Node.Variable(Type.F64, 0))));
         Executable kernel = trial.device.longestRowOnChip() > 0
                 ? trial.device.compile(new RowKernel(total, List.of(COPY.outputs()), true))
@@ -99,13 +99,13 @@ final class KernelCases {
         return lineSums(trial, kernel, 5, 100, 5);
     }
 
-    private static LongStream lineSums(Trial trial, Executable kernel, int rows, int columns, int lines) {
+    private static LongStream lineSums(CaseMemory trial, Executable kernel, int rows, int columns, int lines) {
         Memory sums = trial.allocate((long) lines * Double.BYTES);
         kernel.run(arguments((long) rows * columns, columns, trial.sample(Type.F32, rows * columns), sums));
         return trial.read(sums, Type.F64, lines);
     }
 
-    static LongStream scatter(Trial trial) {
+    static LongStream scatter(CaseMemory trial) {
         long[] indices = LongStream.range(0, 40).map(k -> k * k % 7).toArray();
         var routine = new Routine(List.of(Type.F32, Type.I64), List.of(), COPY.outputs());
         Memory sums = trial.sample(Type.F32, 7);
@@ -124,7 +124,7 @@ final class KernelCases {
         return trial.read(sums, Type.F32, 7);
     }
 
-    static LongStream product(Trial trial, Type type, Contraction.Order order, int rows) {
+    static LongStream product(CaseMemory trial, Type type, Contraction.Order order, int rows) {
         int depth = order == Contraction.Order.LANES ? 100 : Contraction.BLOCK + 20;
         int columns = 12;
         Type sum = order.sumType(type);
@@ -143,7 +143,7 @@ final class KernelCases {
         return trial.read(results, sum, rows * columns);
     }
 
-    static LongStream trees(Trial trial) {
+    static LongStream trees(CaseMemory trial) {
         int features = 3;
         int rows = 37;
         var builder = new ForestBuilder(features, 1, Forest.Aggregate.SUM);

@@ -32,12 +32,12 @@ public final class ScheduleChecks {
     /** Where a device that has passed all checks is remembered. */
     private final Optional<BinaryCache> verdicts;
 
-    private final Map<Schedule, Check> checks = new EnumMap<>(Schedule.class);
+    private final Map<ScheduleKind, Check> checks = new EnumMap<>(ScheduleKind.class);
 
     public ScheduleChecks(GpuDevice device, Optional<BinaryCache> verdicts) {
         this.device = device;
         this.verdicts = verdicts;
-        Stream.of(Schedule.values()).forEach(schedule -> checks.put(schedule, new Check()));
+        Stream.of(ScheduleKind.values()).forEach(schedule -> checks.put(schedule, new Check()));
     }
 
     /**
@@ -49,7 +49,7 @@ public final class ScheduleChecks {
             return;
         }
         // No case may still be running when the caller closes the device.
-        List<DeviceException> failures = Stream.of(Schedule.values())
+        List<DeviceException> failures = Stream.of(ScheduleKind.values())
                 .parallel()
                 .<DeviceException>mapMulti((schedule, failed) -> {
                     try {
@@ -72,14 +72,14 @@ public final class ScheduleChecks {
     }
 
     private String key() {
-        return String.join("\0", Arrays.toString(Schedule.values()), device.name(), device.description());
+        return String.join("\0", Arrays.toString(ScheduleKind.values()), device.name(), device.description());
     }
 
     /**
      * Throws unless the device gets a schedule's case right. The case itself uses the schedule, and that nested call
      * returns at once.
      */
-    public void require(Schedule schedule) {
+    public void require(ScheduleKind schedule) {
         Check check = checks.get(schedule);
         if (check.passed || check.lock.isHeldByCurrentThread()) {
             return;
@@ -99,7 +99,7 @@ public final class ScheduleChecks {
         }
     }
 
-    private Optional<String> compare(Schedule schedule) {
+    private Optional<String> compare(ScheduleKind schedule) {
         long[] expected = schedule.resultsOn(new ReferenceBackend());
         long[] found;
         try {

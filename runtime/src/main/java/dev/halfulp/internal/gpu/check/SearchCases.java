@@ -24,12 +24,12 @@ final class SearchCases {
      * Two searches. Five queries use the tiled kernel. One query uses the streaming kernel, over enough rows that the
      * device selects the hits itself.
      */
-    static LongStream scan(Trial trial) {
+    static LongStream scan(CaseMemory trial) {
         return LongStream.concat(search(trial, 5, 35, false), sparse(trial));
     }
 
     /** One query over many rows. Most are zeros, which cannot be hits, so the slow reference scans only the others. */
-    private static LongStream sparse(Trial trial) {
+    private static LongStream sparse(CaseMemory trial) {
         int count = 4200;
         int[] filled = IntStream.range(0, count).filter(row -> row % 127 == 8).toArray();
         var rows = new float[count * STRIDE];
@@ -39,24 +39,24 @@ final class SearchCases {
         return hits(trial, scan);
     }
 
-    static LongStream prefilter(Trial trial) {
+    static LongStream prefilter(CaseMemory trial) {
         return search(trial, 1, 2 * Codes.PANEL, true);
     }
 
-    static LongStream pairs(Trial trial) {
+    static LongStream pairs(CaseMemory trial) {
         Scan scan = scanOf(trial, 1, trial.floats(20 * STRIDE), null, null);
         trial.device.scanEach(List.of(List.of(scan)));
         return hits(trial, scan);
     }
 
-    private static LongStream search(Trial trial, int queries, int rows, boolean coded) {
+    private static LongStream search(CaseMemory trial, int queries, int rows, boolean coded) {
         float[] values = trial.floats(rows * STRIDE);
         Scan scan = scanOf(trial, queries, values, null, coded ? codes(trial, values, rows) : null);
         trial.device.scan(List.of(scan));
         return hits(trial, scan);
     }
 
-    private static Scan scanOf(Trial trial, int queries, float[] rows, int[] chosen, Codes codes) {
+    private static Scan scanOf(CaseMemory trial, int queries, float[] rows, int[] chosen, Codes codes) {
         return new Scan(
                 Type.F32,
                 STRIDE,
@@ -71,7 +71,7 @@ final class SearchCases {
                 Stream.generate(() -> new Selection(HITS)).limit(queries).toList());
     }
 
-    private static Codes codes(Trial trial, float[] rows, int count) {
+    private static Codes codes(CaseMemory trial, float[] rows, int count) {
         var centre = new float[STRIDE];
         var coder = new RowCoder(centre, false);
         var panels = new int[count / Codes.PANEL * Codes.panelWords(STRIDE)];
@@ -79,7 +79,7 @@ final class SearchCases {
         return new Codes(trial.upload(MemorySegment.ofArray(panels)), count, centre, new Backoff());
     }
 
-    private static LongStream hits(Trial trial, Scan scan) {
+    private static LongStream hits(CaseMemory trial, Scan scan) {
         trial.device.finish();
         return scan.best().stream()
                 .flatMap(best -> best.bestFirst().stream())

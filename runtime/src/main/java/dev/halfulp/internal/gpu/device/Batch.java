@@ -42,7 +42,7 @@ final class Batch implements AutoCloseable {
      * Queues a step, behind any unfinished work of other calls that writes its memory, or that reads what it writes. So a call may
      * hand memory to another thread as soon as it has queued what fills it.
      */
-    void submit(List<Use> uses, Consumer<Driver.Queue> step) {
+    void submit(List<MemoryUse> uses, Consumer<Driver.Queue> step) {
         uses.forEach(use -> hold(use.block()));
         if (queue == null) {
             queue = queues.tryTake();
@@ -55,7 +55,7 @@ final class Batch implements AutoCloseable {
             return;
         }
         followOthers(queue, uses);
-        for (Use use : uses) {
+        for (MemoryUse use : uses) {
             MemoryPool.Block block = use.block().value;
             if (block.users().putIfAbsent(queue, use.writes()) == null) {
                 used.add(block);
@@ -66,9 +66,9 @@ final class Batch implements AutoCloseable {
         step.accept(queue);
     }
 
-    private static void followOthers(Driver.Queue own, List<Use> uses) {
+    private static void followOthers(Driver.Queue own, List<MemoryUse> uses) {
         var others = new HashSet<Driver.Queue>();
-        for (Use use : uses) {
+        for (MemoryUse use : uses) {
             use.block().value.users().forEach((other, writes) -> {
                 if (writes || use.writes()) {
                     others.add(other);

@@ -107,7 +107,7 @@ public abstract class GpuDevice implements Backend {
             } while (!batch.hold(compiled));
             boolean inMemory = compiled.value.wordsInMemory();
             try (Memory ofWords = inMemory ? upload(MemorySegment.ofArray(words)) : null) {
-                var uses = new ArrayList<Use>(pointers.size() + 1);
+                var uses = new ArrayList<MemoryUse>(pointers.size() + 1);
                 for (Memory memory : pointers) {
                     uses.add(use(memory, compiled.value.written().contains(uses.size())));
                 }
@@ -128,7 +128,7 @@ public abstract class GpuDevice implements Backend {
         });
     }
 
-    private static void submit(Batch batch, List<Use> uses, Driver.Launch launch) {
+    private static void submit(Batch batch, List<MemoryUse> uses, Driver.Launch launch) {
         if (batch.recorder == null) {
             batch.submit(uses, queue -> batch.deviceNanos += launch.on(queue, batch.timing));
         } else {
@@ -137,8 +137,8 @@ public abstract class GpuDevice implements Backend {
         }
     }
 
-    private static Use use(Memory memory, boolean writes) {
-        return new Use(((PooledMemory) memory).block, writes);
+    private static MemoryUse use(Memory memory, boolean writes) {
+        return new MemoryUse(((PooledMemory) memory).block, writes);
     }
 
     private Counted<Compiled> compile(Program program, int pointers) {
@@ -193,7 +193,7 @@ public abstract class GpuDevice implements Backend {
     public Recording record(Runnable work) {
         var recorder = new Recorder(launches -> pool.makingRoom(() -> driver.graph(launches)));
         try {
-            List<Use> uses = inNewBatch(batch -> {
+            List<MemoryUse> uses = inNewBatch(batch -> {
                 batch.recorder = recorder;
                 work.run();
                 return recorder.end(batch.held());
@@ -278,10 +278,10 @@ public abstract class GpuDevice implements Backend {
 
     private final class Recorded implements Recording {
         private final Runnable work;
-        private final List<Use> uses;
+        private final List<MemoryUse> uses;
         private final Counted<Recorder> steps;
 
-        Recorded(Runnable work, List<Use> uses, Counted<Recorder> steps) {
+        Recorded(Runnable work, List<MemoryUse> uses, Counted<Recorder> steps) {
             this.work = work;
             this.uses = uses;
             this.steps = steps;

@@ -37,18 +37,18 @@ final class Recorder implements AutoCloseable {
         hold(block);
     }
 
-    void addLaunch(List<Use> uses, Driver.Launch launch) {
+    void addLaunch(List<MemoryUse> uses, Driver.Launch launch) {
         uses.forEach(this::use);
         launches.add(launch);
     }
 
-    void addStep(Use use, Driver.Graph step) {
+    void addStep(MemoryUse use, Driver.Graph step) {
         use(use);
         joinLaunches();
         graphs.add(step);
     }
 
-    private void use(Use use) {
+    private void use(MemoryUse use) {
         if (use.writes() && constants.contains(use.block())) {
             throw new NotReplayable();
         }
@@ -68,11 +68,11 @@ final class Recorder implements AutoCloseable {
     }
 
     /** Ends the recording, keeps the programs and memory that its steps need, and gives their uses of memory. */
-    List<Use> end(List<Counted<?>> needed) {
+    List<MemoryUse> end(List<Counted<?>> needed) {
         needed.forEach(this::hold);
         joinLaunches();
         return blocks.entrySet().stream()
-                .map(block -> new Use(block.getKey(), block.getValue()))
+                .map(block -> new MemoryUse(block.getKey(), block.getValue()))
                 .toList();
     }
 

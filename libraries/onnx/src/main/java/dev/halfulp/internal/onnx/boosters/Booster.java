@@ -70,8 +70,8 @@ public record Booster(Features features, Graph graph) {
     /** Empty if the contents are those of another kind of file. */
     public static Optional<Booster> read(byte[] contents) {
         return Format.of(contents).map(format -> switch (format) {
-            case UBJSON -> XgboostFile.read(new Document(Ubjson.parse(contents)));
-            case JSON -> readJson(new Document(Json.parse(contents, true)));
+            case UBJSON -> XgboostFile.read(new Document(UbjsonDecoder.parse(contents)));
+            case JSON -> readJson(new Document(JsonDecoder.parse(contents, true)));
             case LIGHTGBM -> LightGbmFile.read(new String(contents, StandardCharsets.UTF_8));
             case CATBOOST -> throw catBoost();
             case XGBOOST_BINARY ->

@@ -52,7 +52,7 @@ public final class Features {
 
     private final List<String> names;
     private final Set<String> inputNames;
-    private final Map<Integer, Categories> categories;
+    private final Map<Integer, CategoryCodes> categories;
     private final double missing;
     private final List<Column> columns = new ArrayList<>();
     private final Map<Column, Integer> positions = new HashMap<>();
@@ -65,7 +65,7 @@ public final class Features {
             ModelTraits.Format format,
             int count,
             List<String> names,
-            Map<Integer, Categories> categories,
+            Map<Integer, CategoryCodes> categories,
             double missing) {
         this.format = format;
         type = format == ModelTraits.Format.XGBOOST ? DataType.F32 : DataType.F64;
@@ -123,7 +123,7 @@ public final class Features {
 
     /** The type of a feature's input. Numeric categories are f64, so that they are looked up before any rounding. */
     private DataType typeOf(int feature) {
-        Categories own = categories.get(feature);
+        CategoryCodes own = categories.get(feature);
         return own == null ? type : own.named ? DataType.STRING : DataType.F64;
     }
 
@@ -178,7 +178,7 @@ public final class Features {
 
     /** An array of floats or doubles, with the codes of any categories. */
     private Object numbers(int input, HostTensor tensor) {
-        Categories own = categories.get(input);
+        CategoryCodes own = categories.get(input);
         if (own == null) {
             return tensor.type() == DataType.F32 ? tensor.array() : tensor.doubles();
         }

@@ -75,7 +75,8 @@ final class LightGbmFile {
         while (lines.hasNext()) {
             String line = next();
             if (line.startsWith(CATEGORIES)) {
-                Object lists = Json.parse(line.substring(CATEGORIES.length()).getBytes(StandardCharsets.UTF_8), false);
+                Object lists =
+                        JsonDecoder.parse(line.substring(CATEGORIES.length()).getBytes(StandardCharsets.UTF_8), false);
                 categories = new Document("pandas_categorical", lists == null ? List.of() : lists);
             } else if (line.equals("parser:")) {
                 throw new IllegalArgumentException("the model uses what is not supported: a parser of LightGBM's");
@@ -108,7 +109,7 @@ final class LightGbmFile {
     private Features features() {
         int count = header.get("max_feature_idx").integer(0, Features.MOST - 1) + 1;
         List<String> names = words("feature_names", count);
-        Map<Integer, Categories> coded = PandasColumns.find(categories, categorical, words("feature_infos", count));
+        Map<Integer, CategoryCodes> coded = PandasColumns.find(categories, categorical, words("feature_infos", count));
         boolean unnamed = coded.isEmpty()
                 && IntStream.range(0, count).allMatch(k -> names.get(k).equals("Column_" + k));
         return new Features(ModelTraits.Format.LIGHTGBM, count, unnamed ? List.of() : names, coded, Double.NaN);

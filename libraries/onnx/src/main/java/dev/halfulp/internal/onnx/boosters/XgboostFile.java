@@ -42,8 +42,8 @@ final class XgboostFile {
                 .map(targets -> Math.max(targets.integer(1, classes > 1 ? 1 : BoosterGraph.MOST_OUTPUTS), classes))
                 .orElse(Math.max(classes, 1));
         estimator = attribute("scikit_learn")
-                .map(text ->
-                        new Document(text.path(), Json.parse(text.text().getBytes(StandardCharsets.UTF_8), false)));
+                .map(text -> new Document(
+                        text.path(), JsonDecoder.parse(text.text().getBytes(StandardCharsets.UTF_8), false)));
     }
 
     static Booster read(Document file) {
@@ -84,7 +84,7 @@ final class XgboostFile {
     private Features features() {
         int count = learner.get("learner_model_param").get("num_feature").integer(1, Features.MOST);
         List<String> names = learner.find("feature_names").map(Document::texts).orElse(List.of());
-        var categories = new HashMap<Integer, Categories>();
+        var categories = new HashMap<Integer, CategoryCodes>();
         List<Document> encodings =
                 model.find("cats").map(cats -> cats.get("enc").elements()).orElse(List.of());
         if (!encodings.isEmpty() && encodings.size() != count) {
@@ -93,7 +93,7 @@ final class XgboostFile {
         for (int feature = 0; feature < encodings.size(); feature++) {
             List<?> values = categories(encodings.get(feature));
             if (!values.isEmpty()) {
-                categories.put(feature, new Categories(encodings.get(feature), values, true));
+                categories.put(feature, new CategoryCodes(encodings.get(feature), values, true));
             }
         }
         if (names.isEmpty() && !categories.isEmpty()) {

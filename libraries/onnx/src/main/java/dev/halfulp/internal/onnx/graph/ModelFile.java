@@ -109,7 +109,7 @@ public final class ModelFile {
                 .toList();
         List<String> names =
                 Stream.concat(given.stream(), inputs.stream().map(Port::name)).toList();
-        List<Node> sorted = Tokenizers.join(NodeOrder.sort(nodes, names, outputs));
+        List<Node> sorted = TokenizerFusion.join(NodeOrder.sort(nodes, names, outputs));
         return new Graph(
                 inputs,
                 outputs,

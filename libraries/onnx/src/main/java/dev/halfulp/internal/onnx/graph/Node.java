@@ -184,9 +184,14 @@ public final class Node {
         return value;
     }
 
-    /** The type that an attribute gives the code of. One that is not supported is refused. */
-    public DataType type(String attribute, int otherwise) {
-        long code = integer(attribute, otherwise);
+    /** The type that an optional attribute names. A type that is not supported is refused. */
+    public DataType type(String attribute, DataType otherwise) {
+        return find(attribute).isPresent() ? type(attribute) : otherwise;
+    }
+
+    /** The type that an attribute names. The node is refused if it is absent, or the type is not supported. */
+    public DataType type(String attribute) {
+        long code = integer(attribute, 0);
         return TensorReader.type(code).orElseGet(() -> {
             refuse(attribute + " = " + TensorReader.typeName(code));
             return DataType.F32;

@@ -39,7 +39,7 @@ final class Attention {
         softCap = node.number("softcap", 0);
         isCausal = node.flag("is_causal", false);
         shownStage = Integer.parseInt(node.choice("qk_matmul_output_mode", "0", "1", "2", "3"));
-        softmaxType = node.find("softmax_precision").map(_ -> node.type("softmax_precision", 0));
+        softmaxType = node.find("softmax_precision").map(_ -> node.type("softmax_precision"));
         node.choice("left_window_size", "-1");
         node.choice("right_window_size", "-1");
     }

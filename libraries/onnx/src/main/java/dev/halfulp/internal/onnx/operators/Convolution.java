@@ -31,7 +31,7 @@ final class Convolution {
      */
     private static final int MOST_TAPS = 81;
 
-    private final Windows.Attributes attributes;
+    private final SlidingWindows.Attributes attributes;
     private final long groups;
 
     /**
@@ -44,7 +44,7 @@ final class Convolution {
     private record Filters(Term matrix, long[] shape) {}
 
     private Convolution(Node node) {
-        attributes = new Windows.Attributes(node);
+        attributes = new SlidingWindows.Attributes(node);
         groups = node.integer("group", 1);
     }
 
@@ -80,7 +80,7 @@ final class Convolution {
                     "the weights " + weights + " are not filters of floats in " + groups + " groups");
         }
         long depth = Shapes.length(shape, 1, shape.length);
-        Term rows = Windows.channelsLast(weights);
+        Term rows = SlidingWindows.channelsLast(weights);
         Term matrix = groups == 1 || isDepthwise(shape)
                 ? Moves.transpose(Moves.reshape(rows, shape[0], depth), 1, 0)
                 : Moves.transpose(Moves.reshape(rows, groups, shape[0] / groups, depth), 0, 2, 1);
@@ -91,12 +91,12 @@ final class Convolution {
         Term x = in.get(0);
         x.requireTypeOf(filters.matrix);
         long[] kernel = Arrays.copyOfRange(filters.shape, 2, filters.shape.length);
-        var windows = new Windows(attributes, x, kernel);
+        var windows = new SlidingWindows(attributes, x, kernel);
         if (x.shape[1] != groups * filters.shape[1] || !Arrays.equals(attributes.kernel.orElse(kernel), kernel)) {
             throw new IllegalArgumentException("filters of shape " + Arrays.toString(filters.shape) + " in " + groups
                     + " groups do not fit " + x + " or its kernel_shape");
         }
-        Term padded = windows.padded(Windows.channelsLast(x), null);
+        Term padded = windows.padded(SlidingWindows.channelsLast(x), null);
         Term sums = groups == 1
                 ? Products.multiply(patches(windows.of(padded), kernel.length + 1), filters.matrix)
                 : isDepthwise(filters.shape)
@@ -105,7 +105,7 @@ final class Convolution {
         if (in.has(2)) {
             sums = add(sums, Moves.reshape(cast(in.get(2), sums.type), filters.shape[0]));
         }
-        return Windows.channelsFirst(cast(sums, x.type));
+        return SlidingWindows.channelsFirst(cast(sums, x.type));
     }
 
     /** im2col: flattens each window to a row. A window's axes are those from {@code axis} on. */

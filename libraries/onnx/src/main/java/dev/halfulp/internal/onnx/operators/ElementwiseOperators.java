@@ -215,7 +215,7 @@ final class ElementwiseOperators {
     private static Lowering castTo(Node node) {
         // These two concern only 8-bit floats.
         node.ignore("saturate", "round_mode");
-        DataType type = node.type("to", 0);
+        DataType type = node.type("to");
         return Lowering.of(in -> cast(in.get(0), type));
     }
 

@@ -21,9 +21,6 @@ import java.util.function.UnaryOperator;
 
 /** The normalisations of layers, instances and groups. */
 final class Normalizations {
-    /** ONNX's code for f32. */
-    private static final int FLOAT = 1;
-
     /** Normalised values. The mean and the standard deviation have a size of 1 along the axes that were reduced. */
     record Normal(Term values, Term mean, Term deviation) {
         /**
@@ -70,7 +67,7 @@ final class Normalizations {
     private static Lowering layer(Node node, boolean centres) {
         long axis = node.integer("axis", -1);
         double epsilon = node.number("epsilon", 1e-5f);
-        DataType stash = node.type("stash_type", FLOAT);
+        DataType stash = node.type("stash_type", DataType.F32);
         return in -> {
             Term x = in.get(0);
             Normal normal = Normal.of(x, Shapes.axis(axis, x.rank()), epsilon, centres);

@@ -45,14 +45,14 @@ final class Pooling {
         });
     }
 
-    private static Function<Term, Windows> windows(Node node) {
-        var attributes = new Windows.Attributes(node);
+    private static Function<Term, SlidingWindows> windows(Node node) {
+        var attributes = new SlidingWindows.Attributes(node);
         long[] kernel = node.tensor("kernel_shape").longs();
-        return x -> new Windows(attributes, x, kernel);
+        return x -> new SlidingWindows(attributes, x, kernel);
     }
 
     private static Term combine(
-            Windows windows, Term padded, DataType type, BinaryOperator<Term> ofTwo, AlongAxis ofLine) {
+            SlidingWindows windows, Term padded, DataType type, BinaryOperator<Term> ofTwo, AlongAxis ofLine) {
         return windows.taps() > MOST_TAPS
                 ? windows.reduce(windows.of(padded), ofLine)
                 : windows.tapsOf(padded).stream()
@@ -62,40 +62,43 @@ final class Pooling {
     }
 
     private static Lowering average(Node node) {
-        Function<Term, Windows> windowsOf = windows(node);
+        Function<Term, SlidingWindows> windowsOf = windows(node);
         boolean countsPadding = node.flag("count_include_pad", false);
         return Lowering.of(in -> {
             Term x = in.get(0);
-            Windows windows = windowsOf.apply(x);
+            SlidingWindows windows = windowsOf.apply(x);
             Term sums = combine(
                     windows,
-                    windows.padded(Windows.channelsLast(x), null),
+                    windows.padded(SlidingWindows.channelsLast(x), null),
                     DataType.F64,
                     Arithmetic::add,
                     Reductions::wideSum);
-            return Windows.channelsFirst(cast(div(sums, windows.elementCounts(countsPadding)), x.type));
+            return SlidingWindows.channelsFirst(cast(div(sums, windows.elementCounts(countsPadding)), x.type));
         });
     }
 
     private static Lowering max(Node node) {
-        Function<Term, Windows> windowsOf = windows(node);
+        Function<Term, SlidingWindows> windowsOf = windows(node);
         boolean isColumnMajor = node.flag("storage_order", false);
         return in -> {
             Term x = in.get(0);
-            Windows windows = windowsOf.apply(x);
-            Term padded = windows.padded(Windows.channelsLast(x), like(x, Double.NEGATIVE_INFINITY));
+            SlidingWindows windows = windowsOf.apply(x);
+            Term padded = windows.padded(SlidingWindows.channelsLast(x), like(x, Double.NEGATIVE_INFINITY));
             Term largest = combine(windows, padded, x.type, Arithmetic::max, Reductions::max);
             if (node.outputs.size() == 1) {
-                return List.of(Windows.channelsFirst(largest));
+                return List.of(SlidingWindows.channelsFirst(largest));
             }
             Term view = windows.of(padded);
             Term all = Moves.reshape(Moves.range((int) x.length), x.shape);
             Term none = like(all, Integer.MAX_VALUE);
             Term wins = Arithmetic.max(equal(view, windows.withWindowAxes(largest)), differs(view, view));
             Term first = windows.reduce(
-                    where(wins, windows.of(windows.padded(Windows.channelsLast(all), none)), none), Reductions::min);
+                    where(wins, windows.of(windows.padded(SlidingWindows.channelsLast(all), none)), none),
+                    Reductions::min);
             Term positions = isColumnMajor ? inColumnMajorOrder(first, x.shape) : first;
-            return List.of(Windows.channelsFirst(largest), Windows.channelsFirst(cast(positions, DataType.INT64)));
+            return List.of(
+                    SlidingWindows.channelsFirst(largest),
+                    SlidingWindows.channelsFirst(cast(positions, DataType.INT64)));
         };
     }
 

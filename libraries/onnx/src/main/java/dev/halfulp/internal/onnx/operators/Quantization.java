@@ -70,7 +70,7 @@ final class Quantization {
     }
 
     private static Optional<DataType> typeAttribute(Node node, String name) {
-        return node.integer(name, 0) == 0 ? Optional.empty() : Optional.of(node.type(name, 0));
+        return node.integer(name, 0) == 0 ? Optional.empty() : Optional.of(node.type(name));
     }
 
     private static Lowering quantizeLinear(Node node) {

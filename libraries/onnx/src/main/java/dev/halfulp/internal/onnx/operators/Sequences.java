@@ -19,14 +19,11 @@ public final class Sequences {
     /** The most tensors in a sequence, unless they are the slices of one and are not taken apart. */
     private static final int MAX_LENGTH = 1 << 12;
 
-    /** ONNX's code for f32. */
-    private static final int FLOAT = 1;
-
     private Sequences() {}
 
     static void addTo(Operators table) {
         table.add("SequenceEmpty", 0, 0, node -> {
-            DataType type = node.type("dtype", FLOAT);
+            DataType type = node.type("dtype", DataType.F32);
             return Lowering.of(_ -> Term.sequence(type, List.of()));
         });
         table.add("SequenceConstruct", 1, Integer.MAX_VALUE, _ -> Lowering.of(in -> of(in.all())));

@@ -22,7 +22,7 @@ final class TextOperators {
     static void addTo(Operators table) {
         table.add("StringNormalizer", 1, 1, TextOperators::normalizer);
         table.addMicrosoft("Tokenizer", 1, 1, 1, node -> {
-            var words = new Words(node);
+            var words = new TokenSplitter(node);
             return Lowering.of(in -> Term.known(words.padded(in.now(requireStrings(in.get(0))))));
         });
         table.add("TfIdfVectorizer", 1, 1, TextOperators::vectorizer);
@@ -71,7 +71,7 @@ final class TextOperators {
     /** With its tokenizer, it counts a text's tokens as they are cut. No shape then depends on the texts, so one plan serves all. */
     private static Lowering vectorizer(Node node) {
         var ngrams = new Ngrams(node);
-        Optional<Words> words = node.tokenizer().map(Words::new);
+        Optional<TokenSplitter> words = node.tokenizer().map(TokenSplitter::new);
         return Lowering.of(in -> {
             Term x = in.get(0);
             ngrams.tokens.requireKeys(x.type);

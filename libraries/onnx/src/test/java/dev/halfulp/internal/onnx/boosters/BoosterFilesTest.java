@@ -207,7 +207,7 @@ class BoosterFilesTest {
     private static String ubjson(String json) {
         var bytes = new ByteArrayOutputStream();
         try (var out = new DataOutputStream(bytes)) {
-            write(out, Json.parse(Mutations.bytes(json), true));
+            write(out, JsonDecoder.parse(Mutations.bytes(json), true));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -55,7 +55,8 @@ class TrainedBoostersTest {
             }
             assertTrue(cases.size() > 80, cases.size() + " cases");
             for (Path file : cases) {
-                var given = new Document(file.getFileName().toString(), Json.parse(Files.readAllBytes(file), false));
+                var given =
+                        new Document(file.getFileName().toString(), JsonDecoder.parse(Files.readAllBytes(file), false));
                 Path model = folder.path(given.get("model").text());
                 Map<String, Tensor> outputs = run(cpu, model, given);
                 compare(given.get("outputs"), outputs);

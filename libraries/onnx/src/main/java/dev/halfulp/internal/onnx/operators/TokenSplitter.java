@@ -14,7 +14,7 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** Cuts a text into tokens, as the attributes of ONNX Runtime's {@code Tokenizer} say. */
-final class Words {
+final class TokenSplitter {
     private static final String START = "\2";
     private static final String END = "\3";
 
@@ -27,7 +27,7 @@ final class Words {
 
     private final List<Pattern> separators;
 
-    Words(Node node) {
+    TokenSplitter(Node node) {
         marks = node.flag("mark", false);
         fewestCharacters = Math.max(node.integer("mincharnum", 1), 1);
         padding = node.tensor("pad_value").reshape().strings()[0];

@@ -7,7 +7,7 @@ import dev.halfulp.internal.ir.Type;
 import java.lang.foreign.MemorySegment;
 
 /** A row-major matrix of f32 or f64 in host memory. The offset is in elements. */
-record Rows(Type type, MemorySegment segment, long offset, int features) {
+record HostMatrix(Type type, MemorySegment segment, long offset, int features) {
     long index(long row, int feature) {
         return offset + row * features + feature;
     }

@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Joins each {@code TfIdfVectorizer} to the {@code Tokenizer} whose flattened tokens it counts, as scikit-learn's exporter writes them. */
-final class Tokenizers {
-    private Tokenizers() {}
+final class TokenizerFusion {
+    private TokenizerFusion() {}
 
     static List<Node> join(List<Node> nodes) {
         var sources = new HashMap<String, Node>();

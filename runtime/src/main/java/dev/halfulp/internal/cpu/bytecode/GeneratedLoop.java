@@ -1,7 +1,7 @@
 package dev.halfulp.internal.cpu.bytecode;
 
 /** A generated loop. */
-interface Body {
+interface GeneratedLoop {
     /** Runs over the first elements of the frame's arrays. */
-    void run(Frame frame, int count);
+    void run(LoopFrame frame, int count);
 }

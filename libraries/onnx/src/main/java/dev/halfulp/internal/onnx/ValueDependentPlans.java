@@ -16,7 +16,7 @@ import java.util.function.Function;
  * value that tracing asks for is an <em>answer</em>. The plan that computes each answer is cached, and so is the plan
  * of the outputs for each series of answers, so a run that decides as an earlier one did is not traced again.
  */
-final class DecidedPlans {
+final class ValueDependentPlans {
     private static final int KEPT_PLANS = 512;
 
     /** Only short integer or boolean answers, and short series of them, are cached. Others seldom come twice. */
@@ -32,7 +32,7 @@ final class DecidedPlans {
 
     private final Function<List<Term>, Plan> planner;
 
-    DecidedPlans(Function<List<Term>, Plan> planner) {
+    ValueDependentPlans(Function<List<Term>, Plan> planner) {
         this.planner = planner;
     }
 

@@ -15,7 +15,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** A column whose values go into a tensor: one value, an array or an ML vector in each row. */
-final class Source implements Serializable {
+final class InputColumn implements Serializable {
     private static final long serialVersionUID = 1;
 
     // The fields of the struct that Spark stores an ML vector as. A dense one has only the last.
@@ -33,20 +33,20 @@ final class Source implements Serializable {
     private final StructField field;
     private final int ordinal;
     private final Form form;
-    private final Cell cell;
+    private final CellType cell;
 
-    Source(StructType schema, int ordinal) {
+    InputColumn(StructType schema, int ordinal) {
         this.field = schema.apply(ordinal);
         this.ordinal = ordinal;
         if (field.dataType().equals(SQLDataTypes.VectorType())) {
             form = Form.VECTOR;
-            cell = new Cell(Cell.Kind.DOUBLE, 0, 0);
+            cell = new CellType(CellType.Kind.DOUBLE, 0, 0);
         } else if (field.dataType() instanceof ArrayType array) {
             form = Form.ARRAY;
-            cell = Cell.of(array.elementType());
+            cell = CellType.of(array.elementType());
         } else {
             form = Form.PLAIN;
-            cell = Cell.of(field.dataType());
+            cell = CellType.of(field.dataType());
         }
     }
 

@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Some inputs of a function, and each contender's results for them. */
-final class Samples {
+final class SampledResults {
     private static final int MPFR_BITS = 256;
     private static final ThreadLocal<Mpfr> MPFR = ThreadLocal.withInitial(() -> new Mpfr(MPFR_BITS));
 
@@ -26,7 +26,7 @@ final class Samples {
     private final NdArray[] arguments;
     private final NdArray[] results;
 
-    Samples(MathFunction function, DType dtype, int contenders) {
+    SampledResults(MathFunction function, DType dtype, int contenders) {
         this.function = function;
         this.dtype = dtype;
         arguments = arrays(2);

@@ -4,7 +4,7 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 
 /** Seeded distributions of positive floats. They are the rows of the single-wave table. */
-public enum Inputs {
+public enum InputDistribution {
     /** The smallest normal floats. The name is that of LLVM libc's row. */
     SUBNORMAL("Subnormal"),
     TRUE_SUBNORMAL("TrueSubnormal"),
@@ -14,7 +14,7 @@ public enum Inputs {
 
     public final String title;
 
-    Inputs(String title) {
+    InputDistribution(String title) {
         this.title = title;
     }
 

@@ -15,7 +15,7 @@ import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 
 /** The Spark type of one value. Only a decimal has a precision and a scale. */
-record Cell(Kind kind, int precision, int scale) implements Serializable {
+record CellType(Kind kind, int precision, int scale) implements Serializable {
     enum Kind {
         FLOAT,
         DOUBLE,
@@ -30,9 +30,9 @@ record Cell(Kind kind, int precision, int scale) implements Serializable {
         OTHER
     }
 
-    static Cell of(DataType type) {
+    static CellType of(DataType type) {
         if (type instanceof DecimalType decimal) {
-            return new Cell(Kind.DECIMAL, decimal.precision(), decimal.scale());
+            return new CellType(Kind.DECIMAL, decimal.precision(), decimal.scale());
         }
         Kind kind = switch (type) {
             case FloatType _ -> Kind.FLOAT;
@@ -46,7 +46,7 @@ record Cell(Kind kind, int precision, int scale) implements Serializable {
             case NullType _ -> Kind.NULL;
             default -> Kind.OTHER;
         };
-        return new Cell(kind, 0, 0);
+        return new CellType(kind, 0, 0);
     }
 
     Table.Kind kindOfCells() {

@@ -13,8 +13,8 @@ import dev.halfulp.internal.tensor.graph.Reductions;
 import java.util.List;
 
 /** The reductions of all the elements of an {@link Expr} to one number on the host, some of them in several passes. */
-final class Totals {
-    private Totals() {}
+final class FullReductions {
+    private FullReductions() {}
 
     static double sum(Expr value) {
         Extent.of(value).length();

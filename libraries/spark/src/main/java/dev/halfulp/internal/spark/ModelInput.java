@@ -12,26 +12,26 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /** One of a model's inputs, and the columns whose values make its rows. */
-final class Feed implements Serializable {
+final class ModelInput implements Serializable {
     private static final long serialVersionUID = 1;
 
     /** The width of a row that has a null which the model cannot be given. */
     static final int UNUSABLE = -1;
 
     private final RowShape input;
-    private final Source[] sources;
-    private final Source[] lists;
+    private final InputColumn[] sources;
+    private final InputColumn[] lists;
     private final boolean takesMissing;
 
     /** The values in a row, or 0 where the model leaves that open. */
     private final int fixedWidth;
 
-    Feed(Binding binding, SchemaTable table) {
+    ModelInput(Binding binding, SchemaTable table) {
         input = binding.input();
-        List<Source> columns =
+        List<InputColumn> columns =
                 IntStream.of(binding.columns()).mapToObj(table::source).toList();
-        sources = columns.toArray(Source[]::new);
-        lists = columns.stream().filter(source -> !source.isPlain()).toArray(Source[]::new);
+        sources = columns.toArray(InputColumn[]::new);
+        lists = columns.stream().filter(source -> !source.isPlain()).toArray(InputColumn[]::new);
         takesMissing = Elements.hasMissingValue(input.type());
         fixedWidth = input.isOpen() ? 0 : input.width();
     }
@@ -42,7 +42,7 @@ final class Feed implements Serializable {
 
     private void require(int values) {
         if (values != fixedWidth && !input.accepts(values)) {
-            throw input.mismatch(Arrays.stream(sources).map(Source::name).toList(), values + " values");
+            throw input.mismatch(Arrays.stream(sources).map(InputColumn::name).toList(), values + " values");
         }
     }
 
@@ -61,7 +61,7 @@ final class Feed implements Serializable {
         }
         int values = present(row);
         int nulls = 0;
-        for (Source list : lists) {
+        for (InputColumn list : lists) {
             nulls += list.isNull(row) ? 1 : 0;
         }
         if (nulls == 0) {
@@ -73,7 +73,7 @@ final class Feed implements Serializable {
 
     private int present(InternalRow row) {
         int values = sources.length - lists.length;
-        for (Source list : lists) {
+        for (InputColumn list : lists) {
             values += list.isNull(row) ? 0 : list.length(row);
         }
         return values;
@@ -91,7 +91,7 @@ final class Feed implements Serializable {
 
     private int copy(InternalRow row, int width, Elements to, int start) {
         int at = start;
-        for (Source source : sources) {
+        for (InputColumn source : sources) {
             if (source.isPlain() || !source.isNull(row)) {
                 at = source.copy(row, to, at);
             } else {

@@ -11,20 +11,20 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
 
 /** A model matched to the columns of a table. Making one checks all that the schema can show. */
-public final class Scoring {
+public final class TableScorer {
     private final DriverModel model;
 
-    private final List<Feed> feeds;
-    private final List<Result> results = new ArrayList<>();
+    private final List<ModelInput> feeds;
+    private final List<OutputColumn> results = new ArrayList<>();
     private StructType schema;
 
     /** Either list of columns may be null, for the model's own names. */
-    public Scoring(DriverModel model, StructType schema, List<String> inputColumns, List<String> outputColumns) {
+    public TableScorer(DriverModel model, StructType schema, List<String> inputColumns, List<String> outputColumns) {
         this.model = model;
         this.schema = schema;
         var table = new SchemaTable(schema);
         feeds = bind(model.inputs(), table, inputColumns).stream()
-                .map(binding -> new Feed(binding, table))
+                .map(binding -> new ModelInput(binding, table))
                 .toList();
         addResults(outputColumns == null ? RowShape.names(model.outputs()) : outputColumns);
     }
@@ -46,7 +46,7 @@ public final class Scoring {
                 throw new IllegalArgumentException("there is already a column named '" + columns.get(k)
                         + "'; choose other output columns for the model's outputs " + outputs);
             }
-            results.add(new Result(model.outputs().get(k), columns.get(k)));
+            results.add(new OutputColumn(model.outputs().get(k), columns.get(k)));
             schema = schema.add(results.getLast().field());
         }
     }
@@ -60,8 +60,8 @@ public final class Scoring {
     public Dataset<Row> apply(Dataset<?> rows, int batchSize, Sentinel sentinel, Precision precision) {
         DriverModel.Handle handle = model.broadcast(rows.sparkSession().sparkContext(), precision);
         // Copies, so that the function does not take this object to the executors.
-        List<Feed> inputs = List.copyOf(feeds);
-        List<Result> outputs = List.copyOf(results);
+        List<ModelInput> inputs = List.copyOf(feeds);
+        List<OutputColumn> outputs = List.copyOf(results);
         return Partitions.map(
                 rows, schema, partition -> new ScoredRows(partition, inputs, outputs, batchSize, sentinel, handle));
     }

@@ -7,17 +7,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 
 /** Parses Universal Binary JSON, as far as XGBoost writes it, into the values of a {@link Document}. */
-final class Ubjson {
+final class UbjsonDecoder {
     private static final int MAX_DEPTH = 64;
 
     private final ByteBuffer bytes;
 
-    private Ubjson(byte[] contents) {
+    private UbjsonDecoder(byte[] contents) {
         bytes = ByteBuffer.wrap(contents);
     }
 
     static Object parse(byte[] contents) {
-        var reader = new Ubjson(contents);
+        var reader = new UbjsonDecoder(contents);
         try {
             Object value = reader.value(0);
             if (reader.bytes.hasRemaining()) {

@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The categories of a column that was categorical in training. Trees know each by its position. */
-final class Categories {
+final class CategoryCodes {
     /** Whether they are strings. If not, they are numbers. */
     final boolean named;
 
@@ -19,7 +19,7 @@ final class Categories {
      * The values are all strings or all doubles. An unseen value is an error if {@code refusesUnseen}, and otherwise
      * missing.
      */
-    Categories(Document source, List<?> values, boolean refusesUnseen) {
+    CategoryCodes(Document source, List<?> values, boolean refusesUnseen) {
         this.refusesUnseen = refusesUnseen;
         named = values.stream().allMatch(String.class::isInstance);
         if (!named && !values.stream().allMatch(Double.class::isInstance)) {

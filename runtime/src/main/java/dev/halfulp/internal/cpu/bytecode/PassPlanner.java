@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  * Cuts a routine into passes that are short enough for the JIT to compile well. A call of a math function stays in one
  * pass, together with its slow paths.
  */
-final class Planner {
+final class PassPlanner {
     /** About the most instructions in a pass. Longer loops run out of registers, and in the end are not compiled. */
     private static final int BUDGET = 32;
 
@@ -34,19 +34,19 @@ final class Planner {
     private final Deque<Integer> freePlaces = new ArrayDeque<>();
     private int scratchTiles;
 
-    private Planner(Routine routine, BytecodeEmitter emitter) {
+    private PassPlanner(Routine routine, BytecodeEmitter emitter) {
         this.routine = routine;
         this.emitter = emitter;
         this.firstScratch = routine.inputs().size() + routine.outputs().size();
     }
 
     static List<Pass> plan(Routine routine, BytecodeEmitter emitter) {
-        return new Planner(routine, emitter).plan();
+        return new PassPlanner(routine, emitter).plan();
     }
 
     private List<Pass> plan() {
         List<Node> work = Graphs.inOrder(routine.outputs()).stream()
-                .filter(Planner::canBeStored)
+                .filter(PassPlanner::canBeStored)
                 .toList();
         for (int i = 0; i < work.size(); i++) {
             for (Node used :

@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 
 /** Parses JSON into the values of a {@link Document}. Python and XGBoost both write NaN and the infinities as bare words. */
-final class Json {
+final class JsonDecoder {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
@@ -22,7 +22,7 @@ final class Json {
     private final JsonParser parser;
     private final boolean singles;
 
-    private Json(JsonParser parser, boolean singles) {
+    private JsonDecoder(JsonParser parser, boolean singles) {
         this.parser = parser;
         this.singles = singles;
     }
@@ -31,7 +31,7 @@ final class Json {
     static Object parse(byte[] text, boolean singles) {
         try (JsonParser parser = FACTORY.createParser(text)) {
             try {
-                Object value = new Json(parser, singles).value(parser.nextToken());
+                Object value = new JsonDecoder(parser, singles).value(parser.nextToken());
                 if (parser.nextToken() != null) {
                     throw new IllegalArgumentException("there is more after the end of its JSON");
                 }

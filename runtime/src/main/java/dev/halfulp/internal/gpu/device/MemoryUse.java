@@ -1,4 +1,4 @@
 package dev.halfulp.internal.gpu.device;
 
 /** Memory that a step on the device reads, and perhaps writes. */
-record Use(Counted<MemoryPool.Block> block, boolean writes) {}
+record MemoryUse(Counted<MemoryPool.Block> block, boolean writes) {}

@@ -19,7 +19,7 @@ import java.util.stream.LongStream;
  * The windows that a convolution or a pooling slides over images of any number of axes. Images have their channels last
  * here, so that vectorised loops run along the channels.
  */
-final class Windows {
+final class SlidingWindows {
     /** The size of a window along each spatial axis. */
     final long[] kernel;
 
@@ -62,7 +62,7 @@ final class Windows {
     }
 
     /** Takes images as ONNX has them, with their channels on the second axis. */
-    Windows(Attributes given, Term images, long[] kernel) {
+    SlidingWindows(Attributes given, Term images, long[] kernel) {
         int axes = kernel.length;
         if (axes == 0 || images.rank() != axes + 2 || Shapes.length(kernel) == 0) {
             throw new IllegalArgumentException("windows of " + Arrays.toString(kernel) + " do not fit " + images);

@@ -11,12 +11,12 @@ import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 
 /** The memory of one small case on one device, with seeded contents. */
-final class Trial implements AutoCloseable {
+final class CaseMemory implements AutoCloseable {
     final Backend device;
     private final SplittableRandom random = new SplittableRandom(1);
     private final List<Memory> owned = new ArrayList<>();
 
-    Trial(Backend device) {
+    CaseMemory(Backend device) {
         this.device = device;
     }
 

@@ -9,8 +9,8 @@ import dev.halfulp.internal.tensor.graph.Reductions;
 import dev.halfulp.internal.tensor.graph.Term;
 
 /** The reductions and the softmax of each row or each column of an {@link Expr}. A line is a row or a column. */
-final class Lines {
-    private Lines() {}
+final class AxisReductions {
+    private AxisReductions() {}
 
     /** The vector of what a reduction gives for each line. */
     static Expr reduce(Expr value, Axis axis, AlongAxis reduction) {
@@ -31,7 +31,7 @@ final class Lines {
     /** Gives the expression back, after checking that its lines are not empty. The error names the reduction. */
     static Expr filled(Expr value, Axis axis, String reduction) {
         Extent.of(value).lines(axis);
-        Totals.requireTerms(value.term.shape[axis.along], reduction);
+        FullReductions.requireTerms(value.term.shape[axis.along], reduction);
         return value;
     }
 
@@ -54,7 +54,8 @@ final class Lines {
         if (!extent.isVector()) {
             throw new IllegalArgumentException("the softmax of a matrix needs an axis");
         }
-        Totals.requireTerms(Extent.matrix(extent.executor(), 1, extent.length()).length(), "max");
+        FullReductions.requireTerms(
+                Extent.matrix(extent.executor(), 1, extent.length()).length(), "max");
         return new Computed(Activations.softmax(vector.term, 0), extent);
     }
 

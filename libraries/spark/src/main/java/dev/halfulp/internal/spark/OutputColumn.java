@@ -14,8 +14,8 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** One of a model's outputs, and the column that it becomes. */
-record Result(RowShape output, String column) implements Serializable {
-    Result {
+record OutputColumn(RowShape output, String column) implements Serializable {
+    OutputColumn {
         output.requireRows();
     }
 

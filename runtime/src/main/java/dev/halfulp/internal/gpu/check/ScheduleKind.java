@@ -7,7 +7,7 @@ import dev.halfulp.internal.spi.Backend;
 import java.util.stream.LongStream;
 
 /** The kinds of work that have programs of their own on a GPU, each with a small case that gives the bits of its results. */
-public enum Schedule {
+public enum ScheduleKind {
     MAP,
     STRIDES,
     SUM,
@@ -24,7 +24,7 @@ public enum Schedule {
     PAIRS,
     PREFILTER;
 
-    public static Schedule of(Kernel kernel) {
+    public static ScheduleKind of(Kernel kernel) {
         return switch (kernel.kind()) {
             case MAP -> kernel.rank() > 0 ? STRIDES : MAP;
             case SUM -> kernel.span() == Kernel.Span.ALL ? SUM : LINES;
@@ -33,7 +33,7 @@ public enum Schedule {
         };
     }
 
-    public static Schedule of(Contraction contraction) {
+    public static ScheduleKind of(Contraction contraction) {
         return switch (contraction.order()) {
             case CHAINS -> PRODUCT;
             case LANES -> LINEAR;
@@ -43,7 +43,7 @@ public enum Schedule {
     }
 
     long[] resultsOn(Backend device) {
-        try (var trial = new Trial(device)) {
+        try (var trial = new CaseMemory(device)) {
             return (switch (this) {
                         case MAP -> KernelCases.map(trial);
                         case STRIDES -> KernelCases.strides(trial);
