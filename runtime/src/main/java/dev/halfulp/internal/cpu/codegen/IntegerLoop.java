@@ -36,6 +36,9 @@ public abstract class IntegerLoop {
     private final Assembler code;
     private final Register tiles;
 
+    /** A word that is 0 while the sums in memory hold nothing yet. */
+    private final Address adds;
+
     protected IntegerLoop(Assembler code, IntegerTile tile) {
         this.code = code;
         this.tile = tile;
@@ -51,6 +54,7 @@ public abstract class IntegerLoop {
         pace = procedure.spare(8);
         tiles = procedure.spare(9);
         count = procedure.overrun;
+        adds = procedure.newSlot();
     }
 
     /** Writes what all tiles of a block share. */
@@ -92,6 +96,8 @@ public abstract class IntegerLoop {
         code.load(block, procedure.pointer(IntegerTile.PANELS));
         code.load(left, procedure.pointer(IntegerTile.LEFT));
         code.load(units, procedure.pointer(IntegerTile.UNITS));
+        code.load(count, procedure.scalar(IntegerTile.ADDS));
+        code.store(adds, count);
         code.load(count, procedure.length);
 
         Label nextBlock = code.here();
@@ -104,6 +110,7 @@ public abstract class IntegerLoop {
         code.loadAddress(ahead, new Address(block, blockBytes));
         beginBlock();
         tiles();
+        code.apply(Arithmetic.ADD, adds, 1);
         code.apply(Arithmetic.ADD, block, blockBytes);
         code.load(count, wordsLeft);
         code.apply(Arithmetic.SUB, count, IntegerTile.BLOCK);
@@ -135,7 +142,24 @@ public abstract class IntegerLoop {
         }
     }
 
+    /** These stores end while the tile multiplies. */
+    private void clearFirstSums(int rows) {
+        var cleared = new Label();
+        code.apply(Arithmetic.CMP, adds, 0);
+        code.jump(Jump.JNE, cleared);
+        code.clearVector(0);
+        code.move(line, totals);
+        for (int row = 0; row < rows; row++) {
+            for (int at = 0; at < tile.width() * Integer.BYTES; at += code.vectorBytes) {
+                code.storeVector(new Address(line, at), 0);
+            }
+            code.apply(Arithmetic.ADD, line, procedure.stride(IntegerTile.SUMS));
+        }
+        code.bind(cleared);
+    }
+
     private void take(int rows) {
+        clearFirstSums(rows);
         multiply(rows);
         code.apply(Arithmetic.ADD, left, rows * IntegerTile.ROW_BYTES);
         code.apply(Arithmetic.ADD, units, rows * Float.BYTES);

@@ -44,7 +44,10 @@ public record IntegerTile(Words words, int width, int rest, Grouping grouping) {
     /** The one that says how far a prefetch of the next block of the panels is to go on, for every {@link #UNROLLED} words. */
     public static final int PACE = 1;
 
-    public static final int SCALARS = 2;
+    /** The one that says whether the sums go on from those in memory. With 0 they start from zero. */
+    public static final int ADDS = 2;
+
+    public static final int SCALARS = 3;
 
     /** Two products of an unsigned byte and a signed one of this magnitude add up to what 16 bits can hold. */
     public static final int SMALL = 64;

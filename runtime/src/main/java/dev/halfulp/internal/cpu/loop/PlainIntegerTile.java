@@ -33,7 +33,13 @@ final class PlainIntegerTile extends Invocation {
                 readColumns(block + tile.headerBytes(), count);
                 long sums = offsets[IntegerTile.SUMS] + panel * tile.width() * Integer.BYTES;
                 for (long k = 0; k < rows; k++) {
-                    take(first / IntegerTile.BLOCK * rows + k, count, block, sums + k * strides[IntegerTile.SUMS]);
+                    long at = sums + k * strides[IntegerTile.SUMS];
+                    if (first == 0 && scalars[IntegerTile.ADDS] == 0) {
+                        segments[IntegerTile.SUMS]
+                                .asSlice(at, (long) tile.width() * Integer.BYTES)
+                                .fill((byte) 0);
+                    }
+                    take(first / IntegerTile.BLOCK * rows + k, count, block, at);
                 }
             }
         }

@@ -34,7 +34,6 @@ final class IntegerWorker {
     /** Null if the right factor is coded already. */
     private final Coder right;
 
-    private final Invocation clear;
     private final Invocation[] kernels = new Invocation[Tile.ROWS];
 
     /** Where the strip in the scratch memory starts in the right factor, and its columns and terms. */
@@ -63,7 +62,6 @@ final class IntegerWorker {
         this.scratch = scratch;
         left = Coder.of(factors.left(), contraction.left(), tile, loops, scratch);
         right = factors.right().isCoded() ? null : Coder.of(factors.right(), contraction.right(), tile, loops, scratch);
-        clear = loops.fill(contraction.sumType());
     }
 
     /** Computes a rectangle of one product's result, which starts with a panel, and runs the epilogue on it. */
@@ -84,6 +82,7 @@ final class IntegerWorker {
         int words = tile.words().count(terms);
         selectPanels(batch, start, terms, column, width);
         Invocation kernel = kernelOnRows(factors.left().position(batch, row, start), rows, terms);
+        kernel.setScalar(IntegerTile.ADDS, start == 0 ? 0 : 1);
         boolean waits = factors.depth() > SLAB;
         boolean finishes = start + terms == factors.depth();
         int chunk = Math.ceilDiv(waits ? width : Math.min(width, CHUNK), tile.width()) * tile.width();
@@ -91,10 +90,6 @@ final class IntegerWorker {
         MemorySegment sums = scratch.area(Scratch.Area.SUMS, rows * stride);
         for (int first = 0, columns; first < width; first += columns) {
             columns = Math.min(chunk, width - first);
-            if (start == 0) {
-                clear.point(0, sums, 0, 0);
-                clear.run(1, rows * stride / Integer.BYTES, scratch);
-            }
             kernel.point(IntegerTile.PANELS, panels, panelsOffset + first / tile.width() * panelBytes, panelBytes);
             kernel.point(IntegerTile.SUMS, sums, 0, stride);
             if (finishes && epilogue.resultsMatchSums()) {
