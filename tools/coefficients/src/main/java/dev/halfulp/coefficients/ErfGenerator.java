@@ -23,6 +23,10 @@ final class ErfGenerator {
         var file = new ConstantsFile("ErfConstants");
         file.pairs("TAYLOR", "The series of erf(x) / x in x^2", Arrays.copyOf(TAYLOR, 21));
         file.number("SATURATION", "Past this the f32 result is 1.", SATURATION);
+        file.number(
+                "HARD_CASE",
+                "An argument so small that its result is x times the slope at 0, and lies next to a midpoint between two floats.",
+                hardestMultiple(TAYLOR[0].doubleValue()));
         file.number("CENTRE", "About the middle of the squares up to there.", CENTRE);
         var whole = new MinimaxFit(
                 w -> Series.value(TAYLOR, w.add(new BigDecimal(CENTRE))),
@@ -57,6 +61,21 @@ final class ErfGenerator {
                                 BigDecimalMath.exp(eighths[j].pow(2).negate(), WORKING))));
         PiecewiseGenerator.generate(file, ErfGenerator::taylorAt, 1.3125f, 16, 32, SATURATION);
         return file;
+    }
+
+    /** The float from 2^-41 to 2^-40 whose product with a factor comes closest to a midpoint between two floats. */
+    private static double hardestMultiple(double factor) {
+        double hardest = Double.NaN;
+        double largest = 0;
+        for (float x = 0x1p-41f; x < 0x1p-40f; x = Math.nextUp(x)) {
+            double product = x * factor;
+            double error = Math.abs(product - (float) product) / Math.ulp((float) product);
+            if (error > largest) {
+                largest = error;
+                hardest = x;
+            }
+        }
+        return hardest;
     }
 
     private static BigDecimal[] taylor() {

@@ -7,6 +7,7 @@ import static dev.halfulp.coefficients.Precision.WORKING;
 import ch.obermuhlner.math.big.BigDecimalMath;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.function.ToDoubleFunction;
 
 /** Derives the constants of the logarithms. */
 final class LogGenerator {
@@ -60,27 +61,32 @@ final class LogGenerator {
                 "ACCURATE_SERIES",
                 "(log(1 + r) - r) / r^2 for every r = m * c - 1.",
                 new MinimaxFit(LogGenerator::curvature, _ -> 1, coarse.low, coarse.high).polynomial(10, DOUBLE));
-        base(file, "NATURAL", BigDecimal.ONE, coarse, 4);
-        base(file, "BINARY", LN2, coarse, 4);
-        base(file, "DECIMAL", log(BigDecimal.TEN), coarse, 4);
+        base(file, "NATURAL", BigDecimal.ONE, coarse, FLOAT::round, 4);
+        base(file, "BINARY", LN2, coarse, FLOAT::round, 4);
+        base(file, "DECIMAL", log(BigDecimal.TEN), coarse, FLOAT::round, 4);
+
         Reciprocals fine = Reciprocals.of(32);
         fine.write(file, "FINE_");
-        base(file, "FINE", BigDecimal.ONE, fine, 3);
+        // These leading parts add up exactly in f32, with any exponent.
+        base(file, "FINE", BigDecimal.ONE, fine, value -> Precision.toFixedPoint(value, 17), 3);
     }
 
-    /** The constants of the base whose natural logarithm is given. */
+    /** The constants of the base whose natural logarithm is given. The function rounds a logarithm to its leading part. */
     private static void base(
-            ConstantsFile file, String name, BigDecimal logOfBase, Reciprocals reciprocals, int degree) {
+            ConstantsFile file,
+            String name,
+            BigDecimal logOfBase,
+            Reciprocals reciprocals,
+            ToDoubleFunction<BigDecimal> leading,
+            int degree) {
         BigDecimal slope = BigDecimal.ONE.divide(logOfBase, WORKING);
         BigDecimal ofTwo = LN2.divide(logOfBase, WORKING);
-        // The leading parts must add up exactly in f32, with any exponent down to that of the least subnormal.
-        int bits = 23 - Math.getExponent(150 * ofTwo.doubleValue());
         file.split(name + "_SLOPE", "The slope at 1", FLOAT::round, slope);
-        file.split(name + "_OF_TWO", "The logarithm of 2", value -> Precision.toFixedPoint(value, bits), ofTwo);
+        file.split(name + "_OF_TWO", "The logarithm of 2", leading, ofTwo);
         file.split(
                 name + "_ROWS",
                 "The logarithm of each 1 / c",
-                value -> Precision.toFixedPoint(value, bits),
+                leading,
                 Series.of(
                         reciprocals.values.length,
                         row -> log(new BigDecimal(reciprocals.values[row]))

@@ -1,6 +1,8 @@
 package dev.halfulp.internal.cpu.codegen;
 
+import dev.halfulp.internal.ir.Table;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** A procedure's constants. Each fills whole vectors, so that an instruction can take it as its memory operand. */
@@ -66,6 +68,23 @@ public final class Constants {
         var address = new Address(code.abi.constants, data.length());
         for (long number : numbers) {
             data.add(number, Long.BYTES);
+        }
+        return address;
+    }
+
+    /** Some columns of a table, row by row, with at least two rows. Columns that it lacks are zero. */
+    public Address rows(Table table, int first, int count) {
+        List<Object> key = List.of(table.name(), first);
+        Address address = find(key);
+        if (address == null) {
+            address = start(key);
+            for (int row = 0; row < Math.max(table.rows(), 2); row++) {
+                for (int column = first; column < first + count; column++) {
+                    add(
+                            column < table.columns().size() ? table.bits(row, column) : 0,
+                            table.type().bytes());
+                }
+            }
         }
         return address;
     }

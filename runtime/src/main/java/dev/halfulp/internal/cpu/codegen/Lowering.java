@@ -222,8 +222,13 @@ final class Lowering {
             return results;
         }
 
-        /** A function's slow path is long, and two vectors seldom need it at once, so each has a branch of its own. */
+        /**
+         * A function's slow path is long, and two vectors seldom need it at once. So the common path tests all the vectors together, and
+         * behind that test each has a branch of its own.
+         */
         private Value[] branchForEachVector(Node.Rare rare) {
+            var any = new Step.Branch(tests(known.get(rare.condition())), null, known.get(rare.usual()));
+            List<Step> outer = block.enter(any);
             var single = new Lowering(block, 1, null);
             single.rareDepth = rareDepth;
             int registers = known.get(rare.usual()).length / vectors;
@@ -238,7 +243,9 @@ final class Lowering {
                 }
                 System.arraycopy(scope.branch(rare), 0, results, vector * registers, registers);
             }
-            return results;
+            any.merged = results;
+            block.leave(outer);
+            return any.results;
         }
 
         private Value[] ofVector(Value[] values, int vector) {

@@ -317,6 +317,14 @@ public abstract class RegisterAllocator {
         return value.register % MASKS;
     }
 
+    /** Frees the register of a value that is not pinned, and gives where the value lies then. */
+    protected final Address moveToMemory(Value value) {
+        if (value.register >= 0) {
+            evict(value.register);
+        }
+        return value.inMemory();
+    }
+
     protected void reload(int register, Value value) {
         code.loadVector(register, value.inMemory());
     }

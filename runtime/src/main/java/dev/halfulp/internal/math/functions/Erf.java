@@ -23,9 +23,6 @@ public final class Erf implements Forms {
     /** Past this even the f64 result is 1. */
     private static final double REACH = 6;
 
-    /** Below this the first term of the series decides the f32 result. */
-    private static final double LINEAR = 0x1p-40;
-
     @Override
     public Node exact(Node x, Node y) {
         var pieces = new Piecewise(
@@ -36,12 +33,15 @@ public final class Erf implements Forms {
         Node wide = x.convert(Type.F64);
         Node approximation =
                 wide.mul(Polynomials.evenAndOdd(wide.fma(wide, wide.like(-ErfConstants.CENTRE)), ErfConstants.WHOLE));
-        Node special = Floats.isOutside(x, LINEAR, ErfConstants.SATURATION);
-        Node ofSpecial = Floats.isBeyond(x, 1)
-                .select(Floats.limit(x, -1, 1), wide.mul(ErfConstants.TAYLOR[0]).convert(Type.F32));
-        return pieces.at(Floats.sizeAtLeast(x, LINEAR))
+        // Large arguments are common, as in GELU, so they take no branch. Tiny ones and NaN fail the rounding test.
+        Node size = Floats.atMost(Floats.sizeAtLeast(x, ErfConstants.HARD_CASE), ErfConstants.SATURATION);
+        return pieces.at(size)
                 .bracket(0x1.8p-12)
-                .orElse(size -> Floats.withSignOf(size, x), special, special, ofSpecial, round(approximation, x, x));
+                .orElse(
+                        result -> Floats.withSignOf(result, x),
+                        Floats.isOutside(x, ErfConstants.HARD_CASE, ErfConstants.SATURATION),
+                        Floats.unlessNaN(x, wide.mul(ErfConstants.TAYLOR[0]).convert(Type.F32)),
+                        round(approximation, x, x));
     }
 
     @Override

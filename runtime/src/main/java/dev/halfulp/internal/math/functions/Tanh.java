@@ -32,8 +32,7 @@ public final class Tanh implements Forms {
                 TanhConstants.ROW_SHIFT,
                 TanhConstants.SLOPE_EXCESS);
         Node e = PowerOfTwo.approximate(x.convert(Type.F64), 2 * ExpConstants.LOG2_E[0], -1);
-        Node saturated = Floats.isBeyond(x, TanhConstants.SATURATION);
-        return pieces.at(Floats.sizeAtLeast(x, LINEAR))
+        return pieces.at(Floats.atMost(Floats.sizeAtLeast(x, LINEAR), TanhConstants.SATURATION))
                 .bracket(0x1.8p-11)
                 .orElse(
                         size -> Floats.withSignOf(
@@ -41,9 +40,8 @@ public final class Tanh implements Forms {
                                         .apply(Op.MIN, Floats.magnitudeBits(x))
                                         .bitcast(Type.F32),
                                 x),
-                        saturated,
-                        saturated,
-                        Floats.limit(x, -1, 1),
+                        x.isNaN(),
+                        Floats.unlessNaN(x, x),
                         round(e.div(e.add(2)), x, x));
     }
 

@@ -26,6 +26,11 @@ public record Bracket(Node below, Node above) {
         return new Bracket(tail.fma(1 - share, head), tail.fma(1 + share, head));
     }
 
+    /** Whether the two ends differ, as they do if they are NaN. */
+    public Node fails() {
+        return below.differs(above);
+    }
+
     /**
      * The result, with one branch on the common path for all the ways in which it can fail.
      *
@@ -38,10 +43,19 @@ public record Bracket(Node below, Node above) {
         return orElse(finish, outside, special, ofSpecial, Node.Rarity.HARD_TO_ROUND, slow);
     }
 
-    /** The same with a slow path of some rarity. That of special inputs, which data may be full of, always gets vector code. */
+    /** The result, with one branch to a slow path of some rarity. One for special inputs, which data may be full of, gets vector code. */
     public Node orElse(
             UnaryOperator<Node> finish, Node outside, Node special, Node ofSpecial, Node.Rarity rarity, Node slow) {
-        Node failed = outside.or(below.differs(above));
+        return branch(outside.or(fails()), finish, special, ofSpecial, rarity, slow);
+    }
+
+    /** The result, where the test fails for every input whose estimate means nothing, so that the common path needs no other. */
+    public Node orElse(UnaryOperator<Node> finish, Node special, Node ofSpecial, Node slow) {
+        return branch(fails(), finish, special, ofSpecial, Node.Rarity.HARD_TO_ROUND, slow);
+    }
+
+    private Node branch(
+            Node failed, UnaryOperator<Node> finish, Node special, Node ofSpecial, Node.Rarity rarity, Node slow) {
         Node otherwise = Floats.not(special).and(failed).rare(rarity, slow, ofSpecial);
         return failed.rare(Node.Rarity.SPECIAL_INPUT, otherwise, finish.apply(below));
     }

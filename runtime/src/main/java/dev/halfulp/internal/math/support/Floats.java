@@ -48,6 +48,12 @@ public final class Floats {
         return x.bits().max(x.like(limit).bits()).bitcast(x.type());
     }
 
+    /** The smaller of a value and a limit. NaN stays. */
+    public static Node atMost(Node x, double limit) {
+        Node bound = x.like(limit);
+        return bound.isLess(x).select(bound, x);
+    }
+
     public static Node size(Node x) {
         return magnitudeBits(x).bitcast(x.type());
     }

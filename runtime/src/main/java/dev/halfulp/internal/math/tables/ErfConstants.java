@@ -52,6 +52,9 @@ public final class ErfConstants {
     /** Past this the f32 result is 1. */
     public static final double SATURATION = 0x1.f5c28f5c28f5cp1;
 
+    /** An argument so small that its result is x times the slope at 0, and lies next to a midpoint between two floats. */
+    public static final double HARD_CASE = 0x1.546418p-41;
+
     /** About the middle of the squares up to there. */
     public static final double CENTRE = 0x1.ecp2;
 

@@ -44,28 +44,28 @@ public final class LogConstants {
 
     /** The logarithm of 2, as leading and trailing parts. */
     public static final double[] NATURAL_OF_TWO = {
-        0x1.62e4p-1, // 0
-        0x1.7f7d1cf79abcap-20, // 1
+        0x1.62e43p-1, // 0
+        -0x1.05c610ca86c39p-29, // 1
     };
 
     /** The logarithm of each 1 / c, as leading and trailing parts. */
     public static final double[] NATURAL_ROWS = {
-        -0x1.1676p-2, // 0
-        0x1.aa2a2cf8fe31ap-21, // 1
-        -0x1.c9p-3, // 2
-        0x1.070cacbbca7b4p-20, // 3
-        -0x1.e27p-4, // 4
-        -0x1.db8abcb97a7aap-22, // 5
-        -0x1.f0ap-5, // 6
-        -0x1.86008b15330bep-20, // 7
+        -0x1.1675cap-2, // 0
+        -0x1.7574c1c07399p-27, // 1
+        -0x1.c8ff7cp-3, // 2
+        -0x1.e6a6886b0976p-29, // 3
+        -0x1.e27076p-4, // 4
+        -0x1.c55e5cbd3d51p-29, // 5
+        -0x1.f0a30cp-5, // 6
+        -0x1.162a6617cc971p-37, // 7
         0x0.0p0, // 8
         0x0.0p0, // 9
-        0x1.1178p-3, // 10
-        0x1.d044fc8f7bc67p-20, // 11
-        0x1.a94p-3, // 12
-        -0x1.2c375261c90d4p-19, // 13
-        0x1.522ap-2, // 14
-        0x1.c0e7147af9c2p-19, // 15
+        0x1.1178e8p-3, // 10
+        0x1.13f23def19c5ap-30, // 11
+        0x1.a93ed4p-3, // 12
+        -0x1.ba930e486a0acp-30, // 13
+        0x1.522aep-2, // 14
+        0x1.ce28f5f3840b2p-28, // 15
     };
 
     /** The slope times ACCURATE_SERIES, in f32. */
@@ -91,22 +91,22 @@ public final class LogConstants {
 
     /** The logarithm of each 1 / c, as leading and trailing parts. */
     public static final double[] BINARY_ROWS = {
-        -0x1.91bcp-2, // 0
-        0x1.5db83a3dd2d35p-20, // 1
-        -0x1.49a8p-2, // 2
-        0x1.ed0cb91d406dbp-20, // 3
-        -0x1.5cp-3, // 4
-        -0x1.a39fbd6879fap-19, // 5
-        -0x1.664p-4, // 6
-        0x1.20a6dd9d30667p-21, // 7
+        -0x1.91bba8p-2, // 0
+        -0x1.23e2e1169656ap-27, // 1
+        -0x1.49a784p-2, // 2
+        -0x1.79a3715fc9258p-27, // 3
+        -0x1.5c01a4p-3, // 4
+        0x1.810a5e1817fd4p-29, // 5
+        -0x1.663f7p-4, // 6
+        0x1.4dbb3a60cceb2p-30, // 7
         0x0.0p0, // 8
         0x0.0p0, // 9
-        0x1.8a88p-3, // 10
-        0x1.80abfbd32666bp-19, // 11
-        0x1.32cp-2, // 12
-        -0x1.1c8f11979a5dbp-22, // 13
-        0x1.e7ep-2, // 14
-        -0x1.40358ea996209p-19, // 15
+        0x1.8a898p-3, // 10
+        0x1.57f7a64ccd537p-28, // 11
+        0x1.32bfeep-2, // 12
+        0x1.b8773432d124cp-29, // 13
+        0x1.e7df6p-2, // 14
+        -0x1.ac754cb104aeap-30, // 15
     };
 
     /** The slope times ACCURATE_SERIES, in f32. */
@@ -126,28 +126,28 @@ public final class LogConstants {
 
     /** The logarithm of 2, as leading and trailing parts. */
     public static final double[] DECIMAL_OF_TWO = {
-        0x1.3441p-2, // 0
-        0x1.a84fbcff7989p-21, // 1
+        0x1.344136p-2, // 0
+        -0x1.ec10c0219dc1ep-27, // 1
     };
 
     /** The logarithm of each 1 / c, as leading and trailing parts. */
     public static final double[] DECIMAL_ROWS = {
-        -0x1.e3bcp-4, // 0
-        -0x1.ab0e19fe3d563p-24, // 1
-        -0x1.8cfp-4, // 2
-        -0x1.83886480c9b29p-20, // 3
-        -0x1.a308p-5, // 4
-        -0x1.4eb04f7f4e141p-20, // 5
-        -0x1.af6p-6, // 6
-        0x1.b53fc67c16488p-24, // 7
+        -0x1.e3bc1ap-4, // 0
+        -0x1.61c33fc7aac55p-29, // 1
+        -0x1.8cf184p-4, // 2
+        0x1.de6dfcd935d38p-30, // 3
+        -0x1.a30a9ep-5, // 4
+        0x1.3ec202c7afcdp-30, // 5
+        -0x1.af5f92p-6, // 6
+        -0x1.601cc1f4dbc15p-31, // 7
         0x0.0p0, // 8
         0x0.0p0, // 9
-        0x1.db1p-5, // 10
-        0x1.ed766abf432dcp-21, // 11
-        0x1.715cp-4, // 12
-        0x1.0ce367afbad9fp-20, // 13
-        0x1.25bap-3, // 14
-        0x1.042b5eff840d2p-20, // 15
+        0x1.db11eep-5, // 10
+        -0x1.132a8179a4788p-30, // 11
+        0x1.715d0cp-4, // 12
+        0x1.c6cf5f75b3df9p-29, // 13
+        0x1.25ba82p-3, // 14
+        0x1.5af7fc20693ap-31, // 15
     };
 
     /** The slope times ACCURATE_SERIES, in f32. */

@@ -19,7 +19,9 @@ public final class Activations {
     /** GELU, by the error function or by its approximation with tanh. */
     public static Term gelu(Term value, boolean byTanh) {
         Term wide = cast(value, value.type.arithmetic());
-        Term x = Arithmetic.max(wide, like(wide, GELU_FLOOR));
+        // Unlike max, this choice need not order the two zeros, and so is one instruction on x86 and not five.
+        Term floor = like(wide, GELU_FLOOR);
+        Term x = Arithmetic.where(Arithmetic.less(wide, floor), floor, wide);
         Term curve = byTanh
                 ? call(
                         MathFunction.TANH,

@@ -2,13 +2,10 @@ package dev.halfulp.internal.cpu.codegen.aarch64;
 
 import static dev.halfulp.internal.cpu.codegen.aarch64.NeonOpcode.*;
 
-import dev.halfulp.internal.cpu.codegen.Address;
-import dev.halfulp.internal.cpu.codegen.Constants;
 import dev.halfulp.internal.cpu.codegen.Shuffles;
 import dev.halfulp.internal.cpu.codegen.Value;
 import dev.halfulp.internal.ir.Table;
 import dev.halfulp.internal.ir.Type;
-import java.util.List;
 
 /** The NEON instructions that move data between lanes: conversions to another width, and table lookups. */
 final class NeonShuffles implements Shuffles {
@@ -96,7 +93,7 @@ final class NeonShuffles implements Shuffles {
         int together = block.code.vectorBytes / bytes;
         int registers = bytes / WORD;
         var results = new Value[rows.length * registers];
-        Value entries = block.at(entries(table, column / together * together, together));
+        Value entries = block.at(block.procedure.constants.rows(table, column / together * together, together));
         int rowBits = Math.max(Integer.numberOfTrailingZeros(table.rows()), 1);
         for (int k = 0; k < rows.length; k++) {
             var pairs = new Value[2][2];
@@ -118,23 +115,5 @@ final class NeonShuffles implements Shuffles {
             results[k] = columns[column % together];
         }
         return results;
-    }
-
-    /** Some columns of a table, row by row, with at least two rows. Columns that it lacks are zero. */
-    private Address entries(Table table, int first, int count) {
-        Constants constants = block.procedure.constants;
-        List<Object> key = List.of(table.name(), first);
-        Address address = constants.find(key);
-        if (address == null) {
-            address = constants.start(key);
-            for (int row = 0; row < Math.max(table.rows(), 2); row++) {
-                for (int column = first; column < first + count; column++) {
-                    constants.add(
-                            column < table.columns().size() ? table.bits(row, column) : 0,
-                            table.type().bytes());
-                }
-            }
-        }
-        return address;
     }
 }

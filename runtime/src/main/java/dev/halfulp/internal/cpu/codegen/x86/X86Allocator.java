@@ -19,6 +19,10 @@ final class X86Allocator extends RegisterAllocator {
 
     @Override
     protected void encode(Instruction step) {
+        if (step.opcode == X86Block.Sequence.LOAD_ROWS) {
+            loadRows(step);
+            return;
+        }
         share(step.first);
         share(step.second);
         share(step.third);
@@ -30,6 +34,18 @@ final class X86Allocator extends RegisterAllocator {
         } else {
             overwriting(step, opcode, step.third, step.first, step.second);
         }
+    }
+
+    /** The offsets go through the frame, since loading one from there leaves the vector units free. */
+    private void loadRows(Instruction step) {
+        int half = step.bytes / 2;
+        Address offset = moveToMemory(step.first).plus(step.immediate * Integer.BYTES);
+        Address row = step.second.home.indexed(X86Abi.TEMPORARY, 1);
+        int target = define(step.result);
+        code.loadInt(X86Abi.TEMPORARY, offset);
+        code.vector(Opcode.VMOVUPS, half, target, NONE, NONE, row, NONE, 0);
+        code.loadInt(X86Abi.TEMPORARY, offset.plus(half));
+        code.vector(Opcode.VINSERTF128, step.bytes, target, target, NONE, row, 1, 0);
     }
 
     /** Loads a constant that the next instruction reads too, since a processor makes only two vector loads in a cycle. */

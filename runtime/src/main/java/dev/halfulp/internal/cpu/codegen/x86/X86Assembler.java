@@ -286,7 +286,15 @@ final class X86Assembler extends Assembler {
         if (groupBytes == Integer.BYTES) {
             vector(upper ? Opcode.VUNPCKHPS : Opcode.VUNPCKLPS, target, first, second);
         } else if (groupBytes == Long.BYTES) {
-            vector(Opcode.VSHUFPS, vectorBytes, target, first, second, null, upper ? 0xee : 0x44, 0);
+            vector(
+                    Opcode.VSHUFPS,
+                    vectorBytes,
+                    target,
+                    first,
+                    second,
+                    null,
+                    upper ? X86Shuffles.UPPER_PAIRS : X86Shuffles.LOWER_PAIRS,
+                    0);
         } else if (hasMasks) {
             vector(Opcode.VSHUFF64X2, vectorBytes, target, first, second, null, upper ? 0xdd : 0x88, 0);
         } else {

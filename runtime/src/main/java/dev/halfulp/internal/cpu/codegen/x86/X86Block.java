@@ -13,6 +13,11 @@ import dev.halfulp.internal.cpu.codegen.Value;
 
 /** A block of x86's instructions. The bytes of each are its vector length. */
 final class X86Block extends Block {
+    /** What takes several instructions. */
+    enum Sequence {
+        LOAD_ROWS
+    }
+
     private final X86Assembler assembler;
     private final X86Operations operations = new X86Operations(this);
     private final X86Shuffles shuffles = new X86Shuffles(this, operations);
@@ -58,6 +63,13 @@ final class X86Block extends Block {
 
     Value apply(Instruction.Kind kind, Opcode opcode, Value first, Value second, Value third) {
         return add(new Instruction(kind, opcode, code.vectorBytes, first, second, third, null, NONE));
+    }
+
+    /** With AVX2, fills each half of a register from a constant, at the offset that a lane of the same half of a vector has. */
+    Value loadRows(Value offsets, Value constant, int lane) {
+        var instruction = new Instruction(
+                Instruction.Kind.PLAIN, Sequence.LOAD_ROWS, code.vectorBytes, offsets, constant, null, null, lane);
+        return add(instruction, false);
     }
 
     private Value add(Instruction instruction) {

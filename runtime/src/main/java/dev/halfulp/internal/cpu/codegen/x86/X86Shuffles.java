@@ -20,6 +20,14 @@ final class X86Shuffles implements Shuffles {
 
     private static final int EVEN_LANES = 0x88;
 
+    /** For vshufps, the lower two lanes of each source, and the upper two. */
+    static final int LOWER_PAIRS = 0x44;
+
+    static final int UPPER_PAIRS = 0xee;
+
+    /** With AVX2, permuting a column of this many rows takes seven instructions, and loading the rows takes three shuffles for a column. */
+    private static final int LONG_TABLE = 32;
+
     /** For vcvtps2ph. */
     private static final int TO_NEAREST = 0;
 
@@ -153,7 +161,10 @@ final class X86Shuffles implements Shuffles {
         }
         var results = new Value[rows.length * (wide ? 2 : 1)];
         for (int k = 0; k < rows.length; k++) {
-            if (!wide) {
+            if (!wide && !masks && table.rows() >= LONG_TABLE && table.columns().size() >= 4) {
+                results[k] = byRows(table, column, rows[k]);
+                continue;
+            } else if (!wide) {
                 results[k] = pick(table, column, rows[k], 0, table.rows(), 0, Integer.BYTES);
                 continue;
             }
@@ -167,6 +178,29 @@ final class X86Shuffles implements Shuffles {
             results[2 * k + 1] = block.apply(VUNPCKHPS, low, high);
         }
         return results;
+    }
+
+    /**
+     * Each lane loads four neighbouring columns of its row, and those are transposed within each half of a register. All four are made
+     * at once, so that the rows need not be kept; the block shares them between lookups, and drops those that nothing reads.
+     */
+    private Value byRows(Table table, int column, Value row) {
+        Value within = block.apply(VANDPS, row, block.constant(Type.I32, table.rows() - 1));
+        Value offsets = operations.shift(Op.SHIFT_LEFT, Type.I32, within, 4);
+        Value entries = block.at(constants.rows(table, column & -4, 4));
+        var pairs = new Value[2][2];
+        for (int pair = 0; pair < 2; pair++) {
+            Value even = block.loadRows(offsets, entries, 2 * pair);
+            Value odd = block.loadRows(offsets, entries, 2 * pair + 1);
+            pairs[0][pair] = block.apply(VUNPCKLPS, even, odd);
+            pairs[1][pair] = block.apply(VUNPCKHPS, even, odd);
+        }
+        var columns = new Value[4];
+        for (int each = 0; each < columns.length; each++) {
+            Value[] halves = pairs[each / 2];
+            columns[each] = block.apply(VSHUFPS, halves[0], halves[1], each % 2 == 0 ? LOWER_PAIRS : UPPER_PAIRS);
+        }
+        return columns[column % 4];
     }
 
     /** Some bytes of the entries in a range of rows. More rows than one instruction takes are told apart by their top bit. */
