@@ -12,12 +12,14 @@ model, table, results, text_model = sys.argv[1:]
 spark = SparkSession.builder.getOrCreate()
 rows = spark.read.parquet(table)
 
-transformer = OnnxTransformer(modelPath=model, outputCols=["label", "p"]).setBatchSize(50)
+transformer = OnnxTransformer(modelPath=model, outputCols=["label", "p"]).setBatchSize(50).setMissing(-999)
 Pipeline(stages=[transformer]).fit(rows).save(results + "/pipeline")
 os.remove(model)
 loaded = PipelineModel.load(results + "/pipeline")
 assert loaded.stages[0].getBatchSize() == 50
-loaded.transform(rows.repartition(3)).select("id", "label", "p").write.parquet(results + "/scores")
+assert loaded.stages[0].getMissing() == -999
+assert rows.where("firmness is null").count() > 0
+loaded.transform(rows.fillna(-999, ["firmness"]).repartition(3)).select("id", "label", "p").write.parquet(results + "/scores")
 
 try:
     loaded.transform(rows.drop("sugar"))

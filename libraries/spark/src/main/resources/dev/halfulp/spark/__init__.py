@@ -11,19 +11,20 @@ __all__ = ["OnnxTransformer", "TextEmbedder", "top_k_join"]
 
 
 class OnnxTransformer(JavaTransformer, HasInputCols, HasOutputCols, JavaMLReadable, JavaMLWritable):
-    """Adds a column for each output of an ONNX model. The rows are scored in the executors' JVMs."""
+    """Adds a column for each output of an ONNX, XGBoost or LightGBM model. The rows are scored in the executors' JVMs."""
 
-    modelPath = Param(Params._dummy(), "modelPath", "the ONNX file", TypeConverters.toString)
+    modelPath = Param(Params._dummy(), "modelPath", "the model's file", TypeConverters.toString)
     batchSize = Param(
         Params._dummy(), "batchSize", "the most rows in a batch, or 0 to go by their size", TypeConverters.toInt
     )
     precision = Param(Params._dummy(), "precision", "full or fixed16", TypeConverters.toString)
+    missing = Param(Params._dummy(), "missing", "a number that stands for a missing value", TypeConverters.toFloat)
 
     @keyword_only
-    def __init__(self, *, modelPath=None, inputCols=None, outputCols=None, batchSize=0, precision=None):
+    def __init__(self, *, modelPath=None, inputCols=None, outputCols=None, batchSize=0, precision=None, missing=None):
         super().__init__()
         self._java_obj = self._new_java_obj("dev.halfulp.spark.OnnxTransformer", self.uid)
-        self._setDefault(batchSize=0, precision="full")
+        self._setDefault(batchSize=0, precision="full", missing=float("nan"))
         self._set(**{name: value for name, value in self._input_kwargs.items() if value is not None})
 
     def setModelPath(self, value):
@@ -49,6 +50,12 @@ class OnnxTransformer(JavaTransformer, HasInputCols, HasOutputCols, JavaMLReadab
 
     def getPrecision(self):
         return self.getOrDefault(self.precision)
+
+    def setMissing(self, value):
+        return self._set(missing=value)
+
+    def getMissing(self):
+        return self.getOrDefault(self.missing)
 
 
 class TextEmbedder(JavaTransformer, HasInputCol, HasOutputCol, JavaMLReadable, JavaMLWritable):
