@@ -62,7 +62,7 @@ public final class Scheduler implements AutoCloseable {
         }
     }
 
-    /** The same for a product: its widest micro-kernel, and its epilogue. */
+    /** Has the emitter make a product's widest micro-kernel and its epilogue, without running them. */
     public void emit(Contraction contraction) {
         if (contraction.order().isInteger()) {
             loops.integerTile(loops.emitter.integerTileOf(contraction));

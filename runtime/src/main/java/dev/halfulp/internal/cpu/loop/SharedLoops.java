@@ -71,7 +71,7 @@ public final class SharedLoops {
         return (loop != null ? loop : keep(key, emitter.map(routine, perRow))).newInvocation();
     }
 
-    /** The same for a routine that the emitter fuses. */
+    /** The fold of a routine that the emitter fuses. The name stands for the routine, and for which inputs are per row. */
     public Invocation fold(String name, Routine routine, BitSet perRow) {
         List<Object> key = List.of(name, routine.arrayTypes());
         Loop loop = loops.get(key);

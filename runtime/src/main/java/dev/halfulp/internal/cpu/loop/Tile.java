@@ -46,7 +46,7 @@ public record Tile(Type type, int rows, int vectors, Order order) {
          * its rows lane by lane, in the order of {@link #lane}.
          */
         LANES,
-        /** The same for squared differences. */
+        /** That of {@link #LANES}, for sums of squared differences. */
         LANES_OF_DIFFERENCES
     }
 

@@ -106,7 +106,7 @@ public final class Arithmetic {
         return new Term(x.type, x.shape, PLAIN.get(Operator.COPY), x);
     }
 
-    /** The same values, on which the host runs a check before it gives any result that needs them. */
+    /** The values of a term, on which the host runs a check before it gives any result that needs them. */
     public static Term checked(Term x, Consumer<HostTensor> check) {
         return apply(new Definition.Elementwise(Operator.COPY, null, null, check), x.type, x);
     }

@@ -170,7 +170,7 @@ public final class HostTensor {
         };
     }
 
-    /** The same elements as a device stores them. */
+    /** Its elements as a device stores them. */
     public HostTensor stored() {
         return type == DataType.BOOL ? cast(DataType.INT32) : this;
     }

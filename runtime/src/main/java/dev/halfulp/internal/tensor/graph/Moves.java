@@ -31,7 +31,7 @@ public final class Moves {
                 : view.length == 1 ? view.folded() : view;
     }
 
-    /** The same elements with no gaps between them, in row-major order. */
+    /** The elements of a term with no gaps between them, in row-major order. */
     public static Term contiguous(Term x) {
         return x.definition instanceof Definition.View view && !view.layout().isDense() ? Arithmetic.copy(x) : x;
     }

@@ -154,7 +154,7 @@ public final class Term {
         return definition instanceof Definition.Sequence;
     }
 
-    /** The same term of other operands, which have the types and the shapes of its own, and are views where those are. */
+    /** This term made of other operands, which have the types and the shapes of its own, and are views where those are. */
     public Term with(Term... others) {
         return new Term(type, shape, definition, others);
     }

@@ -15,7 +15,7 @@ public final class Pins implements AutoCloseable {
         return memory;
     }
 
-    /** The same for a {@link Storage#cache}, unless it is gone. */
+    /** Holds the memory of a {@link Storage#cache} until this is closed, or gives nothing if it has been evicted. */
     public Optional<Memory> ofCache(Storage storage) {
         Optional<Memory> memory = storage.tryAcquire();
         memory.ifPresent(_ -> held.add(storage));

@@ -102,7 +102,7 @@ public final class Storage implements AutoCloseable {
         transfer(memory -> memory.read(offset * type.bytes(), target));
     }
 
-    /** The same as a {@link Memory#readLater}. */
+    /** Queues a copy of the elements to a segment of their size, as {@link Memory#readLater} does. */
     public void readLater(MemorySegment target) {
         transfer(memory -> memory.readLater(offset * type.bytes(), target));
     }

@@ -80,9 +80,7 @@ public final class TextModel implements AutoCloseable {
             network = new Network(device, head.extend(graph), choices.precision);
         }
         boolean onHost = device.name().equals("cpu") || device.name().equals("reference");
-        int cores = onHost
-                ? Internals.executor(device).engine.backend().tiling().threads()
-                : Runtime.getRuntime().availableProcessors();
+        int cores = Internals.executor(device).engine.backend().hostThreads();
         batches = new SharedBatches(
                 network::run, Math.min(cores, MOST_AT_ONCE), onHost ? CPU_TOKENS : GPU_TOKENS, MOST_TOKENS);
         try {
