@@ -46,6 +46,9 @@ class ProductTest {
         {1, 2, 40, 1100},
         {1, 490, 70, 80},
         {1, 1, 300, 130},
+        {2, 1, 259, 70},
+        {1, 1, 8195, 64},
+        {1, 1, 17, 2050},
         {1, 9, 65, 2},
         {2, 17, 70, 500}
     };
@@ -123,7 +126,7 @@ class ProductTest {
             long text = (long) tokens * width;
             var queries = new Factors.Factor(rows, 0, width, 1, size, heads, text);
             var keys = new Factors.Factor(rows, width / 3, width, 1, size, heads, text);
-            var values = new Factors.Factor(rows, width / 3 * 2, 1, width, size, heads, text);
+            var values = new Factors.Factor(rows, width / 3 * 2L, 1, width, size, heads, text);
             for (Factors factors : List.of(
                     new Factors(queries, keys, texts * heads, tokens, size, tokens),
                     new Factors(queries, values, texts * heads, tokens, tokens, size - 1))) {

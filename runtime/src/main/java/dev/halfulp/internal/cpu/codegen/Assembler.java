@@ -189,6 +189,9 @@ public abstract class Assembler {
         addFloats(type, target, free);
     }
 
+    /** Adds the products of two vectors to a third, by fma. */
+    public abstract void addProducts(Type type, int target, int first, int second);
+
     /** Loads one element into every lane. */
     public abstract void broadcast(Type type, int target, Address source);
 

@@ -95,6 +95,12 @@ public abstract class MachineEmitter implements Emitter {
     }
 
     @Override
+    public final Loop columnChains(Type type) {
+        Procedure procedure = ColumnChainLoop.emit(newAssembler(false), type);
+        return finish("product of a row with columns", procedure, Footprint.ofColumnChains(type, squareSide(type)), 0);
+    }
+
+    @Override
     public final int squareSide(Type type) {
         return vectorBytes() / type.arithmetic().bytes();
     }

@@ -43,6 +43,11 @@ public interface Emitter extends AutoCloseable {
 
     int squareSide(Type type);
 
+    /** The loop of {@link ColumnChains} for a matrix of a type. Only an emitter whose squares have a side over 1 has it. */
+    default Loop columnChains(Type type) {
+        throw new UnsupportedOperationException(description() + " transposes nothing in registers");
+    }
+
     /** The bytes of a vector in a {@link Tile}. */
     int vectorBytes();
 

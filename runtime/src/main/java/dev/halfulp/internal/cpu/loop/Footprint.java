@@ -21,6 +21,9 @@ public final class Footprint {
     /** The side of the squares of a transposition; or 0. */
     private int squareSide;
 
+    /** The side of the squares of {@link ColumnChains}; or 0. */
+    private int chainSide;
+
     /** Null unless the loop is of one. */
     private IntegerTile integerTile;
 
@@ -74,6 +77,15 @@ public final class Footprint {
         footprint.squareSide = squareSide;
         footprint.perElement[0] = type.bytes();
         footprint.perElement[1] = type.arithmetic().bytes();
+        return footprint;
+    }
+
+    public static Footprint ofColumnChains(Type type, int squareSide) {
+        var footprint = new Footprint(ColumnChains.ARRAYS, ColumnChains.SUMS);
+        footprint.chainSide = squareSide;
+        footprint.perElement[ColumnChains.ROW] = type.arithmetic().bytes();
+        footprint.perElement[ColumnChains.COLUMNS] = type.bytes();
+        footprint.fixed[ColumnChains.SUMS] = type.arithmetic().bytes();
         return footprint;
     }
 
@@ -131,6 +143,10 @@ public final class Footprint {
             check(call, 1, length, rowBytes(1, rows));
             return;
         }
+        if (chainSide > 0) {
+            checkColumnChains(call, rows, length);
+            return;
+        }
         if (integerTile != null) {
             checkIntegerTile(call, rows, length);
             return;
@@ -145,6 +161,15 @@ public final class Footprint {
         for (int array = 0; array < fixed.length; array++) {
             check(call, array, rows, rowBytes(array, length));
         }
+    }
+
+    private void checkColumnChains(Invocation call, long columns, long terms) {
+        if (columns % ((long) ColumnChains.VECTORS * chainSide) != 0 || terms < chainSide) {
+            throw new IllegalArgumentException("chains cannot run over " + columns + " columns of " + terms);
+        }
+        check(call, ColumnChains.ROW, 1, rowBytes(ColumnChains.ROW, terms));
+        check(call, ColumnChains.COLUMNS, columns, rowBytes(ColumnChains.COLUMNS, terms));
+        check(call, ColumnChains.SUMS, 1, columns * fixed[ColumnChains.SUMS]);
     }
 
     private void checkIntegerTile(Invocation call, long panels, long words) {

@@ -37,6 +37,12 @@ public final class SharedLoops {
         return (loop != null ? loop : keep(key, emitter.transpose(type))).newInvocation();
     }
 
+    public Invocation columnChains(Type type) {
+        List<Object> key = List.of("column chains", type);
+        Loop loop = loops.get(key);
+        return (loop != null ? loop : keep(key, emitter.columnChains(type))).newInvocation();
+    }
+
     public Invocation tile(Tile tile) {
         List<Object> key = List.of(tile.order(), tile.type(), tile.rows(), tile.vectors());
         Loop loop = loops.get(key);

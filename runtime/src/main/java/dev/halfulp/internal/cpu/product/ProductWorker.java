@@ -91,7 +91,9 @@ final class ProductWorker {
         left = new Packer(factors.left(), stored, loops, scratch);
         tiles = new TileGrid(type, inLanes ? Tile.Order.LANES : Tile.Order.CHAIN, loops, scratch);
         boolean folds = inLanes && factors.columns() < TileGrid.FEWEST_COLUMNS;
-        oneRow = RowProduct.suits(contraction, factors) ? new RowProduct(factors, stored, loops, scratch) : null;
+        oneRow = RowProduct.suits(contraction, factors, loops.emitter)
+                ? new RowProduct(factors, stored, loops, scratch)
+                : null;
         fewColumns = folds ? new Packer(factors.right(), stored, loops, scratch) : null;
         panels = oneRow == null && !folds ? new Panels(contraction, factors, loops, scratch) : null;
         fold = folds ? loops.foldOfArrays(type, 2) : null;
@@ -100,7 +102,7 @@ final class ProductWorker {
 
     /** The most columns that {@link #multiply} takes: a number of whole panels. */
     static int widestStrip(Contraction contraction, Factors factors, Emitter emitter) {
-        if (RowProduct.suits(contraction, factors)) {
+        if (RowProduct.suits(contraction, factors, emitter)) {
             return RowProduct.STRIP;
         }
         Type type = contraction.left().arithmetic();

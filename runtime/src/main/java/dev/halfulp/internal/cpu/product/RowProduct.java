@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cpu.product;
 
+import dev.halfulp.internal.cpu.loop.ColumnChains;
+import dev.halfulp.internal.cpu.loop.Emitter;
 import dev.halfulp.internal.cpu.loop.Invocation;
 import dev.halfulp.internal.cpu.loop.Scratch;
 import dev.halfulp.internal.cpu.loop.SharedLoops;
@@ -10,14 +12,17 @@ import dev.halfulp.internal.spi.HostMemory;
 import java.lang.foreign.MemorySegment;
 
 /**
- * One thread's product of a single row with a matrix whose rows are contiguous. Each element of the matrix is used once, so it is
- * not packed: a map adds a few of its rows at a time to a row of chains.
+ * One thread's product of a single row with a matrix. Each element of the matrix is used once, so it is not packed. If its rows are
+ * contiguous, a map adds a few of them at a time to a row of chains. If its columns are, {@link ColumnChains} transposes them in registers.
  */
 final class RowProduct {
     /** The most columns at a time. Their chains stay in the first-level cache. */
     static final int STRIP = 2048;
 
     private static final int TOGETHER = 4;
+
+    /** About the most terms of contiguous columns at a time, which is a number of whole blocks. */
+    private static final int SLAB = 16 * Contraction.BLOCK;
 
     private final Factors factors;
     private final Type stored;
@@ -40,15 +45,64 @@ final class RowProduct {
         combine = loops.combine(type);
     }
 
-    static boolean suits(Contraction contraction, Factors factors) {
-        return contraction.order() == Contraction.Order.CHAINS
-                && factors.rows() == 1
-                && factors.right().outerStride() == 1
-                && factors.columns() >= 64;
+    /** A matrix of contiguous columns that never changes is better packed once, as that saves transposing it in each run. */
+    static boolean suits(Contraction contraction, Factors factors, Emitter emitter) {
+        if (contraction.order() != Contraction.Order.CHAINS || factors.rows() != 1 || factors.columns() < 64) {
+            return false;
+        }
+        int side = emitter.squareSide(contraction.left());
+        return factors.right().outerStride() == 1
+                || (side > 1
+                        && factors.depth() >= side
+                        && !((HostMemory) factors.right().memory()).isFrozen());
     }
 
     /** Gives memory that starts with the sums of some columns. */
     MemorySegment multiply(int batch, int column, int width) {
+        return factors.right().outerStride() == 1 ? byRows(batch, column, width) : byColumns(batch, column, width);
+    }
+
+    /** Where the bands of columns do not fill the width, one more is computed that overlaps its neighbours. */
+    private MemorySegment byColumns(int batch, int column, int width) {
+        int band = ColumnChains.VECTORS * loops.emitter.squareSide(stored);
+        int whole = width / band * band;
+        long spare = (long) STRIP * type.bytes();
+        MemorySegment sums = scratch.area(Scratch.Area.SUMS, 2 * spare);
+        if (whole > 0) {
+            sumColumns(batch, column, whole, sums, 0);
+        }
+        if (whole < width) {
+            int first = Math.min(column + whole, factors.columns() - band);
+            sumColumns(batch, first, band, sums, spare);
+            long bytes = type.bytes();
+            MemorySegment.copy(
+                    sums, spare + (column + whole - first) * bytes, sums, whole * bytes, (width - whole) * bytes);
+        }
+        return sums;
+    }
+
+    private void sumColumns(int batch, int column, int width, MemorySegment sums, long offset) {
+        Invocation chains = loops.columnChains(stored);
+        var left = new Packer(factors.left(), stored, loops, scratch);
+        Factors.Factor right = factors.right();
+        MemorySegment row = scratch.area(Scratch.Area.ROWS, (long) (SLAB + Contraction.BLOCK) * type.bytes());
+        clear(sums, offset, width);
+        for (int start = 0, terms; start < factors.depth(); start += terms) {
+            // A last slab could be too short for a square, so the one before takes it.
+            terms = factors.depth() - start < SLAB + Contraction.BLOCK ? factors.depth() - start : SLAB;
+            left.lines(factors.left().position(batch, 0, start), 1, terms, row, terms);
+            chains.point(ColumnChains.ROW, row, 0, 0);
+            chains.point(
+                    ColumnChains.COLUMNS,
+                    ((HostMemory) right.memory()).segment(),
+                    right.position(batch, column, start) * stored.bytes(),
+                    right.outerStride() * stored.bytes());
+            chains.point(ColumnChains.SUMS, sums, offset, 0);
+            chains.run(width, terms, scratch);
+        }
+    }
+
+    private MemorySegment byRows(int batch, int column, int width) {
         long chains = (long) STRIP * type.bytes();
         MemorySegment sums = scratch.area(Scratch.Area.SUMS, 2 * chains);
         clear(sums, 0, width);

@@ -222,9 +222,9 @@ class GuardPageTest {
                                         order == Contraction.Order.CHAINS ? value : value.add(0))));
                 var contraction = new Contraction(type, order, store, 0);
                 List<Multiplier> multipliers = List.of(reference.compile(contraction), cpu.compile(contraction));
-                for (int n = 1; n <= (Emulator.IS_BRIEF ? 50 : 130); n += STEP) {
+                for (int n = 1; n <= (Emulator.IS_BRIEF ? 80 : 130); n += STEP) {
                     int columns = n;
-                    int rows = 1 + n % 19;
+                    int rows = n > 60 && n % 3 == 1 ? 1 : 1 + n % 19;
                     int depth = n % 16 == 0 ? 64 : 1 + random.nextInt(n < 40 ? 300 : 70);
                     boolean leftTurned = random.nextBoolean();
                     boolean rightTurned = random.nextBoolean();

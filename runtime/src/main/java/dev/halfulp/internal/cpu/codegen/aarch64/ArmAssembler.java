@@ -443,6 +443,11 @@ final class ArmAssembler extends Assembler {
     }
 
     @Override
+    public void addProducts(Type type, int target, int first, int second) {
+        vector(NeonOpcode.FMLA, type.bytes(), target, first, second);
+    }
+
+    @Override
     public void broadcast(Type type, int target, Address source) {
         broadcast(type.bytes(), target, source);
     }

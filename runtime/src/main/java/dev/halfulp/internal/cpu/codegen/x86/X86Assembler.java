@@ -264,6 +264,11 @@ final class X86Assembler extends Assembler {
     }
 
     @Override
+    public void addProducts(Type type, int target, int first, int second) {
+        vector(X86Operations.of(type, Opcode.VFMADD231PS, Opcode.VFMADD231PD), target, first, second);
+    }
+
+    @Override
     public void broadcast(Type type, int target, Address source) {
         vector(X86Transfers.broadcasting(type), target, NONE, source);
     }

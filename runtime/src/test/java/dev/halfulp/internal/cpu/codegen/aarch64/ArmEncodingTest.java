@@ -156,6 +156,7 @@ class ArmEncodingTest {
                     emitter.move(move, type, type.bitsType());
                 }
                 emitter.transpose(type);
+                emitter.columnChains(type);
                 for (Tile.Order order : Tile.Order.values()) {
                     emitter.tile(new Tile(type.arithmetic(), Tile.ROWS, emitter.tileVectors(), order));
                 }

@@ -177,6 +177,7 @@ class EncodingTest {
                     emitter.move(move, type, type.bitsType());
                 }
                 emitter.transpose(type);
+                emitter.columnChains(type);
                 for (Tile.Order order : Tile.Order.values()) {
                     emitter.tile(new Tile(type.arithmetic(), Tile.ROWS, emitter.tileVectors(), order));
                 }
