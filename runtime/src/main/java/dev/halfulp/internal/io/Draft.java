@@ -23,7 +23,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * has not been committed deletes it.
  */
 public final class Draft extends OutputStream {
-    /** As many as Linux follows. */
+    /** The most symbolic links that are followed, which is the limit of Linux. */
     private static final int MAX_LINKS = 40;
 
     /** After this many bytes another thread forces them to the disk, so that little is left to wait for at the end. */
@@ -51,7 +51,7 @@ public final class Draft extends OutputStream {
         this.durable = durable || replaces;
         path = target.resolveSibling(
                 ".halfulp-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
-        channel = AsynchronousFileChannel.open(path, CREATE_NEW, WRITE);
+        channel = Transfers.open(path, CREATE_NEW, WRITE);
         try {
             inheritAccess();
         } catch (IOException e) {

@@ -32,7 +32,7 @@ public final class OpenFile implements AutoCloseable {
         if (!original.isRegularFile()) {
             throw new FileSystemException(path.toString(), null, "it is not a regular file");
         }
-        channel = AsynchronousFileChannel.open(path);
+        channel = Transfers.open(path);
         size = channel.size();
     }
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** An array of any shape, in C order and native byte order. */
-public record NdArray(List<Long> shape, DType dtype, MemorySegment data) {
+public record NdArray(List<Long> shape, DType dtype, MemorySegment data) implements ArraySource {
     /** An array of zeros. */
     public static NdArray allocate(List<Long> shape, DType dtype) {
         long bytes = Math.multiplyExact(count(shape), dtype.bytes());
@@ -51,7 +51,13 @@ public record NdArray(List<Long> shape, DType dtype, MemorySegment data) {
         type.write(data, index * type.bytes(), type.encode(value));
     }
 
+    @Override
+    public NdArray whole() {
+        return this;
+    }
+
     /** A view of some positions along the first axis. */
+    @Override
     public NdArray rows(long first, long count) {
         long rowBytes = data.byteSize() / shape.getFirst();
         var part = new ArrayList<>(shape);

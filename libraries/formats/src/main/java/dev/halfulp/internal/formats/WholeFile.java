@@ -6,6 +6,8 @@ import dev.halfulp.internal.io.Draft;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +21,35 @@ public final class WholeFile {
 
     private static final int PIECE = 1 << 17;
 
+    private static final int LONGEST_WRITE = 1 << 30;
+
+    /** The stream of a regular file. */
+    private static final class Buffered extends BufferedOutputStream {
+        private final Draft draft;
+
+        Buffered(Draft draft) {
+            super(draft, PIECE);
+            this.draft = draft;
+        }
+    }
+
     private WholeFile() {}
+
+    /** Writes some memory to any stream. A regular file's takes what is off the heap without a copy. */
+    public static void append(OutputStream out, MemorySegment bytes) throws IOException {
+        long size = bytes.byteSize();
+        if (out instanceof Buffered file && bytes.isNative()) {
+            file.flush();
+            for (long done = 0; done < size; done += LONGEST_WRITE) {
+                file.draft.write(bytes.asSlice(done, Math.min(LONGEST_WRITE, size - done))
+                        .asByteBuffer());
+            }
+            return;
+        }
+        for (long done = 0; done < size; done += PIECE) {
+            out.write(bytes.asSlice(done, Math.min(PIECE, size - done)).toArray(ValueLayout.JAVA_BYTE));
+        }
+    }
 
     /** Refuses a path that cannot be written, so that no work is done for nothing. */
     public static void requireWritable(Path path) {
@@ -51,7 +81,7 @@ public final class WholeFile {
         try (var draft = new Draft(path, false)) {
             // This covers an interrupt from the terminal.
             draft.path().toFile().deleteOnExit();
-            var out = new BufferedOutputStream(draft, PIECE);
+            var out = new Buffered(draft);
             contents.writeTo(out);
             out.flush();
             if (draft.wouldChangeIdentity()) {

@@ -7,6 +7,7 @@ import dev.halfulp.Expr;
 import dev.halfulp.Precision;
 import dev.halfulp.internal.bridge.Internals;
 import dev.halfulp.internal.bridge.PublicFunctions;
+import dev.halfulp.internal.formats.ArraySource;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.RangeWatch;
 import dev.halfulp.internal.formats.files.ArrayWriter;
@@ -52,7 +53,7 @@ public final class Evaluator {
             Device device,
             DType dtype,
             Accuracy accuracy,
-            Map<String, NdArray> named,
+            Map<String, ? extends ArraySource> named,
             Map<String, String> numbers,
             Consumer<String> notes) {
         this.type = HostArrays.typeOf(dtype);
@@ -70,7 +71,7 @@ public final class Evaluator {
         return this;
     }
 
-    /** A large result is computed as it is written, and so needs the device until then. */
+    /** A large result is computed as it is written, and so needs the device and the arrays' files until then. */
     public ArrayWriter evaluate(Formula formula) {
         Operand result = resolve(formula);
         boolean integers =

@@ -5,6 +5,7 @@ import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.Expr;
 import dev.halfulp.internal.bridge.Internals;
+import dev.halfulp.internal.formats.ArraySource;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.tensor.graph.DataType;
 import dev.halfulp.internal.tensor.graph.Order;
@@ -20,14 +21,14 @@ import java.util.function.Function;
 /** Computes graphs whose leaves are arrays on the host. Each array goes to the device only for as long as a computation needs it. */
 final class HostArrays {
     private final Device device;
-    private final Map<Term, NdArray> arrays = new HashMap<>();
+    private final Map<Term, ArraySource> arrays = new HashMap<>();
 
     HostArrays(Device device) {
         this.device = device;
     }
 
     /** A leaf that stands for an array. */
-    Term add(NdArray array) {
+    Term add(ArraySource array) {
         var shape = new long[array.shape().size()];
         Arrays.setAll(shape, array.shape()::get);
         Term leaf = Term.stored(null, typeOf(array.dtype()), shape);
@@ -36,7 +37,7 @@ final class HostArrays {
     }
 
     /** The array of a leaf, or null for any other term. */
-    NdArray arrayOf(Term term) {
+    ArraySource arrayOf(Term term) {
         return arrays.get(term);
     }
 
@@ -76,11 +77,11 @@ final class HostArrays {
 
     private List<Term> load(List<Term> terms, List<Buffer> open) {
         return Order.rewrite(terms, (term, operands) -> {
-            NdArray array = arrays.get(term);
+            ArraySource array = arrays.get(term);
             if (array == null) {
                 return operands.length == 0 ? term : term.with(operands);
             }
-            open.add(Internals.forReading(device, array.dtype(), array.data()));
+            open.add(Internals.forReading(device, array.dtype(), array.whole().data()));
             return Term.stored(Internals.storage(open.getLast()), term.type, term.shape);
         });
     }

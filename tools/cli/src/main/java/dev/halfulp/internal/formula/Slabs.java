@@ -14,7 +14,7 @@ import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 
 /**
- * Cuts a large term along its first axis, where nothing mixes along that, so that each part can be written while it is still in the cache.
+ * Cuts a large term along its first axis, where nothing mixes along that, so that each part is read, computed and written while it is in the cache.
  */
 final class Slabs {
     /** About the elements of a slab. */

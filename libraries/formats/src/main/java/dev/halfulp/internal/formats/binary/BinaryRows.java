@@ -143,14 +143,14 @@ public final class BinaryRows extends RowFile {
         MemorySegment piece = layout.byColumn() ? readColumns(first, count) : readRows(first, count);
         MemorySegment packed =
                 encoding.isNative(dtype) ? values : asChosen.get().append(count * rowBytes);
+        if (layout.byColumn()) {
+            transpose(piece, count, positions.length, packed);
+        }
         for (int row = 0; row < count; row++) {
-            for (int k = 0; k < (wholeRows ? 1 : positions.length); k++) {
+            for (int k = 0, run; k < positions.length && !layout.byColumn(); k += run) {
+                run = wholeRows ? positions.length : neighbours(positions, k);
                 MemorySegment.copy(
-                        piece,
-                        offset(row, count, k, positions[k]),
-                        packed,
-                        row * rowBytes + k * bytes,
-                        wholeRows ? rowBytes : bytes);
+                        piece, offset(row, count, k, positions[k]), packed, row * rowBytes + k * bytes, run * bytes);
             }
             for (int k = 0; k < idPositions.length; k++) {
                 ids.add(encoding.text(piece, offset(row, count, positions.length + k, idPositions[k])));
@@ -158,6 +158,37 @@ public final class BinaryRows extends RowFile {
         }
         if (!encoding.isNative(dtype)) {
             encoding.decode(packed, values, dtype, range);
+        }
+    }
+
+    /** How many positions, from one on, follow each other. */
+    private static int neighbours(int[] positions, int first) {
+        int end = first + 1;
+        while (end < positions.length && positions[end] == positions[end - 1] + 1) {
+            end++;
+        }
+        return end - first;
+    }
+
+    /** Turns the first columns of a piece into rows, a few rows at a time. */
+    private void transpose(MemorySegment columns, int rows, int width, MemorySegment into) {
+        long bytes = encoding.bytes();
+        int step = Math.clamp(PIECE / Long.BYTES / width, 1, rows);
+        var column = new long[step];
+        var block = new long[step * width];
+        for (int first = 0; first < rows; first += step) {
+            int some = Math.min(step, rows - first);
+            for (int k = 0; k < width; k++) {
+                Words.read(
+                        columns.asSlice(offset(first, rows, k, 0), some * bytes),
+                        encoding.bytes(),
+                        ByteOrder.nativeOrder(),
+                        column);
+                for (int row = 0; row < some; row++) {
+                    block[row * width + k] = column[row];
+                }
+            }
+            Words.write(block, encoding.bytes(), into.asSlice(first * bytes * width, some * bytes * width));
         }
     }
 

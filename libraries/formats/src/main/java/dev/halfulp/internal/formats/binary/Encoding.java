@@ -18,6 +18,9 @@ import java.util.List;
  * @param kind NumPy's letter: f for a float, i for a signed and u for an unsigned integer, b for a boolean, and U for a string of UTF-32
  */
 record Encoding(char kind, int bytes, ByteOrder order) {
+    /** The numbers that are converted at a time. */
+    private static final int PIECE = 1 << 12;
+
     /** The float type that holds such numbers best. */
     DType naturalType() {
         return kind != 'f' || bytes == Double.BYTES ? DType.F64 : bytes == Float.BYTES ? DType.F32 : DType.F16;
@@ -42,14 +45,18 @@ record Encoding(char kind, int bytes, ByteOrder order) {
     void decode(MemorySegment stored, MemorySegment into, DType dtype, RangeWatch range) {
         boolean sameType = kind == 'f' && dtype == naturalType();
         Type type = Internals.type(dtype);
-        for (long i = 0, count = into.byteSize() / type.bytes(); i < count; i++) {
-            long bits = bits(stored, i * bytes);
-            if (!sameType) {
-                double value = value(bits, dtype);
-                bits = type.encode(value);
-                range.check(value, type.decode(bits), dtype);
+        Type own = Internals.type(naturalType());
+        long count = into.byteSize() / type.bytes();
+        var words = new long[(int) Math.min(PIECE, count)];
+        for (long done = 0; done < count; done += PIECE) {
+            int some = (int) Math.min(PIECE, count - done);
+            Words.read(stored.asSlice(done * bytes, (long) some * bytes), bytes, order, words);
+            for (int k = 0; k < some && !sameType; k++) {
+                double value = kind == 'f' ? own.decode(words[k]) : integer(words[k], dtype);
+                words[k] = type.encode(value);
+                range.check(value, type.decode(words[k]), dtype);
             }
-            type.write(into, i * type.bytes(), bits);
+            Words.write(words, type.bytes(), into.asSlice(done * type.bytes(), (long) some * type.bytes()));
         }
     }
 
@@ -81,8 +88,12 @@ record Encoding(char kind, int bytes, ByteOrder order) {
     }
 
     private double value(long bits, DType dtype) {
-        if (kind == 'f') {
-            return Internals.type(naturalType()).decode(bits);
+        return kind == 'f' ? Internals.type(naturalType()).decode(bits) : integer(bits, dtype);
+    }
+
+    private double integer(long bits, DType dtype) {
+        if (kind == 'b') {
+            return bits == 0 ? 0 : 1;
         }
         // A long goes straight to a float: by way of a double it would round twice.
         if (kind == 'u' && bits < 0) {

@@ -3,6 +3,7 @@ package dev.halfulp.internal.formats.binary;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.formats.ArraySource;
 import dev.halfulp.internal.formats.Bytes;
 import dev.halfulp.internal.formats.ForeignFormats;
 import dev.halfulp.internal.formats.Format;
@@ -177,6 +178,12 @@ public record NpyFile(
                 ? encoding.decode(stored, shape.reversed(), dtype, range).transposed()
                 : encoding.decode(stored, shape, dtype, range);
         return columns.isEmpty() || shape.size() != 2 ? array : chosenColumns(array);
+    }
+
+    @Override
+    public ArraySource source(DType dtype) {
+        boolean rowsLieTogether = shape.size() == 1 || (!fortranOrder && (columns.isEmpty() || shape.size() != 2));
+        return rowsLieTogether ? new NpySource(this, dtype) : read(dtype);
     }
 
     private NdArray chosenColumns(NdArray table) {

@@ -1,12 +1,12 @@
 package dev.halfulp.internal.formats.files;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.NdArray;
 import dev.halfulp.internal.formats.Numbers;
+import dev.halfulp.internal.formats.WholeFile;
 import dev.halfulp.internal.formats.binary.NpyFile;
 import dev.halfulp.internal.formats.parquet.ParquetTable;
 import dev.halfulp.internal.formats.table.Field;
@@ -25,8 +25,6 @@ import java.util.List;
  * @param slabs its elements, piece after piece. They are gone through once, and each is done with before the next is taken
  */
 public record ArrayWriter(List<Long> shape, DType dtype, boolean integers, Iterable<NdArray> slabs) {
-    private static final int PIECE = 1 << 17;
-
     public ArrayWriter(NdArray array, boolean integers) {
         this(array.shape(), array.dtype(), integers, List.of(array));
     }
@@ -49,14 +47,8 @@ public record ArrayWriter(List<Long> shape, DType dtype, boolean integers, Itera
     /** Version 1 of NumPy's format, in C order and native byte order. */
     public void writeNpy(OutputStream out) throws IOException {
         NpyFile.writeHeader(out, integers ? "i8" : "f" + dtype.bytes(), shape);
-        var piece = new byte[PIECE];
         for (NdArray slab : slabs) {
-            MemorySegment data = integers ? asLongs(slab) : slab.data();
-            for (long done = 0; done < data.byteSize(); done += PIECE) {
-                int size = (int) Math.min(PIECE, data.byteSize() - done);
-                MemorySegment.copy(data, JAVA_BYTE, done, piece, 0, size);
-                out.write(piece, 0, size);
-            }
+            WholeFile.append(out, integers ? asLongs(slab) : slab.data());
         }
     }
 

@@ -122,6 +122,20 @@ final class FolderCursor implements Cursor {
     }
 
     @Override
+    public int rowsAtHand() {
+        return allStored ? row.rowsAtHand() : 1;
+    }
+
+    @Override
+    public void floatsOfRows(int rows, int first, int count, float[] into, int at) {
+        if (allStored) {
+            row.floatsOfRows(rows, first, count, into, at);
+        } else {
+            floats(first, count, into, at);
+        }
+    }
+
+    @Override
     public boolean isMissing(int column) {
         return values[column] >= 0
                 ? row.isMissing(values[column])

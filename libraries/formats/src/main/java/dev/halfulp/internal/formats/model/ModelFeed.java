@@ -37,6 +37,7 @@ public final class ModelFeed {
     private final Cursor cursor;
     private final List<Field> idFields;
     private final int chunkRows;
+    private final boolean allFloats;
 
     private boolean ended;
 
@@ -51,12 +52,18 @@ public final class ModelFeed {
 
         private Chunk() {}
 
-        private void addRow() {
+        /** Adds the row that the cursor is at, and for inputs of f32 as many more as are at hand and fit. */
+        private void addRows() {
+            int some = allFloats ? Math.min(cursor.rowsAtHand(), chunkRows - rows()) : 1;
             for (int k = 0, first = 0; k < inputs.length; first += inputs[k++].width()) {
-                builders[k].add(cursor, first, inputs[k].width());
+                if (allFloats) {
+                    builders[k].addFloats(cursor, some, first, inputs[k].width());
+                } else {
+                    builders[k].add(cursor, first, inputs[k].width());
+                }
             }
-            ids.addRow(cursor);
-            places.add(cursor);
+            places.add(cursor.source(), cursor.position(), some);
+            ids.addRows(cursor, some);
         }
 
         public int rows() {
@@ -123,6 +130,7 @@ public final class ModelFeed {
                 .distinct()
                 .toList();
         cursor = file.cursor(types.size() == 1 ? types.getFirst() : DType.F64);
+        allFloats = types.equals(List.of(DType.F32));
         int batch = shapes.stream().mapToInt(RowShape::fixedRows).max().orElseThrow();
         boolean tokens = Stream.of(inputs)
                 .anyMatch(bound -> bound.width() > 1 && isInteger(bound.input().type()));
@@ -152,7 +160,7 @@ public final class ModelFeed {
         while (!ended && chunk.rows() < chunkRows) {
             ended = !cursor.next();
             if (!ended) {
-                chunk.addRow();
+                chunk.addRows();
             }
         }
         return chunk;

@@ -3,6 +3,7 @@ package dev.halfulp.internal.formats.model;
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.table.Cells;
+import dev.halfulp.internal.formats.table.Cursor;
 import dev.halfulp.internal.onnx.table.Categories;
 import dev.halfulp.internal.onnx.table.Elements;
 import dev.halfulp.onnx.ElementType;
@@ -42,14 +43,25 @@ final class TensorBuilder {
         return length;
     }
 
-    /** Adds some neighbouring cells of a row. */
-    void add(Cells row, int first, int count) {
+    private void reserve(Cells row, int count) {
         if (count > MAX_LENGTH - length) {
             throw new FormatException(row.place().get(), "a tensor has fewer than 2^31 elements");
         } else if (count > capacity - length) {
             capacity = Math.clamp(2L * capacity, length + count, MAX_LENGTH);
             values = values.resized(capacity);
         }
+    }
+
+    /** Adds some neighbouring cells of each of some rows that a cursor has at hand, to a tensor of f32. */
+    void addFloats(Cursor row, int rows, int first, int count) {
+        reserve(row, rows * count);
+        row.floatsOfRows(rows, first, count, values.floats(), length);
+        length += rows * count;
+    }
+
+    /** Adds some neighbouring cells of a row. */
+    void add(Cells row, int first, int count) {
+        reserve(row, count);
         if (type == ElementType.F32) {
             row.floats(first, count, values.floats(), length);
             length += count;

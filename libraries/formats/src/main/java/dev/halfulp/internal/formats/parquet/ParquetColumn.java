@@ -207,8 +207,10 @@ final class ParquetColumn implements ColumnValues {
 
     private void copy(int from, int count, float[] into, int at, int step) {
         if (kind == Kind.FLOAT) {
-            for (int k = 0; k < count; k++) {
-                into[at + k * step] = floats[from + k];
+            // The JIT's quick compiler would load the field, and multiply, for each element.
+            float[] source = floats;
+            for (int k = from, end = from + count, to = at; k < end; k++, to += step) {
+                into[to] = source[k];
             }
             return;
         }

@@ -84,6 +84,7 @@ final class ParquetCursor implements Cursor {
             close();
             return false;
         }
+        part.pass(blockStart);
         for (int position : decoded) {
             if (columns[position] == null) {
                 columns[position] = part.open(position, Math.clamp(BATCH_VALUES / width, 1, MAX_BATCH_ROWS), range);
@@ -123,11 +124,24 @@ final class ParquetCursor implements Cursor {
 
     @Override
     public void floats(int first, int count, float[] into, int at) {
+        floatsOfRows(1, first, count, into, at);
+    }
+
+    @Override
+    public int rowsAtHand() {
+        return blockRows - row;
+    }
+
+    @Override
+    public void floatsOfRows(int some, int first, int count, float[] into, int at) {
         if (!transposed[first]) {
             transpose(first, first + count);
             transposed[first] = true;
         }
-        System.arraycopy(block, row * width + first, into, at, count);
+        int run = count == width ? some : 1;
+        for (int k = 0; k < some; k += run) {
+            System.arraycopy(block, (row + k) * width + first, into, at + k * count, run * count);
+        }
     }
 
     private void transpose(int first, int end) {

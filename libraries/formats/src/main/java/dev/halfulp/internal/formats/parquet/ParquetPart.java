@@ -1,19 +1,16 @@
 package dev.halfulp.internal.formats.parquet;
 
-import com.aayushatharva.brotli4j.Brotli4jLoader;
-import com.github.luben.zstd.util.Native;
 import dev.halfulp.internal.formats.Bytes;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.RangeWatch;
 import dev.halfulp.internal.onnx.table.PandasIndex;
 import dev.hardwood.HardwoodContext;
-import dev.hardwood.InputFile;
+import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.CompressionCodec;
+import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.reader.ParquetFileReader;
 import dev.hardwood.schema.ColumnSchema;
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -51,33 +48,20 @@ final class ParquetPart implements AutoCloseable {
 
     private final List<Column> columns = new ArrayList<>();
 
-    /** The library's view of a file. */
-    private record Source(String name, Bytes contents) implements InputFile {
-        @Override
-        public void open() {}
+    private final PageSource source;
 
-        /** The library would go on asking for no bytes for ever, if a page claims to reach past its column. */
-        @Override
-        public ByteBuffer readRange(long offset, int length) throws IOException {
-            if (length <= 0 || length > contents.size() - offset) {
-                throw new IOException("a page is longer than its column");
-            }
-            // On the heap, the pages that wait to be decoded would be copied by each collection.
-            return contents.read(offset, Arena.ofAuto().allocate(length)).asByteBuffer();
-        }
+    /** The first row group that is still being read, and the rows that lie before it. */
+    private int group;
 
-        @Override
-        public long length() {
-            return contents.size();
-        }
+    private long rowsBeforeGroup;
 
-        @Override
-        public void close() {}
-    }
+    /** Null until a row group has been passed. */
+    private long[] leastOffsets;
 
     ParquetPart(String name, Bytes contents) {
         this.name = name;
-        reader = decode(name, () -> ParquetFileReader.open(new Source(name, contents), DECODERS));
+        source = new PageSource(name, contents);
+        reader = decode(name, () -> ParquetFileReader.open(source, DECODERS));
         List<String> names = reader.getFileSchema().getColumns().stream()
                 .map(ParquetPart::nameOf)
                 .toList();
@@ -128,6 +112,31 @@ final class ParquetPart implements AutoCloseable {
             throw new FormatException(name, "it is damaged: its row groups have fewer rows than its footer says");
         }
         return rows;
+    }
+
+    /** Says that every open column has given its first rows, so that the memory of their row groups can be used again. */
+    void pass(long rows) {
+        List<RowGroup> groups = reader.getFileMetaData().rowGroups();
+        while (group < groups.size() && rowsBeforeGroup + groups.get(group).numRows() <= rows) {
+            rowsBeforeGroup += groups.get(group++).numRows();
+            source.releaseBelow(decode(name, this::leastOffsets)[group]);
+        }
+    }
+
+    /** For each row group, the least offset of its pages and those of all later groups, which may lie in any order. */
+    private long[] leastOffsets() {
+        if (leastOffsets == null) {
+            List<RowGroup> groups = reader.getFileMetaData().rowGroups();
+            leastOffsets = new long[groups.size() + 1];
+            long least = source.length();
+            for (int k = groups.size() - 1; k >= 0; k--) {
+                for (ColumnChunk chunk : groups.get(k).columns()) {
+                    least = Math.min(least, chunk.chunkStartOffset());
+                }
+                leastOffsets[k] = least;
+            }
+        }
+        return leastOffsets;
     }
 
     /** Tells the names of the columns that hold the index of a data frame. */
@@ -189,7 +198,7 @@ final class ParquetPart implements AutoCloseable {
                     "column " + FormatException.quote(nameOf(schema))
                             + " holds lists of lists; --columns picks columns");
         }
-        decode(name, () -> codecsOf(position)).forEach(this::load);
+        decode(name, () -> codecsOf(position)).forEach(codec -> Codecs.load(codec, name));
         return new ParquetColumn(
                 name,
                 nameOf(schema),
@@ -206,24 +215,6 @@ final class ParquetPart implements AutoCloseable {
                 .map(group -> group.columns().get(position).metaData().codec())
                 .distinct()
                 .toList();
-    }
-
-    /** Left to the threads that decode, a codec that cannot start would look like a damaged file. */
-    private void load(CompressionCodec codec) {
-        try {
-            switch (codec) {
-                case ZSTD -> Native.load();
-                case BROTLI -> Brotli4jLoader.ensureAvailability();
-                default -> {}
-            }
-        } catch (LinkageError _) {
-            throw new FormatException(
-                    name,
-                    "its codec " + codec
-                            + " has no native code for this platform, or cannot run it from the temporary folder "
-                            + System.getProperty("java.io.tmpdir")
-                            + "; name another with HALFULP_JAVA_OPTIONS=-Djava.io.tmpdir=FOLDER");
-        }
     }
 
     /** Closes its columns too. */

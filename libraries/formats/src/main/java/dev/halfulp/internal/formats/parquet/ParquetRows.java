@@ -7,6 +7,7 @@ import dev.halfulp.internal.formats.RangeWatch;
 import dev.halfulp.internal.formats.ReadOptions;
 import dev.halfulp.internal.formats.table.Cursor;
 import dev.halfulp.internal.formats.table.RowFile;
+import dev.hardwood.jfr.FileOpenedEvent;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +39,11 @@ public final class ParquetRows extends RowFile {
         part = new ParquetPart(name, contents);
 
         header = part.header();
+    }
+
+    /** Does the slow part of opening the first file ahead of time: the library's first event sets up the JDK's flight recorder. */
+    public static void prepare() {
+        new FileOpenedEvent().begin();
     }
 
     @Override

@@ -49,6 +49,7 @@ public final class ParquetTable extends TableWriter {
     private ParquetTable(OutputStream out, List<Field> fields, FileSchema schema, boolean asList) throws IOException {
         super(fields);
         this.asList = asList;
+        Codecs.load(CompressionCodec.SNAPPY, "the Parquet file of results");
         writer = ParquetFileWriter.create(
                 new Sink(out),
                 schema,

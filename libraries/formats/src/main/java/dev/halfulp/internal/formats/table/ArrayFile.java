@@ -1,6 +1,7 @@
 package dev.halfulp.internal.formats.table;
 
 import dev.halfulp.DType;
+import dev.halfulp.internal.formats.ArraySource;
 import dev.halfulp.internal.formats.NdArray;
 import java.util.List;
 import java.util.Optional;
@@ -19,4 +20,9 @@ public interface ArrayFile {
     default void alignWith(List<String> names) {}
 
     NdArray read(DType dtype);
+
+    /** The numbers in a type. A format that can be read by parts is read only on demand, and its input must stay open. */
+    default ArraySource source(DType dtype) {
+        return read(dtype);
+    }
 }

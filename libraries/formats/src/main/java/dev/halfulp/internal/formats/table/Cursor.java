@@ -7,6 +7,16 @@ public interface Cursor extends Cells {
     /** Moves to the next row, if there is one. */
     boolean next();
 
+    /** How many rows, from this one on, {@link #floatsOfRows} can give at once. Their positions follow each other. */
+    default int rowsAtHand() {
+        return 1;
+    }
+
+    /** Puts some neighbouring cells of this row and of the next into an array, row after row. The cursor stays at this row. */
+    default void floatsOfRows(int rows, int first, int count, float[] into, int at) {
+        floats(first, count, into, at);
+    }
+
     /** One of the row's chosen ids, or null if the file has a null there. It may hold bytes that could not be decoded. */
     String id(int index);
 

@@ -27,8 +27,16 @@ public final class Ids extends AbstractList<String> implements RandomAccess {
         }
     }
 
-    /** Adds those of the row that a cursor is at. */
-    public void addRow(Cursor row) {
+    /** Adds those of some rows that a cursor has at hand, and leaves it at the last of them. */
+    public void addRows(Cursor row, int count) {
+        addRow(row);
+        for (int k = 1; k < count; k++) {
+            row.next();
+            addRow(row);
+        }
+    }
+
+    private void addRow(Cursor row) {
         for (int k = 0; k < integral.length; k++) {
             if (!integral[k]) {
                 add(row.id(k));

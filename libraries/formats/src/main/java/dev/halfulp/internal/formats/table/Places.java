@@ -13,11 +13,6 @@ public final class Places implements IntFunction<String> {
     private long next;
     private int size;
 
-    /** Adds the row that a cursor is at. */
-    public void add(Cursor row) {
-        add(row.source(), row.position(), 1);
-    }
-
     /** Adds some neighbouring rows, with a source and a position as {@link Cursor} has them. */
     public Places add(String from, long position, int count) {
         if (position != next || !from.equals(source)) {

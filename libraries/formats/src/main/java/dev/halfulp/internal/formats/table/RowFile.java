@@ -212,15 +212,18 @@ public abstract class RowFile implements Table {
         }
         Cursor row = cursor(dtype);
         Type type = Internals.type(dtype);
-        var floats = new float[dtype == DType.F32 ? chosenWidth : 0];
+        var floats = new float[0];
         var ids = new Ids(idFields());
         var places = new Places();
         while (places.size() < most && row.next()) {
-            long offset = memory.extend((long) chosenWidth * type.bytes());
+            int some = dtype == DType.F32 ? Math.min(row.rowsAtHand(), most - places.size()) : 1;
+            int length = some * chosenWidth;
+            long offset = memory.extend((long) length * type.bytes());
             if (dtype == DType.F32) {
                 // Until the JIT's last tier has compiled it, each access to a segment costs more than reading a number.
-                row.floats(0, chosenWidth, floats, 0);
-                MemorySegment.copy(floats, 0, memory.room(), JAVA_FLOAT, offset, chosenWidth);
+                floats = floats.length < length ? new float[length] : floats;
+                row.floatsOfRows(some, 0, chosenWidth, floats, 0);
+                MemorySegment.copy(floats, 0, memory.room(), JAVA_FLOAT, offset, length);
             } else {
                 for (int column = 0; column < chosenWidth; column++) {
                     type.write(
@@ -229,8 +232,8 @@ public abstract class RowFile implements Table {
                             type.encode(row.number(column, dtype)));
                 }
             }
-            ids.addRow(row);
-            places.add(row);
+            places.add(row.source(), row.position(), some);
+            ids.addRows(row, some);
         }
         rowsRead += places.size();
         return new Rows(

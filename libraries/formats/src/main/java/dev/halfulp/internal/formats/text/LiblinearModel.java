@@ -28,7 +28,8 @@ public record LiblinearModel(List<String> labels, boolean logistic, double[] wei
             if (words.size() < 2
                     || !Set.of("solver_type", "nr_class", "label", "nr_feature", "bias", "rho")
                             .contains(words.getFirst())) {
-                throw new FormatException(lines.file, "it is neither a LIBLINEAR model nor a .npy file");
+                throw new FormatException(
+                        lines.file, "it is no ONNX, XGBoost, LightGBM or LIBLINEAR model, nor a .npy file of weights");
             }
             header.put(words.getFirst(), words.subList(1, words.size()));
         }
