@@ -48,10 +48,7 @@ is_built() {
 # The command works without its cache, and only starts more slowly.
 mark_built() {
   local folder=$root/tools/cli/target
-  {
-    "$JAVA_HOME/bin/java" -cp "$folder/halfulp.jar" dev.halfulp.internal.cli.LibraryPatches "$folder/lib"
-    make_cache "$JAVA_HOME/bin/java" "$folder"
-  } &>"$folder/cache.log" || true
+  make_cache "$JAVA_HOME/bin/java" "$folder" &>"$folder/cache.log" || true
   touch "$stamp"
 }
 

@@ -36,13 +36,35 @@ make_cache() {
     -XX:AOTCacheOutput=halfulp.aot -Dhalfulp.rehearse=true -jar "$2/halfulp.jar") && [[ -f $2/halfulp.aot ]]
 }
 
+# is_short ARGUMENT...: whether a job will be over before the JIT's optimising compiler has paid for the time that it takes.
+# Searching and scoring run in generated code, so the time in Java grows with what is parsed. A job is short if no file is over
+# 24 MB, or 512 MB for binary vectors to search. The size of a folder, a pipe or a gzipped file is unknown.
+is_short() {
+  [[ ${1:-} == knn || ${1:-} == predict ]] || return 1
+  [[ $HOSTTYPE =~ ^(x86_64|aarch64|arm64)$ && ${HALFULP_JAVA_OPTIONS:-} != *halfulp.cpu.* ]] || return 1
+  local word files=() parsed=()
+  [[ $1 != knn ]] || parsed=(! -name '*.npy' ! -name '*.fvecs')
+  for word; do
+    [[ -e $word ]] || word=${word#*=}
+    [[ $word != - && $word != reference && $word != *.gz && (-f $word || ! -e $word) ]] || return 1
+    [[ -f $word ]] || continue
+    [[ $word == /* ]] && files+=("$word") || files+=("./$word")
+  done
+  ((${#files[@]} > 0)) || return 1
+  [[ -z $(find -L "${files[@]}" -size +524288k -o -size +24576k ${parsed[@]+"${parsed[@]}"}) ]]
+}
+
 # launch JAVA FOLDER ARGUMENT...: runs FOLDER/halfulp.jar. HALFULP_JAVA_OPTIONS may hold more flags for the JVM.
 launch() {
   local java=$1 folder=$2 extra
   shift 2
   local flags=("$jvm_flags")
-  # The build has unpacked the native library of Parquet's usual codec.
-  flags+=("-Dorg.xerial.snappy.lib.path=$folder/lib")
+  # The build has unpacked the native library of Parquet's usual codec. On other systems Snappy unpacks it in each run.
+  local snappy=-Dorg.xerial.snappy.lib.path=$folder/lib/org/xerial/snappy/native
+  case $OSTYPE in
+    linux | linux-gnu) flags+=("$snappy/Linux/$HOSTTYPE") ;;
+    darwin*) flags+=("$snappy/Mac/${HOSTTYPE/arm64/aarch64}") ;;
+  esac
   # The Vector API is a peer of these two commands. The cold suite starts the command anew.
   local compares=
   case ${1:-} in accuracy | bench) compares=1 && flags+=(--add-modules=jdk.incubator.vector "-Dhalfulp.launcher=$0") ;; esac
@@ -56,6 +78,7 @@ launch() {
     # Inlining these into each of their callers costs the JIT more time than a job ever wins back.
     flags+=(-XX:CompileCommand=quiet "-XX:CompileCommand=dontinline,java.lang.foreign.MemorySegment::copy")
     flags+=("-XX:CompileCommand=dontinline,dev.halfulp.internal.cpu.codegen.MachineCode\$Call::run")
+    if is_short "$@"; then flags+=(-XX:TieredStopAtLevel=1); fi
   fi
   # In the C locale the JVM could not open a file whose name is not ASCII.
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac

@@ -48,9 +48,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <groupId>org.jcommander</groupId>
+      <artifactId>jcommander</artifactId>
+      <version>3.0</version>
     </dependency>
     <dependency>
       <groupId>dev.halfulp</groupId>
@@ -99,6 +99,20 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- The launcher points Snappy here, or it would copy its native library to the temporary folder in every run. -->
+          <execution>
+            <id>snappy</id>
+            <phase>package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>snappy-java</includeArtifactIds>
+              <includes>**/Linux/x86_64/*,**/Linux/aarch64/*,**/Mac/x86_64/*,**/Mac/aarch64/*</includes>
+              <overWriteReleases>true</overWriteReleases>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
+import com.beust.jcommander.ParametersDelegate;
 import dev.halfulp.DType;
 import dev.halfulp.internal.bench.Candidate;
 import dev.halfulp.internal.bench.Contender;
@@ -14,59 +16,63 @@ import dev.halfulp.internal.toolchain.ToolException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        description =
-                "Measures errors against a reference, beside the vendor's function and the system's libm. Exits with 1 if ours breaks its bound, or a candidate exceeds --max-ulp.",
-        footer = {
-            "%nExamples:",
-            "  halfulp accuracy log --exhaustive",
-            "  halfulp accuracy sin --range -3.15:3.15",
-            "  halfulp accuracy log --dtype f64 --candidate mine=./libmine.so:my_log",
-            "  halfulp accuracy log --device opencl:0 --candidate mine=my.cl:my_log --max-ulp 2"
-        })
 final class AccuracyCommand implements Subcommand {
     private static final int SAMPLES = 1 << 22;
 
     /** MPFR takes far longer than the reference for f32. */
     private static final int SAMPLES_IN_DOUBLE = 1 << 17;
 
-    @Parameters(arity = "1..*", paramLabel = "FN", description = "Functions such as log or logf, or all.")
-    List<String> names;
+    final List<String> names = new ArrayList<>();
 
-    @Option(names = "--exhaustive", description = "Takes every input of each range, and not 2^22 of them.")
+    @Parameter(names = "--exhaustive", description = "Takes every input of each range, and not 2^22 of them.")
     boolean exhaustive;
 
-    @Option(
+    @Parameter(
             names = "--dtype",
-            paramLabel = "f32|f64",
+            placeholder = "f32|f64",
             description = "Default: f32. f64 takes 2^17 inputs of each range, and needs MPFR.")
     DType dtype = DType.F32;
 
-    @Option(
+    @Parameter(
             names = "--range",
-            paramLabel = "RANGE",
+            splitter = Arguments.Unsplit.class,
+            placeholder = "RANGE",
             description = "LOW:HIGH, subnormal, around-one or full. It may be repeated. Default: the last three.")
     List<String> rangeTexts = new ArrayList<>();
 
-    @Option(
+    @Parameter(
             names = "--max-ulp",
-            paramLabel = "ULPS",
+            placeholder = "ULPS",
             description = "The largest error that a candidate may have. Without a candidate, it applies to ours.")
     Double maxUlp;
 
-    @Mixin
-    DeviceOptions device;
+    @ParametersDelegate
+    final DeviceOptions device = new DeviceOptions();
 
-    @Mixin
-    FunctionOptions choice;
+    @ParametersDelegate
+    final FunctionOptions choice = new FunctionOptions();
 
-    @Mixin
-    ReportOutput report;
+    @ParametersDelegate
+    final ReportOutput report = new ReportOutput();
+
+    @Override
+    public Usage usage() {
+        return new Usage(
+                "Measures errors against a reference, beside the vendor's function and the system's libm. Exits with 1 if ours breaks its bound, or a candidate exceeds --max-ulp.",
+                List.of(
+                        "accuracy log --exhaustive",
+                        "accuracy sin --range -3.15:3.15",
+                        "accuracy log --dtype f64 --candidate mine=./libmine.so:my_log",
+                        "accuracy log --device opencl:0 --candidate mine=my.cl:my_log --max-ulp 2"));
+    }
+
+    @Override
+    public List<Operand> operands() {
+        return List.of(
+                Operand.one("FN", "A function such as log or logf, or all.", names::add),
+                Operand.rest("FN", "More functions.", names::add));
+    }
 
     @Override
     public int run(Console console) {

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
+import com.beust.jcommander.ParametersDelegate;
 import dev.halfulp.internal.bench.Candidate;
 import dev.halfulp.internal.bench.Contenders;
 import dev.halfulp.internal.bench.Testbed;
@@ -8,6 +10,7 @@ import dev.halfulp.internal.bench.check.OperationRace;
 import dev.halfulp.internal.bench.check.PyTorchRace;
 import dev.halfulp.internal.bench.cold.FirstCalls;
 import dev.halfulp.internal.bench.cold.PredictJobs;
+import dev.halfulp.internal.bench.cold.StartUp;
 import dev.halfulp.internal.bench.cold.TextJobs;
 import dev.halfulp.internal.bench.cold.WholeJobs;
 import dev.halfulp.internal.bench.machine.StaticSuite;
@@ -22,150 +25,190 @@ import dev.halfulp.internal.bench.throughput.Stopwatch;
 import dev.halfulp.internal.bench.wave.WaveSuite;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.math.MathFunction;
+import dev.halfulp.internal.report.Report;
 import dev.halfulp.internal.report.Section;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-@Command(
-        description = "Runs a benchmark suite, with ours beside the vendor's.",
-        footer = {
-            "%nExamples:",
-            "  halfulp bench logf --device cuda:0",
-            "  halfulp bench kernels --device cpu --threads 1 --html report.html",
-            "  halfulp bench static log"
-        })
 final class BenchCommand implements Subcommand {
-    @Parameters(
-            index = "0",
-            paramLabel = "SUITE",
-            description = {
-                "FN: the cost of a call on one wave.",
-                "kernels: throughput of the whole device.",
-                "functions, dense: those parts of that suite alone.",
-                "products: matrix products beside OpenBLAS, and those of integers.",
-                "scoring: top-k search beside Lucene and OpenBLAS.",
-                "index: loading, and searches that the prefilter cannot help.",
-                "pytorch: the public API beside PyTorch.",
-                "operations: every shape beside NumPy and PyTorch.",
-                "models: models beside ONNX Runtime, LightGBM or XGBoost.",
-                "predict: whole predict jobs beside Python.",
-                "text: tokenising and whole embed jobs beside Python.",
-                "cold: first calls and whole jobs, in new processes.",
-                "static: machine code; needs no GPU."
-            })
+    private enum Suite {
+        KERNELS("throughput of the whole device"),
+        FUNCTIONS("the math functions of kernels alone"),
+        DENSE("the dense part of kernels alone"),
+        PRODUCTS("matrix products beside OpenBLAS, and those of integers"),
+        SCORING("top-k search beside Lucene and OpenBLAS"),
+        INDEX("loading, and searches that the prefilter cannot help"),
+        PYTORCH("the public API beside PyTorch"),
+        OPERATIONS("every shape beside NumPy and PyTorch"),
+        MODELS("models beside ONNX Runtime, LightGBM or XGBoost"),
+        PREDICT("whole predict jobs beside Python"),
+        TEXT("tokenising and whole embed jobs beside Python"),
+        COLD("start-up, first calls and whole jobs, in new processes"),
+        STATIC("machine code; needs no GPU");
+
+        private final String description;
+
+        Suite(String description) {
+            this.description = description;
+        }
+
+        String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+
+        static String help() {
+            return Stream.of(values())
+                    .map(suite -> suite.word() + ": " + suite.description + ".")
+                    .collect(Collectors.joining("\n", "FN: the cost of a call on one wave.\n", ""));
+        }
+    }
+
+    private static final String NAMES_HELP = """
+            The functions for kernels or static. Default: all.
+            Words in the names of operations. Default: all.
+            The files for models or predict. Default: sample models.
+            The tokenisers, models and any .txt of sentences for text.""";
+
+    /** The name of a suite, or of a function. */
     String suite;
 
-    @Parameters(
-            index = "1..*",
-            paramLabel = "FN|FILE",
-            description = {
-                "The functions for kernels or static. Default: all.",
-                "Words in the names of operations. Default: all.",
-                "The files for models or predict. Default: sample models.",
-                "The tokenisers, models and any .txt of sentences for text."
-            })
-    List<String> names = new ArrayList<>();
+    final List<String> names = new ArrayList<>();
 
-    @Option(names = "--quick", description = "Shorter runs and smaller sizes.")
+    @Parameter(names = "--quick", description = "Shorter runs and smaller sizes.")
     boolean quick;
 
-    @Option(
+    @Parameter(
             names = "--sizes",
-            split = ",",
-            paramLabel = "N",
+            placeholder = "N",
             description = "The sizes for kernels, by default 1 to 64M, or the rows for predict or text.")
     List<Integer> sizes = new ArrayList<>();
 
-    @Mixin
-    DeviceOptions device;
+    @ParametersDelegate
+    final DeviceOptions device = new DeviceOptions();
 
-    @Mixin
-    FunctionOptions choice;
+    @ParametersDelegate
+    final FunctionOptions choice = new FunctionOptions();
 
-    @Mixin
-    ReportOutput report;
+    @ParametersDelegate
+    final ReportOutput report = new ReportOutput();
+
+    @Override
+    public Usage usage() {
+        return new Usage(
+                "Runs a benchmark suite, with ours beside the vendor's.",
+                List.of(
+                        "bench logf --device cuda:0",
+                        "bench kernels --device cpu --threads 1 --html report.html",
+                        "bench static log"));
+    }
+
+    @Override
+    public List<Operand> operands() {
+        return List.of(
+                Operand.one("SUITE", Suite.help(), word -> suite = word),
+                Operand.rest("FN|FILE", NAMES_HELP, names::add));
+    }
 
     @Override
     public int run(Console console) {
         report.prepare();
         List<Candidate> candidates = choice.candidates();
-        boolean wave = !List.of(
-                        "kernels",
-                        "functions",
-                        "dense",
-                        "products",
-                        "scoring",
-                        "index",
-                        "pytorch",
-                        "operations",
-                        "models",
-                        "predict",
-                        "text",
-                        "cold",
-                        "static")
-                .contains(suite);
-        if (wave && MathFunction.named(suite).isEmpty()) {
-            throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite)
-                    + "; use kernels, functions, dense, products, scoring, index, pytorch, operations, models, predict, text, cold, static,"
-                    + " or a function such as logf");
+        Optional<Suite> named = Stream.of(Suite.values())
+                .filter(each -> each.word().equals(suite))
+                .findFirst();
+        if (named.isEmpty() && MathFunction.named(suite).isEmpty()) {
+            throw new IllegalArgumentException("unknown suite " + FormatException.quote(suite) + "; use "
+                    + Stream.of(Suite.values()).map(Suite::word).collect(Collectors.joining(", "))
+                    + ", or a function such as logf");
         } else if (sizes.stream().anyMatch(size -> size < 1 || size > 1 << 30)) {
             throw new IllegalArgumentException("--sizes takes numbers from 1 to 2^30");
         }
-        if (suite.equals("models") || suite.equals("predict")) {
-            try (Testbed testbed = device.openTestbed()) {
-                List<Path> files = names.stream().map(Path::of).toList();
-                return report.publish(
-                        suite.equals("models")
-                                ? new ModelRace(testbed, device.threads, quick).run("python3", files, report.draft())
-                                : testbed.report(List.of(predict(testbed, files)), true),
-                        console);
+        return report.publish(named.isPresent() ? run(named.get(), candidates) : waves(candidates), console);
+    }
+
+    private Report run(Suite chosen, List<Candidate> candidates) {
+        return switch (chosen) {
+            case KERNELS -> {
+                List<MathFunction> functions = functions(candidates);
+                yield ofSections(testbed -> kernels(testbed, functions, candidates));
             }
-        }
-        if (suite.equals("operations")) {
-            try (Testbed testbed = device.openTestbed()) {
-                return report.publish(new OperationRace(testbed, quick).run("python3", device.threads, names), console);
+            case FUNCTIONS -> {
+                List<MathFunction> functions = functions(candidates);
+                yield ofSections(testbed -> List.of(FunctionRace.run(testbed, functions, stopwatch(testbed))));
             }
+            case DENSE -> ofSections(testbed -> List.of(dense(testbed)));
+            case PRODUCTS ->
+                ofSections(testbed -> List.of(
+                        ProductRace.run(testbed, device.threads, quick, stopwatch(testbed)),
+                        IntegerProductRace.run(quick, stopwatch(testbed))));
+            case SCORING ->
+                ofSections(testbed -> List.of(ScoringRace.run(testbed, quick ? 20_000 : 200_000, stopwatch(testbed))));
+            case INDEX ->
+                ofSections(testbed -> List.of(IndexRace.run(testbed, quick ? 20_000 : 100_000, stopwatch(testbed))));
+            case PYTORCH ->
+                onDevice(testbed -> new PyTorchRace(testbed, quick).run("python3", device.threads, report.draft()));
+            case OPERATIONS ->
+                onDevice(testbed -> new OperationRace(testbed, quick).run("python3", device.threads, names));
+            case MODELS ->
+                onDevice(testbed ->
+                        new ModelRace(testbed, device.threads, quick).run("python3", files(), report.draft()));
+            case PREDICT -> ofSections(testbed -> List.of(predict(testbed, files())));
+            case TEXT -> ofSections(_ -> text());
+            case COLD -> ofSections(this::cold);
+            case STATIC -> new StaticSuite().run(functions(candidates), candidates);
+        };
+    }
+
+    private Report onDevice(Function<Testbed, Report> work) {
+        try (Testbed testbed = device.openTestbed()) {
+            return work.apply(testbed);
         }
-        if (suite.equals("text")) {
-            try (Testbed testbed = device.openTestbed();
-                    var jobs = new TextJobs(NewProcess.halfulp(), device.name, device.threads, quick)) {
-                return report.publish(
-                        testbed.report(jobs.run(names.stream().map(Path::of).toList(), sizes), true), console);
-            }
-        }
-        if (wave) {
-            names.addFirst(suite);
-        } else if (names.isEmpty()) {
+    }
+
+    private Report ofSections(Function<Testbed, List<Section>> work) {
+        return onDevice(testbed -> testbed.report(work.apply(testbed), true));
+    }
+
+    private Stopwatch stopwatch(Testbed testbed) {
+        return Stopwatch.of(testbed, quick);
+    }
+
+    private List<Path> files() {
+        return names.stream().map(Path::of).toList();
+    }
+
+    private List<MathFunction> functions(List<Candidate> candidates) {
+        if (names.isEmpty()) {
             names.add(candidates.isEmpty() && !quick ? "all" : "log");
         }
+        return choice.functions(names);
+    }
+
+    private Report waves(List<Candidate> candidates) {
+        names.addFirst(suite);
         List<MathFunction> functions = choice.functions(names);
-        if (suite.equals("static")) {
-            return report.publish(new StaticSuite().run(functions, candidates), console);
+        return ofSections(testbed -> functions.stream()
+                .map(function -> new WaveSuite(testbed, function, quick)
+                        .run(
+                                Contenders.of(testbed, function, candidates),
+                                partial -> report.draft().save(testbed.report(List.of(partial), false))))
+                .toList());
+    }
+
+    private List<Section> text() {
+        try (var jobs = new TextJobs(NewProcess.halfulp(), device.name, device.threads, quick)) {
+            return jobs.run(files(), sizes);
         }
-        try (Testbed testbed = device.openTestbed()) {
-            if (suite.equals("pytorch")) {
-                return report.publish(
-                        new PyTorchRace(testbed, quick).run("python3", device.threads, report.draft()), console);
-            }
-            if (suite.equals("cold")) {
-                return report.publish(testbed.report(cold(testbed), true), console);
-            }
-            List<Section> sections = wave
-                    ? functions.stream()
-                            .map(function -> new WaveSuite(testbed, function, quick)
-                                    .run(
-                                            Contenders.of(testbed, function, candidates),
-                                            partial -> report.draft().save(testbed.report(List.of(partial), false))))
-                            .toList()
-                    : kernels(testbed, functions, candidates);
-            return report.publish(testbed.report(sections, true), console);
-        }
+    }
+
+    private Section dense(Testbed testbed) {
+        return new DenseRace(testbed, stopwatch(testbed)).run(quick ? 1 << 18 : 1 << 24);
     }
 
     private Section predict(Testbed testbed, List<Path> models) {
@@ -176,31 +219,16 @@ final class BenchCommand implements Subcommand {
 
     private List<Section> cold(Testbed testbed) {
         try (var jobs = new WholeJobs(NewProcess.halfulp(), device.name, device.threads, "python3", quick)) {
-            return List.of(FirstCalls.run(NewProcess.java(), testbed.device().name(), quick), jobs.run());
+            return List.of(
+                    StartUp.run(NewProcess.java().getFirst(), NewProcess.halfulp(), device.name, quick),
+                    FirstCalls.run(NewProcess.java(), testbed.device().name(), quick),
+                    jobs.run());
         }
     }
 
     private List<Section> kernels(Testbed testbed, List<MathFunction> functions, List<Candidate> candidates) {
-        var stopwatch = Stopwatch.of(testbed, quick);
+        Stopwatch stopwatch = stopwatch(testbed);
         MathFunction first = functions.getFirst();
-        Supplier<Section> dense = () -> new DenseRace(testbed, stopwatch).run(quick ? 1 << 18 : 1 << 24);
-        if (suite.equals("dense")) {
-            return List.of(dense.get());
-        }
-        if (suite.equals("functions")) {
-            return List.of(FunctionRace.run(testbed, functions, stopwatch));
-        }
-        if (suite.equals("products")) {
-            return List.of(
-                    ProductRace.run(testbed, device.threads, quick, stopwatch),
-                    IntegerProductRace.run(quick, stopwatch));
-        }
-        if (suite.equals("index")) {
-            return List.of(IndexRace.run(testbed, quick ? 20_000 : 100_000, stopwatch));
-        }
-        if (suite.equals("scoring")) {
-            return List.of(ScoringRace.run(testbed, quick ? 20_000 : 200_000, stopwatch));
-        }
         var sections = new ArrayList<Section>();
         sections.add(SizeSweep.run(
                 testbed,
@@ -211,7 +239,7 @@ final class BenchCommand implements Subcommand {
         report.draft().save(testbed.report(sections, false));
         sections.add(FunctionRace.run(testbed, functions, stopwatch));
         if (names.equals(List.of("all"))) {
-            sections.add(dense.get());
+            sections.add(dense(testbed));
         }
         return sections;
     }

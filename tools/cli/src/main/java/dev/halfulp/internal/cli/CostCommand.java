@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
 import com.google.gson.JsonObject;
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Internals;
@@ -7,13 +8,8 @@ import dev.halfulp.internal.cost.AmdTarget;
 import dev.halfulp.internal.cost.CostModel;
 import dev.halfulp.internal.ir.Op;
 import dev.halfulp.internal.report.JsonReport;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import java.util.List;
 
-@Command(
-        description = "Prints what an operation on a vector costs on an AMD GPU, in the units of LLVM's cost model.",
-        footer = "%nExample:%n  halfulp cost fmul --target gfx90a --dtype f16 --width 17")
 final class CostCommand implements Subcommand {
     private static final int MAX_WIDTH = 1024;
 
@@ -29,27 +25,41 @@ final class CostCommand implements Subcommand {
         }
     }
 
-    @Parameters(paramLabel = "fadd|fmul|fma", description = "The operation.")
     Instruction instruction;
 
-    @Option(
+    @Parameter(
             names = "--target",
             required = true,
-            paramLabel = "T",
+            placeholder = "T",
             description = "generic, gfx900, gfx90a, gfx942 or gfx1100.")
     AmdTarget target;
 
-    @Option(names = "--dtype", paramLabel = "f16|f32|f64", description = "Default: f32.")
+    @Parameter(names = "--dtype", placeholder = "f16|f32|f64", description = "Default: f32.")
     DType dtype = DType.F32;
 
-    @Option(names = "--width", paramLabel = "N", description = "The elements of the vector. Default: 1.")
+    @Parameter(names = "--width", placeholder = "N", description = "The elements of the vector. Default: 1.")
     int width = 1;
 
-    @Option(names = "--kind", paramLabel = "throughput|size", description = "Default: throughput.")
+    @Parameter(names = "--kind", placeholder = "throughput|size", description = "Default: throughput.")
     CostModel.Kind kind = CostModel.Kind.THROUGHPUT;
 
-    @Option(names = "--json", description = "Prints JSON.")
+    @Parameter(names = "--json", description = "Prints JSON.")
     boolean json;
+
+    @Override
+    public Usage usage() {
+        return new Usage(
+                "Prints what an operation on a vector costs on an AMD GPU, in the units of LLVM's cost model.",
+                List.of("cost fmul --target gfx90a --dtype f16 --width 17"));
+    }
+
+    @Override
+    public List<Operand> operands() {
+        return List.of(Operand.one(
+                "fadd|fmul|fma",
+                "The operation.",
+                word -> instruction = Arguments.constant(Instruction.class, "the operation", word)));
+    }
 
     @Override
     public int run(Console console) {

@@ -1,19 +1,22 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
 import dev.halfulp.Device;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.devices.Backends;
-import picocli.CommandLine.Option;
 
 /** The choice of a device. */
 final class DeviceOptions {
-    @Option(
+    @Parameter(
             names = "--device",
-            paramLabel = "D",
+            placeholder = "D",
             description = "auto (the default), cpu, reference, cuda:N, opencl:N or tornado:N.")
     String name = Backends.AUTO;
 
-    @Option(names = "--threads", paramLabel = "N", description = "The threads of the cpu device. Default: all cores.")
+    @Parameter(
+            names = "--threads",
+            placeholder = "N",
+            description = "The threads of the cpu device. Default: all cores.")
     int threads = Runtime.getRuntime().availableProcessors();
 
     Device open() {

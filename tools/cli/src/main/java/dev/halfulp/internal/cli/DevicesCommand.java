@@ -8,12 +8,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import picocli.CommandLine.Command;
 
-@Command(
-        description = "Lists the devices, and says why any back end is absent.",
-        footer = "%nExample:%n  halfulp devices")
 final class DevicesCommand implements Subcommand {
+    @Override
+    public Usage usage() {
+        return new Usage("Lists the devices, and says why any back end is absent.", List.of("devices"));
+    }
+
     @Override
     public int run(Console console) {
         var names = new ArrayList<>(List.of("cpu", "reference"));

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
+import com.beust.jcommander.ParametersDelegate;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.internal.formats.Format;
@@ -12,57 +14,57 @@ import dev.halfulp.text.Pooling;
 import dev.halfulp.text.Role;
 import dev.halfulp.text.TextOptions;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        description = "Turns each row's text into a vector, and prints [id,]c0,c1,...",
-        footer = {
-            "%nExamples:",
-            "  halfulp embed --model all-MiniLM-L6-v2 --data notes.csv --text-column text --id-column id -o notes.parquet",
-            "  halfulp embed --model all-MiniLM-L6-v2 --data questions.txt --role query -o questions.npy"
-        })
 final class EmbedCommand implements Subcommand {
-    @Mixin
-    TextModelOptions model;
+    @ParametersDelegate
+    final TextModelOptions model = new TextModelOptions();
 
-    @Mixin
-    TextInput texts;
+    @ParametersDelegate
+    final TextInput texts = new TextInput();
 
-    @Option(
+    @Parameter(
             names = "--text-column",
-            paramLabel = "C",
+            placeholder = "C",
             description = "The column of texts. Default: each line is a text.")
     String column;
 
-    @Option(
+    @Parameter(
             names = "--role",
-            paramLabel = "document|query",
+            placeholder = "document|query",
             description = "Which of the model's prompts goes before each text. Default: document.")
     Role role = Role.DOCUMENT;
 
-    @Option(
+    @Parameter(
             names = "--prompt",
-            paramLabel = "TEXT",
+            placeholder = "TEXT",
             description = "What goes before each text, in place of that prompt.")
     String prompt;
 
-    @Option(
+    @Parameter(
             names = "--pooling",
-            paramLabel = "mean|cls|last|max",
+            placeholder = "mean|cls|last|max",
             description = "How the tokens' vectors become one. Default: the model's setting.")
     Pooling pooling;
 
-    @Mixin
-    IdOptions ids;
+    @ParametersDelegate
+    final IdOptions ids = new IdOptions();
 
-    @Mixin
-    OutputOptions output;
+    @ParametersDelegate
+    final OutputOptions output = new OutputOptions();
 
-    @Mixin
-    DeviceOptions device;
+    @ParametersDelegate
+    final DeviceOptions device = new DeviceOptions();
+
+    @Override
+    public Usage usage() {
+        return new Usage(
+                "Turns each row's text into a vector, and prints [id,]c0,c1,...",
+                List.of(
+                        "embed --model all-MiniLM-L6-v2 --data notes.csv --text-column text --id-column id -o notes.parquet",
+                        "embed --model all-MiniLM-L6-v2 --data questions.txt --role query -o questions.npy"));
+    }
 
     @Override
     public int run(Console console) {

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
+import com.beust.jcommander.ParametersDelegate;
 import dev.halfulp.DType;
 import dev.halfulp.internal.bridge.Tracer;
 import dev.halfulp.internal.cpu.Scheduler;
@@ -26,20 +28,7 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        description =
-                "Prints the kernels of an expression. It needs no device, and takes a name for a matrix unless it is given a number.",
-        footer = {
-            "%nExamples:",
-            "  halfulp emit 'log(x)' --target ptx:sm_90",
-            "  halfulp emit 'log(x)' --target x86:avx2",
-            "  halfulp emit 'maximum(a @ b, 0)' --target x86:avx512",
-            "  halfulp emit 'sum(x*w)' w=2 --target opencl:gfx90a"
-        })
 final class EmitCommand implements Subcommand {
     /** The kernel of a product depends on the size of its factors. This is enough for the largest tile. */
     private static final long SIDE_OF_A_FACTOR = 2048;
@@ -47,15 +36,31 @@ final class EmitCommand implements Subcommand {
     /** What comes before the elements of a TornadoVM array, in a JVM with compressed class pointers. */
     private static final int TORNADO_HEADER_BYTES = 16;
 
-    @Mixin
-    FormulaArguments arguments;
+    @ParametersDelegate
+    final FormulaArguments arguments = new FormulaArguments();
 
-    @Option(
+    @Parameter(
             names = "--target",
             required = true,
-            paramLabel = "T",
+            placeholder = "T",
             description = "ptx:sm_NN, cuda:sm_NN, opencl, opencl:gfxNNN, x86:avx2, x86:avx512 or aarch64.")
     String target;
+
+    @Override
+    public Usage usage() {
+        return new Usage(
+                "Prints the kernels of an expression. It needs no device, and takes a name for a matrix unless it is given a number.",
+                List.of(
+                        "emit 'log(x)' --target ptx:sm_90",
+                        "emit 'log(x)' --target x86:avx2",
+                        "emit 'maximum(a @ b, 0)' --target x86:avx512",
+                        "emit 'sum(x*w)' w=2 --target opencl:gfx90a"));
+    }
+
+    @Override
+    public List<Operand> operands() {
+        return arguments.operands();
+    }
 
     @Override
     public int run(Console console) {

@@ -1,21 +1,21 @@
 package dev.halfulp.internal.cli;
 
-import picocli.CommandLine.Option;
+import com.beust.jcommander.Parameter;
 
 /** The scores that the user already has. */
 final class ExpectOptions {
     private static final double DEFAULT_TOLERANCE = 2e-5;
 
-    @Option(
+    @Parameter(
             names = "--expect",
-            paramLabel = "C",
+            placeholder = "C",
             description =
                     "One or several columns of the data to compare the results with. Exits with 1 if a row differs.")
     String columns;
 
-    @Option(
+    @Parameter(
             names = "--tolerance",
-            paramLabel = "T",
+            placeholder = "T",
             description = "For --expect: the largest difference that passes, relative above 1. Default: 2e-5.")
     Double given;
 

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
@@ -10,7 +11,6 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import picocli.CommandLine.Option;
 
 /** The options that settle what a file leaves ambiguous. */
 final class FileOptions {
@@ -19,50 +19,52 @@ final class FileOptions {
         NO
     }
 
-    @Option(
+    @Parameter(
             names = "--columns",
-            paramLabel = "LIST",
-            split = ",",
+            placeholder = "LIST",
             description = "The columns to read: names, or positions from 0 with inclusive ranges (0-127).")
     List<String> columns = new ArrayList<>();
 
-    @Option(
+    @Parameter(
             names = "--format",
-            paramLabel = "F",
+            placeholder = "F",
             description =
                     "npy, parquet, csv, tsv, text, jsonl, fvecs, bvecs, ivecs, libsvm, glove or word2vec. Default: detected.")
     Format format;
 
-    @Option(
+    @Parameter(
             names = "--header",
-            paramLabel = "yes|no",
+            placeholder = "yes|no",
             description = "Whether text starts with a header. Default: detected.")
     Answer header;
 
-    @Option(
+    @Parameter(
             names = "--totals",
-            paramLabel = "yes|no",
+            placeholder = "yes|no",
             description = "Whether a last row that may sum up the others does, and is left out.")
     Answer totals;
 
-    @Option(names = "--delimiter", paramLabel = "C", description = "One character, tab or space. Default: detected.")
+    @Parameter(
+            names = "--delimiter",
+            placeholder = "C",
+            description = "One character, tab or space. Default: detected.")
     String delimiter;
 
-    @Option(names = "--decimal", paramLabel = ".|,", description = "The decimal mark. Default: detected.")
-    Character decimal;
+    @Parameter(names = "--decimal", placeholder = ".|,", description = "The decimal mark. Default: detected.")
+    String decimal;
 
-    @Option(
+    @Parameter(
             names = "--encoding",
-            paramLabel = "NAME",
+            placeholder = "NAME",
             description = "The character set of text with no byte-order mark, such as windows-1252. Default: UTF-8.")
     String encoding = "UTF-8";
 
-    @Option(names = "--zero-based", description = "The indices of LIBSVM files count from 0, not 1.")
+    @Parameter(names = "--zero-based", description = "The indices of LIBSVM files count from 0, not 1.")
     boolean zeroBased;
 
-    @Option(
+    @Parameter(
             names = "--missing",
-            paramLabel = "error|nan|NUMBER",
+            placeholder = "error|nan|NUMBER",
             description =
                     "What an empty cell or a null is. Default: nan for all but linear models, and otherwise an error."
                             + " For predict, a number says that it is a missing value too.")
@@ -98,7 +100,7 @@ final class FileOptions {
     }
 
     private ReadOptions options(Console console, boolean missingIsNaN) {
-        if (decimal != null && decimal != '.' && decimal != ',') {
+        if (decimal != null && !decimal.equals(".") && !decimal.equals(",")) {
             throw new IllegalArgumentException("--decimal takes . or ,");
         }
         return new ReadOptions(
@@ -106,7 +108,7 @@ final class FileOptions {
                 Optional.ofNullable(header).map(Answer.YES::equals),
                 Optional.ofNullable(totals).map(Answer.YES::equals),
                 Optional.ofNullable(delimiter).map(FileOptions::character),
-                Optional.ofNullable(decimal),
+                Optional.ofNullable(decimal).map(mark -> mark.charAt(0)),
                 columns,
                 charset(),
                 zeroBased,

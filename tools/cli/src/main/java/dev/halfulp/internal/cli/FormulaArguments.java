@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
+import com.beust.jcommander.ParametersDelegate;
 import dev.halfulp.Accuracy;
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.FormatException;
@@ -16,39 +18,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** An expression, what its names stand for, and how it is to be computed. */
 final class FormulaArguments {
-    @Parameters(
-            index = "0",
-            paramLabel = "EXPR",
-            description = "An expression such as 'log(x)*w+1' or 'sum(abs(x-m))'.")
     String expression;
 
-    @Parameters(
-            index = "1..*",
-            paramLabel = "NAME=VALUE",
-            description = "A number, a .npy, Parquet or text file, or - for standard input.")
-    List<String> bindings = new ArrayList<>();
+    final List<String> bindings = new ArrayList<>();
 
-    @Option(
+    @Parameter(
             names = "--accuracy",
-            paramLabel = "exact|fast",
+            placeholder = "exact|fast",
             description = "Correctly rounded (the default), or under 1 ulp.")
     Accuracy accuracy = Accuracy.EXACT;
 
-    @Option(
+    @Parameter(
             names = "--dtype",
-            paramLabel = "f16|f32|f64",
+            placeholder = "f16|f32|f64",
             description = "Default: the widest of the files' types, with f32 for text and f64 for integers.")
     DType dtype;
 
-    @Mixin
-    PrecisionOption precision;
+    @ParametersDelegate
+    final PrecisionOption precision = new PrecisionOption();
 
     /** What each name stands for: the text of a number, or a file. */
     record Parsed(Formula formula, Map<String, String> numbers, Map<String, String> files) {
@@ -75,18 +65,21 @@ final class FormulaArguments {
         }
     }
 
+    List<Operand> operands() {
+        return List.of(
+                Operand.one(
+                        "EXPR", "An expression such as 'log(x)*w+1' or 'sum(abs(x-m))'.", word -> expression = word),
+                Operand.rest(
+                        "NAME=VALUE",
+                        "A number, a .npy, Parquet or text file, or - for standard input.",
+                        bindings::add));
+    }
+
     Parsed parse() {
         return parse(expression, bindings);
     }
 
     static Parsed parse(String expression, List<String> bindings) {
-        // The parser hands over whatever it does not know, since an expression may start with a minus.
-        Stream.concat(Stream.of(expression), bindings.stream())
-                .filter(word -> word.matches("--[a-z][-a-z]+(=.*)?"))
-                .forEach(word -> {
-                    throw new IllegalArgumentException(
-                            "unknown option " + FormatException.quote(word) + "; see --help");
-                });
         var parsed = new Parsed(Formula.parse(expression), new LinkedHashMap<>(), new LinkedHashMap<>());
         Set<String> names = parsed.formula().names();
         for (String binding : bindings) {

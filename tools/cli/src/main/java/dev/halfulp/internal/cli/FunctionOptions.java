@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
 import dev.halfulp.internal.bench.Candidate;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.math.MathFunction;
@@ -7,13 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import picocli.CommandLine.Option;
 
 /** Which functions a suite takes, and whose join ours. */
 final class FunctionOptions {
-    @Option(
+    @Parameter(
             names = "--candidate",
-            paramLabel = "NAME=FILE:SYMBOL",
+            splitter = Arguments.Unsplit.class,
+            placeholder = "NAME=FILE:SYMBOL",
             description =
                     "Adds your own OpenCL C function or PTX .func, or for accuracy a C function in a shared library.")
     List<String> candidates = new ArrayList<>();

@@ -2,6 +2,7 @@ package dev.halfulp.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.beust.jcommander.Parameter;
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.bench.check.GpuCheck;
 import dev.halfulp.internal.bench.check.Step;
@@ -17,36 +18,40 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        description =
-                "Verifies and benchmarks the GPUs in under 8 minutes, and writes OUTDIR/report.json and report.html.",
-        footer = {"%nExamples:", "  halfulp gpu-check results", "  halfulp gpu-check results --device cpu --quick"})
 final class GpuCheckCommand implements Subcommand {
-    @Parameters(paramLabel = "OUTDIR", description = "Where the report goes.")
     Path folder;
 
-    @Option(
+    @Parameter(
             names = "--device",
-            paramLabel = "D",
+            splitter = Arguments.Unsplit.class,
+            placeholder = "D",
             description = "A device to check, GPU or not. Default: one GPU of each model, through each back end.")
     List<String> devices = new ArrayList<>();
 
-    @Option(
+    @Parameter(
             names = "--steps",
-            split = ",",
-            paramLabel = "STEP",
+            placeholder = "STEP",
             description = "Some of single_wave, conformance, digests, pytorch, models and kernels. Default: all.")
     Set<Step> steps = EnumSet.allOf(Step.class);
 
-    @Option(names = "--seconds", paramLabel = "N", description = "The time that all the steps share. Default: 460.")
+    @Parameter(names = "--seconds", placeholder = "N", description = "The time that all the steps share. Default: 460.")
     int seconds = 460;
 
-    @Option(names = "--quick", description = "Small sizes and short runs.")
+    @Parameter(names = "--quick", description = "Small sizes and short runs.")
     boolean quick;
+
+    @Override
+    public Usage usage() {
+        return new Usage(
+                "Verifies and benchmarks the GPUs in under 8 minutes, and writes OUTDIR/report.json and report.html.",
+                List.of("gpu-check results", "gpu-check results --device cpu --quick"));
+    }
+
+    @Override
+    public List<Operand> operands() {
+        return List.of(Operand.one("OUTDIR", "Where the report goes.", word -> folder = Path.of(word)));
+    }
 
     @Override
     public int run(Console console) {

@@ -1,46 +1,17 @@
 package dev.halfulp.internal.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.halfulp.DeviceException;
 import dev.halfulp.internal.formats.FormatException;
-import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
 
-/** Reads the command line, runs a subcommand, and turns any failure into one line and an exit status. */
-@Command(
-        name = "halfulp",
-        description = "Correctly rounded math, with the same bits on every CPU and GPU.",
-        scope = CommandLine.ScopeType.INHERIT,
-        mixinStandardHelpOptions = true,
-        versionProvider = Halfulp.Version.class,
-        sortOptions = false,
-        footer = {
-            "%nExamples:",
-            "  halfulp eval 'log(x)' x=values.csv",
-            "  halfulp devices",
-            "%nExit status: 0 done, 1 a check failed, 2 bad input or usage, 3 device failure."
-        })
+/** Picks a subcommand, runs it, and turns any failure into one line and an exit status. */
 final class Halfulp {
-    static {
-        // picocli would search every jar for Groovy, and load converters for types that no option has.
-        System.setProperty("picocli.disable.closures", "true");
-        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-    }
-
     private Halfulp() {}
-
-    static final class Version implements CommandLine.IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            return new String[] {"halfulp " + version()};
-        }
-    }
 
     static String version() {
         return Objects.toString(Halfulp.class.getPackage().getImplementationVersion(), "(unpackaged)");
@@ -48,21 +19,7 @@ final class Halfulp {
 
     static int run(Console console, String... arguments) {
         try {
-            CommandLine parser = parser(console, arguments.length == 0 ? "" : arguments[0]);
-            CommandLine.ParseResult parsed = parser.parseArgs(arguments);
-            if (CommandLine.printHelpIfRequested(parsed)) {
-                return ExitStatus.DONE;
-            } else if (!parsed.hasSubcommand()) {
-                throw new IllegalArgumentException("name a command: "
-                        + String.join(", ", parser.getSubcommands().keySet()) + "; see --help");
-            }
-            int status = ((Subcommand) parsed.subcommand().commandSpec().userObject()).run(console);
-            console.sayRemarks();
-            return status;
-        } catch (CommandLine.ParameterException e) {
-            console.note(e.getMessage() + "; see "
-                    + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
-            return ExitStatus.BAD_INPUT;
+            return dispatch(console, List.of(arguments));
         } catch (Console.ReaderGone _) {
             return ExitStatus.BAD_INPUT;
         } catch (FormatException | IllegalArgumentException e) {
@@ -84,7 +41,41 @@ final class Halfulp {
         }
     }
 
-    private static CommandLine parser(Console console, String first) {
+    private static int dispatch(Console console, List<String> words) {
+        String name = words.isEmpty() ? "" : words.getFirst();
+        if (Arguments.VERSION.contains(name)) {
+            return printVersion(console);
+        }
+        Map<String, Supplier<Subcommand>> commands = commands();
+        if (Arguments.HELP.contains(name)) {
+            console.print(Help.ofAll(commands));
+            return ExitStatus.DONE;
+        } else if (!commands.containsKey(name)) {
+            throw new IllegalArgumentException(
+                    (words.isEmpty() ? "" : "unknown command " + FormatException.quote(name) + "; ")
+                            + "name a command: " + String.join(", ", commands.keySet()) + "; see --help");
+        }
+        Subcommand command = commands.get(name).get();
+        return switch (Arguments.read(name, command, words.subList(1, words.size()))) {
+            case VERSION -> printVersion(console);
+            case HELP -> {
+                console.print(Help.of(name, command));
+                yield ExitStatus.DONE;
+            }
+            case RUN -> {
+                int status = command.run(console);
+                console.sayRemarks();
+                yield status;
+            }
+        };
+    }
+
+    private static int printVersion(Console console) {
+        console.print("halfulp " + version() + "\n");
+        return ExitStatus.DONE;
+    }
+
+    private static Map<String, Supplier<Subcommand>> commands() {
         var commands = new LinkedHashMap<String, Supplier<Subcommand>>();
         commands.put("devices", DevicesCommand::new);
         commands.put("eval", EvalCommand::new);
@@ -101,20 +92,6 @@ final class Halfulp {
         commands.put("cost", CostCommand::new);
         commands.put("verify", VerifyCommand::new);
         commands.put("gpu-check", GpuCheckCommand::new);
-        // Its warnings about quotes would come on top of our one line.
-        CommandLine.tracer().setLevel(CommandLine.TraceLevel.OFF);
-        var parser = new CommandLine(new Halfulp());
-        commands.forEach((name, command) -> {
-            // Reading a command's annotations takes time, so the others are left out once one is named.
-            if (name.equals(first) || !commands.containsKey(first)) {
-                parser.addSubcommand(name, command.get());
-            }
-        });
-        // An expression may start with a minus, and a file name with anything.
-        return parser.setUnmatchedOptionsArePositionalParams(true)
-                .setPosixClusteredShortOptionsAllowed(false)
-                .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setOut(new PrintWriter(console.out(), true, UTF_8));
+        return commands;
     }
 }

@@ -1,10 +1,10 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
 import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import picocli.CommandLine.Option;
 
 /** Where ids come from, and how they and labels are printed. */
 final class IdOptions {
@@ -13,14 +13,14 @@ final class IdOptions {
 
     private static final Pattern NUMBER = Pattern.compile("[+-](\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?+\\d++)?+");
 
-    @Option(
+    @Parameter(
             names = "--id-column",
-            paramLabel = "C",
+            placeholder = "C",
             description =
                     "The column of ids, which are carried as text. For knn, that of the base; for predict, one or several.")
     String column;
 
-    @Option(
+    @Parameter(
             names = "--raw-ids",
             description = "Puts no ' before ids and labels that a spreadsheet would run as formulas.")
     boolean raw;

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
+import com.beust.jcommander.ParametersDelegate;
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.table.Rows;
@@ -10,56 +12,59 @@ import dev.halfulp.scoring.Metric;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        description = "Saves the rows of a file and their ids as an index, for knn --index and VectorIndex.load. "
-                + "The file is the same for every device.",
-        footer = {
-            "%nExamples:",
-            "  halfulp index --base base.fvecs --metric l2 --storage f16 -o base.index",
-            "  halfulp index --base items.csv --id-column sku --metric cosine -o items.index"
-        })
 final class IndexCommand implements Subcommand {
 
-    @Option(
+    @Parameter(
             names = "--base",
             required = true,
-            paramLabel = "FILE",
+            placeholder = "FILE",
             description = "The rows to save. It may be larger than any memory.")
     String base;
 
-    @Option(
+    @Parameter(
             names = "--metric",
             required = true,
-            paramLabel = "dot|cosine|l2",
+            placeholder = "dot|cosine|l2",
             description = "l2 is the squared distance.")
     Metric metric;
 
-    @Option(names = "--storage", paramLabel = "f32|f16", description = "What the rows are rounded to. Default: f32.")
+    @Parameter(
+            names = "--storage",
+            placeholder = "f32|f16",
+            description = "What the rows are rounded to. Default: f32.")
     DType storage = DType.F32;
 
-    @Option(
+    @Parameter(
             names = {"-o", "--output"},
             required = true,
-            paramLabel = "FILE",
+            placeholder = "FILE",
             description = "The index, written whole or not at all.")
     Path output;
 
-    @Option(names = "--id-column", paramLabel = "C", description = "The column of ids, which are kept as text.")
+    @Parameter(names = "--id-column", placeholder = "C", description = "The column of ids, which are kept as text.")
     String idColumn;
 
-    @Mixin
-    FileOptions files;
+    @ParametersDelegate
+    final FileOptions files = new FileOptions();
 
     /** Taken so that one set of options serves this command and {@code knn}. No device is needed. */
-    @Mixin
-    DeviceOptions device;
+    @ParametersDelegate
+    final DeviceOptions device = new DeviceOptions();
 
     private long taken;
+
+    @Override
+    public Usage usage() {
+        return new Usage(
+                "Saves the rows of a file and their ids as an index, for knn --index and VectorIndex.load. "
+                        + "The file is the same for every device.",
+                List.of(
+                        "index --base base.fvecs --metric l2 --storage f16 -o base.index",
+                        "index --base items.csv --id-column sku --metric cosine -o items.index"));
+    }
 
     @Override
     public int run(Console console) {

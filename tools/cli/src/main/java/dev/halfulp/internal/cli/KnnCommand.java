@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
+import com.beust.jcommander.ParametersDelegate;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.internal.formats.Format;
@@ -21,78 +23,79 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        description = "Finds the exact best k rows for each query, and prints query,rank,id,score, all counted from 0.",
-        footer = {
-            "%nExamples:",
-            "  halfulp knn --base base.fvecs --queries queries.npy -k 10 --metric l2",
-            "  halfulp knn --base items.csv --id-column sku --queries new.csv -k 5 --metric cosine",
-            "  halfulp knn --index items.index --queries new.csv -k 5"
-        })
 final class KnnCommand implements Subcommand {
 
-    @Option(
+    @Parameter(
             names = "--base",
-            paramLabel = "FILE",
+            placeholder = "FILE",
             description = "The rows to search. It may be larger than any memory.")
     String base;
 
-    @Option(names = "--index", paramLabel = "FILE", description = "A saved index to search, in place of --base.")
+    @Parameter(names = "--index", placeholder = "FILE", description = "A saved index to search, in place of --base.")
     Path index;
 
-    @Option(names = "--queries", required = true, paramLabel = "FILE", description = "The queries.")
+    @Parameter(names = "--queries", required = true, placeholder = "FILE", description = "The queries.")
     String queries;
 
-    @Option(names = "-k", required = true, paramLabel = "K", description = "The hits for each query.")
+    @Parameter(names = "-k", required = true, placeholder = "K", description = "The hits for each query.")
     int k;
 
-    @Option(
+    @Parameter(
             names = "--metric",
-            paramLabel = "dot|cosine|l2",
+            placeholder = "dot|cosine|l2",
             description = "l2 is the squared distance. --base needs it, and an index has its own.")
     Metric metric;
 
-    @Option(names = "--storage", paramLabel = "f32|f16", description = "What the rows are rounded to. Default: f32.")
+    @Parameter(
+            names = "--storage",
+            placeholder = "f32|f16",
+            description = "What the rows are rounded to. Default: f32.")
     DType storage;
 
-    @Option(
+    @Parameter(
             names = "--scaling",
-            paramLabel = "S",
+            placeholder = "S",
             description = "Lucene's euclidean, dot_product, cosine or maximum_inner_product.")
     Scaling scaling;
 
-    @Option(
+    @Parameter(
             names = "--query-columns",
-            split = ",",
-            paramLabel = "LIST",
+            placeholder = "LIST",
             description =
                     "Default: those with the base's names; else as for the base if the files are equally wide; else all.")
     List<String> queryColumns = new ArrayList<>();
 
-    @Option(
+    @Parameter(
             names = "--query-format",
-            paramLabel = "F",
+            placeholder = "F",
             description = "The format of the queries, where --format gives that of the base. Default: detected.")
     Format queryFormat;
 
-    @Mixin
-    IdOptions ids;
+    @ParametersDelegate
+    final IdOptions ids = new IdOptions();
 
-    @Mixin
-    OutputOptions output;
+    @ParametersDelegate
+    final OutputOptions output = new OutputOptions();
 
-    @Mixin
-    DeviceOptions device;
+    @ParametersDelegate
+    final DeviceOptions device = new DeviceOptions();
 
-    @Mixin
-    FileOptions files;
+    @ParametersDelegate
+    final FileOptions files = new FileOptions();
 
     /** Whether the hits have the ids of the base, and not the numbers of its rows. */
     private volatile boolean hasIds;
+
+    @Override
+    public Usage usage() {
+        return new Usage(
+                "Finds the exact best k rows for each query, and prints query,rank,id,score, all counted from 0.",
+                List.of(
+                        "knn --base base.fvecs --queries queries.npy -k 10 --metric l2",
+                        "knn --base items.csv --id-column sku --queries new.csv -k 5 --metric cosine",
+                        "knn --index items.index --queries new.csv -k 5"));
+    }
 
     @Override
     public int run(Console console) {

@@ -1,6 +1,7 @@
 package dev.halfulp.internal.cli;
 
 import dev.halfulp.internal.cpu.CpuBackend;
+import dev.halfulp.internal.formats.parquet.ParquetRows;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.util.Set;
@@ -20,8 +21,10 @@ public final class Main {
         boolean rehearses = Boolean.getBoolean(Rehearsal.PROPERTY);
         if (rehearses || (args.length > 0 && JOBS.contains(args[0]))) {
             // Linking the first native call takes as long as reading the command line, so the two overlap.
-            // Opening the device reports whatever fails here.
-            Thread.ofPlatform().daemon().uncaughtExceptionHandler((_, _) -> {}).start(CpuBackend::prepare);
+            inBackground(CpuBackend::prepare);
+            if (rehearses || readsParquet(args)) {
+                inBackground(ParquetRows::prepare);
+            }
         }
         // System.out would hide a full disk or a closed pipe.
         var console = new Console(new FileOutputStream(FileDescriptor.out), System.err);
@@ -30,6 +33,39 @@ public final class Main {
         Thread.ofPlatform()
                 .name("halfulp")
                 .stackSize(STACK_BYTES)
-                .start(() -> System.exit(rehearses ? Rehearsal.run() : Halfulp.run(console, args)));
+                .start(() -> end(rehearses ? Rehearsal.run() : Halfulp.run(console, args)));
+    }
+
+    /** The command does the same work again if it needs it, and reports whatever has failed here. */
+    private static void inBackground(Runnable preparation) {
+        Thread.ofPlatform().daemon().uncaughtExceptionHandler((_, _) -> {}).start(preparation);
+    }
+
+    private static boolean readsParquet(String[] args) {
+        for (int k = 1; k < args.length; k++) {
+            if (args[k].endsWith(".parquet") && !args[k - 1].equals("-o")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** {@link System#exit} opens every jar in search of a logger, so a JVM that will end by itself with status 0 is left to. */
+    private static void end(int status) {
+        if (status != ExitStatus.DONE || hasOtherUserThreads()) {
+            System.exit(status);
+        }
+    }
+
+    /** Whether a library has left a thread that would keep the JVM alive. The launcher's own only waits for the others. */
+    private static boolean hasOtherUserThreads() {
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (!thread.isDaemon()
+                    && !thread.equals(Thread.currentThread())
+                    && !thread.getName().equals("DestroyJavaVM")) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -2,6 +2,7 @@ package dev.halfulp.internal.cli;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
+import com.beust.jcommander.Parameter;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
 import dev.halfulp.internal.formats.Format;
@@ -20,23 +21,22 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
-import picocli.CommandLine.Option;
 
 /** A model's file, and how a linear one is loaded. */
 final class ModelOptions {
-    @Option(
+    @Parameter(
             names = "--model",
             required = true,
-            paramLabel = "FILE",
+            placeholder = "FILE",
             description = "An ONNX, XGBoost, LightGBM or LIBLINEAR model, or .npy weights with a row for each output.")
     String file;
 
-    @Option(names = "--bias", paramLabel = "NUMBER|FILE", description = "For .npy weights. Default: 0.")
+    @Parameter(names = "--bias", placeholder = "NUMBER|FILE", description = "For .npy weights. Default: 0.")
     String bias;
 
-    @Option(
+    @Parameter(
             names = "--link",
-            paramLabel = "identity|logistic|softmax",
+            placeholder = "identity|logistic|softmax",
             description = "For .npy weights. Default: identity, a regression.")
     Link link;
 

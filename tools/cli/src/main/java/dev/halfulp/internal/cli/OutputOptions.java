@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
@@ -14,19 +15,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
-import picocli.CommandLine.Option;
 
 /** Where results go. */
 final class OutputOptions {
-    @Option(
+    @Parameter(
             names = "-o",
-            paramLabel = "FILE",
+            placeholder = "FILE",
             description = "A .npy, .csv or .parquet file, written whole or not at all.")
     Path file;
 
-    @Option(
+    @Parameter(
             names = "--output",
-            paramLabel = "FILE|NAME",
+            splitter = Arguments.Unsplit.class,
+            placeholder = "FILE|NAME",
             description = "Another name for -o. For predict it may also name an output of the model to print.")
     List<String> values = new ArrayList<>();
 
@@ -67,14 +68,13 @@ final class OutputOptions {
         }
     }
 
-    void writeArray(Console console, ArrayWriter array) {
-        write(
-                console,
-                switch (format()) {
-                    case NPY -> array::writeNpy;
-                    case PARQUET -> array::writeParquet;
-                    default -> array::writeText;
-                });
+    /** An array in the format of the output. */
+    WholeFile.Contents contentsOf(ArrayWriter array) {
+        return switch (format()) {
+            case NPY -> array::writeNpy;
+            case PARQUET -> array::writeParquet;
+            default -> array::writeText;
+        };
     }
 
     void writeTable(Console console, List<Field> header, Consumer<TableWriter> rows) {

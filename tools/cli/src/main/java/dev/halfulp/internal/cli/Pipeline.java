@@ -28,7 +28,6 @@ final class Pipeline<R> implements AutoCloseable {
     private final ExecutorService scoring;
     private final Supplier<CompletableFuture<Optional<R>>> start;
     private final Queue<CompletableFuture<Optional<R>>> pending = new ArrayDeque<>();
-    private final HeapLimit heap = new HeapLimit();
 
     /** Whether the reader has ended or failed, after which it is not asked again. Only its thread looks. */
     private boolean over;
@@ -88,7 +87,6 @@ final class Pipeline<R> implements AutoCloseable {
 
     /** The next chunk's result, or nothing at the end. */
     Optional<R> next() {
-        heap.enforce();
         pending.add(start.get());
         try {
             return pending.remove().join();

@@ -1,13 +1,13 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
 import dev.halfulp.Precision;
-import picocli.CommandLine.Option;
 
 /** The precision of matrix products. */
 final class PrecisionOption {
-    @Option(
+    @Parameter(
             names = "--precision",
-            paramLabel = "full|fixed16",
+            placeholder = "full|fixed16",
             description = "Of matrix products: f32 (the default), or faster blocks of 16-bit integers.")
     Precision value = Precision.FULL;
 }

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
+import com.beust.jcommander.ParametersDelegate;
 import dev.halfulp.Accuracy;
 import dev.halfulp.DType;
 import dev.halfulp.Device;
@@ -19,62 +21,52 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        description =
-                "Applies an ONNX, XGBoost, LightGBM or linear model to each row, and prints [id,]label[,p_CLASS...][,score...].",
-        footer = {
-            "%nExamples:",
-            "  halfulp predict --model forest.onnx --data rows.parquet --id-column id --probabilities -o scores.parquet",
-            "  halfulp predict --model model.json --data rows.parquet --probabilities --expect old_score -o scores.parquet",
-            "  halfulp predict --model heart.model --data heart.libsvm --probabilities",
-            "  halfulp predict --model w.npy --link logistic --data rows.csv --transform '(log1p(x)-mean)/sd' mean=mean.npy sd=sd.npy"
-        })
 final class PredictCommand implements Subcommand {
-    @Mixin
-    ModelOptions model;
+    @ParametersDelegate
+    final ModelOptions model = new ModelOptions();
 
-    @Option(
+    @Parameter(
             names = "--data",
             required = true,
-            paramLabel = "FILE",
+            placeholder = "FILE",
             description = "The rows: a file, or a folder of its parts. They may be larger than any memory.")
     String data;
 
-    @Option(names = "--probabilities", description = "Adds the probability of each class.")
+    @Parameter(names = "--probabilities", description = "Adds the probability of each class.")
     boolean probabilities;
 
-    @Option(
+    @Parameter(
             names = "--scores",
             description = "Adds the margins of a booster or a linear model, or an ONNX classifier's own scores.")
     boolean scores;
 
-    @Mixin
-    ExpectOptions expect;
+    @ParametersDelegate
+    final ExpectOptions expect = new ExpectOptions();
 
-    @Mixin
-    TransformOptions transform;
+    @ParametersDelegate
+    final TransformOptions transform = new TransformOptions();
 
-    @Option(names = "--dtype", paramLabel = "f32|f64", description = "What a linear model computes in. Default: f32.")
+    @Parameter(
+            names = "--dtype",
+            placeholder = "f32|f64",
+            description = "What a linear model computes in. Default: f32.")
     DType dtype = DType.F32;
 
-    @Mixin
-    IdOptions ids;
+    @ParametersDelegate
+    final IdOptions ids = new IdOptions();
 
-    @Mixin
-    OutputOptions output;
+    @ParametersDelegate
+    final OutputOptions output = new OutputOptions();
 
-    @Mixin
-    PrecisionOption precision;
+    @ParametersDelegate
+    final PrecisionOption precision = new PrecisionOption();
 
-    @Mixin
-    DeviceOptions device;
+    @ParametersDelegate
+    final DeviceOptions device = new DeviceOptions();
 
-    @Mixin
-    FileOptions files;
+    @ParametersDelegate
+    final FileOptions files = new FileOptions();
 
     /** The outputs of the model that the user has picked, or none. */
     List<String> modelOutputs;
@@ -83,6 +75,22 @@ final class PredictCommand implements Subcommand {
     private Optional<Comparison> comparison;
     private long undefinedRows;
     private String firstUndefined;
+
+    @Override
+    public Usage usage() {
+        return new Usage(
+                "Applies an ONNX, XGBoost, LightGBM or linear model to each row, and prints [id,]label[,p_CLASS...][,score...].",
+                List.of(
+                        "predict --model forest.onnx --data rows.parquet --id-column id --probabilities -o scores.parquet",
+                        "predict --model model.json --data rows.parquet --probabilities --expect old_score -o scores.parquet",
+                        "predict --model heart.model --data heart.libsvm --probabilities",
+                        "predict --model w.npy --link logistic --data rows.csv --transform '(log1p(x)-mean)/sd' mean=mean.npy sd=sd.npy"));
+    }
+
+    @Override
+    public List<Operand> operands() {
+        return transform.operands();
+    }
 
     @Override
     public int run(Console console) {

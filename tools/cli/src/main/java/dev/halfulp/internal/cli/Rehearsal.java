@@ -24,6 +24,8 @@ final class Rehearsal {
 
     /** A tilde stands for the folder of the files. */
     private static final List<String> COMMANDS = List.of(
+            "--version",
+            "--help",
             "eval -sum(x*log(x)) x=~table.csv --columns a",
             "eval -sum(x*log(x)) x=~column.csv --device cpu",
             "eval (x-mean(x,axis=0))/std(x,axis=0)*w x=~table.csv w=0.5 --columns a,b -o ~out.csv --device cpu",

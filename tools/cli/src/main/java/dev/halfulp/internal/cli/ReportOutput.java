@@ -2,6 +2,7 @@ package dev.halfulp.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.beust.jcommander.Parameter;
 import dev.halfulp.internal.bench.check.Draft;
 import dev.halfulp.internal.formats.WholeFile;
 import dev.halfulp.internal.report.HtmlReport;
@@ -10,18 +11,17 @@ import dev.halfulp.internal.report.Report;
 import dev.halfulp.internal.report.TextReport;
 import java.nio.file.Path;
 import java.util.Optional;
-import picocli.CommandLine.Option;
 
 /** Where a report goes. */
 final class ReportOutput {
-    @Option(names = "--json", description = "Prints JSON, and not tables.")
+    @Parameter(names = "--json", description = "Prints JSON, and not tables.")
     boolean json;
 
-    @Option(names = "--html", paramLabel = "FILE", description = "Also writes one self-contained page with plots.")
+    @Parameter(names = "--html", placeholder = "FILE", description = "Also writes one self-contained page with plots.")
     Path html;
 
     /** Given by the GPU check to its steps, which then print no report. */
-    @Option(names = "--draft", hidden = true)
+    @Parameter(names = "--draft", hidden = true)
     Path draft;
 
     Draft draft() {

@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
+import com.beust.jcommander.ParametersDelegate;
 import dev.halfulp.Device;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.prose.ProseFile;
@@ -8,38 +10,37 @@ import dev.halfulp.text.Relevance;
 import dev.halfulp.text.Reranker;
 import dev.halfulp.text.TextOptions;
 import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        description = "Scores how well each row's text answers its query, and prints [id,]score.",
-        footer = {
-            "%nExample:",
-            "  halfulp rerank --model ms-marco-MiniLM-L6-v2 --data pairs.csv --columns query,passage --id-column id"
-        })
 final class RerankCommand implements Subcommand {
-    @Mixin
-    TextModelOptions model;
+    @ParametersDelegate
+    final TextModelOptions model = new TextModelOptions();
 
-    @Mixin
-    TextInput texts;
+    @ParametersDelegate
+    final TextInput texts = new TextInput();
 
-    @Option(
+    @Parameter(
             names = "--columns",
             required = true,
-            paramLabel = "QUERY,TEXT",
+            placeholder = "QUERY,TEXT",
             description = "The column of queries and that of texts.")
     String columns;
 
-    @Mixin
-    IdOptions ids;
+    @ParametersDelegate
+    final IdOptions ids = new IdOptions();
 
-    @Mixin
-    OutputOptions output;
+    @ParametersDelegate
+    final OutputOptions output = new OutputOptions();
 
-    @Mixin
-    DeviceOptions device;
+    @ParametersDelegate
+    final DeviceOptions device = new DeviceOptions();
+
+    @Override
+    public Usage usage() {
+        return new Usage(
+                "Scores how well each row's text answers its query, and prints [id,]score.",
+                List.of(
+                        "rerank --model ms-marco-MiniLM-L6-v2 --data pairs.csv --columns query,passage --id-column id"));
+    }
 
     @Override
     public int run(Console console) {

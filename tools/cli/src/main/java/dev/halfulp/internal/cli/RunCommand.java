@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
+import com.beust.jcommander.ParametersDelegate;
 import dev.halfulp.Device;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
@@ -19,43 +21,40 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        description =
-                "Runs an ONNX model on arrays, and writes each output as a .npy file. With no arrays it describes the model.",
-        footer = {
-            "%nExamples:",
-            "  halfulp run encoder.onnx",
-            "  halfulp run encoder.onnx input_ids=ids.npy attention_mask=mask.npy -o results"
-        })
 final class RunCommand implements Subcommand {
-    @Parameters(index = "0", paramLabel = "MODEL", description = "An ONNX file.")
     String file;
 
-    @Parameters(
-            index = "1..*",
-            paramLabel = "NAME=FILE",
-            description = "For each input a .npy, Parquet or text file, or a number.")
-    List<String> bindings = new ArrayList<>();
+    final List<String> bindings = new ArrayList<>();
 
-    @Option(
+    @Parameter(
             names = {"-o", "--output"},
-            paramLabel = "FOLDER",
+            placeholder = "FOLDER",
             description = "Where the outputs go. It is made if need be.")
     Path folder;
 
-    @Mixin
-    PrecisionOption precision;
+    @ParametersDelegate
+    final PrecisionOption precision = new PrecisionOption();
 
-    @Mixin
-    DeviceOptions device;
+    @ParametersDelegate
+    final DeviceOptions device = new DeviceOptions();
 
-    @Mixin
-    FileOptions files;
+    @ParametersDelegate
+    final FileOptions files = new FileOptions();
+
+    @Override
+    public Usage usage() {
+        return new Usage(
+                "Runs an ONNX model on arrays, and writes each output as a .npy file. With no arrays it describes the model.",
+                List.of("run encoder.onnx", "run encoder.onnx input_ids=ids.npy attention_mask=mask.npy -o results"));
+    }
+
+    @Override
+    public List<Operand> operands() {
+        return List.of(
+                Operand.one("MODEL", "An ONNX file.", word -> file = word),
+                Operand.rest("NAME=FILE", "For each input a .npy, Parquet or text file, or a number.", bindings::add));
+    }
 
     @Override
     public int run(Console console) {

@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
 import dev.halfulp.internal.formats.Format;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
-import picocli.CommandLine.Option;
 
 /** The file of texts that a command reads, and the streaming of its rows. */
 final class TextInput {
@@ -19,26 +19,32 @@ final class TextInput {
 
     private static final int CHUNK_CHARACTERS = 1 << 22;
 
-    @Option(
+    @Parameter(
             names = "--data",
             required = true,
-            paramLabel = "FILE",
+            placeholder = "FILE",
             description = "The texts: CSV, TSV, Parquet or plain lines, of any size. - is standard input.")
     String data;
 
-    @Option(names = "--format", paramLabel = "F", description = "parquet, jsonl, csv, tsv or text. Default: detected.")
+    @Parameter(
+            names = "--format",
+            placeholder = "F",
+            description = "parquet, jsonl, csv, tsv or text. Default: detected.")
     Format format;
 
-    @Option(names = "--header", paramLabel = "yes|no", description = "Whether a table has a header. Default: detected.")
+    @Parameter(
+            names = "--header",
+            placeholder = "yes|no",
+            description = "Whether a table has a header. Default: detected.")
     FileOptions.Answer header;
 
-    @Option(names = "--delimiter", paramLabel = "C", description = "One character, or tab. Default: detected.")
+    @Parameter(names = "--delimiter", placeholder = "C", description = "One character, or tab. Default: detected.")
     String delimiter;
 
-    @Option(names = "--encoding", paramLabel = "NAME", description = "The character set. Default: UTF-8.")
+    @Parameter(names = "--encoding", placeholder = "NAME", description = "The character set. Default: UTF-8.")
     String encoding = "UTF-8";
 
-    @Option(names = "--no-quotes", description = "Takes double quotes in a table as part of the texts.")
+    @Parameter(names = "--no-quotes", description = "Takes double quotes in a table as part of the texts.")
     boolean noQuotes;
 
     ProseFile open(Input input, List<String> columns, Optional<String> idColumn, Console console) {

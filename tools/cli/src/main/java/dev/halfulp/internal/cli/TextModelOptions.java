@@ -1,5 +1,7 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
+import com.beust.jcommander.ParametersDelegate;
 import dev.halfulp.Device;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.prose.ProseFile;
@@ -11,8 +13,6 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** The model of {@code embed} or {@code rerank}, and the count of the texts that it has cut. */
 final class TextModelOptions {
@@ -20,24 +20,24 @@ final class TextModelOptions {
         M load(Device device, Path model, TextOptions options) throws IOException;
     }
 
-    @Option(
+    @Parameter(
             names = "--model",
             required = true,
-            paramLabel = "FOLDER|FILE",
+            placeholder = "FOLDER|FILE",
             description = "A sentence-transformers folder, or an ONNX file.")
     Path model;
 
-    @Option(names = "--tokenizer", paramLabel = "FILE", description = "A tokenizer.json. Default: the folder's.")
+    @Parameter(names = "--tokenizer", placeholder = "FILE", description = "A tokenizer.json. Default: the folder's.")
     Path tokenizer;
 
-    @Option(
+    @Parameter(
             names = "--max-tokens",
-            paramLabel = "N",
+            placeholder = "N",
             description = "Where texts are cut. Default: the model's setting.")
     Integer maxTokens;
 
-    @Mixin
-    PrecisionOption precision;
+    @ParametersDelegate
+    final PrecisionOption precision = new PrecisionOption();
 
     private long cutRows;
     private String firstCut;

@@ -2,6 +2,8 @@ package dev.halfulp.internal.cli;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.beust.jcommander.Parameter;
+import com.beust.jcommander.ParametersDelegate;
 import dev.halfulp.internal.formats.FormatException;
 import dev.halfulp.internal.formats.Input;
 import dev.halfulp.internal.formats.prose.ProseFile;
@@ -14,29 +16,30 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        description = "Prints a line for each row: the ids of its text's tokens, neither cut nor padded.",
-        footer = {"%nExample:", "  halfulp tokenize --tokenizer tokenizer.json --data notes.csv --text-column text"})
 final class TokenizeCommand implements Subcommand {
-    @Option(
+    @Parameter(
             names = "--tokenizer",
             required = true,
-            paramLabel = "FILE",
+            placeholder = "FILE",
             description = "A tokenizer.json, or a folder that has one.")
     Path file;
 
-    @Mixin
-    TextInput texts;
+    @ParametersDelegate
+    final TextInput texts = new TextInput();
 
-    @Option(
+    @Parameter(
             names = "--text-column",
-            paramLabel = "C",
+            placeholder = "C",
             description = "The column of texts. Default: each line is a text.")
     String column;
+
+    @Override
+    public Usage usage() {
+        return new Usage(
+                "Prints a line for each row: the ids of its text's tokens, neither cut nor padded.",
+                List.of("tokenize --tokenizer tokenizer.json --data notes.csv --text-column text"));
+    }
 
     @Override
     public int run(Console console) {

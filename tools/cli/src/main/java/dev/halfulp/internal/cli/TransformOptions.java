@@ -1,5 +1,6 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
 import dev.halfulp.Accuracy;
 import dev.halfulp.DType;
 import dev.halfulp.internal.formats.FormatException;
@@ -9,30 +10,30 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** The expression that runs ahead of a linear model. */
 final class TransformOptions {
     /** The name of the rows. */
     static final String ROWS = "x";
 
-    @Option(
+    @Parameter(
             names = "--transform",
-            paramLabel = "EXPR",
+            placeholder = "EXPR",
             description = "An elementwise expression of the rows x, which runs ahead of a linear model.")
     String expression = ROWS;
 
-    @Parameters(
-            paramLabel = "NAME=VALUE",
-            description = "For the transform: a number, or a file with one for each feature.")
-    List<String> bindings = new ArrayList<>();
+    final List<String> bindings = new ArrayList<>();
 
-    @Option(
+    @Parameter(
             names = "--accuracy",
-            paramLabel = "exact|fast",
+            placeholder = "exact|fast",
             description = "Of the transform's functions. Default: exact.")
     Accuracy accuracy = Accuracy.EXACT;
+
+    List<Operand> operands() {
+        return List.of(Operand.rest(
+                "NAME=VALUE", "For the transform: a number, or a file with one for each feature.", bindings::add));
+    }
 
     boolean isIdentity() {
         return expression.equals(ROWS);

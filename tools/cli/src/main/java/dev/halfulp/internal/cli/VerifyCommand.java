@@ -1,47 +1,52 @@
 package dev.halfulp.internal.cli;
 
+import com.beust.jcommander.Parameter;
+import com.beust.jcommander.ParametersDelegate;
 import dev.halfulp.internal.bench.Testbed;
 import dev.halfulp.internal.bench.check.Verification;
 import dev.halfulp.internal.conformance.Digests;
 import dev.halfulp.internal.math.MathFunction;
 import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        description = "Checks that a device keeps the contract. Exits with 1 if it does not.",
-        footer = {
-            "%nExamples:",
-            "  halfulp verify conformance --device cuda:0",
-            "  halfulp verify digests --device cuda:0",
-            "  halfulp verify digests exp tanh --device cpu"
-        })
 final class VerifyCommand implements Subcommand {
     enum Check {
         CONFORMANCE,
         DIGESTS
     }
 
-    @Parameters(
-            index = "0",
-            paramLabel = "conformance|digests",
-            description = "The suite that every device passes, or each function on all 2^32 inputs.")
     Check check;
 
-    @Parameters(index = "1..*", paramLabel = "FN", description = "The functions for digests. Default: all.")
-    List<String> names = new ArrayList<>();
+    final List<String> names = new ArrayList<>();
 
-    @Option(names = "--quick", description = "Small sizes, or the digest of log alone.")
+    @Parameter(names = "--quick", description = "Small sizes, or the digest of log alone.")
     boolean quick;
 
-    @Mixin
-    ReportOutput report;
+    @ParametersDelegate
+    final ReportOutput report = new ReportOutput();
 
-    @Mixin
-    DeviceOptions device;
+    @ParametersDelegate
+    final DeviceOptions device = new DeviceOptions();
+
+    @Override
+    public Usage usage() {
+        return new Usage(
+                "Checks that a device keeps the contract. Exits with 1 if it does not.",
+                List.of(
+                        "verify conformance --device cuda:0",
+                        "verify digests --device cuda:0",
+                        "verify digests exp tanh --device cpu"));
+    }
+
+    @Override
+    public List<Operand> operands() {
+        return List.of(
+                Operand.one(
+                        "conformance|digests",
+                        "The suite that every device passes, or each function on all 2^32 inputs.",
+                        word -> check = Arguments.constant(Check.class, "the check", word)),
+                Operand.rest("FN", "The functions for digests. Default: all.", names::add));
+    }
 
     @Override
     public int run(Console console) {

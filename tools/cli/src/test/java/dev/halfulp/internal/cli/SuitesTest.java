@@ -25,7 +25,10 @@ class SuitesTest {
     Path folder;
 
     private static List<JsonObject> rows(String section, String... arguments) {
-        JsonObject report = JsonParser.parseString(Cli.output(arguments)).getAsJsonObject();
+        return rows(section, JsonParser.parseString(Cli.output(arguments)).getAsJsonObject());
+    }
+
+    private static List<JsonObject> rows(String section, JsonObject report) {
         assertEquals(1, report.get("schema").getAsInt());
         return report.getAsJsonArray(section).asList().stream()
                 .map(JsonElement::getAsJsonObject)
@@ -38,7 +41,14 @@ class SuitesTest {
 
     @Test
     void theColdSuiteTimesEveryJobAndAgreesWithAnyNumPy() {
-        List<JsonObject> jobs = rows("whole_jobs", "bench", "cold", "--quick", "--device", "cpu", "--json");
+        JsonObject report = JsonParser.parseString(Cli.output("bench", "cold", "--quick", "--device", "cpu", "--json"))
+                .getAsJsonObject();
+        assertEquals(
+                List.of("--version", "eval"),
+                rows("start_up", report).stream()
+                        .map(row -> row.get("work").getAsString())
+                        .toList());
+        List<JsonObject> jobs = rows("whole_jobs", report);
         assertEquals(5, jobs.size());
         for (JsonObject job : jobs) {
             assertTrue(job.get("halfulp").getAsDouble() > 0);

@@ -44,7 +44,7 @@ class SurroundingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"zstd", "brotli"})
+    @ValueSource(strings = {"snappy", "zstd", "brotli"})
     void aCodecThatCannotBeUnpackedIsNotBlamedOnTheFile(String codec) throws IOException {
         try (InputStream sample = getClass().getResourceAsStream("/parquet/" + codec + ".parquet")) {
             Files.copy(sample, folder.resolve("x.parquet"));
