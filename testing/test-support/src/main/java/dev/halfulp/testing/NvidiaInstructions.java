@@ -22,8 +22,11 @@ public final class NvidiaInstructions {
     /** ptxas starts a division of integers from an estimate of the reciprocal in floats, and then makes it exact. */
     private static final String INTEGER_QUOTIENT = "(I2F(\\.[US]\\d+)?\\.RP|MUFU\\.RCP|F2I\\S*\\.TRUNC\\S*) .*";
 
-    /** This drops NaNs. So does {@code x > bound ? x : bound} in the functions, but a user's min or max must not. */
-    private static final String BOUND = "FMNMX R\\d+, [^,]+, -?[1-9][^,]*, !?PT";
+    /**
+     * This drops NaNs, as {@code x > bound ? x : bound} does in the functions, but a user's min or max must not. With {@code .NAN} it
+     * keeps them, as {@code bound < x ? bound : x} does.
+     */
+    private static final String BOUND = "FMNMX(\\.NAN)? R\\d+, [^,]+, -?[1-9][^,]*, !?PT";
 
     private static final Pattern FLOAT_INSTRUCTION =
             Pattern.compile("\\*/\\s+(?:@\\S+ )?U?((?!FLO|DEPBAR)(?:[FDH]|MUFU|I2F)[^;]*?) ?;");
