@@ -6,11 +6,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.halfulp.Device;
+import dev.halfulp.internal.bench.cold.PredictJobs;
+import dev.halfulp.internal.conformance.SampleBoosters;
 import dev.halfulp.internal.toolchain.Tool;
 import dev.halfulp.testing.MiniLm;
 import dev.halfulp.testing.Needs;
 import dev.halfulp.testing.Subprocess;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -82,6 +86,23 @@ class SuitesTest {
             assertTrue(job.get("halfulp").getAsDouble() > 0);
             JsonElement agreement = job.get("agreement");
             assertTrue(agreement.isJsonNull() || agreement.getAsDouble() == 1, job::toString);
+        }
+    }
+
+    @Test
+    void thePredictSuiteComparesTheLabelsOfABoosterThatClassifies() throws IOException {
+        Needs.tools(Tool.BOOSTERS);
+        String regressor = new String(new SampleBoosters(20, 7, 0).asLightGbm(), StandardCharsets.UTF_8);
+        Path model = Files.writeString(
+                folder.resolve("classifier.txt"), regressor.replace("=regression", "=binary sigmoid:1"));
+        String python = Tool.BOOSTERS.require().toString();
+        try (Device cpu = Device.open("cpu");
+                var jobs = new PredictJobs(NewProcess.halfulp(), cpu, 1, python, true)) {
+            assertEquals(
+                    List.of(1.0, 1.0),
+                    jobs.run(List.of(model), List.of(500)).rows().stream()
+                            .map(List::getLast)
+                            .toList());
         }
     }
 
