@@ -115,6 +115,16 @@ class TokenizerOracleTest {
     }
 
     @Test
+    void expressionsLookBackOverAWholeSurrogatePair() throws IOException {
+        var files = new ArrayList<Path>();
+        for (String regex : List.of("\\\\b|a*", "(?<=\\\\p{L})a", "(?<!\\\\p{L}.)a|b")) {
+            files.add(TokenizerFiles.write(folder, """
+                    "pre_tokenizer": {"type": "Split", "pattern": {"Regex": "%s"}, "behavior": "Isolated", "invert": false}""".formatted(regex)));
+        }
+        compare(files, List.of(new Case("𠀀aaa 😀aa"), new Case("𠀀𠀀aa b𠀀aa")));
+    }
+
+    @Test
     @Tag("full")
     void allAgreeOnManyMoreTexts() throws IOException {
         compare(

@@ -22,6 +22,9 @@ final class Oniguruma {
     /** Outside brackets, Oniguruma also counts Latin-1's superscripts and fractions as word characters. */
     private static final String BARE_WORD = WORD + "²³¹¼½¾";
 
+    /** Matches the empty text. Java looks behind by code points only if the rest of the expression holds a surrogate pair. */
+    private static final String BY_CODE_POINTS = "(?:\ud800\udc00){0}";
+
     private final Json json;
     private int brackets;
 
@@ -31,11 +34,10 @@ final class Oniguruma {
 
     static Pattern compile(Json json) {
         var translator = new Oniguruma(json);
+        String translated = PART.matcher(json.string())
+                .replaceAll(part -> Matcher.quoteReplacement(translator.translate(part.group())));
         try {
-            return Pattern.compile(
-                    PART.matcher(json.string())
-                            .replaceAll(part -> Matcher.quoteReplacement(translator.translate(part.group()))),
-                    FLAGS);
+            return Pattern.compile(translated.contains("(?<") ? translated + BY_CODE_POINTS : translated, FLAGS);
         } catch (PatternSyntaxException e) {
             throw json.fault("is not a regular expression that is supported: " + e.getDescription());
         }
