@@ -27,7 +27,7 @@ public final class CudaSource {
         PtxEmitter.Parts parts = PtxEmitter.parts(program);
         int last = program.pointers() - 1;
         var text = new StringBuilder("extern \"C\" __global__ void __launch_bounds__(" + program.groupSize()
-                + (PtxEmitter.temptsSpills(program.body()) ? ", 1" : "") + ") " + program.name()
+                + (PtxEmitter.temptsSpills(program) ? ", 1" : "") + ") " + program.name()
                 + "(long *context, unsigned char *constant, unsigned char *local, int *atomics, "
                 + eachPointer(program, "unsigned char *p#") + ") {\n  asm volatile(\n");
         append(text, escaped("  {\n" + parts.declarations() + "  .reg .pred %leads;\n"));

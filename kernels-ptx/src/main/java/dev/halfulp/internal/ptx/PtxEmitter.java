@@ -82,7 +82,7 @@ public final class PtxEmitter {
         }
         entry(foreign, program.name(), List.of());
         text.append(".reqntid " + program.groupSize() + "\n");
-        if (temptsSpills(program.body())) {
+        if (temptsSpills(program)) {
             // Without this ptxas may spill a register, to fit one more group on a multiprocessor.
             text.append(".minnctapersm 1\n");
         }
@@ -125,7 +125,11 @@ public final class PtxEmitter {
      * Whether ptxas tends to spill for the sake of occupancy. It does in reductions and matrix products, and around the
      * subroutines for the slow cases of division and square root.
      */
-    static boolean temptsSpills(List<Statement> statements) {
+    static boolean temptsSpills(Program program) {
+        return program.prefersRegisters() || temptsSpills(program.body());
+    }
+
+    private static boolean temptsSpills(List<Statement> statements) {
         return statements.stream().anyMatch(statement -> switch (statement) {
             case Statement.Assign(Node.Variable target, Node.Apply value) ->
                 target.type().isFloat() && (value.op() == Op.DIV || value.op() == Op.SQRT);

@@ -45,6 +45,7 @@ class MatrixUnitTest {
                         : new Program(
                                 program.name(),
                                 program.groupSize(),
+                                program.prefersRegisters(),
                                 program.pointers(),
                                 program.words(),
                                 program.variables(),

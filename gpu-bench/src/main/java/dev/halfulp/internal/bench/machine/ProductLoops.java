@@ -3,6 +3,7 @@ package dev.halfulp.internal.bench.machine;
 import dev.halfulp.DType;
 import dev.halfulp.Matrix;
 import dev.halfulp.internal.bridge.Tracer;
+import dev.halfulp.internal.gpu.map.BlockTree;
 import dev.halfulp.internal.gpu.product.GroupTile;
 import dev.halfulp.internal.gpu.product.ProductProgram;
 import dev.halfulp.internal.gpu.program.Dialect;
@@ -41,7 +42,7 @@ final class ProductLoops {
         var section = Section.of(
                 "static_products",
                 "Machine code of products",
-                "The share of f32 fmas, or for integers of matrix instructions, in the inner loop. On sm_90 scoring has no loop, so its whole kernel"
+                "The share of f32 fmas, or for integers of matrix instructions, in the inner loop. On sm_90 scoring rows of 768 has no loop, so its whole kernel"
                         + " counts, with the fold and the ranking.",
                 "work",
                 "target",
@@ -102,7 +103,12 @@ final class ProductLoops {
     }
 
     static Program scoring(int dimension, Architecture target) {
+        return scoring(Type.F32, false, dimension, target);
+    }
+
+    static Program scoring(Type storage, boolean distances, int dimension, Architecture target) {
         GroupTile tile = GroupTile.ofLanes(Type.F32, target.dialect(), dimension);
-        return new ScoreSchedule(new RowScore(Type.F32, false, false, 1), tile).program(target.dialect());
+        return new ScoreSchedule(new RowScore(storage, distances, false, BlockTree.levels(dimension)), tile)
+                .program(target.dialect());
     }
 }

@@ -19,6 +19,7 @@ record SharedPointers(List<Integer> places) {
         return new Program(
                 program.name(),
                 program.groupSize(),
+                program.prefersRegisters(),
                 places.getLast() + 1,
                 program.words(),
                 program.variables(),

@@ -57,11 +57,13 @@ public record ThinProduct(int few, int slices) {
                 IntStream.range(0, few).mapToObj(k -> thin.line(integer(k))).toList();
         Region shared = code.region(Region.Space.SHARED, type, few * THREADS);
         List<Variable> totals = code.zeros(type, few);
+        // With more loads under way, ptxas spills.
+        int ahead = few > (together(thin) > 1 ? 2 : 1) ? AHEAD / 2 : AHEAD;
         code.rolledLoop(code.ceilDiv(thin.depth(), slices * Contraction.BLOCK), round -> {
             List<Variable> chains = code.zeros(type, few);
             Variable term = code.variable(round.mul(slices).add(slice).mul(Contraction.BLOCK));
             Node end = code.compute(term.add(Contraction.BLOCK).apply(Op.MIN, thin.depth()));
-            for (int count : new int[] {few > 2 ? AHEAD / 2 : AHEAD, 1}) {
+            for (int count : new int[] {ahead, 1}) {
                 code.rolledLoop(term, code.compute(end.sub(count - 1)), integer(count), () -> {
                     List<Node> b = terms(wide, start, term, count);
                     for (int i = 0; i < few; i++) {
@@ -93,8 +95,13 @@ public record ThinProduct(int few, int slices) {
         });
     }
 
+    /** The terms that one load can read. */
+    private static int together(FactorReader factor) {
+        return factor.layout().alongDepth() && factor.layout().packed() ? FactorReader.RUN : 1;
+    }
+
     private static List<Node> terms(FactorReader factor, Node start, Node first, int count) {
-        int together = factor.layout().alongDepth() && factor.layout().packed() ? Math.min(count, FactorReader.RUN) : 1;
+        int together = Math.min(count, together(factor));
         var values = new ArrayList<Node>();
         for (int k = 0; k < count; k += together) {
             factor.load(start, first, k, together)

@@ -124,6 +124,10 @@ public final class TiledProduct {
 
     /** Emits the loop in the 64-lane order. {@code levels} is the number of bits in a sum's count of blocks. */
     public void inLanes(int levels, Sink sink) {
+        if (distances && levels > 1) {
+            // These need a few registers more than two groups can have on a multiprocessor.
+            code.preferRegisters();
+        }
         int sets = Summation.LANES / tile.slices();
         List<List<Variable>> waiting = Stream.generate(() -> code.zeros(type, sums.size()))
                 .limit(Integer.numberOfTrailingZeros(sets))

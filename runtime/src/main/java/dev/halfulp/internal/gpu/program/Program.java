@@ -11,12 +11,14 @@ import java.util.stream.Stream;
 /**
  * A GPU kernel. Its parameters are its pointers, then its 64-bit words.
  *
+ * @param prefersRegisters whether a compiler is to give up occupancy rather than spill
  * @param variables every variable, in the order of their ids
  * @param regions every region that is not global
  */
 public record Program(
         String name,
         int groupSize,
+        boolean prefersRegisters,
         int pointers,
         int words,
         List<Node.Variable> variables,

@@ -43,6 +43,7 @@ public final class ProgramBuilder {
     private final Map<String, Table> tables = new LinkedHashMap<>();
     private final Set<ForeignFunction> foreign = new LinkedHashSet<>();
     private final Map<List<Type>, List<Region>> exchanges = new HashMap<>();
+    private boolean prefersRegisters;
     private List<Statement> current = new ArrayList<>();
 
     public ProgramBuilder(Dialect dialect, int groupSize, int pointers, int words) {
@@ -57,10 +58,16 @@ public final class ProgramBuilder {
         return dialect.fixedArguments() || words > MAX_WORDS_BY_VALUE;
     }
 
+    /** See {@link Program#prefersRegisters}. */
+    public void preferRegisters() {
+        prefersRegisters = true;
+    }
+
     public Program build(String name) {
         return new Program(
                 name,
                 groupSize,
+                prefersRegisters,
                 wordsInMemory() ? pointers + 1 : pointers,
                 wordsInMemory() ? 0 : words,
                 List.copyOf(variables),
