@@ -27,17 +27,6 @@ class ProductLoopsTest {
         assertTrue(scoring.share() >= 0.75, scoring.toString());
     }
 
-    @ParameterizedTest
-    @CsvSource({"F32, false, 1536", "F32, true, 1536", "F16, false, 1536", "F16, true, 4096"})
-    void scoringRowsOfSeveralBlocksSpillsNothing(Type storage, boolean distances, int dimension) {
-        Needs.tools(Tool.PTXAS, Tool.NVDISASM);
-        Architecture target = Architecture.SM_90;
-        assertEquals(
-                0,
-                target.compile(ProductLoops.scoring(storage, distances, dimension, target))
-                        .stackBytes());
-    }
-
     /** The PTX that a card gets, which is that of sm_80 for every later one. */
     @ParameterizedTest
     @CsvSource({"75, sm_75", "80, sm_80", "80, sm_90"})

@@ -93,6 +93,18 @@ class SpillTest {
                                 .map(key -> WalkProgram.build(key, target.dialect()))));
     }
 
+    @ParameterizedTest
+    @EnumSource(Architecture.class)
+    void scoringRowsOfSeveralBlocks(Architecture target) {
+        requireNoSpills(
+                target,
+                Stream.of(
+                        ProductLoops.scoring(Type.F32, false, 1536, target),
+                        ProductLoops.scoring(Type.F32, true, 1536, target),
+                        ProductLoops.scoring(Type.F16, false, 1536, target),
+                        ProductLoops.scoring(Type.F16, true, 4096, target)));
+    }
+
     @Tag("full")
     @ParameterizedTest
     @EnumSource(Architecture.class)

@@ -49,6 +49,11 @@ public record FactorReader(
                     | factor.groupStride();
             return new Layout(along, sizes % RUN == 0);
         }
+
+        /** The terms of a line that one load can read. */
+        int termsOfLoad() {
+            return alongDepth && packed ? RUN : 1;
+        }
     }
 
     /** The words of a launch that describe a factor. */
@@ -122,7 +127,7 @@ public record FactorReader(
     /** Reads a run of one line's terms, from the term {@code first + offset}, however they lie. */
     List<Variable> readTerms(Node line, Node first, int offset) {
         List<Variable> run = code.zeros(region.type(), RUN);
-        int together = layout.alongDepth() && layout.packed() ? RUN : 1;
+        int together = layout.termsOfLoad();
         for (int k = 0; k < RUN; k += together) {
             guarded(line, first, offset + k, false, run.subList(k, k + together));
         }

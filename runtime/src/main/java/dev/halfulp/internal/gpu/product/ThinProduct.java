@@ -58,7 +58,7 @@ public record ThinProduct(int few, int slices) {
         Region shared = code.region(Region.Space.SHARED, type, few * THREADS);
         List<Variable> totals = code.zeros(type, few);
         // With more loads under way, ptxas spills.
-        int ahead = few > (together(thin) > 1 ? 2 : 1) ? AHEAD / 2 : AHEAD;
+        int ahead = few > (thin.layout().termsOfLoad() > 1 ? 2 : 1) ? AHEAD / 2 : AHEAD;
         code.rolledLoop(code.ceilDiv(thin.depth(), slices * Contraction.BLOCK), round -> {
             List<Variable> chains = code.zeros(type, few);
             Variable term = code.variable(round.mul(slices).add(slice).mul(Contraction.BLOCK));
@@ -95,13 +95,8 @@ public record ThinProduct(int few, int slices) {
         });
     }
 
-    /** The terms that one load can read. */
-    private static int together(FactorReader factor) {
-        return factor.layout().alongDepth() && factor.layout().packed() ? FactorReader.RUN : 1;
-    }
-
     private static List<Node> terms(FactorReader factor, Node start, Node first, int count) {
-        int together = Math.min(count, together(factor));
+        int together = Math.min(count, factor.layout().termsOfLoad());
         var values = new ArrayList<Node>();
         for (int k = 0; k < count; k += together) {
             factor.load(start, first, k, together)
